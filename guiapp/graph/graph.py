@@ -1,0 +1,142 @@
+"""The graph: frozen arrays in a canonical order, so that no result depends on the order of a file."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import ArrayLike
+
+from guiapp.graph.adjacency import Adjacency
+from guiapp.graph.rows import EdgeRows, Pairs
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from guiapp.graph.network import Network
+
+LABEL_ATTRIBUTE = "label"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """A network with its weights and attributes. Make one with `from_edges`, `from_networkx` or a reader."""
+
+    names: Sequence[Hashable]
+    """Unique node ids, in the order of every per-node array. Those read from a file are text."""
+    rows: EdgeRows
+    """Every edge as it was listed, repeats included, with its attributes."""
+    directed: bool = False
+    """Whether the source says or shows that its edges have a direction. See also `has_direction`."""
+    node_attributes: Mapping[str, pa.Array] = field(default_factory=dict)
+    positions: Float64s | None = None
+    """Positions stored in the source, (n, 2), with y upwards."""
+    title: str = ""
+    notes: tuple[str, ...] = ()
+    """What was merged, skipped or assumed in reading."""
+    networks: dict[tuple[bool, bool], Network] = field(default_factory=dict, init=False)
+    """The cache behind `Network.of`."""
+
+    @staticmethod
+    def from_edges(pairs: ArrayLike, weights: ArrayLike | None = None, *, directed: bool = False) -> Graph:
+        """Build a graph from an (m, 2) array or a list of pairs. Repeated pairs add up."""
+        from guiapp.graph.exchange import from_edges
+
+        return from_edges(pairs, weights, directed)
+
+    @staticmethod
+    def from_networkx(source: nx.Graph[Any], *, weight: str | None = "weight") -> Graph:
+        """Convert any networkx graph, with its attributes. `weight` names the edge attribute to use."""
+        from guiapp.graph.exchange import from_networkx
+
+        return from_networkx(source, weight)
+
+    def to_networkx(self, *, directed: bool | None = None) -> nx.Graph[Any]:
+        """A networkx `Graph`, or a `DiGraph` if directed, with the same Q. Repeated edges are added up."""
+        from guiapp.graph.exchange import to_networkx
+
+        return to_networkx(self, self.directed if directed is None else directed)
+
+    @property
+    def node_count(self) -> int:
+        return len(self.names)
+
+    @property
+    def edge_count(self) -> int:
+        return len(self.edges)
+
+    @property
+    def edges(self) -> Int32s:
+        """Distinct unordered pairs, (m, 2), as indices into `names`: sorted, with the lower index first."""
+        return self._pairs.ends
+
+    @property
+    def weights(self) -> Float64s:
+        """The summed weight of each pair."""
+        return self._pairs.weights
+
+    @cached_property
+    def weighted(self) -> bool:
+        """Whether any pair weighs other than 1, through its weight or through repeats."""
+        return bool((self.weights != 1).any())
+
+    @cached_property
+    def has_direction(self) -> bool:
+        """Whether Q can use direction: also true of a table whose rows merely might have one."""
+        return bool(self.rows.one_way.any())
+
+    @cached_property
+    def arcs(self) -> Pairs:
+        """Distinct (source, target) pairs with summed weights. An undirected edge stands for both arcs."""
+        return self.rows.arcs()
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        return Adjacency.of(self.edges, self.node_count)
+
+    @cached_property
+    def degrees(self) -> Int64s:
+        """The number of distinct neighbours of each node, not counting itself."""
+        return np.diff(self.adjacency.offsets).astype(np.int64)
+
+    @cached_property
+    def self_loop_count(self) -> int:
+        return int(np.count_nonzero(self.edges[:, 0] == self.edges[:, 1]))
+
+    def label(self, node: int) -> str:
+        """What to show for a node: its label if it has one, and otherwise its name."""
+        labels = self._labels
+        label = None if labels is None else labels[node].as_py()
+        return str(self.names[node] if label in (None, "") else label)
+
+    def index_of(self, name: Hashable) -> int:
+        """The index of a node, by its name or by the text of its name."""
+        for candidate in (name, str(name)):
+            if candidate in self._indices:
+                return self._indices[candidate]
+        raise KeyError(f"The graph has no node {name!r}.")
+
+    def __repr__(self) -> str:
+        return f"<Graph {self.title!r}: {self.node_count} nodes, {self.edge_count} edges>"
+
+    @cached_property
+    def _pairs(self) -> Pairs:
+        return self.rows.pairs()
+
+    @cached_property
+    def _labels(self) -> pa.Array | None:
+        columns = self.node_attributes.items()
+        return next((column for name, column in columns if name.lower() == LABEL_ATTRIBUTE), None)
+
+    @cached_property
+    def _indices(self) -> dict[Hashable, int]:
+        indices: dict[Hashable, int] = {
+            str(name): index for index, name in enumerate(self.names) if not isinstance(name, str)
+        }
+        indices.update((name, index) for index, name in enumerate(self.names))
+        return indices

@@ -1,0 +1,105 @@
+"""A graph as modularity sees it, once weights and direction are switched on or off.
+
+One formula serves both cases:
+
+    Q = Σ_c [ L_c / m − γ out_c in_c / m² ]
+
+Without direction, each end of an edge gets half its weight as "out" and half as "in", which turns the second
+term into the familiar γ (D_c / 2m)².
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from guiapp.graph.adjacency import Adjacency
+from guiapp.graph.graph import Graph
+from guiapp.graph.rows import EdgeRows
+from guiapp.runtime.arrays import Float64s, Int32s, frozen, sums_by
+from guiapp.runtime.errors import CoterieError, UndefinedModularity
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The settings that Q depends on."""
+
+    resolution: float = 1.0
+    weighted: bool = True
+    directed: bool = False
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.resolution) and self.resolution >= 0):
+            raise CoterieError(f"The resolution must be a number from 0 up, not {self.resolution}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    edges: Int32s
+    adjacency: Adjacency
+    edge_weights: Float64s
+    """For each pair in `edges`, counting arcs both ways."""
+    loops: Float64s
+    outs: Float64s
+    ins: Float64s
+    total: float
+    """m, the weight of all edges."""
+    weighted: bool
+    directed: bool
+
+    @staticmethod
+    def of(graph: Graph, scoring: Scoring) -> Network:
+        """The network of a graph, built once. A switch that changes nothing is recorded as off."""
+        directed = scoring.directed and graph.has_direction
+        weighted = scoring.weighted and bool((graph.arcs.weights != 1).any() if directed else graph.weighted)
+        if (weighted, directed) not in graph.networks:
+            graph.networks[weighted, directed] = _build(graph, weighted, directed)
+        return graph.networks[weighted, directed]
+
+    @property
+    def node_count(self) -> int:
+        return len(self.loops)
+
+    @cached_property
+    def slot_weights(self) -> Float64s:
+        return self.edge_weights[self.adjacency.edge_of_slot]
+
+    @property
+    def why_undefined(self) -> str | None:
+        """Why this network has no Q, if it has none."""
+        if self.total > 0:
+            return None
+        if len(self.edges) == 0:
+            return "Q is undefined because the graph has no edges."
+        return (
+            "Q is undefined because every edge has weight zero. Ignore the weights to count each edge as 1."
+        )
+
+    def require_defined(self) -> None:
+        if self.why_undefined:
+            raise UndefinedModularity(self.why_undefined)
+
+    def describe(self) -> list[str]:
+        return ["weighted" if self.weighted else "unweighted", "directed" if self.directed else "undirected"]
+
+
+def _build(graph: Graph, weighted: bool, directed: bool) -> Network:
+    count = graph.node_count
+    ends, weights = graph.arcs if directed else (graph.edges, graph.weights)
+    if not weighted:
+        weights = np.ones(len(ends))
+    outs, ins = sums_by(ends[:, 0], weights, count), sums_by(ends[:, 1], weights, count)
+    if directed:
+        weights = EdgeRows(ends, weights, np.ones(len(ends), bool)).sorted().pairs().weights
+    else:
+        outs = ins = (outs + ins) / 2
+    is_loop = graph.edges[:, 0] == graph.edges[:, 1]
+    loops = sums_by(graph.edges[is_loop, 0], weights[is_loop], count)
+    for array in (weights, loops, outs, ins):
+        frozen(array)
+    return Network(
+        graph.edges, graph.adjacency, weights, loops, outs, ins, float(weights.sum()), weighted, directed
+    )

@@ -1,0 +1,83 @@
+"""Edges as they were listed, and how they add up to distinct pairs and arcs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, Integers, frozen
+
+
+class Pairs(NamedTuple):
+    ends: Int32s
+    weights: Float64s
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeRows:
+    """One entry for each listed edge. In a `Graph` they are sorted by unordered pair."""
+
+    ends: Int32s
+    """(k, 2): source and target."""
+    weights: Float64s
+    one_way: Bools
+    """True for an arc from source to target, False for an undirected edge."""
+    weight_name: str | None = None
+    """The column that `weights` came from, which is then not among `attributes`. None: each row counts 1."""
+    attributes: Mapping[str, pa.Array] = field(default_factory=dict)
+
+    def take(self, rows: Integers) -> EdgeRows:
+        return EdgeRows(
+            self.ends.take(rows, axis=0),
+            self.weights[rows],
+            self.one_way[rows],
+            self.weight_name,
+            {name: column.take(rows) for name, column in self.attributes.items()},
+        )
+
+    def sorted(self) -> EdgeRows:
+        """The canonical order. Repeats go by weight, since a float sum depends on the order of its terms."""
+        keys = self.pair_keys()
+        keys <<= 1
+        keys |= self.ends[:, 0] > self.ends[:, 1]
+        order = np.argsort(keys)
+        repeats = np.diff(keys[order]) == 0
+        if repeats.any():
+            tied = np.append(repeats, False) | np.append(False, repeats)
+            rows = order[tied]
+            order[tied] = rows[np.lexsort((rows, self.one_way[rows], self.weights[rows], keys[rows]))]
+        return self.take(order)
+
+    def pair_keys(self) -> Int64s:
+        """A number for each row that is equal for the rows between the same two nodes."""
+        sources, targets = self.ends.T
+        return _keys(np.minimum(sources, targets), np.maximum(sources, targets))
+
+    def pairs(self) -> Pairs:
+        return _add_up(self.pair_keys(), self.weights)
+
+    def arcs(self) -> Pairs:
+        sources, targets = self.ends.T
+        both_ways = ~self.one_way
+        keys = np.concatenate([_keys(sources, targets), _keys(targets[both_ways], sources[both_ways])])
+        order = np.argsort(keys, kind="stable")
+        return _add_up(keys[order], np.concatenate([self.weights, self.weights[both_ways]])[order])
+
+
+def _keys(firsts: Int32s, seconds: Int32s) -> Int64s:
+    return (firsts.astype(np.int64) << 31) | seconds
+
+
+def _add_up(sorted_keys: Int64s, weights: Float64s) -> Pairs:
+    starts = np.flatnonzero(np.diff(sorted_keys, prepend=-1))
+    if len(starts) < len(sorted_keys):
+        sorted_keys, weights = sorted_keys[starts], np.add.reduceat(weights, starts)
+    ends = np.empty((len(sorted_keys), 2), np.int32)
+    ends[:, 0], ends[:, 1] = sorted_keys >> 31, sorted_keys & (2**31 - 1)
+    frozen(ends)
+    frozen(weights)
+    return Pairs(ends, weights)

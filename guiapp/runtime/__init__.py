@@ -1,0 +1,1 @@
+"""What every layer needs to do its work: compiled kernels, jobs, errors and safe writes."""

@@ -1,0 +1,160 @@
+"""Hot loops: written once, run by the interpreter or as machine code, whichever answers sooner.
+
+Importing numba takes longer than a small graph's whole job, and compiling takes seconds. So a kernel
+interprets small inputs until its machine code is loaded, and must give the same bits either way: no
+fastmath, and no arithmetic whose type differs between numpy scalars and numba.
+
+A kernel may call `@helper` functions of its own file only, because numba's cache does not notice a
+change in another file.
+"""
+
+import hashlib
+import importlib.util
+import inspect
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+
+import numpy as np
+import platformdirs
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+LARGEST_INTERPRETED_ARRAY = 4096
+# A module is interpreted for about as long as the alternative would take.
+SECONDS_TO_LOAD = 0.2
+SECONDS_TO_COMPILE = 4.0
+
+
+class KernelModule:
+    """The kernels of one source file, which are compiled, cached and loaded together."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.kernels: list[Kernel[..., Any]] = []
+        self.helpers: list[Callable[..., Any]] = []
+        self.arriving: threading.Event | None = None
+        """Present when a background thread has taken on the loading; set when that thread is done."""
+        self.seconds_interpreted = 0.0
+        self._loaded = False
+
+    def is_cached(self) -> bool:
+        with suppress(OSError):
+            return self._marker().read_text() == self._stamp()
+        return False
+
+    def is_worth_loading(self) -> bool:
+        if self.arriving is not None and not self.arriving.is_set():
+            return False
+        if self.seconds_interpreted < SECONDS_TO_LOAD:
+            return False
+        return self.seconds_interpreted > SECONDS_TO_COMPILE or self.is_cached()
+
+    def load(self) -> None:
+        """Read the machine code from the cache, compiling whatever is missing."""
+        with _loading:
+            if self._loaded:
+                return
+            import numba.extending
+
+            for function in self.helpers:
+                numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
+            folder = cache_folder()
+            with suppress(OSError):
+                folder.mkdir(parents=True, exist_ok=True)
+            writable = os.access(folder, os.W_OK)
+            # The setting is global, and the program that imported us may have kernels of its own.
+            others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                for kernel in self.kernels:
+                    compile_ = numba.njit(
+                        _signature(kernel.source), nogil=True, error_model="numpy", cache=writable
+                    )
+                    kernel.machine_code = compile_(kernel.source)
+            finally:
+                numba.config.CACHE_DIR = others_folder
+            self._loaded = True
+            if not self.is_cached():
+                with suppress(OSError):
+                    self._marker().write_text(self._stamp())
+
+    def _marker(self) -> Path:
+        return cache_folder() / f"{self.name}.ready"
+
+    def _stamp(self) -> str:
+        numba_spec = importlib.util.find_spec("numba")
+        sources = [sys.modules[self.name].__file__, numba_spec and numba_spec.origin]
+        return " ".join(str(Path(source).stat().st_mtime_ns) for source in sources if source)
+
+
+class Kernel(Generic[_Arguments, _Result]):
+    def __init__(self, source: Callable[_Arguments, _Result]) -> None:
+        self.source = source
+        self.machine_code: Callable[_Arguments, _Result] | None = None
+        self._module = _module_of(source)
+        self._module.kernels.append(self)
+
+    def __call__(self, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        if self.machine_code is not None:
+            return self.machine_code(*args, **kwargs)
+        module = self._module
+        small = all(each.size <= LARGEST_INTERPRETED_ARRAY for each in args if isinstance(each, np.ndarray))
+        if small and not module.is_worth_loading():
+            started = time.perf_counter()
+            result = self.source(*args, **kwargs)
+            module.seconds_interpreted += time.perf_counter() - started
+            return result
+        if module.arriving is not None:
+            module.arriving.wait()
+        module.load()
+        return self(*args, **kwargs)
+
+
+modules: dict[str, KernelModule] = {}
+_loading = threading.Lock()
+
+
+def kernel(source: Callable[_Arguments, _Result]) -> Kernel[_Arguments, _Result]:
+    """Mark a hot loop that Python calls. Arguments are `int`, `float`, `bool` or types from `arrays`."""
+    return Kernel(source)
+
+
+def helper(source: _Function) -> _Function:
+    """Mark a function that the kernels of the same file call."""
+    _module_of(source).helpers.append(source)
+    return source
+
+
+def cache_folder() -> Path:
+    """One folder for each installation, outside it, since the installation may be read-only."""
+    installation = hashlib.sha256(os.fsencode(f"{__file__} {sys.prefix} {sys.version}")).hexdigest()[:12]
+    root = os.environ.get("COTERIE_CACHE_DIR") or platformdirs.user_cache_dir("coterie", appauthor=False)
+    return Path(root) / f"kernels-{installation}"
+
+
+def _module_of(function: Callable[..., Any]) -> KernelModule:
+    return modules.setdefault(function.__module__, KernelModule(function.__module__))
+
+
+def _signature(function: Callable[..., Any]) -> tuple[Any, ...]:
+    """One fixed signature, so that a kernel can be compiled before its first call and never twice."""
+    from numba import types
+
+    scalars = {int: types.int64, float: types.float64, bool: types.boolean}
+    hints = get_type_hints(function, include_extras=True)
+
+    def numba_type(hint: Any) -> Any:
+        if hint in scalars:
+            return scalars[hint]
+        element, *traits = hint.__metadata__
+        dimensions = 2 if "two-dimensional" in traits else 1
+        return types.Array(getattr(types, element), dimensions, "C", readonly="writable" not in traits)
+
+    return tuple(numba_type(hints[name]) for name in inspect.signature(function).parameters)

@@ -1,0 +1,33 @@
+"""Numbers as users read them, the same in the window, in figures and in reports."""
+
+MINUS = "−"
+UNDEFINED = "–"
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def format_q(value: float | None) -> str:
+    return UNDEFINED if value is None else f"{value:z.4f}".replace("-", MINUS)
+
+
+def format_change(change: float) -> str:
+    """A signed change in Q. One node of a large graph changes it by millionths, which must not read as 0."""
+    if abs(change) < 1e-14:
+        return "0.0000"
+    if abs(change) >= 0.00095:
+        text = f"{change:+.4f}"
+    elif abs(change) >= 1e-8:
+        decimals = 1 - int(f"{change:.1e}".partition("e")[2])
+        text = f"{change:+.{decimals}f}"
+    else:
+        text = f"{change:+.1e}"
+    return text.replace("-", MINUS)
+
+
+def format_amount(amount: float) -> str:
+    """An edge count or a weight, in about three significant digits."""
+    if amount == round(amount) or amount >= 100:
+        return f"{amount:,.0f}" if amount < 1e9 else f"{amount:.3g}"
+    return f"{amount:.2f}" if amount >= 0.095 else f"{amount:.2g}"

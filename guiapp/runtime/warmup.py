@@ -1,0 +1,66 @@
+"""Compiling kernels in child processes. Compiling holds the GIL, so a thread would freeze the window."""
+
+import atexit
+import importlib
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from guiapp.runtime import kernels
+from guiapp.runtime.work import core_count
+
+_slots = threading.Semaphore(core_count())
+
+
+def load_in_background() -> None:
+    """Start to load every kernel imported so far. Until one arrives, small inputs are interpreted."""
+    for module in kernels.modules.values():
+        if module.arriving is None:
+            module.arriving = threading.Event()
+            threading.Thread(
+                target=_load, args=(module, module.arriving), name="coterie-warmup", daemon=True
+            ).start()
+
+
+def is_compiling() -> bool:
+    return any(
+        module.arriving is not None and not module.arriving.is_set() and not module.is_cached()
+        for module in kernels.modules.values()
+    )
+
+
+def _load(module: kernels.KernelModule, arrived: threading.Event) -> None:
+    try:
+        with _slots:
+            if not module.is_cached():
+                _compile_in_child(module.name)
+        # If the child could not fill the cache, the first large input compiles in this process.
+        if module.is_cached():
+            module.load()
+    finally:
+        arrived.set()
+
+
+def _compile_in_child(name: str) -> None:
+    # -P keeps the working folder off the child's path: it holds users' files, which are never run.
+    package_parent = str(Path(__file__).parents[2])
+    search_path = os.pathsep.join(filter(None, [package_parent, os.environ.get("PYTHONPATH")]))
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, name],
+        env={**os.environ, "PYTHONPATH": search_path},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    atexit.register(child.kill)
+    child.wait()
+    atexit.unregister(child.kill)
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)
+    importlib.import_module(sys.argv[1])
+    kernels.modules[sys.argv[1]].load()

@@ -1,0 +1,59 @@
+"""Long work is a generator: each yield reports progress and is a point at which it can be abandoned."""
+
+import os
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Progress:
+    text: str
+    fraction: float | None = None
+    partial: Any = None
+    """The result so far, where there is one to show. The job never changes it afterwards."""
+
+
+Job = Generator[Progress, None, _Result]
+
+
+def finish(job: Job[_Result], report: Callable[[Progress], None] | None = None) -> _Result:
+    """Run a job to its end on this thread."""
+    while True:
+        try:
+            progress = next(job)
+        except StopIteration as stop:
+            result: _Result = stop.value
+            return result
+        if report is not None:
+            report(progress)
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(core_count(), thread_name_prefix="coterie-core")
+
+
+if hasattr(os, "register_at_fork"):
+    # A forked child inherits the pool but not its threads.
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def on_all_cores(task: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """Map a task that releases the GIL over items. Tasks must not call this function themselves.
+
+    numba's own `parallel=True` is avoided: some of its threading layers abort when two threads enter at once.
+    """
+    items = list(items)
+    if len(items) < 2:
+        return [task(item) for item in items]
+    return list(_pool().map(task, items))

@@ -1,0 +1,48 @@
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from guiapp.runtime import kernels
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    """Tests run the machine code that large graphs get, however small their own graphs are."""
+    for module in list(kernels.modules.values()):
+        module.load()
+
+
+@pytest.fixture
+def interpret(monkeypatch):
+    """Call this to run every kernel's Python source from then on, as on a first launch."""
+
+    def switch():
+        for module in kernels.modules.values():
+            for kernel in module.kernels:
+                monkeypatch.setattr(kernel, "machine_code", kernel.source)
+
+    return switch
+
+
+@pytest.fixture(scope="session")
+def shared_graphs():
+    """Published graphs, which belong to other people and live outside the repository."""
+    folder = Path(__file__).parents[2] / "shared" / "graphs"
+    if not folder.is_dir():
+        pytest.skip("the published graphs are not beside this checkout")
+    return folder
