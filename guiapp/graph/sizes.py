@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from guiapp.graph.graph import Graph
+from guiapp.graph.adjacency import Adjacency
 from guiapp.runtime.arrays import Float64s
 
 
-def relative_radii(graph: Graph) -> Float64s:
+def relative_radii(adjacency: Adjacency) -> Float64s:
     """From 1 for an isolated node up to a limit for the largest hub, which rises with the graph's size."""
-    degrees = graph.degrees
+    degrees = np.diff(adjacency.offsets)
     if len(degrees) == 0:
         return np.ones(0)
     largest = float(np.interp(np.log10(len(degrees)), [1.5, 3, 4.5], [2.1, 5.0, 9.0]))

@@ -1,0 +1,114 @@
+"""From a network to settled positions."""
+
+import numpy as np
+
+from guiapp.graph.components import connected_pieces
+from guiapp.graph.network import Network
+from guiapp.graph.sizes import radius_unit, relative_radii
+from guiapp.layout.forces import Law
+from guiapp.layout.grouping import WITHIN_PATCHES, Patches
+from guiapp.layout.kinds import LayoutKind
+from guiapp.layout.levels import Level, largest_first
+from guiapp.layout.multilevel import Unfolding
+from guiapp.layout.overlaps import push_apart
+from guiapp.layout.packing import Page
+from guiapp.runtime.arrays import Float32s, Float64s, Int32s, sums_by
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.work import Job, Progress
+
+LAWS = {
+    LayoutKind.FORCE_ATLAS_2: Law(power=1, gravity=0.2, cushion=0.04),
+    LayoutKind.LINLOG: Law(power=0, gravity=0.3, cushion=0.08),
+    LayoutKind.FRUCHTERMAN_REINGOLD: Law(power=2, gravity=0.25, cushion=0.02),
+    LayoutKind.GROUPED: WITHIN_PATCHES,
+}
+LARGEST_WITHOUT_OVERLAPS = 2000
+NODE_GAP = 0.5
+"""The least space between two discs, in units of the radius of an isolated node."""
+WEIGHT_RANGE = 25.0
+_TEXT = "Laying out"
+
+
+def lay_out(
+    network: Network,
+    kind: LayoutKind = LayoutKind.FORCE_ATLAS_2,
+    seed: int = 0,
+    membership: Int32s | None = None,
+) -> Job[Float64s]:
+    """Settled positions, (n, 2), with y upwards. Only `GROUPED` looks at `membership`, and needs it.
+
+    A report's `partial` is None or a function that gives every node's position. Call it before resuming.
+    """
+    count = network.node_count
+    if kind == LayoutKind.GROUPED and (membership is None or len(membership) != count):
+        raise CoterieError("Grouping by community needs a community for every node.")
+    if count < 2:
+        return np.zeros((count, 2))
+    random = np.random.default_rng(seed % 2**64)
+    relative = relative_radii(network.adjacency)
+    areas = np.square(relative)
+    whole = _whole_graph(network, kind, areas)
+    yield Progress(_TEXT, 0.0)
+
+    frame: Page | Patches
+    if kind == LayoutKind.GROUPED and membership is not None:
+        parts = largest_first(membership)
+        frame = Patches(whole, parts)
+        for _ in frame.arrange(random):
+            yield Progress(_TEXT, 0.0)
+        finest, ranks = frame.interiors().split(parts)
+    else:
+        parts = largest_first(connected_pieces(network.adjacency)[0])
+        yield Progress(_TEXT, 0.0)
+        finest, ranks = whole.split(parts)
+        frame = Page(finest.part_starts, sums_by(ranks, areas, count))
+    yield Progress(_TEXT, 0.0)
+    unfolding = Unfolding(finest, LAWS[kind], random, turn=kind != LayoutKind.GROUPED)
+
+    def picture() -> Float64s:
+        return frame.place(unfolding.positions()).take(ranks, axis=0)
+
+    for fraction in unfolding.run():
+        yield Progress(_TEXT, fraction, picture if unfolding.has_begun else None)
+    positions = picture()
+    if count <= LARGEST_WITHOUT_OVERLAPS:
+        yield from _remove_overlaps(positions, relative)
+    return positions
+
+
+def _whole_graph(network: Network, kind: LayoutKind, areas: Float64s) -> Level:
+    adjacency, count = network.adjacency, network.node_count
+    weights = _spring_weights(network)
+    if kind == LayoutKind.GROUPED:
+        masses = areas
+    elif kind == LayoutKind.FRUCHTERMAN_REINGOLD:
+        masses = np.ones(count)
+    else:
+        masses = 1 + np.diff(np.append(0, np.cumsum(weights, dtype=np.float64))[adjacency.offsets])
+    return Level(adjacency.offsets, adjacency.neighbours, weights, masses, np.array([0, count]))
+
+
+def _spring_weights(network: Network) -> Float32s:
+    """The square root of each slot's weight over the median, within limits, so that no edge rules or snaps."""
+    weights = network.edge_weights
+    positive = weights[weights > 0]
+    if len(positive) == 0 or weights.min() == weights.max():
+        return np.ones(len(network.adjacency.neighbours), np.float32)
+    with np.errstate(over="ignore"):
+        ratios = np.clip(weights / np.median(positive), 1 / WEIGHT_RANGE, WEIGHT_RANGE)
+    springs: Float32s = np.sqrt(ratios).astype(np.float32)[network.adjacency.edge_of_slot]
+    return springs
+
+
+def _remove_overlaps(positions: Float64s, relative: Float64s) -> Job[None]:
+    """Move nodes, in place, until the discs that will be drawn are clear of each other."""
+    padded = relative + NODE_GAP / 2
+    while True:
+        # The discs' size follows the picture's, which each round may change.
+        radii = padded * radius_unit(relative, positions)
+        if push_apart(positions, radii, 0.0).min() == 1:
+            return
+        # Aiming a little further than needed ends the rounds sooner.
+        for _ in range(4):
+            push_apart(positions, 1.08 * radii)
+        yield Progress(_TEXT, 1.0, positions.copy)

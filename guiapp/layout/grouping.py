@@ -1,0 +1,83 @@
+"""Group by community: a round patch for each community, placed by the edges between communities."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+import numpy as np
+
+from guiapp.layout.forces import Law
+from guiapp.layout.levels import Level
+from guiapp.layout.multilevel import Unfolding
+from guiapp.layout.overlaps import push_apart
+from guiapp.layout.packing import PAGE_ASPECT
+from guiapp.runtime.arrays import Float64s, Int64s, sums_by
+
+# Under strong gravity, bodies that repel with 1 / d each clear an area in proportion to their mass.
+BETWEEN_PATCHES = Law(power=1, gravity=0.7, cushion=0.0, slack=1.5, aspect=2.0)
+WITHIN_PATCHES = Law(power=1, gravity=0.7, cushion=0.05, slack=1.5)
+LEANING = 0.3
+"""The pull of an edge that leaves its patch, as that of an inner edge of this length."""
+
+
+class Patches:
+    """A disc for each community. Communities must be numbered from 0 without gaps."""
+
+    def __init__(self, whole: Level, communities: Int64s) -> None:
+        """The masses of `whole` are the room that each node needs."""
+        self._whole, self._communities = whole, communities
+        self._sizes = np.bincount(communities)
+        rooms = sums_by(communities, whole.masses, len(self._sizes))
+        self._radii = np.where(self._sizes > 1, np.sqrt(rooms / np.pi) - 0.25, 0.0)
+        self._margins = 0.75 + 0.035 * np.sqrt(rooms.sum() / np.pi) * (rooms / rooms.max()) ** 0.25
+        self._centres = np.zeros((len(rooms), 2))
+
+    def arrange(self, random: np.random.Generator) -> Generator[None, None, None]:
+        """Find the discs' places, yielding after every step."""
+        count = len(self._sizes)
+        if count == 1:
+            return
+        outer = self._radii + self._margins
+        between = self._whole.merged(self._communities.astype(np.int32), np.array([0, count]))
+        yield
+        unfolding = Unfolding(replace(between, masses=outer**2), BETWEEN_PATCHES, random, turn=True)
+        for _ in unfolding.run():
+            yield
+        centres = unfolding.positions() * np.sqrt(np.square(outer).sum() / 2) * 1.15
+        squeeze = np.array([1 / PAGE_ASPECT**2, 1.0])
+        rounds = int(np.interp(np.log10(count), [1, 2, 3, 5], [60, 200, 200, 20]))
+        for done in range(rounds):
+            centres *= 1 - squeeze * max(0.0, 1 - 1.5 * done / rounds) * min(0.02, 0.3 / np.sqrt(count))
+            push_apart(centres, outer, 1.3)
+            yield
+        # A disc that still overlaps another shrinks, so the gaps are certain.
+        self._radii *= push_apart(centres, outer, 0.0)
+        self._centres = centres
+
+    def interiors(self) -> Level:
+        """The graph in which each edge between patches has become a steady pull towards the other patch."""
+        whole = self._whole
+        degrees = np.diff(whole.offsets)
+        own, theirs = np.repeat(self._communities, degrees), self._communities[whole.neighbours]
+        leaving = np.flatnonzero(own != theirs)
+        directions = self._centres.take(theirs[leaving], axis=0) - self._centres.take(own[leaving], axis=0)
+        pulls = LEANING * whole.weights[leaving] / np.maximum(np.hypot(*directions.T), 1e-9)
+        owners = np.repeat(np.arange(whole.node_count, dtype=np.int32), degrees)[leaving]
+        weights = whole.weights.copy()
+        weights[leaving] = 0
+        leanings = np.column_stack([sums_by(owners, pulls * d, whole.node_count) for d in directions.T])
+        # A patch as a whole must stay where it is.
+        count = len(self._sizes)
+        shares = whole.masses / sums_by(self._communities, whole.masses, count)[self._communities]
+        for column in leanings.T:
+            column -= shares * sums_by(self._communities, column, count)[self._communities]
+        return replace(whole, weights=weights, leanings=leanings)
+
+    def place(self, positions: Float64s) -> Float64s:
+        """Fit each community, given around its own origin and in order, into its disc."""
+        squared = positions[:, 0] ** 2 + positions[:, 1] ** 2
+        reaches = np.sqrt(np.maximum.reduceat(squared, np.cumsum(self._sizes) - self._sizes))
+        placed: Float64s = (
+            positions * np.repeat(self._radii / np.maximum(reaches, 1e-9), self._sizes)[:, None]
+        )
+        placed += np.repeat(self._centres, self._sizes, axis=0)
+        return placed

@@ -1,0 +1,222 @@
+"""The graph as the forces see it, and ever coarser copies of it.
+
+Laying out a coarse copy first and refining it follows Walshaw, "A multilevel algorithm for force-directed
+graph drawing" (2003).
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from guiapp.runtime.arrays import (
+    Float32s,
+    Float64s,
+    Int32s,
+    Int64s,
+    Integers,
+    Out,
+    UInt32s,
+    stable_order,
+    sums_by,
+)
+from guiapp.runtime.kernels import kernel
+
+LARGEST_CLUSTER = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """A weighted graph in parts. Each part is laid out around its own origin and feels no other."""
+
+    offsets: UInt32s
+    neighbours: UInt32s
+    weights: Float32s
+    masses: Float64s
+    part_starts: Int64s
+    """The nodes of part p are `part_starts[p]:part_starts[p + 1]`."""
+    leanings: Float64s | None = None
+    """(n, 2): a steady pull on each node from outside its part."""
+
+    @property
+    def node_count(self) -> int:
+        return len(self.masses)
+
+    @cached_property
+    def part_sizes(self) -> Int64s:
+        return np.diff(self.part_starts)
+
+    @cached_property
+    def shares(self) -> Float64s:
+        """Each node's fraction of the mass of its part."""
+        return self.masses / self.for_nodes(np.add.reduceat(self.masses, self.part_starts[:-1]))
+
+    def for_nodes(self, of_parts: Float64s) -> Float64s:
+        """Spread a value for each part over that part's nodes."""
+        return np.repeat(of_parts, self.part_sizes, axis=0)
+
+    def merged(self, parents: Int32s, part_starts: Int64s) -> Level:
+        """The graph in which each node has become its parent. A parent beyond the last part is left out."""
+        count = int(part_starts[-1])
+        children = stable_order(parents)
+        offsets = np.zeros(count + 1, np.uint32)
+        neighbours, weights = np.empty_like(self.neighbours), np.empty_like(self.weights)
+        _merge_edges(
+            self.offsets,
+            self.neighbours,
+            self.weights,
+            parents.view(np.uint32),
+            children[: np.count_nonzero(parents < count)],
+            np.zeros(count + 1, np.uint32),
+            offsets,
+            neighbours,
+            weights,
+        )
+
+        def totals(values: Float64s) -> Float64s:
+            return sums_by(parents, values, count)[:count]
+
+        leanings = None if self.leanings is None else np.column_stack([totals(v) for v in self.leanings.T])
+        used = offsets[-1]
+        return Level(offsets, neighbours[:used], weights[:used], totals(self.masses), part_starts, leanings)
+
+    def split(self, parts: Integers) -> tuple[Level, Int32s]:
+        """Renumber the nodes part by part, and give each one's new number. No edge may join two parts."""
+        ranks = np.empty(self.node_count, np.int32)
+        ranks[stable_order(parts)] = np.arange(self.node_count, dtype=np.int32)
+        return self.merged(ranks, np.append(0, np.cumsum(np.bincount(parts)))), ranks
+
+    def coarser(self, random: np.random.Generator) -> tuple[Level, Int32s] | None:
+        """A copy with at most about half the nodes, and each node's parent in it.
+
+        The last parts are left out once each has shrunk to a point. Their nodes' parent is the copy's node
+        count. When that leaves nothing, there is no coarser copy.
+        """
+        count = self.node_count
+        leaders, favourites = np.arange(count, dtype=np.uint32), np.full(count, -1, np.int32)
+        sizes = np.ones(count, np.int32)
+        _join_neighbours(
+            self.offsets,
+            self.neighbours,
+            self.weights,
+            _visiting_order(self.masses, random),
+            self.masses.copy(),
+            np.zeros(count),
+            leaders,
+            sizes,
+            favourites,
+        )
+        _pair_stragglers(self.part_starts, favourites, np.full(count, -1, np.int32), leaders, sizes)
+        numbers = np.append(0, np.cumsum(sizes > 0))
+        part_starts = numbers[self.part_starts]
+        unfinished = np.flatnonzero(np.diff(part_starts) > 1)
+        if len(unfinished) == 0:
+            return None
+        part_starts = part_starts[: unfinished[-1] + 2]
+        parents = np.minimum(numbers[leaders], part_starts[-1]).astype(np.int32)
+        return self.merged(parents, part_starts), parents
+
+
+def largest_first(labels: Integers) -> Int64s:
+    """Number groups from 0 without gaps, by falling size and then by first node."""
+    order = stable_order(labels)
+    starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+    sizes = np.diff(starts, append=len(labels))
+    ranks = np.empty(len(starts), np.int64)
+    ranks[np.argsort(order[starts] - sizes * len(labels))] = np.arange(len(starts))
+    numbers = np.empty(len(labels), np.int64)
+    numbers[order] = np.repeat(ranks, sizes)
+    return numbers
+
+
+def _visiting_order(masses: Float64s, random: np.random.Generator) -> Int64s:
+    """Roughly the lightest first: they have the fewest choices, and clusters stay alike in mass."""
+    keys = (masses * random.uniform(1, 2, len(masses))).astype(np.float32)
+    return stable_order(keys.view(np.uint32))
+
+
+@kernel
+def _join_neighbours(
+    offsets: UInt32s,
+    neighbours: UInt32s,
+    weights: Float32s,
+    order: Int64s,
+    masses: Out[Float64s],
+    links: Out[Float64s],
+    leaders: Out[UInt32s],
+    sizes: Out[Int32s],
+    favourites: Out[Int32s],
+) -> None:
+    """Each lone node joins the cluster that it is most tied to for that cluster's mass, if there is room."""
+    for node in order:
+        if sizes[node] != 1:
+            continue
+        for slot in range(offsets[node], offsets[node + 1]):
+            links[leaders[neighbours[slot]]] += weights[slot]
+        best, best_tie, strongest_tie = -1, 0.0, 0.0
+        for slot in range(offsets[node], offsets[node + 1]):
+            leader = leaders[neighbours[slot]]
+            tie = links[leader] / masses[leader]
+            links[leader] = 0.0
+            if tie > strongest_tie:
+                favourites[node], strongest_tie = leader, tie
+            if tie > best_tie and sizes[leader] < LARGEST_CLUSTER:
+                best, best_tie = int(leader), tie
+        # A much weaker tie than the favourite would fold distant places together.
+        if best >= 0 and best_tie >= 0.5 * strongest_tie:
+            leaders[node] = best
+            masses[best] += masses[node]
+            sizes[best] += 1
+            sizes[node] = 0
+
+
+@kernel
+def _pair_stragglers(
+    part_starts: Int64s, favourites: Int32s, waiting: Out[Int32s], leaders: Out[UInt32s], sizes: Out[Int32s]
+) -> None:
+    """Cluster lone nodes that share a favourite, or have none. Otherwise a star would barely shrink."""
+    for part in range(len(part_starts) - 1):
+        for node in range(part_starts[part], part_starts[part + 1]):
+            if sizes[node] != 1:
+                continue
+            meeting_point = int(favourites[node] if favourites[node] >= 0 else part_starts[part])
+            leader = waiting[meeting_point]
+            if leader < 0 or sizes[leader] == LARGEST_CLUSTER:
+                waiting[meeting_point] = node
+            else:
+                leaders[node] = leader
+                sizes[leader] += 1
+                sizes[node] = 0
+
+
+@kernel
+def _merge_edges(
+    offsets: UInt32s,
+    neighbours: UInt32s,
+    weights: Float32s,
+    parents: UInt32s,
+    children: Int64s,
+    slot_ends: Out[UInt32s],
+    new_offsets: Out[UInt32s],
+    new_neighbours: Out[UInt32s],
+    new_weights: Out[Float32s],
+) -> None:
+    """`slot_ends[p]` is one past the latest slot that leads to p, which tells whether this row has one."""
+    used = 0
+    for child in children:
+        parent = parents[child]
+        row_start = new_offsets[parent]
+        for slot in range(offsets[child], offsets[child + 1]):
+            other = parents[neighbours[slot]]
+            if other == parent or weights[slot] == 0:
+                continue
+            if slot_ends[other] > row_start:
+                new_weights[slot_ends[other] - 1] += weights[slot]
+            else:
+                new_neighbours[used] = other
+                new_weights[used] = weights[slot]
+                used += 1
+                slot_ends[other] = used
+        new_offsets[parent + 1] = used
