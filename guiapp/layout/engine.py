@@ -1,5 +1,7 @@
 """From a network to settled positions."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from guiapp.graph.components import connected_pieces
@@ -12,17 +14,19 @@ from guiapp.layout.levels import Level, largest_first
 from guiapp.layout.multilevel import Unfolding
 from guiapp.layout.overlaps import push_apart
 from guiapp.layout.packing import Page
+from guiapp.runtime import kernels
 from guiapp.runtime.arrays import Float32s, Float64s, Int32s, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
 LAWS = {
-    LayoutKind.FORCE_ATLAS_2: Law(power=1, gravity=0.2, cushion=0.04),
-    LayoutKind.LINLOG: Law(power=0, gravity=0.3, cushion=0.08),
-    LayoutKind.FRUCHTERMAN_REINGOLD: Law(power=2, gravity=0.25, cushion=0.02),
+    LayoutKind.FORCE_ATLAS_2: Law(power=1, gravity=0.4, cushion=0.7, slack=3.5, aspect=1.6),
+    LayoutKind.LINLOG: Law(power=0, gravity=0.4, cushion=0.9, slack=3.5, aspect=1.6),
+    LayoutKind.FRUCHTERMAN_REINGOLD: Law(power=2, gravity=0.5, cushion=0.7, slack=3.5, aspect=1.6),
     LayoutKind.GROUPED: WITHIN_PATCHES,
 }
 LARGEST_WITHOUT_OVERLAPS = 2000
+LARGEST_INTERPRETED = 200
 NODE_GAP = 0.5
 """The least space between two discs, in units of the radius of an isolated node."""
 WEIGHT_RANGE = 25.0
@@ -44,6 +48,8 @@ def lay_out(
         raise CoterieError("Grouping by community needs a community for every node.")
     if count < 2:
         return np.zeros((count, 2))
+    if count > LARGEST_INTERPRETED:
+        _load_kernels()
     random = np.random.default_rng(seed % 2**64)
     relative = relative_radii(network.adjacency)
     areas = np.square(relative)
@@ -76,20 +82,26 @@ def lay_out(
     return positions
 
 
+def _load_kernels() -> None:
+    """A large graph's coarse levels are small, and interpreting them would only lose time."""
+    for name, module in list(kernels.modules.items()):
+        if name.startswith(f"{__package__}.") and module.arriving is None:
+            module.load()
+
+
 def _whole_graph(network: Network, kind: LayoutKind, areas: Float64s) -> Level:
     adjacency, count = network.adjacency, network.node_count
-    weights = _spring_weights(network)
-    if kind == LayoutKind.GROUPED:
-        masses = areas
-    elif kind == LayoutKind.FRUCHTERMAN_REINGOLD:
-        masses = np.ones(count)
-    else:
-        masses = 1 + np.diff(np.append(0, np.cumsum(weights, dtype=np.float64))[adjacency.offsets])
-    return Level(adjacency.offsets, adjacency.neighbours, weights, masses, np.array([0, count]))
+    masses = areas if kind == LayoutKind.GROUPED else np.ones(count)
+    whole = Level(
+        adjacency.offsets, adjacency.neighbours, _spring_weights(network), masses, np.array([0, count])
+    )
+    if kind in (LayoutKind.FORCE_ATLAS_2, LayoutKind.LINLOG):
+        return replace(whole, masses=1 + whole.strengths)
+    return whole
 
 
 def _spring_weights(network: Network) -> Float32s:
-    """The square root of each slot's weight over the median, within limits, so that no edge rules or snaps."""
+    """The square root of each slot's weight over the median, within limits, so that none rules or snaps."""
     weights = network.edge_weights
     positive = weights[weights > 0]
     if len(positive) == 0 or weights.min() == weights.max():

@@ -19,9 +19,10 @@ from guiapp.runtime.arrays import Float32s, Float64s, Int64s, Out, Rows, UInt32s
 from guiapp.runtime.kernels import kernel
 from guiapp.runtime.work import core_count, on_all_cores
 
-MOMENTUM = 0.85
+MOMENTUM = 0.9
+MOMENTUM_AFTER_OVERSHOOT = 0.3
 LONGEST_STEP = 0.25
-STEPS_BETWEEN_SORTS = 4
+LONGEST_SLACK = 0.3
 NODES_WORTH_A_THREAD = 1500
 
 
@@ -32,7 +33,10 @@ class Law:
     gravity: float
     """The share of the pressure that gravity holds. No node strays much beyond a radius of √(2 / gravity)."""
     cushion: float
-    """Nearer than this, repulsion grows as 1 / d³, which keeps tight clusters from shrinking to specks."""
+    """Nearer than this, repulsion grows as 1 / d³, which keeps tight clusters from shrinking to specks.
+
+    It is divided by the fourth root of the number of nodes, since the fewer they are, the larger they are drawn.
+    """
     slack: float = 0.3
     """An edge counts as no shorter than this many node spacings when the springs' strength is set."""
     aspect: float = 1.0
@@ -46,21 +50,19 @@ class Simulation:
         self._level, self._law = level, law
         self._tree = Tree(level.part_starts, level.shares)
         self._velocities = np.zeros((count, 2))
-        self._pushes, self._pulls = np.empty((count, 3), np.float32), np.empty((count, 5), np.float32)
+        self._pushes, self._pulls = np.empty((count, 3), np.float32), np.empty((count, 3))
         self._leanings = np.zeros((0, 2)) if level.leanings is None else level.leanings
-        self._steps = 0
+        lengths = np.minimum(law.slack / np.sqrt(level.part_sizes), LONGEST_SLACK)
+        self._slacks = level.part_weights * lengths ** (law.power + 1)
         tasks = max(1, min(core_count(), count // NODES_WORTH_A_THREAD))
         slots = np.linspace(0, len(level.neighbours), tasks, endpoint=False)
         self._node_cuts = [*np.searchsorted(level.offsets, slots).tolist(), count]
-        self._leaf_cuts = [self._tree.leaf_count * task // tasks for task in range(tasks + 1)]
+        self._bunch_cuts = [self._tree.bunch_count * task // tasks for task in range(tasks + 1)]
 
     def step(self, pace: float) -> None:
         """Move every node once. `pace` is the fraction of a Newton step to take."""
         level, law = self._level, self._law
-        if self._steps % STEPS_BETWEEN_SORTS == 0:
-            self._tree.sort(self.positions)
-        self._steps += 1
-        self._tree.fit(self.positions)
+        self._tree.build(self.positions)
         on_all_cores(self._find_forces, range(len(self._node_cuts) - 1))
         _advance(
             level.part_starts,
@@ -69,8 +71,7 @@ class Simulation:
             self._pulls,
             self._leanings,
             law.gravity,
-            law.slack,
-            law.power,
+            self._slacks,
             law.aspect,
             pace,
             self._velocities,
@@ -79,7 +80,7 @@ class Simulation:
 
     def _find_forces(self, task: int) -> None:
         level, law = self._level, self._law
-        self._tree.repel(self._leaf_cuts[task], self._leaf_cuts[task + 1], law.cushion, self._pushes)
+        self._tree.repel(self._bunch_cuts[task], self._bunch_cuts[task + 1], law.cushion, self._pushes)
         first, end = self._node_cuts[task : task + 2]
         _attract(
             level.offsets,
@@ -104,28 +105,23 @@ def _attract(
     end: int,
     power: int,
     cushion: float,
-    pulls: Out[Rows[Float32s]],
+    pulls: Out[Rows[Float64s]],
 ) -> None:
-    """For each node: the pull of its edges in x and y, their stiffness, Σ force × length and Σ weight."""
-    for node in range(first, end):
+    """For each node, write the pull of its edges in x and y, and their stiffness."""
+    for node in range(np.uint64(first), np.uint64(end)):
         x, y = positions[node, 0], positions[node, 1]
-        pull_x = pull_y = stiffness = strain = total = 0.0
-        for slot in range(offsets[node], offsets[node + 1]):
+        pull_x = pull_y = stiffness = 0.0
+        for slot in range(np.uint64(offsets[node]), np.uint64(offsets[node + np.uint64(1)])):
             other = neighbours[slot]
             dx, dy = positions[other, 0] - x, positions[other, 1] - y
-            squared = dx * dx + dy * dy
             tension = np.float64(weights[slot])
-            total += tension
-            if power == 0:
-                tension /= math.sqrt(squared + cushion * cushion)
-            elif power == 2:
-                tension *= math.sqrt(squared)
+            if power != 1:
+                length = math.sqrt(dx * dx + dy * dy + cushion * cushion)
+                tension = tension * length if power == 2 else tension / length
             pull_x += tension * dx
             pull_y += tension * dy
             stiffness += tension
-            strain += tension * squared
         pulls[node, 0], pulls[node, 1], pulls[node, 2] = pull_x, pull_y, stiffness * max(power, 1)
-        pulls[node, 3], pulls[node, 4] = strain / 2, total / 2
 
 
 @kernel
@@ -133,11 +129,10 @@ def _advance(
     part_starts: Int64s,
     shares: Float64s,
     pushes: Rows[Float32s],
-    pulls: Rows[Float32s],
+    pulls: Rows[Float64s],
     leanings: Rows[Float64s],
     gravity_share: float,
-    slack: float,
-    power: int,
+    slacks: Float64s,
     aspect: float,
     pace: float,
     velocities: Out[Rows[Float64s]],
@@ -145,35 +140,33 @@ def _advance(
 ) -> None:
     for part in range(len(part_starts) - 1):
         first, end = np.uint64(part_starts[part]), np.uint64(part_starts[part + 1])
-        pressure = strain = weight = 0.0
+        pressure = strain = 0.0
         inertia = 1e-30
         for node in range(first, end):
             x, y = positions[node, 0], positions[node, 1]
             pressure += shares[node] * (x * pushes[node, 0] + y * pushes[node, 1])
             inertia += shares[node] * (x * x + aspect * y * y)
-            strain += np.float64(pulls[node, 3])
-            weight += np.float64(pulls[node, 4])
-        # Where edges could shrink to nothing, the slack keeps the springs from growing without bound.
-        slack_strain = weight
-        for _ in range(power + 1):
-            slack_strain *= slack / math.sqrt(end - first)
+            strain -= x * pulls[node, 0] + y * pulls[node, 1]
         pressure = max(pressure, 1e-3)
-        springs = (1 - gravity_share) * pressure / (strain + slack_strain) if weight > 0 else 0.0
+        springs = (1 - gravity_share) * pressure / (strain + slacks[part]) if slacks[part] > 0 else 0.0
         gravity = (pressure - springs * strain) / inertia
 
         centre_x = centre_y = spread = 0.0
         for node in range(first, end):
             x, y, share = positions[node, 0], positions[node, 1], shares[node]
-            pull_x, pull_y = np.float64(pulls[node, 0]), np.float64(pulls[node, 1])
+            pull_x, pull_y = pulls[node, 0], pulls[node, 1]
             if len(leanings):
                 pull_x += leanings[node, 0]
                 pull_y += leanings[node, 1]
-            stiffness = share * (np.float64(pushes[node, 2]) + gravity) + springs * np.float64(pulls[node, 2])
+            stiffness = share * (np.float64(pushes[node, 2]) + gravity) + springs * pulls[node, 2]
             reach = pace / stiffness
             step_x = reach * (share * (pushes[node, 0] - gravity * x) + springs * pull_x)
             step_y = reach * (share * (pushes[node, 1] - gravity * aspect * y) + springs * pull_y)
-            step_x += MOMENTUM * velocities[node, 0]
-            step_y += MOMENTUM * velocities[node, 1]
+            # A node that has overshot loses most of its momentum, or it would rattle among its neighbours.
+            onward = step_x * velocities[node, 0] + step_y * velocities[node, 1] > 0
+            kept = MOMENTUM if onward else MOMENTUM_AFTER_OVERSHOOT
+            step_x += kept * velocities[node, 0]
+            step_y += kept * velocities[node, 1]
             squared = step_x * step_x + step_y * step_y
             if squared > LONGEST_STEP * LONGEST_STEP:
                 shortening = LONGEST_STEP / math.sqrt(squared)

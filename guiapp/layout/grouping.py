@@ -14,7 +14,7 @@ from guiapp.runtime.arrays import Float64s, Int64s, sums_by
 
 # Under strong gravity, bodies that repel with 1 / d each clear an area in proportion to their mass.
 BETWEEN_PATCHES = Law(power=1, gravity=0.7, cushion=0.0, slack=1.5, aspect=2.0)
-WITHIN_PATCHES = Law(power=1, gravity=0.7, cushion=0.05, slack=1.5)
+WITHIN_PATCHES = Law(power=1, gravity=0.7, cushion=0.3, slack=1.5)
 LEANING = 0.3
 """The pull of an edge that leaves its patch, as that of an inner edge of this length."""
 

@@ -53,6 +53,18 @@ class Level:
         """Each node's fraction of the mass of its part."""
         return self.masses / self.for_nodes(np.add.reduceat(self.masses, self.part_starts[:-1]))
 
+    @cached_property
+    def strengths(self) -> Float64s:
+        """The weight of each node's edges."""
+        strengths = np.zeros(self.node_count)
+        linked = np.flatnonzero(np.diff(self.offsets))
+        strengths[linked] = np.add.reduceat(self.weights, self.offsets[linked])
+        return strengths
+
+    @cached_property
+    def part_weights(self) -> Float64s:
+        return np.add.reduceat(self.strengths, self.part_starts[:-1]) / 2
+
     def for_nodes(self, of_parts: Float64s) -> Float64s:
         """Spread a value for each part over that part's nodes."""
         return np.repeat(of_parts, self.part_sizes, axis=0)

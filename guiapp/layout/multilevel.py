@@ -1,6 +1,7 @@
 """Settling a graph from its coarsest copy to its finest."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from guiapp.layout.levels import Level
 from guiapp.layout.packing import turn_to_landscape
 from guiapp.runtime.arrays import Float64s, Int32s
 
-SCATTER = 0.5
+SCATTER = 0.3
 """How far from their parent a cluster's nodes start, in units of the square root of its share of the mass."""
 
 
@@ -17,7 +18,8 @@ class Unfolding:
     """The layout of every part of a graph around its own origin."""
 
     def __init__(self, finest: Level, law: Law, random: np.random.Generator, *, turn: bool = False) -> None:
-        self._law, self._random, self._turn = law, random, turn
+        self._law = replace(law, cushion=law.cushion / int(finest.part_sizes[0]) ** 0.25)
+        self._random, self._turn = random, turn
         self._levels = [finest]
         self._parents: list[Int32s] = []
         # Points spread evenly over the unit disc, by which nodes are set off from their parents.
@@ -33,14 +35,14 @@ class Unfolding:
             levels.append(coarser[0])
             self._parents.append(coarser[1])
             yield 0.0
-        work, done = sum(_step_count(level) * _step_cost(level) for level in levels), 0
+        work, done = sum(_step_count(level, levels[0]) * _step_cost(level) for level in levels), 0
         self._positions = self._scatter[: levels[-1].node_count].copy()
         while True:
             level = levels[-1]
             simulation = Simulation(level, self._law, self._positions)
-            steps = _step_count(level)
+            steps = _step_count(level, levels[0])
             for step in range(steps):
-                simulation.step(pace=min(1.0, 2.0 * (1 - step / steps)))
+                simulation.step(pace=min(1.0, 1.3 * (1 - step / steps)))
                 if self._turn and step == steps // 2:
                     turn_to_landscape(level.part_starts, self._positions)
                 done += _step_cost(level)
@@ -75,12 +77,15 @@ class Unfolding:
         return inherited
 
 
-def _step_count(level: Level) -> int:
+def _step_count(level: Level, finest: Level) -> int:
     """Steps are cheap on small levels, and a large one starts close to its equilibrium."""
     if level.part_sizes[0] < 16:
-        return 40
-    return int(np.interp(np.log10(level.node_count), [1.5, 2.5, 3.5, 4.3, 5.5], [120, 300, 150, 60, 30]))
+        return 30
+    steps = np.interp(np.log10(_step_cost(level)), [4.5, 5.3, 6.3, 7.5], [100, 55, 24, 16])
+    # Nobody waits for a graph of middling size, so it gets extra care. The smallest may be interpreted.
+    care = np.interp(np.log10(_step_cost(finest)), [3.5, 4.2, 5.5, 6.1], [1.5, 4, 4, 1])
+    return int(steps * care)
 
 
 def _step_cost(level: Level) -> int:
-    return 30 * level.node_count + len(level.neighbours)
+    return 80 * level.node_count + len(level.neighbours)

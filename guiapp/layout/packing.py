@@ -24,7 +24,7 @@ _TURNS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 class Page:
-    """A box for each part, in reading order. Parts must come largest first."""
+    """A box for each part, the largest at the top left. The part with most nodes must come first."""
 
     def __init__(self, part_starts: Int64s, areas: Float64s) -> None:
         """`areas` is the room that each node needs."""
@@ -37,7 +37,9 @@ class Page:
         sides = np.where(self._sizes > 1, np.sqrt(rooms) - 0.8, 0.0)
         self._boxes = np.column_stack([sides * np.sqrt(aspects), sides / np.sqrt(aspects)])
         self._boxes[self._sizes == 2, 1] = 0.0
-        self._centres = _pack(self._boxes + (GAP + 0.06 * sides)[:, None])
+        self._centres = _pack(
+            self._boxes + (np.where(self._sizes > 1, 1.3 * GAP, GAP) + 0.06 * sides)[:, None]
+        )
 
     def place(self, positions: Float64s) -> Float64s:
         """Fit each part, given around its own origin, into its box."""
@@ -62,12 +64,15 @@ def turn_to_landscape(part_starts: Int64s, positions: Float64s) -> None:
 
 def _pack(boxes: Float64s) -> Float64s:
     """The boxes' centres, for the width of page on which they come out largest."""
+    order = np.argsort(-boxes[:, 1], kind="stable")
+    boxes = boxes[order]
     centres, free = np.empty_like(boxes), np.empty((len(boxes) + 1, 4))
     ideal = math.sqrt(PAGE_ASPECT * (boxes[:, 0] * boxes[:, 1]).sum())
     widths = np.maximum(ideal * np.linspace(0.9, 1.5, 25), boxes[:, 0].max()).tolist()
     best = min(widths, key=lambda width: _fill(boxes, width, free, centres))
     _fill(boxes, best, free, centres)
-    return centres - (centres.min(axis=0) + centres.max(axis=0)) / 2
+    centres[order] = centres - (centres.min(axis=0) + centres.max(axis=0)) / 2
+    return centres
 
 
 @kernel
