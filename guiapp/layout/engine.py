@@ -20,15 +20,17 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
 LAWS = {
-    LayoutKind.FORCE_ATLAS_2: Law(power=1, gravity=0.4, cushion=0.7, slack=3.5, aspect=1.6),
-    LayoutKind.LINLOG: Law(power=0, gravity=0.4, cushion=0.9, slack=3.5, aspect=1.6),
-    LayoutKind.FRUCHTERMAN_REINGOLD: Law(power=2, gravity=0.5, cushion=0.7, slack=3.5, aspect=1.6),
+    LayoutKind.FORCE_ATLAS_2: Law(power=1, gravity=0.36, cushion=0.6, slack=3.5, aspect=1.6),
+    LayoutKind.LINLOG: Law(power=0, gravity=0.33, cushion=0.6, slack=2.0, aspect=1.6),
+    LayoutKind.FRUCHTERMAN_REINGOLD: Law(power=2, gravity=0.4, cushion=0.7, slack=3.5, aspect=1.6),
     LayoutKind.GROUPED: WITHIN_PATCHES,
 }
 LARGEST_WITHOUT_OVERLAPS = 2000
 LARGEST_INTERPRETED = 200
 NODE_GAP = 0.5
 """The least space between two discs, in units of the radius of an isolated node."""
+MOST_ROUNDS = 2000
+"""Removing overlaps takes tens of rounds. This limit only makes sure that it ends."""
 WEIGHT_RANGE = 25.0
 _TEXT = "Laying out"
 
@@ -62,14 +64,16 @@ def lay_out(
         frame = Patches(whole, parts)
         for _ in frame.arrange(random):
             yield Progress(_TEXT, 0.0)
-        finest, ranks = frame.interiors().split(parts)
+        interiors = frame.interiors()
+        yield Progress(_TEXT, 0.0)
+        finest, ranks = interiors.split(parts)
     else:
         parts = largest_first(connected_pieces(network.adjacency)[0])
         yield Progress(_TEXT, 0.0)
         finest, ranks = whole.split(parts)
         frame = Page(finest.part_starts, sums_by(ranks, areas, count))
     yield Progress(_TEXT, 0.0)
-    unfolding = Unfolding(finest, LAWS[kind], random, turn=kind != LayoutKind.GROUPED)
+    unfolding = Unfolding(finest, LAWS[kind], random, upright=kind != LayoutKind.GROUPED)
 
     def picture() -> Float64s:
         return frame.place(unfolding.positions()).take(ranks, axis=0)
@@ -91,9 +95,8 @@ def _load_kernels() -> None:
 
 def _whole_graph(network: Network, kind: LayoutKind, areas: Float64s) -> Level:
     adjacency, count = network.adjacency, network.node_count
-    masses = areas if kind == LayoutKind.GROUPED else np.ones(count)
     whole = Level(
-        adjacency.offsets, adjacency.neighbours, _spring_weights(network), masses, np.array([0, count])
+        adjacency.offsets, adjacency.neighbours, _spring_weights(network), areas, np.array([0, count])
     )
     if kind in (LayoutKind.FORCE_ATLAS_2, LayoutKind.LINLOG):
         return replace(whole, masses=1 + whole.strengths)
@@ -115,7 +118,7 @@ def _spring_weights(network: Network) -> Float32s:
 def _remove_overlaps(positions: Float64s, relative: Float64s) -> Job[None]:
     """Move nodes, in place, until the discs that will be drawn are clear of each other."""
     padded = relative + NODE_GAP / 2
-    while True:
+    for _ in range(MOST_ROUNDS):
         # The discs' size follows the picture's, which each round may change.
         radii = padded * radius_unit(relative, positions)
         if push_apart(positions, radii, 0.0).min() == 1:

@@ -8,8 +8,10 @@ gravity holds the rest. No constant depends on the size, density or weights of t
 A node moves by its force over its stiffness, which is a diagonal Newton step, with momentum.
 """
 
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +24,7 @@ from guiapp.runtime.work import core_count, on_all_cores
 MOMENTUM = 0.9
 MOMENTUM_AFTER_OVERSHOOT = 0.3
 LONGEST_STEP = 0.25
-LONGEST_SLACK = 0.3
+LONGEST_SLACK = 0.22
 NODES_WORTH_A_THREAD = 1500
 
 
@@ -33,14 +35,18 @@ class Law:
     gravity: float
     """The share of the pressure that gravity holds. No node strays much beyond a radius of √(2 / gravity)."""
     cushion: float
-    """Nearer than this, repulsion grows as 1 / d³, which keeps tight clusters from shrinking to specks.
-
-    It is divided by the fourth root of the number of nodes, since the fewer they are, the larger they are drawn.
-    """
+    """Nearer than this, repulsion grows as 1 / d³, which keeps tight clusters from shrinking to specks."""
     slack: float = 0.3
     """An edge counts as no shorter than this many node spacings when the springs' strength is set."""
     aspect: float = 1.0
     """Gravity is this many times as strong vertically as horizontally."""
+
+    def for_size(self, node_count: int) -> Law:
+        """A larger graph is drawn with smaller discs, and has more stray chains to hold in."""
+        extra = float(np.interp(np.log10(node_count), [2.5, 4], [0, 0.2]))
+        return replace(
+            self, cushion=self.cushion / node_count**0.25, gravity=self.gravity + extra * (1 - self.gravity)
+        )
 
 
 class Simulation:

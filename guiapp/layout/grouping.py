@@ -14,7 +14,9 @@ from guiapp.runtime.arrays import Float64s, Int64s, sums_by
 
 # Under strong gravity, bodies that repel with 1 / d each clear an area in proportion to their mass.
 BETWEEN_PATCHES = Law(power=1, gravity=0.7, cushion=0.0, slack=1.5, aspect=2.0)
-WITHIN_PATCHES = Law(power=1, gravity=0.7, cushion=0.3, slack=1.5)
+WITHIN_PATCHES = Law(power=1, gravity=0.8, cushion=0.6, slack=2.5)
+FILL = 0.7
+"""The share of the page that the patches and their margins aim to cover."""
 LEANING = 0.3
 """The pull of an edge that leaves its patch, as that of an inner edge of this length."""
 
@@ -27,8 +29,8 @@ class Patches:
         self._whole, self._communities = whole, communities
         self._sizes = np.bincount(communities)
         rooms = sums_by(communities, whole.masses, len(self._sizes))
-        self._radii = np.where(self._sizes > 1, np.sqrt(rooms / np.pi) - 0.25, 0.0)
-        self._margins = 0.75 + 0.035 * np.sqrt(rooms.sum() / np.pi) * (rooms / rooms.max()) ** 0.25
+        self._radii = np.where(self._sizes > 1, 0.85 * np.sqrt(rooms / np.pi) - 0.25, 0.0)
+        self._margins = 0.75 + 0.028 * np.sqrt(rooms.sum() / np.pi) * (rooms / rooms.max()) ** 0.25
         self._centres = np.zeros((len(rooms), 2))
 
     def arrange(self, random: np.random.Generator) -> Generator[None, None, None]:
@@ -39,16 +41,11 @@ class Patches:
         outer = self._radii + self._margins
         between = self._whole.merged(self._communities.astype(np.int32), np.array([0, count]))
         yield
-        unfolding = Unfolding(replace(between, masses=outer**2), BETWEEN_PATCHES, random, turn=True)
+        unfolding = Unfolding(replace(between, masses=outer**2), BETWEEN_PATCHES, random, upright=True)
         for _ in unfolding.run():
             yield
         centres = unfolding.positions() * np.sqrt(np.square(outer).sum() / 2) * 1.15
-        squeeze = np.array([1 / PAGE_ASPECT**2, 1.0])
-        rounds = int(np.interp(np.log10(count), [1, 2, 3, 5], [60, 200, 200, 20]))
-        for done in range(rounds):
-            centres *= 1 - squeeze * max(0.0, 1 - 1.5 * done / rounds) * min(0.02, 0.3 / np.sqrt(count))
-            push_apart(centres, outer, 1.3)
-            yield
+        yield from _shake_together(centres, outer)
         # A disc that still overlaps another shrinks, so the gaps are certain.
         self._radii *= push_apart(centres, outer, 0.0)
         self._centres = centres
@@ -81,3 +78,20 @@ class Patches:
         )
         placed += np.repeat(self._centres, self._sizes, axis=0)
         return placed
+
+
+def _shake_together(centres: Float64s, radii: Float64s) -> Generator[None, None, None]:
+    """Press discs into a landscape box while pushing them apart, in place. The pressure fades at the end."""
+    count = len(radii)
+    half_height = max(np.sqrt(np.pi * np.square(radii).sum() / (4 * FILL * PAGE_ASPECT)), radii.max())
+    limits = half_height * np.array([PAGE_ASPECT, 1.0]) - radii[:, None]
+    longest_moves = 0.2 * radii[:, None]
+    rounds = int(np.interp(np.log10(count), [1, 2, 3, 5], [100, 200, 200, 20]))
+    for done in range(rounds):
+        pressure = max(0.0, 1 - 1.2 * done / rounds)
+        centres *= 1 - pressure * min(0.01, 0.1 / np.sqrt(count))
+        centres += pressure * np.clip(
+            np.clip(centres, -limits, limits) - centres, -longest_moves, longest_moves
+        )
+        push_apart(centres, radii, 1.3)
+        yield

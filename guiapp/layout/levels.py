@@ -25,6 +25,8 @@ from guiapp.runtime.arrays import (
 from guiapp.runtime.kernels import kernel
 
 LARGEST_CLUSTER = 4
+SMALL_PART = 64
+"""A part with no more nodes than this needs no coarser copy."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,9 +105,13 @@ class Level:
     def coarser(self, random: np.random.Generator) -> tuple[Level, Int32s] | None:
         """A copy with at most about half the nodes, and each node's parent in it.
 
-        The last parts are left out once each has shrunk to a point. Their nodes' parent is the copy's node
-        count. When that leaves nothing, there is no coarser copy.
+        The last parts are left out once they are small. Their nodes' parent is the copy's node count. When
+        that would leave nothing, there is no coarser copy.
         """
+        large = np.flatnonzero(self.part_sizes > SMALL_PART)
+        if len(large) == 0:
+            return None
+        part_starts = self.part_starts[: large[-1] + 2]
         count = self.node_count
         leaders, favourites = np.arange(count, dtype=np.uint32), np.full(count, -1, np.int32)
         sizes = np.ones(count, np.int32)
@@ -113,20 +119,16 @@ class Level:
             self.offsets,
             self.neighbours,
             self.weights,
-            _visiting_order(self.masses, random),
+            _visiting_order(self.masses[: part_starts[-1]], random),
             self.masses.copy(),
             np.zeros(count),
             leaders,
             sizes,
             favourites,
         )
-        _pair_stragglers(self.part_starts, favourites, np.full(count, -1, np.int32), leaders, sizes)
+        _pair_stragglers(part_starts, favourites, np.full(count, -1, np.int32), leaders, sizes)
         numbers = np.append(0, np.cumsum(sizes > 0))
-        part_starts = numbers[self.part_starts]
-        unfinished = np.flatnonzero(np.diff(part_starts) > 1)
-        if len(unfinished) == 0:
-            return None
-        part_starts = part_starts[: unfinished[-1] + 2]
+        part_starts = numbers[part_starts]
         parents = np.minimum(numbers[leaders], part_starts[-1]).astype(np.int32)
         return self.merged(parents, part_starts), parents
 

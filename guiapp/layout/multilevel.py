@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from guiapp.layout.forces import Law, Simulation
-from guiapp.layout.levels import Level
+from guiapp.layout.levels import SMALL_PART, Level
 from guiapp.layout.packing import turn_to_landscape
+from guiapp.layout.sketch import sketch
 from guiapp.runtime.arrays import Float64s, Int32s
 
+PARTS_AT_A_TIME = 128
+"""How many of the largest small parts are sketched between two reports."""
 SCATTER = 0.3
 """How far from their parent a cluster's nodes start, in units of the square root of its share of the mass."""
 
@@ -17,9 +20,10 @@ SCATTER = 0.3
 class Unfolding:
     """The layout of every part of a graph around its own origin."""
 
-    def __init__(self, finest: Level, law: Law, random: np.random.Generator, *, turn: bool = False) -> None:
-        self._law = replace(law, cushion=law.cushion / int(finest.part_sizes[0]) ** 0.25)
-        self._random, self._turn = random, turn
+    def __init__(self, finest: Level, law: Law, random: np.random.Generator, *, upright: bool) -> None:
+        """`upright` parts are turned to suit the page, and may keep the shape of a ring."""
+        self._law = law.for_size(int(finest.part_sizes[0]))
+        self._random, self._upright = random, upright
         self._levels = [finest]
         self._parents: list[Int32s] = []
         # Points spread evenly over the unit disc, by which nodes are set off from their parents.
@@ -37,13 +41,26 @@ class Unfolding:
             yield 0.0
         work, done = sum(_step_count(level, levels[0]) * _step_cost(level) for level in levels), 0
         self._positions = self._scatter[: levels[-1].node_count].copy()
+        placed = 0
         while True:
             level = levels[-1]
+            # The parts that the coarser level left out begin here.
+            end = len(level.part_sizes)
+            batch = PARTS_AT_A_TIME * (SMALL_PART // int(level.part_sizes[placed:].max(initial=1))) ** 2
+            for first in range(placed, end, batch):
+                sketch(level, slice(first, min(first + batch, end)), self._positions)
+                yield done / work
+            if self._upright and placed == 0 and _is_ring(level, self._positions):
+                self._law = replace(
+                    self._law, gravity=0.02, slack=0.5, aspect=1.1, cushion=2 * self._law.cushion
+                )
+            placed = end
             simulation = Simulation(level, self._law, self._positions)
+            yield done / work
             steps = _step_count(level, levels[0])
             for step in range(steps):
                 simulation.step(pace=min(1.0, 1.3 * (1 - step / steps)))
-                if self._turn and step == steps // 2:
+                if self._upright and step == steps // 3:
                     turn_to_landscape(level.part_starts, self._positions)
                 done += _step_cost(level)
                 yield done / work
@@ -77,13 +94,21 @@ class Unfolding:
         return inherited
 
 
+def _is_ring(level: Level, sketched: Float64s) -> bool:
+    """Whether the largest part is sketched as a hollow that no edge crosses. Gravity would crumple it."""
+    size = level.part_sizes[0]
+    offsets = level.offsets[: size + 1]
+    edges = np.repeat(sketched[:size], np.diff(offsets), axis=0) - sketched[level.neighbours[: offsets[-1]]]
+    return bool(
+        size > 8 and np.hypot(*sketched[:size].T).min() > 0.6 and np.hypot(*edges.T).max(initial=0) < 1
+    )
+
+
 def _step_count(level: Level, finest: Level) -> int:
     """Steps are cheap on small levels, and a large one starts close to its equilibrium."""
-    if level.part_sizes[0] < 16:
-        return 30
     steps = np.interp(np.log10(_step_cost(level)), [4.5, 5.3, 6.3, 7.5], [100, 55, 24, 16])
     # Nobody waits for a graph of middling size, so it gets extra care. The smallest may be interpreted.
-    care = np.interp(np.log10(_step_cost(finest)), [3.5, 4.2, 5.5, 6.1], [1.5, 4, 4, 1])
+    care = np.interp(np.log10(_step_cost(finest)), [3.5, 4.2, 5.5, 6.1], [1, 4, 4, 1])
     return int(steps * care)
 
 

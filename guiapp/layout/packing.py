@@ -34,11 +34,13 @@ class Page:
         rooms = np.bincount(self._sizes, rooms)[self._sizes] / np.bincount(self._sizes)[self._sizes]
         aspects = np.full(len(rooms), BOX_ASPECT)
         aspects[0] = np.interp(rooms[0] / rooms.sum(), [0.7, 1.0], [BOX_ASPECT, PAGE_ASPECT])
-        sides = np.where(self._sizes > 1, np.sqrt(rooms) - 0.8, 0.0)
+        # A large part holds clusters and voids, so it needs more room for each node than a tiny one.
+        generosity = np.interp(np.log2(self._sizes), [0, 1, 8], [0.0, 0.8, 1.3])
+        sides = generosity * (np.sqrt(rooms) - 0.8)
         self._boxes = np.column_stack([sides * np.sqrt(aspects), sides / np.sqrt(aspects)])
         self._boxes[self._sizes == 2, 1] = 0.0
         self._centres = _pack(
-            self._boxes + (np.where(self._sizes > 1, 1.3 * GAP, GAP) + 0.06 * sides)[:, None]
+            self._boxes + (np.where(self._sizes > 1, 1.4 * GAP, GAP) + 0.05 * sides)[:, None]
         )
 
     def place(self, positions: Float64s) -> Float64s:
