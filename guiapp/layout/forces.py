@@ -36,16 +36,21 @@ class Law:
     """The share of the pressure that gravity holds. No node strays much beyond a radius of √(2 / gravity)."""
     cushion: float
     """Nearer than this, repulsion grows as 1 / d³, which keeps tight clusters from shrinking to specks."""
-    slack: float = 0.3
-    """An edge counts as no shorter than this many node spacings when the springs' strength is set."""
+    slack: float
+    """The springs are set as if edges were longer by this over √n, so that tight groups spread out."""
     aspect: float = 1.0
     """Gravity is this many times as strong vertically as horizontally."""
 
-    def for_size(self, node_count: int) -> Law:
-        """A larger graph is drawn with smaller discs, and has more stray chains to hold in."""
-        extra = float(np.interp(np.log10(node_count), [2.5, 4], [0, 0.2]))
+    def suited_to(self, finest: Level) -> Law:
+        """A larger graph has smaller discs and more stray chains, and a denser one needs longer edges."""
+        size = int(finest.part_sizes[0])
+        mean_degree = int(finest.offsets[size]) / size
         return replace(
-            self, cushion=self.cushion / node_count**0.25, gravity=self.gravity + extra * (1 - self.gravity)
+            self,
+            gravity=self.gravity
+            + (1 - self.gravity) * float(np.interp(math.log10(size), [2.5, 4], [0, 0.2])),
+            cushion=self.cushion / size**0.25,
+            slack=self.slack * math.sqrt(max(1, mean_degree / 8)),
         )
 
 

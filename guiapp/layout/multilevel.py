@@ -22,7 +22,7 @@ class Unfolding:
 
     def __init__(self, finest: Level, law: Law, random: np.random.Generator, *, upright: bool) -> None:
         """`upright` parts are turned to suit the page, and may keep the shape of a ring."""
-        self._law = law.for_size(int(finest.part_sizes[0]))
+        self._law = law.suited_to(finest)
         self._random, self._upright = random, upright
         self._levels = [finest]
         self._parents: list[Int32s] = []
@@ -109,6 +109,7 @@ def _step_count(level: Level, finest: Level) -> int:
     steps = np.interp(np.log10(_step_cost(level)), [4.5, 5.3, 6.3, 7.5], [100, 55, 24, 16])
     # Nobody waits for a graph of middling size, so it gets extra care. The smallest may be interpreted.
     care = np.interp(np.log10(_step_cost(finest)), [3.5, 4.2, 5.5, 6.1], [1, 4, 4, 1])
+    care = min(care, np.interp(len(finest.neighbours) / 2, [25_000, 85_000], [4, 1]))
     return int(steps * care)
 
 
