@@ -1,0 +1,199 @@
+"""A graph and its annotations as columns, the same for every writer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from guiapp.formats.draft import Columns
+from guiapp.formats.errors import shown
+from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME, colour_texts
+from guiapp.formats.values import TEXT, as_text, named, text_names, texts, unused
+from guiapp.graph.columns import is_numeric
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network, Scoring
+from guiapp.graph.partition import Partition
+from guiapp.graph.rows import EdgeRows
+from guiapp.runtime.arrays import Float64s, Int32s, UInt32s
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.work import Progress
+
+TableKind = Literal["membership", "nodes", "edges", "communities"]
+
+
+@dataclass(frozen=True, eq=False)
+class Annotations:
+    membership: Int32s | None = None
+    community_names: dict[int, str] = field(default_factory=dict)
+    colours: UInt32s | None = None
+    """0xRRGGBB, by community number."""
+    positions: Float64s | None = None
+    """With y upwards. Without them, those that the graph was read with are written."""
+    scoring: Scoring = field(default_factory=Scoring)
+
+
+class Edges(NamedTuple):
+    ends: Int32s
+    columns: Columns
+    """`weight` comes first, unless every edge counts 1."""
+    has_repeats: bool
+
+
+class Export:
+    def __init__(self, graph: Graph, annotations: Annotations, path: Path, table: TableKind) -> None:
+        self.graph = graph
+        self.annotations = annotations
+        self.file = path.name
+        self.extension = path.suffix.lower()
+        self.table = table
+        self.notes: list[str] = []
+        self.directed = graph.has_direction and (graph.directed or annotations.scoring.directed)
+        self.positions = graph.positions if annotations.positions is None else annotations.positions
+        self.names = text_names(graph.names)
+        if len(self.names.unique()) < len(self.names):
+            raise self.refusal("two nodes have names that are the same as text. Rename one")
+
+    def refusal(self, reason: str) -> CoterieError:
+        return CoterieError(f"Could not write {self.file}: {reason}.")
+
+    def progress(self, fraction: float | None = None) -> Progress:
+        return Progress(f"Writing {self.file}", fraction)
+
+    @property
+    def membership(self) -> Int32s:
+        if self.annotations.membership is None:
+            raise self.refusal("there are no communities yet. Find some first, or write the nodes or edges")
+        return self.annotations.membership
+
+    def node_columns(self, with_positions: bool = True) -> Columns:
+        """The attributes, then community and colour, then `x` and `y`. A writer may take some out."""
+        columns = {name: _plain(column) for name, column in self.graph.node_attributes.items()}
+        added: Columns = {}
+        if (membership := self.annotations.membership) is not None:
+            added[COMMUNITY] = pa.array(membership, pa.int64())
+            if former := named(columns, COMMUNITY):
+                if as_text(columns[former]) != as_text(added[COMMUNITY]):
+                    self._rename(columns, former, f"former_{COMMUNITY}")
+                # These described the former communities.
+                for stale in (COMMUNITY, COMMUNITY_NAME, COLOUR):
+                    columns.pop(named(columns, stale) or stale, None)
+            names, colours = self._community_looks()
+            if self.annotations.community_names:
+                added[COMMUNITY_NAME] = names.take(membership)
+            if colours is not None:
+                added[COLOUR] = colours.take(membership)
+        if self.positions is not None and with_positions:
+            added["x"], added["y"] = (pa.array(axis, pa.float64()) for axis in self.positions.T)
+        for name in added:
+            if former := named(columns, name):
+                self._rename(columns, former, f"former_{name}")
+        return columns | added
+
+    @cached_property
+    def edges(self) -> Edges:
+        """Repeated rows are added up, which other programs may not do, unless they carry attributes."""
+        rows = self._rows()
+        columns = {name: _plain(column) for name, column in rows.attributes.items()}
+        ends, weights = rows.ends, rows.weights
+        distinct = rows.arcs() if self.directed else self.graph.rows.pairs()
+        if not columns:
+            ends, weights = distinct
+        elif not self.directed:
+            ends = np.sort(ends, axis=1)
+        if rows.weight_name is not None or (weights != 1).any() or named(columns, "weight", "value"):
+            while former := named(columns, "weight"):
+                self._rename(columns, former, "unused_weight")
+            columns = {"weight": pa.array(weights), **columns}
+        if not self.annotations.scoring.weighted and self.graph.weighted:
+            self.notes.append("The weights were written, though Q is set to ignore them.")
+        return Edges(ends, columns, len(distinct.ends) < len(ends))
+
+    def columns_of(self, table: TableKind) -> Columns:
+        if table == "membership":
+            return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64())}
+        if table == "nodes":
+            return {"id": self.names, **self.avoiding(self.node_columns(), ["id"])}
+        if table == "communities":
+            return self._communities()
+        sources, targets = (self.names.take(end) for end in self.edges.ends.T)
+        columns = self.avoiding(self.edges.columns, ["source", "target"])
+        if not named(columns, "type"):
+            columns["type"] = pa.repeat(
+                texts(["Directed" if self.directed else "Undirected"])[0], len(sources)
+            )
+        return {"source": sources, "target": targets, **columns}
+
+    def avoiding(
+        self, columns: Columns, reserved: Iterable[str], legal: Callable[[str], str] = str
+    ) -> Columns:
+        """The columns under names that a format allows and does not use itself."""
+        columns, reserved = dict(columns), list(reserved)
+        for name in list(columns):
+            if named(reserved, legal(name)):
+                self._rename(columns, name, f"{legal(name)}_attribute")
+            elif legal(name) != name:
+                self._rename(columns, name, legal(name))
+        return columns
+
+    def _rename(self, columns: Columns, name: str, wanted: str) -> None:
+        new = unused(wanted, columns)
+        columns[new] = columns.pop(name)
+        self.notes.append(f"The attribute {shown(name)} was written as {shown(new)}.")
+
+    def _rows(self) -> EdgeRows:
+        """Few programs read a mixed graph, so in a directed file an undirected edge becomes two arcs."""
+        rows = self.graph.rows
+        if not self.directed or rows.one_way.all():
+            return rows
+        edges = np.flatnonzero(~rows.one_way)
+        both = rows.take(np.concatenate([np.arange(len(rows.ends)), edges]))
+        both.ends[len(rows.ends) :] = rows.ends[edges, ::-1]
+        if self.annotations.scoring.directed:
+            self.notes.append("Each undirected edge was written as two arcs.")
+        else:
+            both.weights[~both.one_way] /= 2
+            self.notes.append("Each undirected edge was written as two arcs of half its weight.")
+        both.one_way[:] = True
+        return both
+
+    def _community_looks(self) -> tuple[pa.Array, pa.Array | None]:
+        """Names and colours, by community number."""
+        count, colours = int(self.membership.max(initial=-1)) + 1, self.annotations.colours
+        names = texts([self.annotations.community_names.get(community) for community in range(count)])
+        return names, None if colours is None else colour_texts(colours)
+
+    def _communities(self) -> Columns:
+        scoring = self.annotations.scoring
+        partition = Partition.of(Network.of(self.graph, scoring), self.membership)
+        used, total = partition.communities, partition.network.total
+        names, colours = self._community_looks()
+        numbers = {
+            "nodes": partition.sizes,
+            "weight_inside": partition.inner * total,
+            "total_degree": (partition.outs + partition.ins) * total,
+        }
+        columns = {COMMUNITY: pa.array(used), "name": names.take(used)}
+        columns |= {name: pa.array(values[used].round(10)) for name, values in numbers.items()}
+        shares = partition.shares(scoring.resolution)[used]
+        columns["modularity"] = pa.array(shares, mask=np.full(len(used), total == 0))
+        return columns if colours is None else columns | {COLOUR: colours.take(used)}
+
+
+def _plain(column: pa.Array) -> pa.Array:
+    """A column as one of the four types that every format has: text, integer, finite real or boolean."""
+    if pa.types.is_boolean(column.type):
+        return column
+    if not is_numeric(column) or column.type == pa.uint64():
+        return as_text(column)
+    if pa.types.is_integer(column.type):
+        return column.cast(pa.int64())
+    column = column.cast(pa.float64())
+    column = pc.if_else(pc.is_nan(column), None, column)
+    return column.cast(TEXT) if pc.any(pc.is_inf(column)).as_py() else column

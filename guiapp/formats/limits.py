@@ -1,0 +1,25 @@
+"""The largest file that is read. A declared size is checked before memory is taken for it."""
+
+from typing import NamedTuple
+
+from guiapp.formats.errors import FileProblem
+
+
+class Limit(NamedTuple):
+    most: int
+    wording: str
+
+    def check(self, count: int, line: int | None = None) -> None:
+        if count > self.most:
+            raise FileProblem(f"The file is over the limit of {self.wording}. Open a smaller part.", line)
+
+
+EDGES = Limit(50_000_000, "50 million edges")
+NODES = Limit(20_000_000, "20 million nodes")
+BYTES = Limit(8_000_000_000, "8 GB unpacked")
+NESTING = Limit(200, "200 levels of nesting")
+# An attribute takes room in every row, even if only one row has it.
+ATTRIBUTES = Limit(2_000, "2,000 attributes")
+EMPTY_CELLS = Limit(50_000_000, "50 million empty cells")
+# A table has a line for each edge, and perhaps a header and some comments.
+TABLE_LINES = EDGES._replace(most=EDGES.most + 10_000)

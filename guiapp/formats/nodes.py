@@ -1,0 +1,155 @@
+"""Joining a table of nodes to a graph by id."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from guiapp.formats import catalogue
+from guiapp.formats.draft import Columns
+from guiapp.formats.errors import FileProblem, listed, naming, shown
+from guiapp.formats.looks import take_looks
+from guiapp.formats.reading import format_of
+from guiapp.formats.source import Source
+from guiapp.formats.tables.grid import Grid
+from guiapp.formats.tables.headings import end_columns, id_columns, is_number
+from guiapp.formats.tables.reading import NODE_SHEETS, single_grid
+from guiapp.formats.tables.table import Table
+from guiapp.formats.values import as_text, named, present, text_names, trimmed
+from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
+from guiapp.runtime.text import counted
+from guiapp.runtime.work import Job, finish
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """The rows of a table, matched with the nodes of a graph."""
+
+    table: Table
+    key: str
+    ids: pa.Array
+    names: pa.Array
+    """What the ids were matched with: the nodes' names, or else their labels."""
+    rows: pa.Array
+    """For each node its first row, if it has one."""
+
+    @property
+    def count(self) -> int:
+        return int(len(self.rows) - self.rows.null_count)
+
+    def columns(self) -> Columns:
+        return {name: column.take(self.rows) for name, column in self.table.attributes(self.key).items()}
+
+    def strangers(self) -> pa.Array:
+        """The ids that are not in the graph."""
+        ids = self.ids.drop_null()
+        return ids.filter(pc.invert(pc.is_in(ids, self.names)))
+
+    def notes(self, file: str) -> list[str]:
+        if strangers := self.strangers():
+            return [f"{counted(len(strangers), 'id')} in {file} matched no node: {listed(strangers)}."]
+        return []
+
+
+def join_node_table(graph: Graph, path: Path) -> Graph:
+    """The same graph with the table's columns as node attributes."""
+    return finish(joining(graph, path))
+
+
+def joining(graph: Graph, path: Path) -> Job[Graph]:
+    with naming(path):
+        match = yield from match_table(graph, Source(path))
+    notes = [*match.table.notes, *match.notes(path.name)]
+    if match.rows.null_count:
+        absent = text_names(graph.names).filter(~present(match.rows))
+        notes.append(f"{counted(len(absent), 'node')} had no row in {path.name}: {listed(absent)}.")
+    if repeats := len(match.ids) - match.ids.null_count - len(match.ids.drop_null().unique()):
+        notes.append(f"Skipped {counted(repeats, 'row')} of {path.name} whose id had come before.")
+    columns = match.columns()
+    if not named([*columns, *graph.node_attributes], LABEL_ATTRIBUTE) and (name := named(columns, "name")):
+        columns[LABEL_ATTRIBUTE] = columns[name]
+    positions = take_looks(columns, notes)
+    if replaced := [name for name in columns if name in graph.node_attributes]:
+        notes.append(f"{path.name} replaced the attributes {listed(replaced)}.")
+        for name in replaced:
+            if (old := graph.node_attributes[name]).type == columns[name].type:
+                columns[name] = pc.if_else(match.rows.is_valid(), columns[name], old)
+    return replace(
+        graph,
+        node_attributes={**graph.node_attributes, **columns},
+        positions=graph.positions if positions is None else positions,
+        notes=(*graph.notes, *notes),
+    )
+
+
+def match_table(graph: Graph, source: Source) -> Job[Match]:
+    """Find the sheet and the column that hold the graph's ids."""
+    grids = yield from _grids(source)
+    names = text_names(graph.names)
+    tables = [table for grid in grids if (table := _with_header_decided(grid, names)).rows]
+    labels = [as_text(each) for name, each in graph.node_attributes.items() if name == LABEL_ATTRIBUTE]
+    candidates = [names, *(each for each in labels if len(each.unique()) == len(each))]
+    found = (match for each in candidates for table in tables for match in _matches(table, each))
+    best = None
+    for match in found:
+        # The likeliest column wins unless another is far better, since any small numbers match some ids.
+        if match.count > (2 * best.count if best else 0):
+            best = match
+    if best is None:
+        if not tables:
+            raise FileProblem("The table has no rows.")
+        raise FileProblem(
+            f"None of the table's ids is a node of the graph. The table begins {listed(tables[0].rows[0])}, "
+            f"and the graph's ids are like {listed(names, 3)}."
+        )
+    best.table.check_overflow()
+    if len(best.table.columns) < 2:
+        raise FileProblem(f"The table has only the column {shown(best.key)}. It needs values beside the ids.")
+    return best
+
+
+def _grids(source: Source) -> Job[list[Grid]]:
+    kind = format_of(source)
+    if not kind.is_table:
+        raise FileProblem(f"This is a {kind.title} file, not a table of nodes. Use CSV, xlsx or Parquet.")
+    if kind is not catalogue.WORKBOOK:
+        return [(yield from single_grid(source))]
+    from guiapp.formats.tables.workbook import open_workbook
+
+    workbook = yield from open_workbook(source)
+    sheet = named(workbook.sheets, *NODE_SHEETS)
+    grids = []
+    for name in [sheet] if sheet else workbook.sheets:
+        grids.append((yield from workbook.grid(name)))
+    # A sheet of edges holds every id too.
+    return sorted(grids, key=lambda grid: any(map(end_columns, grid.first_rows(1))))
+
+
+def _with_header_decided(grid: Grid, names: pa.Array) -> Table:
+    """The graph settles what the table alone cannot: a first row that names no node is a header."""
+    table = Table.of(grid, False)
+    if table.headings is not None or not table.rows:
+        return table
+    guessed = Table.of(grid, None)
+    first = pa.array(table.rows[0], names.type)
+    if not pc.any(pc.is_in(first, names)).as_py():
+        return guessed if all(map(is_number, table.rows[0][1:])) else Table.of(grid, True)
+    is_node = pc.is_in(first[:1], names)[0].as_py()
+    return (
+        table
+        if is_node
+        and table.sample(table.names[0]).count(table.rows[0][0]) == 1
+        and not id_columns(table.rows[0][:1])
+        else guessed
+    )
+
+
+def _matches(table: Table, names: pa.Array) -> Iterator[Match]:
+    named_ids = id_columns(table.names)
+    for key in dict.fromkeys([*named_ids, *table.names[:20]]):
+        ids = trimmed(as_text(table.columns[key]))
+        # A column that is not called an id, and is not the first, has to look like one.
+        if key in named_ids or key == table.names[0] or len(ids.unique()) == len(ids):
+            yield Match(table, key, ids, names, pc.index_in(names, ids, skip_nulls=True))

@@ -1,0 +1,182 @@
+"""Partitions that were made elsewhere: in a file, or in a node attribute."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from guiapp.formats import catalogue
+from guiapp.formats.errors import FileProblem, listed, naming, shown
+from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME
+from guiapp.formats.nodes import Match, match_table
+from guiapp.formats.source import Source
+from guiapp.formats.values import TEXT, as_text, flags, named, present, text_names, trimmed, typed
+from guiapp.graph.graph import Graph
+from guiapp.runtime.arrays import Int32s
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.text import counted
+from guiapp.runtime.work import finish
+
+_STORED = (COMMUNITY, "modularity_class")
+_LIKELY_COLUMNS = (*_STORED, "cluster", "partition", "membership", "module", "group", "class")
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    membership: Int32s
+    """In the graph's order. Communities are numbered from 0 in the natural order of their values."""
+    names: dict[int, str] = field(default_factory=dict)
+    colours: dict[int, int] = field(default_factory=dict)
+    """0xRRGGBB."""
+    notes: tuple[str, ...] = ()
+    unassigned: int = 0
+    """How many nodes had no value. Each is alone in one of the last communities, and a note says so."""
+
+
+def find_partition(graph: Graph, file_or_attribute: str) -> Assignment:
+    path = Path(file_or_attribute)
+    if file_or_attribute not in graph.node_attributes and os.path.isfile(path):  # noqa: PTH113 (Path raises on a long name)
+        return read_partition(graph, path)
+    if named(graph.node_attributes, file_or_attribute):
+        return partition_from_attribute(graph, file_or_attribute)
+    raise CoterieError(f"There is no file or node attribute '{file_or_attribute}'. {_choices(graph)}")
+
+
+def stored_partition(graph: Graph) -> Assignment | None:
+    """The partition that a file was saved with, by Coterie or by Gephi."""
+    name = named(graph.node_attributes, *_STORED)
+    if name is None or not present(_values(graph.node_attributes[name])).any():
+        return None
+    return partition_from_attribute(graph, name)
+
+
+def partition_from_attribute(graph: Graph, name: str) -> Assignment:
+    found = named(graph.node_attributes, name)
+    if found is None:
+        raise CoterieError(f"The nodes have no attribute {shown(name)}. {_choices(graph)}")
+    return _assignment(graph, graph.node_attributes, found)
+
+
+def read_partition(graph: Graph, path: Path) -> Assignment:
+    with naming(path):
+        source = Source(path)
+        if _is_pajek(source):
+            from guiapp.formats.pajek import read_clusters
+
+            values, notes = finish(read_clusters(source, graph))
+            found = _assignment(graph, {COMMUNITY: values}, COMMUNITY)
+        else:
+            match = finish(match_table(graph, source))
+            columns, notes = match.columns(), [*match.table.notes, *match.notes(path.name)]
+            name = _community_column(match, list(columns))
+            _check_one_each(match, name)
+            # A file that was made for another graph must not pass for a partition of this one.
+            if 2 * match.count < graph.node_count:
+                absent = text_names(graph.names).filter(~present(match.rows))
+                raise FileProblem(
+                    f"The file covers only {match.count:,} of the {graph.node_count:,} nodes, and lacks "
+                    f"{listed(absent)}. Check that it belongs to this graph."
+                )
+            found = _assignment(graph, columns, name)
+    return replace(found, notes=(*notes, *found.notes))
+
+
+def _is_pajek(source: Source) -> bool:
+    if catalogue.binary_format(source.head):
+        return False
+    if re.search(r"(?im)^\s*\*(vertices|partition)\b", source.head_text):
+        return True
+    # Infomap also calls its table of nodes .clu.
+    return source.name.lower().endswith(".clu") and not re.search(r"(?m)^\d+[ \t]+\S", source.head_text)
+
+
+def _choices(graph: Graph) -> str:
+    attributes = graph.node_attributes
+    return f"The node attributes are {listed(attributes, 20)}." if attributes else "The nodes have none."
+
+
+def _community_column(match: Match, names: list[str]) -> str:
+    if name := named(names, *_LIKELY_COLUMNS):
+        return name
+    names = [name for name in names if not named([name], "label", "name")] or names
+    if len(names) == 1 or match.table.headings is None:
+        return names[0]
+    raise FileProblem(
+        f"It is not clear which column holds the communities: {listed(names, 12)}. Call it 'community', "
+        "or add the file as a node table and choose the attribute.",
+        hint="That is --nodes FILE --partition COLUMN.",
+    )
+
+
+def _check_one_each(match: Match, name: str) -> None:
+    values = as_text(match.table.columns[name]).fill_null("")
+    firsts = values.take(pc.index_in(match.ids, match.ids, skip_nulls=True))
+    conflicts = flags(pc.not_equal(values, firsts))
+    if conflicts.any():
+        row = int(conflicts.argmax())
+        raise FileProblem(
+            f"The node {shown(match.ids[row])} is in two communities. Q needs each node in just one.",
+            int(match.table.lines[row]),
+        )
+
+
+def _values(column: pa.Array) -> pa.Array:
+    """Numbers where all values are numbers, and otherwise text."""
+    if pa.types.is_floating(column.type):
+        column = column.cast(pa.float64())
+        return pc.if_else(pc.is_nan(column), None, pc.add(column, 0.0))  # adding joins -0.0 with 0.0
+    return column if pa.types.is_integer(column.type) else typed(trimmed(as_text(column)))
+
+
+def _assignment(graph: Graph, columns: Mapping[str, pa.Array], name: str) -> Assignment:
+    values = _values(columns[name])
+    distinct = values.drop_null().unique().to_pylist()
+    if not distinct:
+        raise CoterieError(f"No node has a value for {shown(name)}, so it cannot be a partition.")
+    distinct.sort(key=_natural if values.type == TEXT else None)
+    membership = np.array(pc.index_in(values, pa.array(distinct, values.type)).fill_null(-1), np.int32)
+    names = dict(enumerate(distinct)) if values.type == TEXT else {}
+    colours = {}
+    if named([name], *_STORED):
+        names |= _shared(membership, columns, COMMUNITY_NAME)
+        shades = _shared(membership, columns, COLOUR)
+        # One colour for all is a default, not a choice.
+        if len(shades) == len(distinct) and len(set(shades.values())) >= min(2, len(distinct)):
+            hexadecimal = {key: text for key, text in shades.items() if re.fullmatch("#[0-9a-fA-F]{6}", text)}
+            colours = {community: int(text[1:], 16) for community, text in hexadecimal.items()}
+    alone = np.flatnonzero(membership < 0)
+    membership[alone] = len(distinct) + np.arange(len(alone))
+    notes = []
+    if len(alone):
+        notes.append(
+            f"{counted(len(alone), 'node')} had no community, and Q counts each as a community of its own: "
+            f"{listed(graph.names[node] for node in alone[:9].tolist())}."
+        )
+    return Assignment(membership, names, colours, tuple(notes), len(alone))
+
+
+def _shared(membership: Int32s, columns: Mapping[str, pa.Array], attribute: str) -> dict[int, str]:
+    """The value of an attribute in each community whose members all agree on it."""
+    name = named(columns, attribute)
+    if name is None:
+        return {}
+    table = pa.table({"community": membership, "value": as_text(columns[name]).fill_null("")})
+    ranges = table.group_by("community", use_threads=False).aggregate([("value", "min"), ("value", "max")])
+    return {
+        row["community"]: row["value_min"]
+        for row in ranges.to_pylist()
+        if row["community"] >= 0 and row["value_min"] == row["value_max"] != ""
+    }
+
+
+def _natural(text: str) -> tuple[list[tuple[int, str]], str]:
+    """Group 2 comes before group 10."""
+    parts = re.split("([0-9]+)", text.casefold())
+    return [
+        (len(part.lstrip("0")), part.lstrip("0")) if at % 2 else (0, part) for at, part in enumerate(parts)
+    ], text

@@ -1,0 +1,46 @@
+"""Opening a graph in any readable format."""
+
+import importlib
+from pathlib import Path
+
+from guiapp.formats import catalogue
+from guiapp.formats.assembly import assemble
+from guiapp.formats.errors import FileProblem, naming
+from guiapp.formats.options import DEFAULTS, ReadOptions
+from guiapp.formats.source import Source
+from guiapp.graph.graph import Graph
+from guiapp.runtime.work import Job
+
+READABLE: dict[str, tuple[str, ...]] = {
+    **{each.title: each.extensions for each in catalogue.FORMATS},
+    "Other text": catalogue.VAGUE_EXTENSIONS,
+    "Compressed files": catalogue.PACKED_EXTENSIONS,
+}
+
+
+def read_graph(path: Path, options: ReadOptions = DEFAULTS) -> Job[Graph]:
+    with naming(path):
+        source = Source(path)
+        parser = importlib.import_module(f"guiapp.formats.{format_of(source).module}")
+        draft = yield from parser.read(source, options)
+        draft.notes[:0] = source.notes
+        graph = yield from assemble(draft, options, path.name)
+    if options.nodes is not None:
+        from guiapp.formats.nodes import joining
+
+        graph = yield from joining(graph, options.nodes)
+    return graph
+
+
+def format_of(source: Source) -> catalogue.Format:
+    if binary := catalogue.binary_format(source.head):
+        return binary
+    try:
+        head = source.head_text
+    except FileProblem:
+        if not source.head.startswith(b"<"):
+            raise
+        head = source.head.decode("latin-1")  # XML names its own encoding
+    if source.is_short and not head.strip():
+        raise FileProblem("The file is empty.")
+    return catalogue.text_format(source.name, head)

@@ -1,0 +1,100 @@
+"""Nodes and edges that a parser meets one at a time, gathered into columns."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pyarrow as pa
+
+from guiapp.formats import limits
+from guiapp.formats.draft import Columns, Draft, link_by_name
+from guiapp.formats.values import TEXT, Kind, named, texts, trimmed, typed
+
+Record = dict[str, str]
+# Keys that no attribute can have, since no format that uses records can hold this character in a name.
+ID, SOURCE, TARGET, DIRECTED = "\0id", "\0source", "\0target", "\0directed"
+_BATCH = 10_000
+
+
+class Records:
+    def __init__(self, limit: limits.Limit) -> None:
+        self.kinds: dict[str, Kind] = {}
+        """What the file says of its attributes. The kind of any other is found from its values."""
+        self.defaults: Record = {}
+        self._limit = limit
+        self._batch: list[Record] = []
+        self._batch_lines: list[int] = []
+        self._lines = [np.empty(0, np.int64)]
+        self._chunks: dict[str, list[pa.Array]] = {}
+        self._count = self._empty_cells = 0
+
+    def add(self, record: Record, line: int = 0) -> None:
+        self._batch.append(record)
+        self._batch_lines.append(line)
+        if len(self._batch) >= _BATCH:
+            self._flush()
+
+    def finish(self, *keys: str) -> tuple[list[pa.Array], Columns, np.ndarray]:
+        """The columns of some keys as trimmed text, the other columns with their types, and the lines."""
+        self._flush()
+        columns = {name: pa.concat_arrays(chunks) for name, chunks in self._chunks.items()}
+        blank = pa.nulls(self._count, TEXT)
+        for name, default in self.defaults.items():
+            columns[name] = columns.get(name, blank).fill_null(default)
+        wanted = [trimmed(columns.pop(key, blank)) for key in keys]
+        if label := named(columns, "label"):
+            self.kinds[label] = "text"
+        others = {name: typed(column, self.kinds.get(name)) for name, column in columns.items()}
+        return wanted, others, np.concatenate(self._lines)
+
+    def _flush(self) -> None:
+        batch, line = self._batch, max(self._batch_lines, default=0) or None
+        self._limit.check(self._count + len(batch), line)
+        keys = dict.fromkeys([*self._chunks, *(key for record in batch for key in record)])
+        limits.ATTRIBUTES.check(len(keys), line)
+        for key in keys:
+            if key not in self._chunks:
+                self._chunks[key] = [pa.nulls(self._count, TEXT)]
+                self._empty_cells += self._count
+            self._chunks[key].append(texts([record.get(key) for record in batch]))
+            self._empty_cells += self._chunks[key][-1].null_count
+        self._count += len(batch)
+        limits.EMPTY_CELLS.check(self._empty_cells - 50 * self._count, line)
+        self._lines.append(np.array(self._batch_lines, np.int64))
+        self._batch, self._batch_lines = [], []
+
+
+class Gathering:
+    """Edge records have `SOURCE`, `TARGET` and perhaps `DIRECTED` ("1" or "0"); node records have `ID`."""
+
+    def __init__(self) -> None:
+        self.nodes = Records(limits.NODES)
+        self.edges = Records(limits.EDGES)
+
+    def of(self, domain: str) -> Records:
+        return self.nodes if domain == "node" else self.edges
+
+    def draft(
+        self, directed: bool | None, as_ids: Callable[[pa.Array, pa.Array], pa.Array] | None = None
+    ) -> Draft:
+        """`directed` is what the file says of edges that do not say for themselves.
+
+        `as_ids(ids, ends)` translates ends that are not given as ids.
+        """
+        (ids,), node_columns, _ = self.nodes.finish(ID)
+        (sources, targets, stated), edge_columns, lines = self.edges.finish(SOURCE, TARGET, DIRECTED)
+        if as_ids is not None:
+            ends = as_ids(ids, pa.concat_arrays([sources, targets]))
+            sources, targets = ends[: len(sources)], ends[len(sources) :]
+        arcs = stated.cast(pa.bool_())
+        one_way = np.array(arcs.fill_null(directed is not False), bool)
+        known_lines = lines if lines.any() else None
+        draft = link_by_name(sources, targets, one_way, edge_columns, known_lines, ids, node_columns)
+        draft.says_directed = bool(directed or arcs.true_count)
+        return draft
+
+
+def downward_position(record: Record, place: Mapping[str, str]) -> None:
+    """Store a position from a format whose y runs down the page."""
+    if "x" in place and "y" in place:
+        y = place["y"].strip()
+        record["x"], record["y"] = place["x"], y[1:] if y.startswith("-") else f"-{y}"

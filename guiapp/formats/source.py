@@ -1,0 +1,192 @@
+"""A file's bytes and text, unpacked if need be."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from guiapp.formats import limits
+from guiapp.formats.catalogue import format_by_name
+from guiapp.formats.errors import FileProblem, listed
+from guiapp.runtime.work import Job, Progress
+
+CHUNK = 1 << 20
+"""So much is handled at a time, which keeps each hold on the GIL short."""
+_HEAD = 1 << 18
+_KEPT_UNMEASURED = 1 << 26
+_PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh[1-9]1AY&SY": bz2, b"\xfd7zXZ\x00": lzma}
+_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeDecodeError)
+
+
+class Block(NamedTuple):
+    """Whole lines of text, ended by line feeds whatever the file uses."""
+
+    text: str
+    line: int
+
+
+class Source:
+    def __init__(self, path: Path) -> None:
+        if path.exists() and not path.is_file():
+            raise FileProblem("This is not an ordinary file. Choose a file that holds a graph.")
+        limits.BYTES.check(path.stat().st_size)
+        self.path = path
+        self.name = re.sub(r"(?i)\.(gz|bz2|xz|zip)$", "", path.name)
+        """The name of what is inside any packing."""
+        self.notes: list[str] = []
+        self._member: str | None = None
+        self._fraction = 0.0
+        with path.open("rb") as file:
+            zipped = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        if zipped:
+            with _unpacking(), zipfile.ZipFile(path) as archive:
+                self._choose_member(archive)
+
+    @cached_property
+    def head(self) -> bytes:
+        """The start of the content."""
+        with self._opened() as (stream, _):
+            return bytes(stream.read(_HEAD))
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.head) < _HEAD
+
+    @cached_property
+    def head_text(self) -> str:
+        """The first lines."""
+        head = self.head
+        if not self.is_short and (end := max(head.rfind(b"\n"), head.rfind(b"\r"))) > 0:
+            head = head[: end + end % 2]  # an even length, so as not to cut a character of UTF-16
+        return _text_of(head).read().removeprefix("\ufeff")
+
+    def progress(self, fraction: float | None = None) -> Progress:
+        return Progress(f"Reading {self.path.name}", fraction)
+
+    def streaming_progress(self) -> Progress:
+        """How far `chunks` has come."""
+        return self.progress(self._fraction)
+
+    def chunks(self) -> Iterator[bytes]:
+        size, unpacked = self.path.stat().st_size, 0
+        with self._opened() as (stream, file):
+            while chunk := stream.read(CHUNK):
+                unpacked += len(chunk)
+                limits.BYTES.check(unpacked)
+                self._fraction = min(1.0, file.tell() / max(size, 1))
+                yield chunk
+
+    def content(self, lines: limits.Limit | None = None) -> Job[bytes]:
+        """All the bytes. A large file is first measured against the limits without being kept."""
+        kept = io.BytesIO()
+        size = line_count = 0
+        for chunk in self.chunks():
+            size += len(chunk)
+            if size <= _KEPT_UNMEASURED:
+                kept.write(chunk)
+            if lines is not None and not self.is_short:
+                line_count += chunk.count(b"\n") or chunk.count(b"\r")
+                lines.check(line_count)
+            yield self.progress()
+        if size > _KEPT_UNMEASURED:
+            kept.seek(0)
+            for chunk in self.chunks():
+                kept.write(chunk)
+                yield self.progress()
+        return kept.getvalue()
+
+    def blocks(self, lines: limits.Limit | None = None) -> Job[list[Block]]:
+        """All the text."""
+        stream = _text_of((yield from self.content(lines)))
+        blocks: list[Block] = []
+        line = 1
+        while text := stream.read(CHUNK) + stream.readline():
+            if "\0" in text:
+                line += text.count("\n", 0, text.index("\0"))
+                raise FileProblem("The text is damaged: it holds binary data. Export the file again.", line)
+            blocks.append(Block(text if blocks else text.removeprefix("\ufeff"), line))
+            line += text.count("\n")
+            yield self.progress()
+        return blocks
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[Any, io.BufferedReader]]:
+        with self.path.open("rb") as file, _unpacking(), ExitStack() as stack:
+            stream: Any = file
+            if self._member is not None:
+                stream = stack.enter_context(stack.enter_context(zipfile.ZipFile(file)).open(self._member))
+            for magic, packing in _PACKINGS.items():
+                if re.match(magic, stream.peek(10)):
+                    stream = stack.enter_context(packing.open(stream))
+                    break
+            yield stream, file
+
+    def _choose_member(self, archive: zipfile.ZipFile) -> None:
+        limits.BYTES.check(sum(member.file_size for member in archive.infolist()))
+        names = archive.namelist()
+        if "[Content_Types].xml" in names or "mimetype" in names:
+            return  # an office document, not an archive
+        names = [name for name in names if not re.search(r"/$|(^|/)(\.[^/]*$|__MACOSX/)", name)]
+        if not names:
+            raise FileProblem("The archive is empty.")
+        best = max(map(_promise, names))
+        chosen = [name for name in names if _promise(name) == best]
+        if len(chosen) > 1:
+            raise FileProblem(
+                f"The archive holds several files that could be the graph: {listed(chosen)}. "
+                "Unpack it and open one of them."
+            )
+        self._member = chosen[0]
+        self.name = re.sub(r"(?i)\.(gz|bz2|xz)$", "", PurePath(chosen[0]).name)
+        if len(names) > 1:
+            others = listed(name for name in names if name != self._member)
+            self.notes.append(f"Read {self.name} from the archive and skipped {others}.")
+
+
+def _promise(member: str) -> int:
+    """How likely a file in an archive is to be the graph."""
+    name = PurePath(member).name.lower()
+    if re.match(r"readme|licen[cs]e|meta\.|citation", name) or name.endswith((".md", ".pdf", ".html")):
+        return 0
+    known = format_by_name(name)
+    if known is not None and not known.is_table:
+        return 4
+    if re.search(r"edge|link|^out\.", name):
+        return 3
+    return 1 if known is None or re.search(r"node|vertices", name) else 2
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise FileProblem("The file is damaged or cut short. Download or export it again.") from error
+    except RuntimeError as error:  # zipfile's answer to a password or an unknown method
+        raise FileProblem("The archive is locked or packed in an unusual way. Unpack it first.") from error
+
+
+def _text_of(data: bytes) -> io.TextIOWrapper:
+    from charset_normalizer import from_bytes
+
+    # Judging by one character turns off the guess at a language, which names and numbers mislead.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise FileProblem("This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return io.TextIOWrapper(io.BytesIO(data), match.encoding)

@@ -1,0 +1,64 @@
+"""Columns as lines of text. Arrow does the joining, so the GIL stays free."""
+
+import re
+from collections.abc import Callable
+from typing import BinaryIO, TypeAlias
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from guiapp.formats.export import Export
+from guiapp.formats.values import TEXT, joined, matches, texts
+from guiapp.runtime.work import Job
+
+Part: TypeAlias = pa.Array | str
+_LINES_AT_A_TIME = 20_000
+
+
+def write_lines(export: Export, file: BinaryIO, *parts: Part | list[Part]) -> Job[None]:
+    """A line for each row. Parts in a list are left out together where one of them is missing."""
+    groups = [part if isinstance(part, list) else [part] for part in parts]
+    count = next(len(part) for group in groups for part in group if not isinstance(part, str))
+    for start in range(0, count, _LINES_AT_A_TIME):
+        rows = slice(start, start + _LINES_AT_A_TIME)
+        pieces = [
+            joined(*(part if isinstance(part, str) else spelt(part[rows]) for part in group))
+            for group in groups
+        ]
+        lines = joined(*(pc.fill_null(piece, "") for piece in pieces), "\n")
+        whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), texts([""])[0])
+        file.write(whole[0].as_buffer())
+        yield export.progress(start / count)
+
+
+def spelt(column: pa.Array) -> pa.Array:
+    """Values as text. A real number keeps its point, by which some readers know its type."""
+    text = column.cast(TEXT)
+    if pa.types.is_floating(column.type):
+        return pc.replace_substring_regex(text, r"^(-?\d+)(e|$)", r"\1.0\2")
+    return text
+
+
+def escaped(column: pa.Array, special: str, escape: Callable[[str], str]) -> pa.Array:
+    """A column in which each character of a class is replaced. One that is not text stays as it is."""
+    if column.type != TEXT or not (wanted := matches(column, special)).any():
+        return column
+    pattern, values = re.compile(special), column.filter(wanted)
+    batches = [
+        texts(
+            [
+                pattern.sub(lambda found: escape(found[0]), text)
+                for text in values[at : at + 10_000].to_pylist()
+            ]
+        )
+        for at in range(0, len(values), 10_000)
+    ]
+    return pc.replace_with_mask(column, wanted, pa.concat_arrays(batches))
+
+
+def entity(character: str) -> str:
+    return f"&#{ord(character)};"
+
+
+def in_quotes(column: pa.Array) -> pa.Array:
+    return joined('"', column, '"') if column.type == TEXT else column
