@@ -23,6 +23,8 @@ from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
 import numpy as np
 import platformdirs
 
+from guiapp.runtime import prefetch
+
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -64,6 +66,7 @@ class KernelModule:
                 return
             import numba.extending
 
+            prefetch.teach_numba()
             for function in self.helpers:
                 numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
             folder = cache_folder()

@@ -8,8 +8,9 @@ def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
-def format_q(value: float | None) -> str:
-    return UNDEFINED if value is None else f"{value:z.4f}".replace("-", MINUS)
+def format_q(value: float | None, decimals: int = 4) -> str:
+    """With a plain hyphen for its sign, since Q gets copied into other programs."""
+    return UNDEFINED if value is None else f"{value:z.{decimals}f}"
 
 
 def format_change(change: float) -> str:

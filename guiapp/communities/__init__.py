@@ -1,0 +1,1 @@
+"""Finding communities, and recording how they were found."""

@@ -1,0 +1,228 @@
+"""Moving units between communities: choosing the best moves, and pricing moves that are given."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from guiapp.communities.trace import Moves
+from guiapp.communities.units import UnitGraph
+from guiapp.runtime.arrays import Float64s, Out, UInt8s, UInt32s, sums_by
+from guiapp.runtime.kernels import helper, kernel
+from guiapp.runtime.prefetch import prefetch
+
+# A gain must exceed this fraction of the unit's own weight, or rounding would let ties swap for ever.
+TOLERANCE = 1e-10
+_SLOTS_PER_CALL = 2_000_000
+
+
+class Mover:
+    """The communities of one level, while they change."""
+
+    def __init__(self, units: UnitGraph, start: UInt32s, community_count: int) -> None:
+        self.units = units
+        self.communities = start.copy()
+        # One row a community, so that a candidate costs one cache miss: the weight linking it to the unit
+        # being visited, its out-weight and, with direction, its in-weight.
+        self._width = 3 if units.directed else 2
+        table = np.zeros((community_count, self._width))
+        table[:, 1] = sums_by(start, units.outs, community_count)
+        if units.directed:
+            table[:, 2] = sums_by(start, units.ins, community_count)
+        self._table = table.ravel()
+        self.unsettled = np.empty(0, np.uint32)
+        """After a pass: the units that a neighbour's move has given reason to look again."""
+
+    def improve(self, order: UInt32s, resolution: float) -> Iterator[Moves]:
+        """One pass over the given units, in batches of bounded work."""
+        units, visited, queued = self.units, 0, 0
+        waiting, queue = np.zeros(len(units), np.uint8), np.empty(len(units) + 1, np.uint32)
+        waiting[order] = 1
+        candidates = np.empty(units.widest, np.uint32)
+        while visited < len(order):
+            room = Moves.room_for(len(order) - visited)
+            seen, made, queued = _visit(
+                units.offsets,
+                units.neighbours,
+                units.weights,
+                units.outs,
+                units.ins,
+                units.total,
+                resolution,
+                order[visited:],
+                self.communities,
+                waiting,
+                queue,
+                queued,
+                self._table,
+                self._width,
+                candidates,
+                *room,
+            )
+            visited += seen
+            yield room.first(made)
+        self.unsettled = queue[:queued]
+
+    def replay(self, movers: UInt32s, targets: UInt32s) -> Moves:
+        """Make the given moves, whatever they gain."""
+        units, room = self.units, Moves.room_for(len(movers))
+        room.units[:], room.targets[:] = movers, targets
+        _replay(
+            units.offsets,
+            units.neighbours,
+            units.weights,
+            units.outs,
+            units.ins,
+            units.total,
+            self.communities,
+            self._table,
+            self._width,
+            *room,
+        )
+        return room
+
+
+@helper
+def _chance(table: Float64s, width: int, community: int, out_share: float, in_share: float) -> float:
+    """The weight expected between a unit and a community. Without direction, the two columns are one."""
+    row = np.uint64(community * width)
+    expected: float = out_share * table[row + np.uint64(width - 1)] + in_share * table[row + np.uint64(1)]
+    return expected
+
+
+@helper
+def _add(table: Float64s, width: int, community: int, out_weight: float, in_weight: float) -> None:
+    table[community * width + 1] += out_weight
+    if width == 3:
+        table[community * width + 2] += in_weight
+
+
+@kernel
+def _visit(
+    offsets: UInt32s,
+    neighbours: UInt32s,
+    weights: Float64s,
+    outs: Float64s,
+    ins: Float64s,
+    total: float,
+    resolution: float,
+    order: UInt32s,
+    communities: Out[UInt32s],
+    waiting: Out[UInt8s],
+    queue: Out[UInt32s],
+    queued: int,
+    table: Out[Float64s],
+    width: int,
+    candidates: Out[UInt32s],
+    moved: Out[UInt32s],
+    sources: Out[UInt32s],
+    targets: Out[UInt32s],
+    inside_changes: Out[Float64s],
+    expected_changes: Out[Float64s],
+) -> tuple[int, int, int]:
+    """Returns how many entries of `order` were used, how many moves were made, and the queue's length."""
+    weighted = len(weights) > 0
+    seen, made, work = 0, 0, 0
+    while seen < len(order) and work < _SLOTS_PER_CALL:
+        if seen + 8 < len(order):
+            far, near = order[seen + 8], order[seen + 4]
+            prefetch(offsets, far)
+            prefetch(communities, far)
+            prefetch(outs, far)
+            prefetch(neighbours, offsets[near])
+            prefetch(table, communities[near] * width)
+            if weighted:
+                prefetch(weights, offsets[near])
+        unit = order[seen]
+        seen += 1
+        waiting[unit] = 0
+        home, begin, end = communities[unit], offsets[unit], offsets[unit + 1]
+        work += int(end - begin)
+
+        # Gathering the neighbours' communities in a loop of its own lets the cache misses overlap.
+        degree, at_home = int(end - begin), 0
+        for index in range(degree):
+            community = communities[neighbours[np.uint64(begin + index)]]
+            candidates[index] = community
+            at_home += int(community == home)
+        home_link, foreign_link = float(at_home), float(degree - at_home)
+        if weighted:
+            home_link, foreign_link = 0.0, 0.0
+            for index in range(degree):
+                weight = weights[np.uint64(begin + index)]
+                home_link += weight * (candidates[index] == home)
+                foreign_link += weight * (candidates[index] != home)
+
+        out_weight, in_weight = outs[unit], ins[unit]
+        out_share, in_share = out_weight / total, in_weight / total
+        home_chance = _chance(table, width, home, out_share, in_share) - 2 * out_share * in_weight
+        best, best_benefit = home, home_link - resolution * home_chance
+        best_benefit += TOLERANCE * (out_weight + in_weight) * (1 + resolution)
+        if foreign_link <= best_benefit:
+            continue  # not even all its other neighbours together could draw it away
+
+        # A community's link only grows, so its best running benefit is its final one.
+        for index in range(degree):
+            community = candidates[index]
+            row = np.uint64(community * width)
+            link = table[row] + (weights[np.uint64(begin + index)] if weighted else 1.0)
+            benefit = link - resolution * _chance(table, width, community, out_share, in_share)
+            table[row] = link
+            if benefit > best_benefit:
+                best, best_benefit = community, benefit
+        best_link = table[best * width]
+        for index in range(degree):
+            table[np.uint64(candidates[index] * width)] = 0.0
+        if best == home:
+            continue
+
+        moved[made], sources[made], targets[made] = unit, home, best
+        inside_changes[made] = (best_link - home_link) / total
+        expected_changes[made] = (_chance(table, width, best, out_share, in_share) - home_chance) / total
+        made += 1
+        communities[unit] = best
+        _add(table, width, home, -out_weight, -in_weight)
+        _add(table, width, best, out_weight, in_weight)
+        for index in range(degree):
+            other = neighbours[np.uint64(begin + index)]
+            if (candidates[index] != best) & (waiting[other] == 0):
+                waiting[other] = 1
+                queue[np.uint64(queued)] = other
+                queued += 1
+    return seen, made, queued
+
+
+@kernel
+def _replay(
+    offsets: UInt32s,
+    neighbours: UInt32s,
+    weights: Float64s,
+    outs: Float64s,
+    ins: Float64s,
+    total: float,
+    communities: Out[UInt32s],
+    table: Out[Float64s],
+    width: int,
+    moved: UInt32s,
+    sources: Out[UInt32s],
+    targets: UInt32s,
+    inside_changes: Out[Float64s],
+    expected_changes: Out[Float64s],
+) -> None:
+    weighted = len(weights) > 0
+    for index in range(len(moved)):
+        unit, target = moved[index], targets[index]
+        home = communities[unit]
+        gained = 0.0
+        for slot in range(offsets[unit], offsets[unit + 1]):
+            community = communities[neighbours[slot]]
+            gained += (int(community == target) - int(community == home)) * (
+                weights[slot] if weighted else 1.0
+            )
+        out_share, in_share = outs[unit] / total, ins[unit] / total
+        _add(table, width, home, -outs[unit], -ins[unit])
+        home_chance = _chance(table, width, home, out_share, in_share)
+        sources[index] = home
+        inside_changes[index] = gained / total
+        expected_changes[index] = (_chance(table, width, target, out_share, in_share) - home_chance) / total
+        _add(table, width, target, outs[unit], ins[unit])
+        communities[unit] = target

@@ -1,0 +1,160 @@
+"""The record of a run. Playback is a cursor over it: position p is the state after p moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from guiapp.graph.network import Network
+from guiapp.graph.partition import Terms
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, UInt32s
+
+
+class Moves(NamedTuple):
+    """Consecutive moves of one level, and what each did to Q's two terms."""
+
+    units: UInt32s
+    sources: UInt32s
+    targets: UInt32s
+    inside_changes: Float64s
+    expected_changes: Float64s
+
+    @classmethod
+    def room_for(cls, count: int) -> Moves:
+        units, sources, targets = (np.empty(count, np.uint32) for _ in range(3))
+        return cls(units, sources, targets, np.empty(count), np.empty(count))
+
+    @classmethod
+    def joined(cls, batches: Sequence[Moves]) -> Moves:
+        return cls(*map(np.concatenate, zip(*batches, strict=True)))
+
+    def first(self, count: int) -> Moves:
+        columns: list[Any] = [column[:count].copy() for column in self]
+        return Moves(*columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    unit_of_node: UInt32s
+    start: UInt32s
+    """Each unit's community before the first move, as an index into `numbers`."""
+    numbers: Int32s
+    """The community numbers that users see. A community keeps its number from level to level."""
+    moves: Moves
+    pass_ends: tuple[int, ...]
+    """How many of the level's moves were made by the end of each pass."""
+    splits: bool = False
+    """True for the last step, in which the pieces of disconnected communities part."""
+
+    def __len__(self) -> int:
+        return len(self.moves.units)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move, in the user's terms. Levels and passes count from 1."""
+
+    level: int
+    pass_number: int
+    nodes: Int64s
+    source: int
+    target: int
+    gain: float
+    splits: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """`len(trace)` is the number of moves, so positions run from 0 to `len(trace)`."""
+
+    network: Network
+    resolution: float
+    levels: tuple[Level, ...]
+    first_numbers: Int32s
+    """Each node's community at position 0, where all are alone."""
+
+    def __len__(self) -> int:
+        return int(self.level_bounds[-1])
+
+    def __bool__(self) -> bool:
+        return True
+
+    @cached_property
+    def level_bounds(self) -> Int64s:
+        """The position at which each level starts, and the end."""
+        return np.cumsum([0, *map(len, self.levels)])
+
+    @cached_property
+    def pass_bounds(self) -> Int64s:
+        starts = zip(self.level_bounds, self.levels, strict=False)
+        return np.array([0, *(start + end for start, level in starts for end in level.pass_ends)])
+
+    @cached_property
+    def terms(self) -> tuple[Float64s, Float64s]:
+        """The inside and expected terms at every position."""
+        network, moves = self.network, [level.moves for level in self.levels]
+        total = network.total or 1.0
+        alone = Terms(network.loops.sum() / total, ((network.outs / total) * (network.ins / total)).sum())
+        return (
+            np.cumsum(np.concatenate([[alone.inside], *(each.inside_changes for each in moves)])),
+            np.cumsum(np.concatenate([[alone.expected], *(each.expected_changes for each in moves)])),
+        )
+
+    @property
+    def modularities(self) -> Float64s:
+        """Q at every position."""
+        inside, expected = self.terms
+        return inside - self.resolution * expected
+
+    def membership_at(self, position: int) -> Int32s:
+        if position == 0:
+            return self.first_numbers.copy()
+        index, made = self._locate(position)
+        level = self.levels[index]
+        communities = level.start.copy()
+        # Where a unit moved more than once, numpy keeps the last assignment.
+        communities[level.moves.units[:made]] = level.moves.targets[:made]
+        return level.numbers.take(communities).take(level.unit_of_node)
+
+    def step(self, position: int) -> Step:
+        """The move that led to a position."""
+        index, made = self._locate(position)
+        level = self.levels[index]
+        unit, source, target, inside, expected = (column[made - 1] for column in level.moves)
+        return Step(
+            level=index + 1,
+            pass_number=int(np.searchsorted(level.pass_ends, made)) + 1,
+            nodes=np.flatnonzero(level.unit_of_node == unit),
+            source=int(level.numbers[source]),
+            target=int(level.numbers[target]),
+            gain=float(inside - self.resolution * expected),
+            splits=level.splits,
+        )
+
+    def renumbered(self, survivors: Integers, numbers: Integers, reserved: Iterable[int] = ()) -> Trace:
+        """Give the final communities new numbers from the start. The others take the lowest ones left."""
+        mapping = np.full(int(self.first_numbers.max(initial=-1)) + 1, -1, np.int32)
+        mapping[self.first_numbers] = -2
+        mapping[survivors] = numbers
+        passing = np.flatnonzero(mapping == -2)
+        mapping[passing] = unused_numbers(np.append(numbers, np.fromiter(reserved, int)), len(passing))
+        levels = tuple(replace(level, numbers=mapping[level.numbers]) for level in self.levels)
+        return replace(self, levels=levels, first_numbers=mapping[self.first_numbers])
+
+    def _locate(self, position: int) -> tuple[int, int]:
+        """The level of the move that led to a position, and how many of that level's moves are made."""
+        if not 0 < position <= len(self):
+            raise IndexError(f"The trace has moves 1 to {len(self)}, not {position}.")
+        index = int(np.searchsorted(self.level_bounds, position)) - 1
+        return index, position - int(self.level_bounds[index])
+
+
+def unused_numbers(taken: Integers, count: int) -> Int64s:
+    """The lowest `count` community numbers that are not taken."""
+    free = np.ones(len(taken) + count, bool)
+    free[taken[taken < len(free)]] = False
+    return np.flatnonzero(free)[:count]
