@@ -52,16 +52,15 @@ def default_weight(columns: dict[str, pa.Array]) -> str:
 
 
 def _weight_column(draft: Draft, options: ReadOptions) -> str:
-    if draft.weight is not None:
-        return draft.weight
-    if options.weight is None:
+    wanted = options.weight if draft.weight is None else draft.weight
+    if wanted is None:
         return default_weight(draft.edge_columns)
-    if options.weight == NO_WEIGHT:
+    if wanted == NO_WEIGHT:
         return NO_WEIGHT
-    if name := named(draft.edge_columns, options.weight):
+    if name := named(draft.edge_columns, wanted):
         return name
     others = f"They have {listed(draft.edge_columns, 12)}." if draft.edge_columns else "They have none."
-    raise FileProblem(f"The edges have no attribute {shown(options.weight)}. {others}")
+    raise FileProblem(f"The edges have no attribute {shown(wanted)}. {others}")
 
 
 def _weighted_rows(draft: Draft, options: ReadOptions) -> EdgeRows:

@@ -69,6 +69,7 @@ def links_of(kind: str, fields: Fields, line: int, count: int | None, first_mode
         third = fields.column(2)
         # The weight may be left out before the keys.
         is_key = matches(third, f"{_DRAWING}|^l$") & (fields.counts > 3)
+        is_key |= matches(third, r"^\[")  # the times at which the edge exists
         weighted = present(third) & ~is_key
         columns = _keyed(fields, 2 + weighted)
         if "l" in columns:

@@ -179,12 +179,12 @@ def _unpacking() -> Iterator[None]:
 def _text_of(data: bytes) -> io.TextIOWrapper:
     from charset_normalizer import from_bytes
 
-    # Judging by one character turns off the guess at a language, which names and numbers mislead.
+    # With no sample to judge, the first encoding that decodes wins. Names and numbers mislead the judging.
     match = from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         steps=1,
-        chunk_size=1,
+        chunk_size=0,
         preemptive_behaviour=False,
     ).best()
     if match is None:

@@ -8,11 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from guiapp.formats import limits
+from guiapp.formats.assembly import default_weight
 from guiapp.formats.draft import Columns, Draft, link_by_name, two_mode
 from guiapp.formats.errors import FileProblem, shown
+from guiapp.formats.tables.doubts import has_braces
 from guiapp.formats.tables.plan import Plan
 from guiapp.formats.tables.table import Table
-from guiapp.formats.values import TEXT, as_text, flags, matches, named, present, texts, trimmed
+from guiapp.formats.values import TEXT, as_text, flags, named, present, texts, trimmed
 from guiapp.runtime.arrays import Bools
 from guiapp.runtime.text import counted
 
@@ -42,16 +44,31 @@ def edge_draft(plan: Plan, nodes: tuple[pa.Array, Columns] | None = None) -> Dra
         sources, targets = two_mode(sources, targets)
         notes.append("Read as two-mode: the two columns hold different kinds of node.")
     one_way, says_directed = _direction(columns, comments, len(lines))
-    weight: str | None = plan.weight
-    if table.headings is None and len(columns) == 1 and _holds_dictionaries(table):
-        columns, weight = _unpacked(columns.popitem()[1], table), None
+    weight, third = plan.weight, next(iter(columns), None)
+    if table.headings is None and third and has_braces(table, third):
+        columns = _unpacked(columns[third], table)
+        weight = default_weight(columns) if weight == third else weight
     elif table.headings is None and weight:
         columns["weight"], weight = columns.pop(weight), "weight"
     columns = {name: each if name == weight else table.typed(each) for name, each in columns.items()}
     draft = link_by_name(sources, targets, one_way, columns, lines, *(nodes or ()))
     draft.says_directed, draft.weight, draft.decimal = says_directed, weight, plan.decimal
-    draft.notes[:0] = notes
+    draft.notes = [*notes, *draft.notes, *_lookalikes(draft.names)]
     return draft
+
+
+def _lookalikes(names: pa.Array) -> list[str]:
+    """Typed names that differ only in their form are still two nodes, which the user should hear of."""
+    if pc.all(pc.ascii_is_decimal(names)).as_py() is not False:
+        return []
+    plain = names if pc.all(pc.string_is_ascii(names)).as_py() else pc.utf8_normalize(names, "NFKD")
+    plain = pc.utf8_rtrim(pc.utf8_lower(plain), ".")
+    if plain == names or not (count := len(names) - len(plain.unique())):
+        return []
+    firsts = np.asarray(pc.index_in(plain, plain))
+    second = int((firsts != np.arange(len(names))).argmax())
+    pair = f"{shown(names[int(firsts[second])])} and {shown(names[second])}"
+    return [f"Kept apart {counted(count, 'pair')} of names that look alike, such as {pair}."]
 
 
 def _direction(columns: Columns, comments: str, count: int) -> tuple[Bools, bool]:
@@ -67,11 +84,6 @@ def _direction(columns: Columns, comments: str, count: int) -> tuple[Bools, bool
     # As KONECT and SNAP say it.
     undirected = re.search(r"(?im)^%\s*(sym|bip)\b|^#\s*undirected\b", comments)
     return np.full(count, not undirected), bool(re.search(r"(?im)^%\s*asym\b|^#\s*directed\b", comments))
-
-
-def _holds_dictionaries(table: Table) -> bool:
-    last = table.columns[table.names[-1]]
-    return bool(last.type == TEXT and matches(last[: len(table.rows)], r"^\{.*\}$").all())
 
 
 def _unpacked(column: pa.Array, table: Table) -> Columns:

@@ -1,5 +1,8 @@
 """A table that is an adjacency matrix."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,13 +13,15 @@ from guiapp.formats.matrix import filled_cells, matrix_draft
 from guiapp.formats.tables.headings import is_word
 from guiapp.formats.tables.plan import Plan
 from guiapp.formats.tables.table import Table
-from guiapp.formats.values import as_text, matches, numerals, present, texts
+from guiapp.formats.values import as_text, matches, numbers_of, numerals, present, texts
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.work import Job, Progress
 
+_TOTAL = re.compile("(?i)(grand )?(totals?|sum)|all")
+
 
 def table_matrix(plan: Plan) -> Job[Draft]:
-    table = plan.table
+    table, notes = _without_totals(plan.table, plan.decimal)
     names, height = table.names, len(table.lines)
     row_names = column_names = None
     if _has_row_names(table):
@@ -32,7 +37,6 @@ def table_matrix(plan: Plan) -> Job[Draft]:
     rows, weights = (np.concatenate(parts) for parts in zip(*found, strict=True))
     columns = np.repeat(np.arange(len(names)), [len(filled) for filled, _ in found])
 
-    notes = []
     if row_names is None or column_names is None:
         if height == len(names):
             given = row_names if column_names is None else column_names
@@ -56,6 +60,26 @@ def table_matrix(plan: Plan) -> Job[Draft]:
     draft = matrix_draft(row_names, column_names, rows, columns, pa.array(weights), table.lines[rows])
     draft.notes += notes
     return draft
+
+
+def _without_totals(table: Table, decimal: str) -> tuple[Table, list[str]]:
+    """A last row or column is dropped if it is called a total and really is the sum of the others."""
+    columns, lines = dict(table.columns), table.lines
+    notes: list[str] = []
+    first, *others = table.names
+    has_row, has_column = (_TOTAL.fullmatch(str(name)) for name in (columns[first][-1], others[-1]))
+    if not (has_row or has_column) or min(len(lines), len(others)) < 2:
+        return table, notes
+    cells = np.nan_to_num(
+        np.column_stack([numbers_of(columns[name], decimal)[0] for name in others]), posinf=0, neginf=0
+    )
+    if has_column and np.allclose(cells[:, :-1].sum(axis=1), cells[:, -1]):
+        del columns[others[-1]]
+        notes.append("Skipped the column of totals.")
+    if has_row and np.allclose(cells[:-1].sum(axis=0), cells[-1]):
+        columns, lines = {name: column[:-1] for name, column in columns.items()}, lines[:-1]
+        notes.append("Skipped the row of totals.")
+    return replace(table, columns=columns, lines=lines), notes
 
 
 def _has_row_names(table: Table) -> bool:

@@ -1,23 +1,27 @@
-"""Deciding what a table's columns are for, and noticing when that cannot be decided."""
+"""Deciding what a table's columns are for."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from guiapp.formats.assembly import default_weight
-from guiapp.formats.errors import AmbiguousTable, FileProblem, listed, shown
-from guiapp.formats.options import NO_WEIGHT, WHITE_SPACE, ReadOptions, Shape
-from guiapp.formats.tables.headings import end_columns, id_columns, is_number, is_word
+from guiapp.formats.errors import AmbiguousTable, FileProblem, shown
+from guiapp.formats.options import NO_WEIGHT, ReadOptions, Shape
+from guiapp.formats.tables.doubts import (
+    CHOOSE_ENDS,
+    Finding,
+    has_braces,
+    matrix_verdict,
+    question_ends,
+    question_first_row,
+)
+from guiapp.formats.tables.headings import end_columns, is_number, is_word
 from guiapp.formats.tables.table import Table
 from guiapp.formats.values import TEXT, decimal_marks, matches, numbers_of
 
-_CHOOSE_ENDS = "Name the two columns with --source and --target."
-_CHOOSE_SHAPE = "Choose --shape edges or --shape matrix."
 _THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -38,6 +42,12 @@ class Plan:
     def doubt(self, problem: str, hint: str, line: int | None = None) -> None:
         self.doubts.append(AmbiguousTable(problem, line, hint))
 
+    def hear(self, finding: Finding) -> None:
+        if isinstance(finding, str):
+            self.notes.append(finding)
+        elif finding is not None:
+            self.doubts.append(finding)
+
 
 def plan_table(table: Table, options: ReadOptions) -> Plan:
     plan = Plan(table)
@@ -54,8 +64,14 @@ def plan_table(table: Table, options: ReadOptions) -> Plan:
     named_ends = None if table.headings is None else end_columns(list(table.headings.values()))
     if options.shape is not None:
         plan.shape = options.shape
-    elif named_ends is None and options.source is None and options.target is None:
-        _guess_shape(plan)
+    elif options.source is None and options.target is None:
+        is_clear = matrix_verdict(table, named_ends)
+        if is_clear is not None:
+            plan.shape, plan.is_explicit = "matrix", is_clear and table.headings is not None
+        if is_clear is False:
+            plan.doubt(
+                "The table could be a matrix or a list of edges.", "Choose --shape edges or --shape matrix."
+            )
     try:
         if plan.shape == "edges":
             _choose_ends(plan, options, named_ends)
@@ -64,48 +80,6 @@ def plan_table(table: Table, options: ReadOptions) -> Plan:
         plan.doubts.insert(0, problem)
     _choose_decimal(plan, options)
     return plan
-
-
-def _guess_shape(plan: Plan) -> None:
-    table = plan.table
-    width, height = len(table.columns), len(table.lines)
-    cells = {cell for row in table.rows for cell in row[1:]} - {"-", "–", "."}
-    if width < 3 or any(map(is_word, cells)):
-        return
-    labels = table.sample(table.names[0])
-    is_binary = cells <= {"", "0", "1", "0.0", "1.0"}
-    is_labelled = len(set(labels)) == len(labels)
-    if table.headings is not None:
-        corner, *headings = table.headings.values()
-        if is_labelled and set(labels) <= set(headings):
-            is_clear = plan.is_explicit = True
-        elif not any(map(is_word, labels)) and corner and width == height:
-            is_clear = is_binary or width > 4
-        elif is_labelled and (not corner or any(map(is_word, labels))):
-            is_clear = is_binary or (not corner and width > 4)
-            if corner and not is_binary and (width < 4 or id_columns([corner])):
-                return
-        else:
-            return
-    elif any(map(is_word, labels)):
-        if not (is_labelled and width == height + 1 and (width > 4 or is_binary)):
-            return
-        is_clear = True
-    elif width == height:
-        rows = table.rows
-        has_no_loops = all(row[index] in ("", "0", "0.0") for index, row in enumerate(rows))
-        is_clear = (
-            width > 5 or has_no_loops or is_binary or rows == [list(each) for each in zip(*rows, strict=True)]
-        )
-        if not is_clear and width < 5:
-            return
-    elif all(map(all, table.rows)) and (width > 8 or (is_binary and set(labels) <= {"0", "1"})):
-        is_clear = not table.grid.whole
-    else:
-        return
-    plan.shape = "matrix"
-    if not is_clear:
-        plan.doubt("The table could be a matrix or a list of edges.", _CHOOSE_SHAPE)
 
 
 def _choose_ends(plan: Plan, options: ReadOptions, named_ends: tuple[int, int] | None) -> None:
@@ -123,103 +97,16 @@ def _choose_ends(plan: Plan, options: ReadOptions, named_ends: tuple[int, int] |
     plan.source = source or (guesses[0] if guesses[0] != target else guesses[1])
     plan.target = target or (guesses[1] if guesses[1] != plan.source else guesses[0])
     if plan.source == plan.target:
-        plan.doubt("The source and the target are the same column.", _CHOOSE_ENDS)
+        plan.doubt("The source and the target are the same column.", CHOOSE_ENDS)
     if source is None and target is None:
         if table.headings is not None and not table.headings[names[-1]]:
             table.check_overflow()
             if table.grid.separator is not None:
-                plan.doubt("The rows have more cells than the header has names.", _CHOOSE_ENDS)
+                plan.doubt("The rows have more cells than the header has names.", CHOOSE_ENDS)
         if named_ends is None and options.shape is None:
-            _question_ends(plan, plan.source, plan.target)
+            plan.hear(question_ends(table, plan.source, plan.target))
         if table.headings is None and options.header is None:
-            _question_first_row(plan, plan.source, plan.target)
-
-
-def _question_ends(plan: Plan, source: str, target: str) -> None:
-    table = plan.table
-    sources, targets = table.sample(source), table.sample(target)
-    others = [name for name in table.names[table.names.index(target) + 1 :] if not _has_braces(table, name)]
-    wordy = [
-        name
-        for name in others
-        if 2 * sum(map(is_word, table.sample(name))) > sum(map(bool, table.sample(name)))
-    ]
-    share_names = bool(set(sources) & set(targets) - {""})
-    if table.headings is None:
-        lengths = {sum(map(bool, row)) for row in table.rows}
-        if (len(lengths) > 1 and max(lengths) > 3 and (len(lengths) > 2 or wordy)) or (
-            wordy and len(lengths) > 1 and table.grid.separator == WHITE_SPACE
-        ):
-            row = next(at for at, row in enumerate(table.rows) if sum(map(bool, row)) == max(lengths))
-            plan.doubt(
-                "The rows differ in length, so this may not be a list of edges, or names may contain spaces.",
-                _CHOOSE_ENDS,
-                int(table.lines[row]),
-            )
-        elif others and others[0] in wordy and not share_names:
-            plan.doubt(
-                "The table has no header, and it is not clear which columns hold the ends.", _CHOOSE_ENDS
-            )
-        elif others and _is_counter(sources) and len(sources) > 5 and _ends_follow(table, target, others[0]):
-            plan.doubt("The first column may be row numbers rather than nodes.", _CHOOSE_ENDS)
-        return
-    if id_columns([source]) and len(set(sources)) == len(sources):
-        plan.doubt(
-            f"This looks like a table of nodes, not of edges: its columns are {listed(table.names)}. "
-            "Open the edges first, and then add this table to them.",
-            "Give it with --nodes, or name two columns of ends with --source and --target.",
-        )
-    elif others and not (share_names and any(map(is_word, sources))) and not _is_weighted_pair(table, others):
-        plan.doubt(
-            f"It is not clear which columns hold the ends of the edges: they are {listed(table.names, 12)}.",
-            _CHOOSE_ENDS,
-        )
-    else:
-        plan.notes.append(f"Took the columns {shown(source)} and {shown(target)} as the ends of the edges.")
-
-
-def _is_weighted_pair(table: Table, others: list[str]) -> bool:
-    """Whether the ends can only be the first two columns, since the one other is the weight or a number."""
-    if len(others) > 1:
-        return False
-    ends_are_words = all(any(map(is_word, table.sample(name))) for name in table.names[-3:-1])
-    is_numeric = not any(map(is_word, table.sample(others[0])))
-    return default_weight(table.columns) == others[0] or (ends_are_words and is_numeric)
-
-
-def _is_counter(cells: list[str]) -> bool:
-    return any(cells == [str(first + index) for index in range(len(cells))] for first in (0, 1))
-
-
-def _ends_follow(table: Table, second: str, third: str) -> bool:
-    return any(map(is_word, set(table.sample(second)) & set(table.sample(third))))
-
-
-def _has_braces(table: Table, name: str) -> bool:
-    return all(re.fullmatch(r"\{.*\}", cell) for cell in table.sample(name))
-
-
-def _question_first_row(plan: Plan, source: str, target: str) -> None:
-    """Two words that never come again, in a table whose other names do, are probably a header."""
-    table = plan.table
-    if (
-        len(table.rows) < 4
-        or not all(map(is_word, table.rows[0]))
-        or re.search(r"\d", "".join(table.rows[0]))
-    ):
-        return
-    first = [table.columns[name][:1] for name in (source, target)]
-    for name in (source, target):
-        if any(pc.any(pc.is_in(table.columns[name][1:], cell)).as_py() for cell in first):
-            return
-    names = table.sample(source)[1:] + table.sample(target)[1:]
-    row = f"{shown(table.sample(source)[0])} and {shown(table.sample(target)[0])}"
-    if len(set(names)) < 0.8 * len(names) and table.grid.separator != WHITE_SPACE:
-        plan.doubt(
-            f"{row} could be column names or an edge.", "Choose --header or --no-header.", int(table.lines[0])
-        )
-    else:
-        plan.notes.append(f"Took the first row, {row}, as an edge and not as a header.")
+            plan.hear(question_first_row(table, plan.source, plan.target))
 
 
 def _choose_weight(plan: Plan, options: ReadOptions) -> None:
@@ -228,9 +115,10 @@ def _choose_weight(plan: Plan, options: ReadOptions) -> None:
         name: column for name, column in table.columns.items() if name not in (plan.source, plan.target)
     }
     third = next(iter(others), None)
-    if third is not None and table.headings is None and _has_braces(table, third):
-        return
-    if options.weight is not None:
+    if third is not None and table.headings is None and has_braces(table, third):
+        # The weight is one of the attributes inside.
+        plan.weight = third if options.weight is None else options.weight
+    elif options.weight is not None:
         plan.weight = options.weight and table.find(options.weight)
         if plan.weight in (plan.source, plan.target):
             plan.weight = NO_WEIGHT
@@ -254,11 +142,13 @@ def _choose_decimal(plan: Plan, options: ReadOptions) -> None:
     if options.decimal is not None:
         plan.decimal = options.decimal
         return
-    names = table.names[1:] if plan.shape == "matrix" else [plan.weight] * bool(plan.weight)
+    names = table.names[1:] if plan.shape == "matrix" else [plan.weight] * (plan.weight in table.columns)
     columns = [table.columns[name] for name in names if table.columns[name].type == TEXT]
     if not columns or (table.grid.separator is None and plan.shape == "matrix"):
         return
     cells = pa.concat_arrays(columns)
+    if has_braces(table, names[0]):
+        return
     marks = decimal_marks(cells)
     plan.decimal = marks[0]
     # Where semicolons separate, the comma is usually the decimal mark, and 1.234 may be a thousand.

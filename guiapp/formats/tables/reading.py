@@ -42,6 +42,7 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
     used, nodes = [opened.sheet], None
     if plan.shape == "matrix":
         draft = yield from table_matrix(plan)
+        draft.weight = options.weight or "weight"  # a matrix has no column to leave out
     else:
         plan.table.check_overflow()
         if workbook and (sheet := named(workbook.sheets, *NODE_SHEETS)) and sheet != opened.sheet:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 
 import pyarrow as pa
 
@@ -18,6 +19,7 @@ from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import counted
 
 _MOST_TITLE_ROWS = 20
+_FOOTER = re.compile(r"(?i)(grand )?(totals?|sum):?$|(source|notes?): |```")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,13 @@ class Table:
 
     @staticmethod
     def of(grid: Grid, header: bool | None) -> Table:
-        rows = grid.first_rows(SAMPLE_ROWS if len(grid.columns) < 1000 else 30)
         start, headings, notes = 0, grid.header, list(grid.notes)
+        if footers := _count_footers(grid):
+            notes.append(f"Skipped {counted(footers, 'row')} of totals or notes below the table.")
+            grid = replace(
+                grid, columns=[each[:-footers] for each in grid.columns], lines=grid.lines[:-footers]
+            )
+        rows = grid.first_rows(SAMPLE_ROWS if len(grid.columns) < 1000 else 30)
         if headings is None:
             start = _count_titles(rows, grid.separator)
             if start:
@@ -110,7 +117,7 @@ def _filled(row: list[str]) -> int:
 
 def _count_titles(rows: list[list[str]], separator: str | None) -> int:
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if _names_the_ends(row, rows[index + 1 :]):
+        if _names_the_ends(row, rows[index + 1 :], index == 0):
             width = max(map(_filled, rows[index + 1 :]), default=_filled(row))
             if separator != WHITE_SPACE or _filled(row) <= width:
                 return index
@@ -134,20 +141,28 @@ def _reappears(row: list[str], indices: tuple[int, int], body: list[list[str]]) 
     return any(re.sub(r"\d+", "0", row[index]) in patterns for index in indices)
 
 
-def _names_the_ends(row: list[str], body: list[list[str]]) -> bool:
+def _names_the_ends(row: list[str], body: list[list[str]], is_first: bool) -> bool:
     ends = end_columns(row)
     if ends is None:
         return False
     if [row[index].lower() for index in ends] in (["source", "target"], ["from", "to"]):
-        # Nodes may have these names too, but not in a row of three or more words.
-        if not any(map(is_number, row)) and len(set(filter(None, row))) > 2:
-            return True
-        return not any(map(is_number, row[:3])) and not _reappears(row, ends, body)
+        # Nodes may have these names too, but hardly in the first row.
+        return not any(map(is_number, row[:3])) and (is_first or not _reappears(row, ends, body))
     return not any(map(is_number, row)) and not _reappears(row, ends, body)
 
 
+def _count_footers(grid: Grid) -> int:
+    """Rows such as `Total,,27` below the table, which would otherwise each make a node."""
+    last = replace(grid, columns=[column[-3:] for column in grid.columns[:20]]).first_rows(3)
+    for count, row in enumerate(reversed(last)):
+        cells = [*dropwhile(lambda cell: not cell, row), "", ""]
+        if cells[1] or not _FOOTER.match(cells[0]):
+            return count
+    return 0
+
+
 def _is_header(row: list[str], body: list[list[str]]) -> bool:
-    if _names_the_ends(row, body):
+    if _names_the_ends(row, body, True):
         return True
     if not body:
         return False
@@ -165,7 +180,8 @@ def _is_header(row: list[str], body: list[list[str]]) -> bool:
         cells = [each[index] for each in body]
         if is_word(row[index]) and any(map(is_number, cells)) and not any(map(is_word, cells)):
             if index not in first_two:
-                return not all(row[at] in {cell for each in body for cell in each} for at in first_two)
+                below = {cell for each in body for cell in each}
+                return is_heading(row[index]) or not all(row[at] in below for at in first_two)
             if all(is_word(row[at]) for at in first_two) and not _reappears(row, first_two, body):
                 return True
     return (

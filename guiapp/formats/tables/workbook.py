@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import python_calamine as calamine
 
@@ -34,11 +35,11 @@ class Workbook:
     def grid(self, name: str, whole: bool = True) -> Job[Grid]:
         if name not in self._loaded:
             with _translating():
-                self._loaded[name] = self._book.get_sheet_by_name(name)
+                self._loaded[name] = self._book.get_sheet_by_name(name, load_merged_cells=False)
         sheet = self._loaded[name]
         if sheet.start is None:
             return Grid.stacked([])
-        rows = enumerate(sheet.iter_rows(), 1)
+        rows: Iterator[tuple[int, list[Any]]] = enumerate(sheet.iter_rows(preserve_errors=True), 1)
         filled = ((number, row) for number, row in rows if row.count("") < len(row))
         wanted = filled if whole else islice(filled, SAMPLE_ROWS)
         parts = []
@@ -80,6 +81,8 @@ def _check_extent(source: Source, archive: zipfile.ZipFile, member: str) -> Job[
 def _text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21:
         return str(int(cell))
+    if isinstance(cell, calamine.CellError):
+        return cell.value
     if isinstance(cell, bool):
         return str(cell).lower()
     return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)

@@ -13,9 +13,10 @@ def write(export: Export, path: Path) -> Job[None]:
     nodes = export.node_columns()
     if not nodes.keys() & set("rgb"):
         nodes |= colour_channels(nodes)  # as Gephi reads a colour
+    edges = export.avoiding(export.edges.columns, ["key"])  # networkx would merge edges that share it
     keys: list[str] = []
     data: dict[str, list[list[Part]]] = {"node": [], "edge": []}
-    for domain, columns in (("node", nodes), ("edge", export.edges.columns)):
+    for domain, columns in (("node", nodes), ("edge", edges)):
         for name, column in columns.items():
             key, title = f"d{len(keys)}", xml_word(export, name)
             keys.append(

@@ -1,0 +1,115 @@
+import pyarrow as pa
+import pyarrow.parquet
+import pytest
+
+from guiapp.formats.nodes import join_node_table
+from guiapp.formats.partitions import (
+    find_partition,
+    partition_from_attribute,
+    read_partition,
+    stored_partition,
+)
+from guiapp.graph.graph import Graph
+from guiapp.runtime.errors import CoterieError
+from tests.formats.views import SAMPLES, attribute, places, workbook
+
+
+@pytest.fixture
+def path_of_four(read):
+    return read("from,to\na,b\nb,c\nc,d\n", "edges.csv")
+
+
+def test_a_node_table_says_what_did_not_match(read, saved):
+    nodes = saved("Age;Id;Label\n1,5;b;Bee\n2;a;007\n3;z;Zed\n4;a;Again\n", "nodes.csv")
+    graph = read("from,to\na,b\nb,c\n", nodes=nodes)
+    assert attribute(graph, "Age") == {"a": 2, "b": 1.5, "c": None}
+    assert [graph.label(node) for node in range(3)] == ["007", "Bee", "c"]
+    assert graph.notes == (
+        "1 id in nodes.csv matched no node: 'z'.",
+        "1 node had no row in nodes.csv: 'c'.",
+        "Skipped 1 row of nodes.csv whose id had come before.",
+    )
+
+
+def test_a_node_table_gives_positions(path_of_four, saved):
+    graph = join_node_table(path_of_four, saved("id,x,y\nd,3,1\nc,2,0\nb,1,1\na,0,0\n"))
+    assert places(graph)["d"] == [3, 1]
+    assert not graph.node_attributes
+
+
+def test_a_table_may_go_by_labels(read, saved):
+    graph = join_node_table(read(SAMPLES / "wood.gexf"), saved("name,age\nFir,1\nOak,2\nElm,3\n"))
+    assert attribute(graph, "age") == {"fir": 1, "oak": 2, "elm": 3}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "node,community\nd,10\nc,10\nb,9\na,9\n",
+        "a 9\nb 9\nc 10\nd 10\n",
+        "who\tside\na\t0.0\nb\t0\nc\t1\nd\t1.0\n",
+        "Id,Label,degree,modularity_class\na,A,1,0\nb,B,2,0\nc,C,2,3\nd,D,1,3\n",
+        '"","x"\n"a",1\n"b",1\n"c",2\n"d",2\n',
+        "cluster,name\n0,a\n0,b\n1,c\n1,d\n",
+    ],
+)
+def test_forms_of_a_partition(path_of_four, saved, text):
+    found = read_partition(path_of_four, saved(text))
+    assert (found.membership.tolist(), found.names) == ([0, 0, 1, 1], {})
+
+
+def test_binary_tables_and_numbered_nodes(tmp_path):
+    graph = Graph.from_edges([(0, 1), (1, 2)])
+    pyarrow.parquet.write_table(pa.table({"node": [2, 1, 0], "community": [5, 5, 1]}), tmp_path / "p.parquet")
+    workbook(tmp_path / "p.xlsx", Sheet=[[0, 1], [1, 5], [2, 5]])
+    for name in ("p.parquet", "p.xlsx"):
+        assert find_partition(graph, str(tmp_path / name)).membership.tolist() == [0, 1, 1]
+
+
+def test_text_values_name_the_communities(path_of_four, saved):
+    found = read_partition(path_of_four, saved("a,Team 10\nb,Team 10\nc,team 9\nd,team 9\n"))
+    assert (found.membership.tolist(), found.names) == ([1, 1, 0, 0], {0: "team 9", 1: "Team 10"})
+
+
+def test_nodes_without_a_value_stand_alone_and_are_reported(path_of_four, saved):
+    found = read_partition(path_of_four, saved("node,community\na,\nb,4\nc,4\n"))
+    assert (found.membership.tolist(), found.unassigned) == ([1, 0, 0, 2], 2)
+    assert "'a', 'd'" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("node,community\nx,0\ny,1\n", "None of the table's ids"),
+        ("node,community\na,0\nx,1\n", "covers only 1 of the 4"),
+        ("node,community\na,0\nb,0\nc,1\na,1\n", "line 5: The node 'a' is in two"),
+        ("id,age,height\na,1,2\nb,3,4\n", "not clear which column"),
+        ("*Vertices 3\n1\n1\n2\n", "3 values, but the graph has 4"),
+        ("*Vertices 4\n1\n1\n2\n2\n", "goes by vertex numbers"),
+    ],
+)
+def test_refusals(path_of_four, saved, text, message):
+    with pytest.raises(CoterieError, match=message):
+        read_partition(path_of_four, saved(text))
+
+
+def test_clu_follows_the_order_of_the_network_file(read, saved):
+    graph = read(SAMPLES / "wood.paj")
+    found = read_partition(graph, saved("*Vertices 4\n0\n1\n2\n3\n", "order.clu"))
+    assert dict(zip(graph.names, found.membership, strict=True)) == {
+        "old fir": 0,
+        "oak": 1,
+        "elm": 2,
+        "ash": 3,
+    }
+    assert read_partition(graph, SAMPLES / "wood.paj").membership.tolist() == [1, 1, 0, 0]
+
+
+def test_attributes(read, path_of_four):
+    graph = read(SAMPLES / "wood.gexf")
+    stored = stored_partition(graph)
+    assert (stored.membership.tolist(), stored.colours) == ([0, 1, 0], {0: 0x00FF00, 1: 0xFF0010})
+    assert partition_from_attribute(graph, "LABEL").names == {0: "Elm", 1: "Fir", 2: "Oak"}
+    assert stored_partition(path_of_four) is None
+    with pytest.raises(CoterieError, match=r"no file or node attribute 'club'.*'label'"):
+        find_partition(graph, "club")

@@ -1,0 +1,39 @@
+"""Graphs in forms that are easy to compare."""
+
+from pathlib import Path
+
+from guiapp.graph.network import Network, Scoring
+from guiapp.graph.partition import Partition
+
+AWKWARD = Path(__file__).parent / "awkward"
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def weights(graph):
+    """The weight of each pair, by the two names in alphabetical order with a dash between."""
+    pairs = ("-".join(sorted(graph.names[end] for end in pair)) for pair in graph.edges.tolist())
+    return dict(zip(pairs, graph.weights.tolist(), strict=True))
+
+
+def attribute(graph, name):
+    return dict(zip(graph.names, graph.node_attributes[name].to_pylist(), strict=True))
+
+
+def places(graph):
+    return dict(zip(graph.names, graph.positions.tolist(), strict=True))
+
+
+def q_of(graph, membership, **scoring):
+    settings = Scoring(**scoring)
+    return Partition.of(Network.of(graph, settings), membership).modularity(settings.resolution)
+
+
+def workbook(path, **sheets):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(path) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for index, row in enumerate(rows):
+                sheet.write_row(index, 0, row)
+    return path
