@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from guiapp.formats import limits
 from guiapp.formats.errors import listed
-from guiapp.formats.values import TEXT, joined, named, present, texts, trimmed
+from guiapp.formats.numbering import numbered
+from guiapp.formats.values import TEXT, joined, named, present, taken, texts, trimmed
 from guiapp.runtime.arrays import Bools, Int32s, Integers
 from guiapp.runtime.text import counted
 
@@ -66,23 +67,22 @@ def link_by_name(
     """A draft of edges whose ends are given as ids. `node_columns` describe the `declared` nodes."""
     limits.EDGES.check(len(sources))
     declared = texts([]) if declared is None else declared
-    encoded = pc.dictionary_encode(pa.chunked_array([declared, sources, targets], TEXT))
-    names = encoded.chunks[-1].dictionary if encoded.chunks else texts([])
+    names, codes = numbered([declared, sources, targets])
     limits.NODES.check(len(names))
-    codes = np.concatenate([np.empty(0, np.int32), *(each.indices.fill_null(-1) for each in encoded.chunks)])
     ends = np.column_stack(np.split(codes[len(declared) :], 2))
     draft = Draft(names, ends, one_way, edge_columns=edge_columns, lines=lines)
 
     nodes, rows = np.unique(codes[: len(declared)], return_index=True)
-    rows = rows[nodes >= 0]
-    padded = pa.concat_arrays([pa.array(rows, pa.int64()), pa.nulls(len(names) - len(rows), pa.int64())])
-    draft.node_columns = {name: column.take(padded) for name, column in (node_columns or {}).items()}
+    nodes, rows = nodes[nodes >= 0], rows[nodes >= 0]
+    row_of = np.full(len(names), -1)
+    row_of[nodes] = rows
+    draft.node_columns = {name: taken(column, row_of) for name, column in (node_columns or {}).items()}
     if declared.null_count:
         draft.notes.append(f"Skipped {counted(declared.null_count, 'node')} without an id.")
     if repeats := len(declared) - declared.null_count - len(rows):
         draft.notes.append(f"Merged {counted(repeats, 'node')} whose id was already declared.")
     if 0 < len(rows) < len(names):
-        added = names[len(rows) :]
+        added = names.filter(row_of < 0)
         draft.notes.append(
             f"Added {counted(len(added), 'node')} that only the edges mention: {listed(added)}."
         )

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from guiapp.formats.errors import FileProblem, shown
 from guiapp.formats.source import Block, Source
-from guiapp.formats.values import TEXT, flags, matches, texts, trimmed
+from guiapp.formats.values import TEXT, flags, matches, taken, texts, trimmed
 from guiapp.runtime.arrays import Int64s, Integers
 from guiapp.runtime.work import Job
 
@@ -56,8 +56,7 @@ class Fields:
 
     def column(self, index: int | Integers) -> pa.Array:
         """One field of each line, missing where the line is too short."""
-        short = self.counts <= index
-        return self.values.take(pa.array(self.starts + index, mask=short if short.any() else None))
+        return taken(self.values, np.where(self.counts > index, self.starts + index, -1))
 
     def row(self, index: int) -> list[str]:
         start = self.starts[index]

@@ -15,7 +15,7 @@ from guiapp.formats.looks import VERTEX_NUMBER, vertex_order
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.pajek_lines import Links, links_of, vertex_columns
 from guiapp.formats.source import Block, Source
-from guiapp.formats.values import TEXT, matches, numerals, text_names, typed, unused
+from guiapp.formats.values import TEXT, matches, numerals, taken, text_names, typed, unused
 from guiapp.graph.graph import Graph
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
@@ -69,8 +69,7 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
     draft.names = numerals(1, count)
     rows = np.full(count, -1)
     rows[listed] = np.arange(len(listed))
-    of_node = pa.array(rows, mask=rows < 0)
-    draft.node_columns = {name: column.take(of_node) for name, column in vertex_columns(described).items()}
+    draft.node_columns = {name: taken(column, rows) for name, column in vertex_columns(described).items()}
     if len(network) == 1 and network[0] is vertices and len(listed) < count:
         raise FileProblem("The file has no edges and lacks some vertices, so it is cut short.", vertices.line)
     if draft.name_by_labels():

@@ -14,7 +14,7 @@ from guiapp.formats.fields import Fields, node_indices
 from guiapp.formats.looks import COLOUR
 from guiapp.formats.matrix import filled_cells
 from guiapp.formats.tokens import without_entities
-from guiapp.formats.values import flags, matches, numbers_of, present, texts, typed
+from guiapp.formats.values import flags, matches, numbers_of, present, taken, texts, typed
 from guiapp.runtime.arrays import Int32s, Int64s, Integers
 
 _SHAPES = ["ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman"]
@@ -114,7 +114,7 @@ def _keyed(fields: Fields, firsts: Integers) -> Columns:
             wanted = flags(pc.equal(keys, name))
             values = np.full(len(firsts), -1)
             values[rows[wanted]] = places[wanted] + 1
-            columns[name] = _decoded(fields.values.take(pa.array(values, mask=values < 0)))
+            columns[name] = _decoded(taken(fields.values, values))
     return columns
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from guiapp.graph.columns import is_numeric
-from guiapp.runtime.arrays import Bools, Float64s
+from guiapp.runtime.arrays import Bools, Float64s, Integers
 
 TEXT = pa.large_string()
 Kind = Literal["text", "integer", "real", "boolean"]
@@ -56,6 +56,11 @@ def trimmed(column: pa.Array) -> pa.Array:
     column = pc.utf8_trim_whitespace(column)
     empty = pc.equal(pc.binary_length(column), 0)
     return pc.if_else(empty, None, column) if pc.any(empty).as_py() else column
+
+
+def taken(column: pa.Array, rows: Integers) -> pa.Array:
+    """Some rows of a column, in which -1 gives a missing value."""
+    return column.take(pa.array(rows, mask=rows < 0))
 
 
 def flags(column: pa.Array) -> Bools:

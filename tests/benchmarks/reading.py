@@ -83,11 +83,9 @@ def main():
             report("Named table, 1M edges", ours, "igraph", timed(arguments.peers, IGRAPH, table)[0], 3)
         else:
             print(f"Named table, 1M edges: {ours:.2f} s. Give --peers to compare it with igraph.")
-        print(
-            f"  longest stall of another thread: {1000 * timed(sys.executable, OURS, table, 1, True)[1]:.0f} ms"
-        )
+        print(f"  longest stall: {1000 * timed(sys.executable, OURS, table, 1, True)[1]:.0f} ms")
         if arguments.scaling:
-            seconds, _, peak = timed(sys.executable, OURS, write_table(table, 10_000_000), runs=1)
+            seconds, _, peak = timed(sys.executable, OURS, write_table(table, 10_000_000))
             print(f"  ten times the edges: {seconds / ours:.1f}× the time (target at most 15×),", end=" ")
             print(f"{peak / 1e7:.0f} bytes an edge (target under 250)")
 

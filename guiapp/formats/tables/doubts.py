@@ -109,11 +109,11 @@ def _question_headerless(table: Table, source: str, target: str, others: list[st
             int(table.lines[lengths.index(max(lengths))]),
             CHOOSE_ENDS,
         )
-    if pc.is_in(table.columns[target], table.columns[source], skip_nulls=True).true_count:
-        return None
     # With a time, a row number or a tag in front, it is the next two columns that share their values.
     second, third = set(table.sample(target)), set(table.sample(others[0]))
-    if _is_wordy(table, others[0]) or 3 * len(second & third) >= max(len(second | third), 9):
+    is_suspect = _is_wordy(table, others[0]) or 3 * len(second & third) >= max(len(second | third), 9)
+    sources, targets = (table.columns[name][:100_000] for name in (source, target))
+    if is_suspect and not pc.is_in(targets, sources, skip_nulls=True).true_count:
         problem = "The table has no header, and it is not clear which columns hold the ends."
         return AmbiguousTable(problem, hint=CHOOSE_ENDS)
     return None

@@ -49,11 +49,11 @@ class Plan:
             self.doubts.append(finding)
 
 
-def plan_table(table: Table, options: ReadOptions) -> Plan:
+def plan_table(table: Table, options: ReadOptions, may_be_empty: bool = False) -> Plan:
     plan = Plan(table)
     if options.decimal not in (None, ".", ","):
         raise FileProblem(f"The decimal mark must be a point or a comma, not {shown(options.decimal)}.")
-    if len(table.lines) == 0:
+    if len(table.lines) == 0 and not may_be_empty:
         plan.doubts.append(FileProblem("The table has no rows, so there are no edges to read."))
     if len(table.columns) < 2:
         plan.doubt(

@@ -70,7 +70,8 @@ def open_table(source: Source, options: ReadOptions, whole: bool = True) -> Job[
 
     workbook = yield from open_workbook(source)
     sheet, doubt = yield from _choose_sheet(workbook, options.sheet)
-    plan = plan_table(Table.of((yield from workbook.grid(sheet, whole)), options.header), options)
+    table = Table.of((yield from workbook.grid(sheet, whole)), options.header)
+    plan = plan_table(table, options, may_be_empty=bool(named(workbook.sheets, *NODE_SHEETS)))
     if doubt is not None:
         plan.doubts.insert(0, doubt)
     return Opened(plan, workbook, sheet, workbook.sheets)
