@@ -60,7 +60,8 @@ def louvain(network: Network, resolution: float = 1.0, seed: int = 0) -> Job[Tra
 
 def rescore(trace: Trace, network: Network) -> Job[Trace]:
     """The same moves, priced on a network with other weights or direction."""
-    nodes, levels = UnitGraph.of(network), []
+    # Without weight there is nothing to gain, and nothing to divide by.
+    nodes, levels = replace(UnitGraph.of(network), total=network.total or 1.0), []
     for level in trace.levels:
         yield Progress("Redrawing the curve")
         levels.append(_priced(level, nodes))

@@ -96,9 +96,7 @@ class Trace:
     @cached_property
     def terms(self) -> tuple[Float64s, Float64s]:
         """The inside and expected terms at every position."""
-        network, moves = self.network, [level.moves for level in self.levels]
-        total = network.total or 1.0
-        alone = Terms(network.loops.sum() / total, ((network.outs / total) * (network.ins / total)).sum())
+        alone, moves = self._alone, [level.moves for level in self.levels]
         return (
             np.cumsum(np.concatenate([[alone.inside], *(each.inside_changes for each in moves)])),
             np.cumsum(np.concatenate([[alone.expected], *(each.expected_changes for each in moves)])),
@@ -109,6 +107,14 @@ class Trace:
         """Q at every position."""
         inside, expected = self.terms
         return inside - self.resolution * expected
+
+    @property
+    def final_modularity(self) -> float:
+        """Without building the whole curve."""
+        changes = [
+            (level.moves.inside_changes.sum(), level.moves.expected_changes.sum()) for level in self.levels
+        ]
+        return Terms(*np.sum([self._alone, *changes], axis=0).tolist()).modularity(self.resolution)
 
     def membership_at(self, position: int) -> Int32s:
         if position == 0:
@@ -144,6 +150,16 @@ class Trace:
         mapping[passing] = unused_numbers(np.append(numbers, np.fromiter(reserved, int)), len(passing))
         levels = tuple(replace(level, numbers=mapping[level.numbers]) for level in self.levels)
         return replace(self, levels=levels, first_numbers=mapping[self.first_numbers])
+
+    def reordered(self, order: Integers) -> Trace:
+        """The same run for a caller who lists the nodes in another order. It cannot be rescored."""
+        levels = tuple(replace(level, unit_of_node=level.unit_of_node[order]) for level in self.levels)
+        return replace(self, levels=levels, first_numbers=self.first_numbers[order])
+
+    @cached_property
+    def _alone(self) -> Terms:
+        network, total = self.network, self.network.total or 1.0
+        return Terms(network.loops.sum() / total, ((network.outs / total) * (network.ins / total)).sum())
 
     def _locate(self, position: int) -> tuple[int, int]:
         """The level of the move that led to a position, and how many of that level's moves are made."""

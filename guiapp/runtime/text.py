@@ -1,5 +1,7 @@
 """Numbers as users read them, the same in the window, in figures and in reports."""
 
+import math
+
 MINUS = "−"
 UNDEFINED = "–"
 
@@ -29,6 +31,6 @@ def format_change(change: float) -> str:
 
 def format_amount(amount: float) -> str:
     """An edge count or a weight, in about three significant digits."""
-    if amount == round(amount) or amount >= 100:
-        return f"{amount:,.0f}" if amount < 1e9 else f"{amount:.3g}"
+    if math.isclose(amount, round(amount), abs_tol=1e-12) or amount >= 100:
+        return f"{amount:z,.0f}" if amount < 1e9 else f"{amount:.3g}"
     return f"{amount:.2f}" if amount >= 0.095 else f"{amount:.2g}"

@@ -1,0 +1,1 @@
+"""The public functions. `guiapp` itself exports them."""

@@ -1,0 +1,50 @@
+"""Reports go to standard output. Notes and progress go to standard error, progress only on a terminal."""
+
+import json
+import sys
+import time
+from collections.abc import Mapping
+from typing import TypeVar
+
+from guiapp.runtime.work import Job, Progress, finish
+
+_Result = TypeVar("_Result")
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class Terminal:
+    def __init__(self, *, as_json: bool) -> None:
+        self._as_json = as_json
+        self._next_progress = time.monotonic() + 0.5
+
+    def run(self, job: Job[_Result]) -> _Result:
+        if not sys.stderr.isatty():
+            return finish(job)
+        try:
+            return finish(job, self._show_progress)
+        finally:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+    def note(self, *notes: str) -> None:
+        for note in notes:
+            print(_printable(note), file=sys.stderr)
+
+    def report(self, values: Mapping[str, object], rows: Mapping[str, str]) -> None:
+        """`values` for programs, or `rows` for people."""
+        if self._as_json:
+            print(json.dumps(values))
+            return
+        width = max(map(len, rows))
+        for title, text in rows.items():
+            print(f"{title:<{width}}  {_printable(text)}")
+
+    def _show_progress(self, progress: Progress) -> None:
+        if time.monotonic() >= self._next_progress:
+            self._next_progress = time.monotonic() + 0.1
+            share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
+            print(f"{_CLEAR_LINE}{_printable(progress.text)}{share}", end="", file=sys.stderr, flush=True)
+
+
+def _printable(text: str) -> str:
+    """Text from a file must not be able to send commands to the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)

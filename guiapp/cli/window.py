@@ -1,0 +1,31 @@
+"""`coterie [FILE]`: opening the window."""
+
+import gc
+import signal
+from argparse import Namespace
+from functools import partial
+
+from guiapp.cli.source import read_options, settings
+from guiapp.document.samples import KARATE_CLUB
+from guiapp.graph.network import Scoring
+from guiapp.runtime.errors import CoterieError
+
+
+def open_window(arguments: Namespace) -> None:
+    try:
+        from guiapp.ui import launch
+    except ImportError as error:
+        raise CoterieError(
+            f"Qt could not be loaded ({error}). The README lists the libraries it needs."
+        ) from error
+
+    launch.require_display()
+    # Qt's event loop would swallow Python's own handler. Unsaved work is left to autosave.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = launch.open_window(KARATE_CLUB.begin(*settings(arguments, Scoring(), 0)))
+    if arguments.file is not None:
+        window.opener.open(arguments.file, read_options(arguments), partial(settings, arguments))
+    window.opener.offer_recovery()
+    # What start-up made lives as long as the program, and need not be walked at every collection.
+    gc.freeze()
+    launch.run_until_closed(window)

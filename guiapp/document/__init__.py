@@ -1,0 +1,1 @@
+"""The open document, its undo history, background jobs and playback. No widgets."""

@@ -1,0 +1,112 @@
+"""Running a layout on a worker and letting it unfold in the document."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from guiapp.document.change import Placement
+from guiapp.document.document import Document
+from guiapp.document.drag import Drag
+from guiapp.document.jobs import Jobs
+from guiapp.document.state import Snapshot, layout_job
+from guiapp.drawing.sizes import Sizes
+from guiapp.layout.kinds import LayoutKind
+from guiapp.runtime.arrays import Float64s
+from guiapp.runtime.work import Job
+
+JOB = "layout"
+# A small graph settles in milliseconds, which the eye would take for a jump.
+SHORTEST_UNFOLDING = 0.7
+
+
+class Arranger(QObject):
+    started = Signal()
+
+    def __init__(self, document: Document, jobs: Jobs, drag: Drag) -> None:
+        super().__init__(document)
+        self._document, self._jobs, self._drag = document, jobs, drag
+        self._waiting: Placement | None = None
+        self._by_hand = np.zeros(0, bool)
+        self.has_settled = False
+        drag.ended.connect(self._show_waiting)
+        document.about_to_restore.connect(self._yield_to_command)
+        document.opened.connect(self._lay_out_new_graph)
+        self._lay_out_new_graph()
+
+    @property
+    def is_running(self) -> bool:
+        return JOB in self._jobs.running
+
+    def lay_out(self, kind: LayoutKind) -> None:
+        """One undo step, since a layout replaces places that the user may have chosen."""
+        document = self._document
+        here = Placement(slice(None), document.positions, document.sizes)
+        document.commit(f"Layout: {kind.label}", replace(document.state, layout=kind), placement=here)
+        self._start()
+
+    def snapshot(self) -> Snapshot:
+        """The document as it stands. A layout caught halfway is left out, to be run again from its seed."""
+        document = self._document
+        is_unfinished = not document.is_placed or (self.is_running and not self._by_hand.any())
+        return Snapshot(document.state, document.cursor, None if is_unfinished else document.positions)
+
+    def stop(self) -> None:
+        self._waiting = None
+        self._jobs.cancel(JOB)
+
+    def _lay_out_new_graph(self) -> None:
+        self.stop()
+        self.has_settled = self._document.is_placed
+        if not self._document.is_placed:
+            self._start()
+
+    def _start(self) -> None:
+        document = self._document
+        self._by_hand = np.zeros(document.graph.node_count, bool)
+        self.has_settled = False
+        job = layout_job(document.state, document.partition)
+        self._jobs.start(JOB, _unfold(job, document.sizes), self._settle, watch=self._show)
+        self.started.emit()
+
+    def _settle(self, frame: Placement) -> None:
+        self.has_settled = True
+        self._show(frame)
+
+    def _show(self, frame: Placement) -> None:
+        # The picture holds still under a drag.
+        self._waiting = frame
+        if not self._drag.is_on:
+            self._show_waiting()
+
+    def _show_waiting(self) -> None:
+        frame, self._waiting = self._waiting, None
+        if frame is not None:
+            frame.points[self._by_hand] = self._document.positions[self._by_hand]
+            self._document.place(frame)
+
+    def _yield_to_command(self, placement: Placement | None) -> None:
+        """Nodes that the user has placed stay there. Undoing a layout stops the one that is running."""
+        if placement is not None and isinstance(placement.nodes, slice):
+            self.stop()
+        elif placement is not None and (self.is_running or self._waiting is not None):
+            self._by_hand[placement.nodes] = True
+
+
+def _unfold(layout: Job[Float64s], sizes: Sizes) -> Job[Placement]:
+    def measured(positions: Float64s) -> Placement:
+        return Placement(slice(None), positions, sizes.measured(positions))
+
+    started = time.monotonic()
+    while True:
+        try:
+            progress = next(layout)
+        except StopIteration as stop:
+            return measured(stop.value)
+        frame = progress.partial and partial(lambda picture: measured(picture()), progress.partial)
+        yield replace(progress, partial=frame)
+        time.sleep(
+            min(max(started + SHORTEST_UNFOLDING * (progress.fraction or 0) - time.monotonic(), 0), 0.03)
+        )

@@ -1,0 +1,92 @@
+"""Nodes in the user's hand: what each drop would do to Q, before anything has changed."""
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from guiapp.document.change import Placement
+from guiapp.document.document import Document
+from guiapp.graph.partition import Move, Partition
+from guiapp.runtime.arrays import Float64s, Int64s
+
+
+class Options:
+    """Every community that some nodes could join, with the change in Q."""
+
+    def __init__(self, document: Document, nodes: Int64s) -> None:
+        self.nodes = nodes
+        self.new_community = document.unused_community()
+        self.move = Move(document.partition, nodes, self.new_community + 1)
+        self.changes = self.move.changes(document.resolution)
+        self.is_defined = document.modularity is not None
+
+    @property
+    def is_whole_community(self) -> bool:
+        home = self.move.home
+        return home is not None and self.move.origin.size_of(home) == len(self.nodes)
+
+    def best(self, count: int) -> list[int]:
+        """The communities that the nodes are in or linked to, then the rest; each group by falling gain."""
+        communities = self.move.origin.communities
+        near = self.move.links[communities] > 0
+        near |= communities == self.move.home
+        if near.sum() >= count:
+            communities, near = communities[near], near[near]
+        return [int(each) for each in communities[np.lexsort((-self.changes[communities], ~near))[:count]]]
+
+
+class Drag(QObject):
+    """While a drag is on, `options` is set and whatever else would change the picture waits for `ended`."""
+
+    changed = Signal()
+    ended = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.options: Options | None = None
+        self.target: int | None = None
+        """The community that a drop here would move the nodes to. None if they would only change place."""
+        self._preview: Partition | None = None
+        # A change from elsewhere, such as undo, makes the prices stale.
+        document.partition_changed.connect(self.cancel)
+
+    @property
+    def is_on(self) -> bool:
+        return self.options is not None
+
+    @property
+    def partition(self) -> Partition:
+        """The partition as a drop here would leave it."""
+        return self._preview or self._document.partition
+
+    def begin(self, nodes: Int64s) -> None:
+        self.options = Options(self._document, nodes)
+        self.changed.emit()
+
+    def aim(self, community: int | None) -> None:
+        if self.options is None:
+            return
+        target = None if community == self.options.move.home else community
+        if target != self.target:
+            self.target = target
+            self._preview = None if target is None else self.options.move.to(target)
+            self.changed.emit()
+
+    def drop(self, offset: Float64s | None) -> None:
+        """`offset` is how far the nodes were carried, or None if they return to their places."""
+        options, target, document = self.options, self.target, self._document
+        if options is None:
+            return
+        self.options = self.target = self._preview = None
+        nodes = options.nodes
+        placement = None if offset is None else Placement(nodes, document.positions[nodes] + offset)
+        if target is not None:
+            document.assign(nodes, target, placement)
+        elif placement is not None:
+            document.move(placement)
+        self.changed.emit()
+        self.ended.emit()
+
+    def cancel(self) -> None:
+        self.target = None
+        self.drop(None)

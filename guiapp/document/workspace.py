@@ -1,0 +1,144 @@
+"""A document together with everything that works on it. A window shows one workspace."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from guiapp.communities.matching import match_by_overlap
+from guiapp.document import arranging, detecting
+from guiapp.document.arranging import Arranger
+from guiapp.document.detecting import Detector
+from guiapp.document.document import Document
+from guiapp.document.drag import Drag
+from guiapp.document.history import History
+from guiapp.document.jobs import Jobs
+from guiapp.document.opening import Opening
+from guiapp.document.playback import Playback
+from guiapp.drawing.palette import Styles
+from guiapp.formats.nodes import joining
+from guiapp.formats.partitions import Assignment, partition_from_attribute, read_partition
+from guiapp.graph.columns import with_weight
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network, Scoring
+from guiapp.runtime.arrays import Int32s
+from guiapp.runtime.work import Job, Progress
+
+_SCORING_JOB, _NODES_JOB, _PARTITION_JOB = "scoring", "nodes", "partition"
+_EDGES_WORTH_A_WORKER = 200_000
+
+
+class Workspace(QObject):
+    noted = Signal(object)
+    """Sentences about what was merged, skipped or assumed."""
+
+    def __init__(self, opening: Opening, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.document = Document(opening, self)
+        self.drag = Drag(self.document)
+        self.playback = Playback(self.document, self.drag)
+        self.arranger = Arranger(self.document, self.jobs, self.drag)
+        self.detector = Detector(self.document, self.jobs, self.drag, self.playback)
+        self._asked = Scoring()
+        self.document.opened.connect(lambda: self.jobs.cancel(_SCORING_JOB, _NODES_JOB, _PARTITION_JOB))
+
+    def set_resolution(self, resolution: float) -> None:
+        state = self.document.state
+        if resolution != state.scoring.resolution:
+            scoring = replace(state.scoring, resolution=resolution)
+            self.document.commit("Change resolution", replace(state, scoring=scoring), merges=True)
+
+    @property
+    def scoring(self) -> Scoring:
+        """The settings asked for, which on a large graph take a moment to come into force."""
+        return self._asked if _SCORING_JOB in self.jobs.running else self.document.state.scoring
+
+    def switch(
+        self, *, weighted: bool | None = None, directed: bool | None = None, weight: str | None = None
+    ) -> None:
+        """Turn weights or direction on or off. `weight` names another edge column to weigh by."""
+        document, now, before = self.document, self.scoring, self.document.graph
+        asked = self._asked = Scoring(
+            weighted=now.weighted if weighted is None else weighted,
+            directed=now.directed if directed is None else directed,
+        )
+
+        def apply(graph: Graph) -> None:
+            state = document.state
+            scoring = replace(asked, resolution=state.scoring.resolution)
+            if state.graph is before and (scoring != state.scoring or graph is not before):
+                what = "weights" if directed is None else "direction"
+                document.commit(f"Change {what}", replace(state, graph=graph, scoring=scoring))
+
+        job = _reweigh(before, asked, weight)
+        self.jobs.start(_SCORING_JOB, job, apply, inline=before.edge_count < _EDGES_WORTH_A_WORKER)
+
+    def join_nodes(self, path: Path) -> None:
+        """Add labels and attributes from a node table."""
+        document = self.document
+        before = document.graph
+
+        def apply(graph: Graph) -> None:
+            if document.graph is before:
+                document.commit(f"Join {path.name}", replace(document.state, graph=graph))
+                self.noted.emit(graph.notes[len(before.notes) :])
+
+        self.jobs.start(_NODES_JOB, _join(before, document.state.scoring, path), apply)
+
+    def use_partition(self, source: Path | str) -> None:
+        """Take the partition from a file or a node attribute."""
+        document = self.document
+        name = source.name if isinstance(source, Path) else f"attribute '{source}'"
+
+        def apply(assignment: Assignment) -> None:
+            history = History(f"Partition from {name}", assignment.membership)
+            state = replace(
+                document.state, history=history, styles=Styles(assignment.names, assignment.colours)
+            )
+            document.commit(f"Use {name} as the partition", state)
+            self.noted.emit(assignment.notes)
+
+        self.jobs.start(_PARTITION_JOB, _assign(document.graph, document.partition.membership, source), apply)
+
+    def cancel_newest(self) -> None:
+        """Cancel the job that the status bar shows."""
+        stoppers = {arranging.JOB: self.arranger.stop, detecting.JOB: self.detector.stop}
+        for name in list(self.jobs.running)[-1:]:
+            stoppers.get(name, partial(self.jobs.cancel, name))()
+
+    def stop_work(self) -> None:
+        self.playback.pause()
+        self.detector.stop()
+        self.arranger.stop()
+        self.jobs.cancel_all()
+
+
+def _reweigh(graph: Graph, scoring: Scoring, weight: str | None) -> Job[Graph]:
+    yield Progress("Weighing the edges")
+    if weight is not None:
+        graph = with_weight(graph, weight)
+    Network.of(graph, scoring)
+    return graph
+
+
+def _join(graph: Graph, scoring: Scoring, path: Path) -> Job[Graph]:
+    joined = yield from joining(graph, path)
+    return (yield from _reweigh(joined, scoring, None))
+
+
+def _assign(graph: Graph, before: Int32s, source: Path | str) -> Job[Assignment]:
+    """Numbered so that each community takes the colour of the one that it overlaps most."""
+    yield Progress("Reading the partition")
+    found = (
+        read_partition(graph, source) if isinstance(source, Path) else partition_from_attribute(graph, source)
+    )
+    numbers = match_by_overlap(before, found.membership).astype(np.int32)
+    return replace(
+        found,
+        membership=numbers[found.membership],
+        names={int(numbers[key]): name for key, name in found.names.items()},
+        colours={int(numbers[key]): colour for key, colour in found.colours.items()},
+    )

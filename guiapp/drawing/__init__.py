@@ -1,0 +1,1 @@
+"""One scene, painted alike on screen and in exported figures."""

@@ -1,0 +1,75 @@
+"""Layers with too many marks for QPainter, rasterised on all cores and painted as one image."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from guiapp.drawing import raster
+from guiapp.drawing.marks import Discs, Marks, edge_widths
+from guiapp.drawing.viewport import Viewport
+from guiapp.runtime.arrays import UInt32s
+from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
+
+_PIXELS_PER_BAND = 100_000
+_MOST_BANDS = 48
+
+
+def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -> Job[None]:
+    """`ratio` is device pixels for each logical one. With `every` above 1, a sample stands for all edges."""
+    scene = marks.scene
+    points = (marks.points * ratio).astype(np.float32)
+    points[scene.lifted] = np.nan
+    widths, colours = edge_widths(scene.partition.network), scene.colours
+    width, opacity = marks.edge_width * ratio, marks.edge_opacity * every
+    neutral_share = marks.neutral_share
+
+    def fill(top: int, band: UInt32s) -> None:
+        rows, columns = band.shape
+        sums = np.zeros(2 * (rows + 2 * raster.BORDER) * (columns + 2 * raster.BORDER), np.uint64)
+        raster.sum_edges(
+            scene.graph.edges.view(np.uint32),
+            every,
+            points,
+            scene.partition.membership,
+            colours,
+            widths,
+            width,
+            scene.theme.edge,
+            neutral_share,
+            top,
+            rows,
+            columns,
+            sums,
+        )
+        raster.shade(sums, opacity, band)
+
+    yield from _paint_bands(painter, marks.viewport, ratio, fill)
+
+
+def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: int, ratio: float) -> Job[None]:
+    points, radii, rims = (
+        (each * ratio).astype(np.float32) for each in (discs.centres, discs.radii, discs.rims)
+    )
+
+    def fill(top: int, band: UInt32s) -> None:
+        raster.stamp_discs(points, radii, rims, discs.colours, rim, top, band)
+
+    yield from _paint_bands(painter, viewport, ratio, fill)
+
+
+def _paint_bands(
+    painter: QPainter, viewport: Viewport, ratio: float, fill: Callable[[int, UInt32s], None]
+) -> Job[None]:
+    columns, rows = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
+    pixels = np.zeros((rows, columns), np.uint32)
+    # A band should fit the processor's cache, but each one has to look at every mark.
+    height = max(_PIXELS_PER_BAND // columns, rows // _MOST_BANDS, 1)
+    tops, at_a_time = range(0, rows, height), 2 * core_count()
+    for start in range(0, len(tops), at_a_time):
+        yield Progress("Drawing", start / len(tops))
+        on_all_cores(lambda top: fill(top, pixels[top : top + height]), tops[start : start + at_a_time])
+    image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(QRectF(0, 0, columns / ratio, rows / ratio), image)

@@ -1,0 +1,116 @@
+"""Labels that never overlap. The most important nodes choose their places first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+
+from guiapp.drawing.marks import Discs
+from guiapp.drawing.palette import is_light
+from guiapp.drawing.theme import DARK, LIGHT, Theme, font, qcolour
+from guiapp.graph.graph import Graph
+from guiapp.runtime.arrays import Bools, Int64s
+
+_LONGEST_LABEL = 28
+_OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE = 11, 8
+_CELL = 2
+_MOST_CANDIDATES = 400
+_ALWAYS_LABELLED = 8
+_AREA_PER_LABEL, _AREA_PER_LABEL_IN_A_CROWD = 6000, 24000
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    box: QRectF
+    size: int
+    on_colour: int | None
+    """The colour of the disc that the label is inside, or None if it stands beside its node."""
+
+
+def one_line(text: str, longest: int = _LONGEST_LABEL) -> str:
+    """Users' text, made fit to draw. Control characters go, since XML cannot hold them."""
+    kept = "".join(
+        each if each >= " " and each not in "\ufffe\uffff" else " " for each in text[: 4 * longest]
+    )
+    line = " ".join(kept.split())
+    return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def place_labels(graph: Graph, nodes: Int64s, discs: Discs, area: QRectF, *, crowded: bool) -> list[Label]:
+    """Label as many of the nodes as fit, in the order given. Labels also avoid discs, where they can."""
+    shape = int(area.width()) // _CELL + 1, int(area.height()) // _CELL + 1
+    labelled, covered = np.zeros(shape, bool), np.zeros(shape, bool)
+    spots = list(zip(discs.centres[:_MOST_CANDIDATES].tolist(), discs.radii.tolist(), strict=False))
+    for (x, y), radius in spots[: 60 if crowded else None]:
+        _cells(covered, QRectF(x - 0.8 * radius, y - 0.8 * radius, 1.6 * radius, 1.6 * radius))[:] = True
+    room = area.width() * area.height() / (_AREA_PER_LABEL_IN_A_CROWD if crowded else _AREA_PER_LABEL)
+    outside, inside = QFontMetricsF(font(_OUTSIDE_SIZE)), QFontMetricsF(font(100, bold=True))
+
+    labels: list[Label] = []
+    for rank, ((x, y), radius) in enumerate(spots):
+        text = one_line(graph.label(int(nodes[rank])))
+        choices: list[Label] = []
+        width = inside.horizontalAdvance(text) / 100 if radius >= 6 else 0.0
+        size = int(min(12, 1.2 * radius, 1.66 * radius / width)) if width else 0
+        if size >= _SMALLEST_INSIDE_SIZE:
+            box = QRectF(x - width * size / 2, y - size * 0.4, width * size, size * 0.8)
+            choices = [Label(text, box, size, int(discs.colours[rank]))]
+        elif text and room >= 1:
+            boxes = list(_places_beside(x, y, radius, outside.horizontalAdvance(text) + 5, _OUTSIDE_SIZE + 3))
+            clear = [box for box in boxes if not _cells(covered, box).any()]
+            fallback = boxes if rank < _ALWAYS_LABELLED else []
+            choices = [Label(text, box, _OUTSIDE_SIZE, None) for box in clear + fallback]
+        for label in choices:
+            if area.contains(label.box) and not _cells(labelled, label.box).any():
+                gap = 6 if crowded and label.on_colour is None else 0
+                _cells(labelled, label.box.adjusted(-gap, -gap, gap, gap))[:] = True
+                labels.append(label)
+                room -= label.on_colour is None
+                break
+    return labels
+
+
+def paint_labels(painter: QPainter, labels: list[Label], theme: Theme) -> None:
+    for label in labels:
+        if label.on_colour is None:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(qcolour(theme.canvas, 0.72))
+            painter.drawRoundedRect(label.box, 3, 3)
+            colour = theme.text
+        else:
+            colour = DARK.canvas if is_light(label.on_colour) else LIGHT.canvas
+        paint_text(painter, label.text, label.box, font(label.size, bold=label.on_colour is not None), colour)
+
+
+def paint_text(
+    painter: QPainter, text: str, box: QRectF, face: QFont, colour: int, align: float = 0.5
+) -> None:
+    """One line of plain text, centred on its capitals. `align` is 0 for left, 0.5 for centre, 1 for right."""
+    metrics = QFontMetricsF(face)
+    left = box.left() + align * (box.width() - metrics.horizontalAdvance(text))
+    painter.setFont(face)
+    painter.setPen(qcolour(colour))
+    painter.drawText(QPointF(left, box.center().y() + metrics.capHeight() / 2), text)
+
+
+def _places_beside(x: float, y: float, radius: float, width: float, height: float) -> Iterator[QRectF]:
+    gap, slant = radius + _CELL + 1, 0.8 * radius + _CELL
+    for left, top in (
+        (x + gap, y - height / 2),
+        (x - gap - width, y - height / 2),
+        (x - width / 2, y - gap - height),
+        (x - width / 2, y + gap),
+        (x + slant, y - slant - height),
+        (x + slant, y + slant),
+        (x - slant - width, y - slant - height),
+        (x - slant - width, y + slant),
+    ):
+        yield QRectF(left, top, width, height)
+
+
+def _cells(grid: Bools, box: QRectF) -> Bools:
+    left, top, right, bottom = (max(0, int(side) // _CELL) for side in box.getCoords())  # type: ignore[attr-defined]
+    return grid[left : right + 1, top : bottom + 1]

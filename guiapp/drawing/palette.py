@@ -1,0 +1,78 @@
+"""Community colours and names. A colour is a 0xRRGGBB number."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+
+from guiapp.runtime.arrays import Float64s, Integers, UInt32s
+
+# Six of Okabe and Ito's colours for colour-blind readers. Their yellow and black vanish on one of our themes.
+_SAFE_COLOURS = (0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00)
+PALETTE_SIZE = 128
+
+_TO_CONES = np.array([[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]])
+_TO_OKLAB = np.array([[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]])
+
+
+def oklab(colours: Integers) -> Float64s:
+    """Coordinates in which distance is about perceived difference (Ottosson, 2020)."""
+    channels = ((colours[:, None] >> np.array([16, 8, 0])) & 255) / 255
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    coordinates: Float64s = np.cbrt(linear @ _TO_CONES.T) @ _TO_OKLAB.T
+    return coordinates
+
+
+@cache
+def palette() -> UInt32s:
+    """The safe colours, then always the one farthest from all before it. None is grey, pale or garish."""
+    steps = np.arange(0, 256, 17)
+    candidates = (steps[:, None, None] << 16 | steps[:, None] << 8 | steps).ravel()
+    places = oklab(candidates)
+    lightness, chroma = places[:, 0], np.hypot(places[:, 1], places[:, 2])
+    usable = (lightness > 0.48) & (lightness < 0.82) & (chroma > 0.085) & (chroma < 0.19)
+    candidates, places = candidates[usable], places[usable]
+    colours = list(_SAFE_COLOURS)
+    distances = np.square(places[:, None] - oklab(np.array(colours))).sum(axis=2).min(axis=1)
+    while len(colours) < PALETTE_SIZE:
+        farthest = int(distances.argmax())
+        colours.append(int(candidates[farthest]))
+        distances = np.minimum(distances, np.square(places - places[farthest]).sum(axis=1))
+    return np.array(colours, np.uint32)
+
+
+def is_light(colour: int) -> bool:
+    """Whether dark text reads better than white on this colour."""
+    return 0.299 * (colour >> 16) + 0.587 * (colour >> 8 & 255) + 0.114 * (colour & 255) > 140
+
+
+@dataclass(frozen=True)
+class Styles:
+    """Names and colours by community number. Only those that someone chose are stored."""
+
+    names: Mapping[int, str] = field(default_factory=dict)
+    colours: Mapping[int, int] = field(default_factory=dict)
+
+    def name(self, community: int) -> str:
+        return self.names.get(community) or f"Community {community + 1}"
+
+    def colour(self, community: int) -> int:
+        return self.colours.get(community, int(palette()[community % PALETTE_SIZE]))
+
+    def colour_table(self, count: int) -> UInt32s:
+        table = np.resize(palette(), count)
+        for community, colour in self.colours.items():
+            if community < count:
+                table[community] = colour
+        return table
+
+    def renamed(self, community: int, name: str) -> Styles:
+        """An empty name restores the default."""
+        others = {number: text for number, text in self.names.items() if number != community}
+        return replace(self, names={**others, community: name} if name else others)
+
+    def recoloured(self, community: int, colour: int) -> Styles:
+        return replace(self, colours={**self.colours, community: colour})

@@ -1,0 +1,160 @@
+"""Pixels for dense layers. Colour and coverage are summed for each pixel and shaded afterwards, so the
+order of the edges does not matter and a crowd stays readable.
+
+Each call fills one horizontal band of a premultiplied ARGB image, which lets threads share the image.
+"""
+
+import math
+
+import numpy as np
+
+from guiapp.runtime.arrays import Float32s, Int32s, Out, Rows, UInt32s, UInt64s
+from guiapp.runtime.kernels import helper, kernel
+
+FULL_COVER = 32
+BORDER = 2
+"""Spare pixels around the sums, which spare the inner loop its bounds checks."""
+
+
+@helper
+def _clip(start: float, change: float, low: float, high: float) -> tuple[float, float]:
+    """The values of t for which start + t × change lies between low and high."""
+    if abs(change) < 1e-9:
+        return (-1e18, 1e18) if low <= start <= high else (1e18, -1e18)
+    first, second = (low - start) / change, (high - start) / change
+    return min(first, second), max(first, second)
+
+
+@kernel
+def sum_edges(
+    edges: Rows[UInt32s],
+    every: int,
+    points: Rows[Float32s],
+    membership: Int32s,
+    colours: UInt32s,
+    widths: Float32s,
+    width: float,
+    neutral: int,
+    neutral_share: float,
+    top: int,
+    rows: int,
+    columns: int,
+    sums: Out[UInt64s],
+) -> None:
+    """Add one edge in `every`, as strands at most a pixel thick. `widths` is empty if all are alike.
+
+    A pixel takes two words of `sums`: red and green, then blue and coverage. Points at NaN are left out.
+    """
+    stride = columns + 2 * BORDER
+    for edge in range(0, len(edges), every):
+        first, second = edges[edge, 0], edges[edge, 1]
+        thickness = width * float(widths[edge]) if len(widths) else width
+        y, end_y = float(points[first, 1]) - top, float(points[second, 1]) - top
+        if not ((max(y, end_y) > -thickness - 1) & (min(y, end_y) < rows + thickness + 1)):
+            continue
+        x, end_x = float(points[first, 0]), float(points[second, 0])
+        # Step along the longer axis, u, and share each step between two pixels of the other, v.
+        if abs(end_x - x) >= abs(end_y - y):
+            u, end_u, v, end_v, u_count, v_count, u_step, v_step = (
+                x,
+                end_x,
+                y,
+                end_y,
+                columns,
+                rows,
+                1,
+                stride,
+            )
+        else:
+            u, end_u, v, end_v, u_count, v_count, u_step, v_step = (
+                y,
+                end_y,
+                x,
+                end_x,
+                rows,
+                columns,
+                stride,
+                1,
+            )
+        if not abs(end_u - u) > 0.25:
+            continue
+        slope = (end_v - v) / (end_u - u)
+        inside = membership[first] == membership[second]
+        colour = int(colours[first]) if inside else neutral
+        red_green, blue_cover = (colour >> 16) << 32 | colour >> 8 & 255, (colour & 255) << 32 | 1
+        across = thickness * math.sqrt(1 + slope * slope)
+        strands = max(1, math.ceil(thickness - 0.25))
+        cover = int(FULL_COVER * across / strands * (1.0 if inside else neutral_share) + 0.5)
+        for strand in range(strands):
+            # v at the centre of column 0, measured from the centre of row 0
+            base = v + (0.5 - u) * slope - 0.5 + across * ((strand + 0.5) / strands - 0.5)
+            enter, leave = _clip(base, slope, -1.0, float(v_count))
+            enter, leave = (
+                max(enter, min(u, end_u) - 0.5, 0.0),
+                min(leave, max(u, end_u) - 0.5, u_count - 1.0),
+            )
+            if enter > leave:
+                continue
+            begin = math.ceil(enter)
+            fixed, rise = int((base + begin * slope + BORDER) * 2.0**32), int(slope * 2.0**32)
+            for step in range(begin + BORDER, int(leave) + BORDER + 1):
+                upper = ((fixed & 0xFFFFFFFF) * cover + 0x80000000) >> 32
+                near = np.uint64(2 * (step * u_step + (fixed >> 32) * v_step))
+                far = near + np.uint64(2 * v_step)
+                sums[near] += np.uint64((cover - upper) * red_green)
+                sums[near + np.uint64(1)] += np.uint64((cover - upper) * blue_cover)
+                sums[far] += np.uint64(upper * red_green)
+                sums[far + np.uint64(1)] += np.uint64(upper * blue_cover)
+                fixed += rise
+
+
+@kernel
+def shade(sums: UInt64s, opacity: float, band: Out[Rows[UInt32s]]) -> None:
+    """One edge has about `opacity`, and a crowd approaches but never reaches solid colour."""
+    rows, columns = band.shape
+    for row in range(rows):
+        start = 2 * ((row + BORDER) * (columns + 2 * BORDER) + BORDER)
+        for column in range(columns):
+            at = np.uint64(start + 2 * column)
+            red_green, blue_cover = np.int64(sums[at]), np.int64(sums[at + np.uint64(1)])
+            cover = blue_cover & 0xFFFFFFFF
+            share = 0.92 / (cover + 0.75 * FULL_COVER / opacity)
+            red, green = int((red_green >> 32 & 0xFFFFFFFF) * share), int((red_green & 0xFFFFFFFF) * share)
+            blue = int((blue_cover >> 32 & 0xFFFFFFFF) * share)
+            band[row, column] = int(255 * cover * share) << 24 | red << 16 | green << 8 | blue
+
+
+@helper
+def _blend(under: int, colour: int, share: int) -> int:
+    """An opaque colour over a premultiplied pixel, two channels at a time. `share` runs from 0 to 256."""
+    low = ((colour & 0xFF00FF) * share + (under & 0xFF00FF) * (256 - share)) >> 8
+    high = (colour >> 8 & 0xFF | 0xFF0000) * share + (under >> 8 & 0xFF00FF) * (256 - share)
+    return low & 0xFF00FF | high & 0xFF00FF00
+
+
+@kernel
+def stamp_discs(
+    points: Rows[Float32s],
+    radii: Float32s,
+    rims: Float32s,
+    colours: UInt32s,
+    rim_colour: int,
+    top: int,
+    band: Out[Rows[UInt32s]],
+) -> None:
+    """Paint discs in the order given, each inside a rim of the given thickness."""
+    rows, columns = band.shape
+    for disc in range(len(radii)):
+        x, y, radius = float(points[disc, 0]), float(points[disc, 1]) - top, float(radii[disc])
+        outer = radius + float(rims[disc])
+        if y + outer < -1 or y - outer > rows + 1:
+            continue
+        for row in range(max(0, int(y - outer - 0.5)), min(rows, int(y + outer + 1.5))):
+            for column in range(max(0, int(x - outer - 0.5)), min(columns, int(x + outer + 1.5))):
+                distance = math.sqrt((column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2) - 0.5
+                pixel = int(band[row, column])
+                if outer > radius:
+                    pixel = _blend(pixel, rim_colour, int(256 * min(max(outer - distance, 0.0), 1.0)))
+                band[row, column] = _blend(
+                    pixel, int(colours[disc]), int(256 * min(max(radius - distance, 0.0), 1.0))
+                )

@@ -1,0 +1,236 @@
+"""Opening a project. Every index is checked here, because the kernels that use them check none."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.ipc
+
+from guiapp.formats import limits
+from guiapp.formats.errors import FileProblem, naming
+from guiapp.formats.export import Annotations, Export
+from guiapp.formats.nodes import joining
+from guiapp.formats.options import ReadOptions
+from guiapp.formats.project.contents import (
+    FORMAT,
+    MANIFEST,
+    VERSION,
+    Project,
+    SavedEdit,
+    SavedLevel,
+    SavedPartition,
+    SavedRun,
+)
+from guiapp.graph.build import build_graph, canonical_order
+from guiapp.graph.columns import with_weight
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Scoring
+from guiapp.graph.rows import EdgeRows
+from guiapp.runtime.arrays import Int32s, Integers
+from guiapp.runtime.work import Job, Progress
+
+_Value = TypeVar("_Value")
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    pa.ArrowException,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+)
+# Community numbers stay below the node count, plus one for each that was given a name or a colour.
+_SPARE_NUMBERS = 1_000_000
+
+
+def read_project(path: Path, activity: str = "") -> Job[Project]:
+    progress = Progress(activity or f"Reading {path.name}")
+    with naming(path), path.open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                limits.BYTES.check(sum(member.file_size for member in archive.infolist()))
+                manifest = _manifest(archive)
+                yield progress
+                graph = _graph(archive, manifest["graph"])
+                yield progress
+                settings, layout = manifest["settings"], manifest["settings"]["layout"]
+                names, colours = (
+                    _of(dict, manifest[key]) for key in ("community_names", "community_colours")
+                )
+                return Project(
+                    graph,
+                    _scoring(settings),
+                    _count(settings["seed"]),
+                    layout and _of(str, layout),
+                    _partition(archive, manifest["partitions"][0], graph.node_count),
+                    {
+                        _count(int(key), _numbers(graph.node_count)): _of(str, name)
+                        for key, name in names.items()
+                    },
+                    {
+                        _count(int(key), _numbers(graph.node_count)): _count(int(colour[1:], 16), 1 << 24)
+                        for key, colour in colours.items()
+                    },
+                )
+        except FileProblem:
+            raise
+        except (*_DAMAGE, OSError) as error:
+            raise FileProblem(
+                "The project is damaged or cut short, or is not a project. Open a backup."
+            ) from error
+
+
+def amended(graph: Graph, options: ReadOptions) -> Job[Graph]:
+    """Of the reading options, only the weight column and a node table mean anything for a project."""
+    if options.weight:
+        graph = with_weight(graph, options.weight)
+    return graph if options.nodes is None else (yield from joining(graph, options.nodes))
+
+
+def with_communities(graph: Graph, membership: Int32s, names: Mapping[int, str]) -> Graph:
+    """The project's graph, with its communities as the node attribute `community`."""
+    export = Export(graph, Annotations(membership, dict(names)), Path(), "nodes")
+    return replace(graph, node_attributes=export.node_columns(with_positions=False))
+
+
+def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+    manifest = _of(dict, json.loads(archive.read(MANIFEST)))
+    _require(manifest["format"] == FORMAT)
+    if _count(manifest["version"]) > VERSION:
+        raise FileProblem(
+            f"A newer Coterie saved this project, in format {manifest['version']}; this one reads up to "
+            f"format {VERSION}. Update Coterie to open it."
+        )
+    return manifest
+
+
+def _graph(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Graph:
+    nodes, edges, node_attributes, edge_attributes = (
+        _table(archive, entry[key]) for key in ("nodes", "edges", "node_attributes", "edge_attributes")
+    )
+    names, row_count = nodes["name"], len(edges["source"])
+    limits.NODES.check(len(names))
+    limits.EDGES.check(row_count)
+    _require(all(column.null_count == 0 for column in (*nodes.values(), *edges.values())))
+    _require(len(names.unique()) == len(names))
+    # Every array in the file follows the saved order, which must therefore be the graph's own.
+    _require(bool((np.diff(canonical_order(names)) == 1).all()))
+    _require(all(len(column) == len(names) for column in node_attributes.values()))
+    _require(all(len(column) == row_count for column in edge_attributes.values()))
+    ends = np.column_stack([edges["source"].cast(pa.int32()), edges["target"].cast(pa.int32())])
+    positions = np.column_stack([nodes["x"], nodes["y"]]).astype(np.float64) if "x" in nodes else None
+    _require(_below(ends, len(names)) and (positions is None or bool(np.isfinite(positions).all())))
+    weight_name = entry["weight_name"] and _of(str, entry["weight_name"])
+    rows = EdgeRows(
+        ends,
+        np.array(edges["weight"], np.float64),
+        np.array(edges["one_way"], bool),
+        weight_name,
+        edge_attributes,
+    )
+    return build_graph(
+        names,
+        rows,
+        directed=_of(bool, entry["directed"]),
+        node_attributes=node_attributes,
+        positions=positions,
+        title=_of(str, entry["title"]),
+        notes=[_of(str, note) for note in entry["notes"]],
+    )
+
+
+def _partition(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> SavedPartition:
+    membership, start = (
+        _integers(archive, entry[key], _numbers(node_count), node_count) for key in ("membership", "start")
+    )
+    ends = np.cumsum([0, *(_count(edit["nodes"], node_count + 1) for edit in entry["edits"])])
+    edited = _integers(archive, entry["edited_nodes"], node_count, int(ends[-1]))
+    edits = tuple(
+        SavedEdit(
+            edited[ends[index] : ends[index + 1]],
+            _count(edit["target"], _numbers(node_count)),
+            _of(str, edit["text"]),
+        )
+        for index, edit in enumerate(entry["edits"])
+    )
+    _require(all(len(edit.nodes) and (np.diff(edit.nodes) > 0).all() for edit in edits))
+    run = None if entry["run"] is None else _run(archive, entry["run"], node_count)
+    cursor = _count(entry["cursor"], (run.kept_moves if run else 0) + len(edits) + 1)
+    return SavedPartition(_of(str, entry["name"]), membership, start, run, edits, cursor)
+
+
+def _run(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> SavedRun:
+    levels = []
+    for level in entry["levels"]:
+        numbers = _integers(archive, level["numbers"], _numbers(node_count))
+        start = _integers(archive, level["start"], len(numbers))
+        units = _integers(archive, level["units"], len(start))
+        levels.append(
+            SavedLevel(
+                _integers(archive, level["unit_of_node"], len(start), node_count),
+                start,
+                numbers,
+                units,
+                _integers(archive, level["targets"], len(numbers), len(units)),
+                _integers(archive, level["pass_ends"], len(units) + 1),
+                _of(bool, level["splits"]),
+            )
+        )
+    return SavedRun(
+        _of(str, entry["method"]),
+        _scoring(entry["settings"]),
+        _count(entry["settings"]["seed"]),
+        _integers(archive, entry["first_numbers"], _numbers(node_count), node_count),
+        tuple(levels),
+        _count(entry["kept_moves"], sum(len(level.units) for level in levels) + 1),
+    )
+
+
+def _scoring(settings: dict[str, Any]) -> Scoring:
+    return Scoring(
+        float(settings["resolution"]), _of(bool, settings["weighted"]), _of(bool, settings["directed"])
+    )
+
+
+def _table(archive: zipfile.ZipFile, name: str) -> dict[str, pa.Array]:
+    table = pyarrow.ipc.open_file(pa.py_buffer(archive.read(name))).read_all()
+    table.validate(full=True)
+    return {name: table[name].combine_chunks() for name in table.column_names}
+
+
+def _integers(archive: zipfile.ZipFile, name: str, limit: int, count: int | None = None) -> Int32s:
+    values = np.frombuffer(archive.read(name), "<i4").astype(np.int32)
+    _require(_below(values, limit) and count in (None, len(values)))
+    return values
+
+
+def _numbers(node_count: int) -> int:
+    return node_count + _SPARE_NUMBERS
+
+
+def _below(values: Integers, limit: int) -> bool:
+    return values.size == 0 or bool(values.min() >= 0 and values.max() < limit)
+
+
+def _count(value: object, limit: float = float("inf")) -> int:
+    count = _of(int, value)
+    _require(0 <= count < limit)
+    return count
+
+
+def _of(kind: type[_Value], value: object) -> _Value:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {kind.__name__}")
+    return value
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError("the parts of the project do not fit together")

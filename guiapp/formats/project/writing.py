@@ -1,0 +1,147 @@
+"""Saving a project."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.ipc
+
+from guiapp.formats.project.contents import FORMAT, MANIFEST, VERSION, Project, SavedPartition, SavedRun
+from guiapp.formats.project.reading import read_project
+from guiapp.formats.values import text_names
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Scoring
+from guiapp.runtime.arrays import Int32s
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.files import replacing
+from guiapp.runtime.work import Job, Progress
+
+_BYTES_AT_A_TIME = 1 << 22
+
+
+def write_project(project: Project, path: Path) -> Job[None]:
+    """The new file replaces the old one only after it has been read back whole."""
+    yield Progress(f"Saving {path.name}")
+    members = _Members()
+    manifest = {
+        "format": FORMAT,
+        "version": VERSION,
+        "graph": _graph(project.graph, members),
+        "settings": {**_settings(project.scoring, project.seed), "layout": project.layout},
+        "community_names": dict(project.community_names),
+        "community_colours": {key: f"#{colour:06x}" for key, colour in project.community_colours.items()},
+        "partitions": [_partition(project.partition, members)],
+    }
+    contents = {MANIFEST: memoryview(json.dumps(manifest, indent=1).encode()), **members.contents}
+    with replacing(path) as temporary:
+        with zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, content in contents.items():
+                with archive.open(name, "w", force_zip64=len(content) >= 2**30) as member:
+                    for start in range(0, len(content), _BYTES_AT_A_TIME):
+                        member.write(content[start : start + _BYTES_AT_A_TIME])
+                        yield Progress(f"Saving {path.name}")
+        try:
+            is_whole = _same(project, (yield from read_project(temporary, f"Checking {path.name}")))
+        except CoterieError:
+            is_whole = False
+        if not is_whole:
+            raise CoterieError(
+                f"Could not save {path}: the new file did not read back whole. Nothing was changed; "
+                "try another folder."
+            )
+
+
+class _Members:
+    """The archive's files. Adding one returns its name, for the manifest."""
+
+    def __init__(self) -> None:
+        self.contents: dict[str, memoryview] = {}
+
+    def integers(self, name: str, values: Int32s) -> str:
+        self.contents[f"{name}.int32"] = np.ascontiguousarray(values, "<i4").view(np.uint8).data
+        return f"{name}.int32"
+
+    def table(self, name: str, columns: Mapping[str, Any]) -> str:
+        table, sink = pa.table(dict(columns)), pa.BufferOutputStream()
+        with pyarrow.ipc.new_file(sink, table.schema) as writer:
+            writer.write_table(table)
+        self.contents[f"{name}.arrow"] = memoryview(sink.getvalue())
+        return f"{name}.arrow"
+
+
+def _graph(graph: Graph, members: _Members) -> dict[str, Any]:
+    rows, whole_numbers = graph.rows, all(type(name) is int and abs(name) < 2**63 for name in graph.names)
+    nodes = {"name": pa.array(graph.names, pa.int64()) if whole_numbers else text_names(graph.names)}
+    if len(nodes["name"].unique()) < graph.node_count:
+        raise CoterieError("Could not save: two nodes have names that are the same as text. Rename one.")
+    if graph.positions is not None:
+        nodes["x"], nodes["y"] = graph.positions.T
+    edges = {
+        "source": rows.ends[:, 0],
+        "target": rows.ends[:, 1],
+        "weight": rows.weights,
+        "one_way": rows.one_way,
+    }
+    return {
+        "title": graph.title,
+        "notes": graph.notes,
+        "directed": graph.directed,
+        "weight_name": rows.weight_name,
+        "nodes": members.table("nodes", nodes),
+        "edges": members.table("edges", edges),
+        "node_attributes": members.table("node-attributes", graph.node_attributes),
+        "edge_attributes": members.table("edge-attributes", rows.attributes),
+    }
+
+
+def _settings(scoring: Scoring, seed: int) -> dict[str, Any]:
+    return {**asdict(scoring), "seed": int(seed)}
+
+
+def _partition(partition: SavedPartition, members: _Members) -> dict[str, Any]:
+    edited = np.concatenate([np.empty(0, np.int32), *(edit.nodes for edit in partition.edits)])
+    return {
+        "name": partition.name,
+        "membership": members.integers("partition/membership", partition.membership),
+        "start": members.integers("partition/start", partition.start),
+        "run": partition.run and _run(partition.run, members),
+        "edits": [
+            {"nodes": len(edit.nodes), "target": edit.target, "text": edit.text} for edit in partition.edits
+        ],
+        "edited_nodes": members.integers("partition/edited-nodes", edited),
+        "cursor": partition.cursor,
+    }
+
+
+def _run(run: SavedRun, members: _Members) -> dict[str, Any]:
+    levels = [
+        {
+            field: value
+            if field == "splits"
+            else members.integers(f"partition/level-{number}/{field}", value)
+            for field, value in level._asdict().items()
+        }
+        for number, level in enumerate(run.levels, 1)
+    ]
+    return {
+        "method": run.method,
+        "settings": _settings(run.scoring, run.seed),
+        "first_numbers": members.integers("partition/first-numbers", run.first_numbers),
+        "levels": levels,
+        "kept_moves": run.kept_moves,
+    }
+
+
+def _same(saved: Project, read: Project) -> bool:
+    """The archive's checksums vouch for the bytes; this vouches that they are this project's."""
+
+    def essentials(project: Project) -> tuple[Any, ...]:
+        graph = project.graph
+        return graph.rows.ends, graph.rows.weights, graph.positions, project.partition.membership
+
+    return all(map(np.array_equal, essentials(saved), essentials(read)))

@@ -1,0 +1,118 @@
+"""Commands are declared once, as data. Menus, buttons and shortcuts are all made from them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from guiapp.ui.look import Look
+
+Key = str | QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str | Callable[[], str]
+    run: Callable[[], object]
+    keys: tuple[Key, ...] = ()
+    icon: str | Callable[[], str] = ""
+    enabled: Callable[[], bool] | None = None
+    checked: Callable[[], bool] | None = None
+    short_text: str = ""
+    """For a button."""
+
+
+@dataclass(frozen=True)
+class Menu:
+    """An entry may be None, for a separator, or the name of something declared earlier."""
+
+    name: str
+    title: str
+    entries: Sequence["Command | Menu | str | None"] = ()
+    fill: Callable[[QMenu], None] | None = None
+    """Makes the entries anew each time that the menu opens."""
+    enabled: Callable[[], bool] | None = None
+
+
+class Actions(QObject):
+    def __init__(self, window: QWidget, look: Look) -> None:
+        super().__init__(window)
+        self._window, self._look = window, look
+        self._actions: dict[str, QAction] = {}
+        self._declared: dict[str, Command | Menu] = {}
+        self._icons: dict[str, tuple[str, str]] = {}
+        self.menus: dict[str, QMenu] = {}
+        look.changed.connect(self.refresh)
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def add_menu(self, declared: Menu) -> QMenu:
+        menu = self.menus[declared.name] = QMenu(declared.title, self._window)
+        self._actions[declared.name], self._declared[declared.name] = menu.menuAction(), declared
+        for entry in declared.entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, str):
+                menu.addAction(self[entry])
+            elif isinstance(entry, Menu):
+                menu.addMenu(self.add_menu(entry))
+            else:
+                menu.addAction(self._add_command(entry))
+        if declared.fill is not None:
+            menu.aboutToShow.connect(lambda fill=declared.fill: _refill(menu, fill))
+        return menu
+
+    def refresh(self) -> None:
+        """Bring every action's text, icon and state up to date."""
+        for name, declared in self._declared.items():
+            action = self[name]
+            if declared.enabled is not None:
+                action.setEnabled(declared.enabled())
+            if isinstance(declared, Menu):
+                continue
+            if callable(declared.text):
+                action.setText(declared.text())
+            if declared.checked is not None:
+                action.setChecked(declared.checked())
+            icon = declared.icon() if callable(declared.icon) else declared.icon
+            if icon and self._icons.get(name) != (icon, self._look.theme.name):
+                self._icons[name] = icon, self._look.theme.name
+                action.setIcon(self._look.icon(icon))
+
+    def trigger_for(self, keys: QKeySequence) -> bool:
+        action = next((each for each in self._actions.values() if keys in each.shortcuts()), None)
+        if action is not None:
+            action.trigger()
+        return action is not None
+
+    def _add_command(self, command: Command) -> QAction:
+        text = command.text() if callable(command.text) else command.text
+        action = QAction(text, self._window, checkable=command.checked is not None)
+        action.setObjectName(command.name)
+        action.setIconText(command.short_text)
+        action.setIconVisibleInMenu(False)
+        bindings = [
+            [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+            for key in command.keys
+        ]
+        # A shortcut listed twice would be ambiguous, and do nothing.
+        action.setShortcuts(list({keys.toString(): keys for each in bindings for keys in each}.values()))
+        if command.keys:
+            action.setToolTip(
+                f"{command.short_text or text.replace('&', '')} ({action.shortcut().toString()})"
+            )
+        action.triggered.connect(lambda _=False: command.run())
+        action.triggered.connect(self.refresh)
+        self._actions[command.name], self._declared[command.name] = action, command
+        return action
+
+
+def _refill(menu: QMenu, fill: Callable[[QMenu], None]) -> None:
+    menu.clear()
+    fill(menu)
+    if menu.isEmpty():
+        menu.addAction("None").setEnabled(False)

@@ -1,0 +1,155 @@
+"""The badges that show, during a drag, what joining each nearby community would do to Q."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from guiapp.document.drag import Options
+from guiapp.drawing.labels import paint_text
+from guiapp.drawing.scene import Scene
+from guiapp.drawing.theme import Theme, font, qcolour
+from guiapp.drawing.viewport import Viewport
+from guiapp.runtime.arrays import Float64s
+from guiapp.runtime.text import format_change
+
+_HEIGHT, _GAP = 24, 5
+_ALL_UP_TO, _LINKED, _NEAREST = 9, 4, 4
+_MEMBERS_SAMPLED = 20_000
+
+
+def change_colour(theme: Theme, change: float) -> int:
+    return theme.muted if abs(change) < 1e-14 else theme.gain if change > 0 else theme.loss
+
+
+@dataclass(frozen=True)
+class _Badge:
+    text: str
+    box: QRectF
+
+
+class Badges:
+    """For one drag in one view. A badge keeps its place once it has one, and can itself be dropped on."""
+
+    def __init__(self, options: Options, scene: Scene, viewport: Viewport) -> None:
+        self.options, self.scene, self.viewport = options, scene, viewport
+        self._outlines = {
+            community: viewport.to_pixels(max(curves, key=len))
+            for community, curves in scene.regions.outlines.items()
+        }
+        self._placed: dict[int, _Badge | None] = {}
+        everyone = len(options.move.origin.communities) <= _ALL_UP_TO
+        self._always = options.best(_ALL_UP_TO if everyone else _LINKED)
+        if options.move.home is not None:
+            self._always.insert(0, options.move.home)
+        self._shown: dict[int, _Badge] = {}
+        self._new_change = format_change(options.changes[options.new_community]) if options.is_defined else ""
+        width = 150 + QFontMetricsF(font(13, bold=True)).horizontalAdvance(self._new_change)
+        self.new_community_box = (
+            QRectF() if options.is_whole_community else QRectF(18, viewport.height - 54, width, 38)
+        )
+
+    def at(self, pointer: QPointF) -> int | None:
+        return next(
+            (community for community, badge in self._shown.items() if badge.box.contains(pointer)), None
+        )
+
+    def follow(self, pointer: QPointF, target: int | None) -> None:
+        """Choose the badges to show: the target's, the linked communities' and the nearest regions'."""
+        if not self.options.is_defined:
+            return
+        here = np.array([pointer.x(), pointer.y()])
+        nearest = sorted(
+            self._outlines, key=lambda each: float(np.abs(self._outlines[each][0] - here).sum())
+        )[:30]
+        nearest.sort(key=lambda each: float(np.square(self._outlines[each] - here).sum(axis=1).min()))
+        wanted = [
+            *([] if target in (None, self.options.new_community) else [target]),
+            *self._always,
+            *nearest[:_NEAREST],
+        ]
+        self._shown = {}
+        for community in dict.fromkeys(each for each in wanted if each is not None):
+            if community not in self._placed:
+                self._placed[community] = self._place(community)
+            badge = self._placed[community]
+            if badge is not None and not any(
+                badge.box.intersects(other.box) for other in self._shown.values()
+            ):
+                self._shown[community] = badge
+
+    def paint(self, painter: QPainter, target: int | None) -> None:
+        theme, options = self.scene.theme, self.options
+        for community, badge in self._shown.items():
+            colour = change_colour(theme, options.changes[community])
+            lit = community == target
+            painter.setPen(QPen(qcolour(colour if lit else theme.border), 1))
+            painter.setBrush(qcolour(colour if lit else theme.control, 1.0 if lit else 0.95))
+            painter.drawRoundedRect(badge.box, _HEIGHT / 2, _HEIGHT / 2)
+            painter.setPen(QPen(qcolour(theme.control), 1.2))
+            painter.setBrush(qcolour(self.scene.styles.colour(community)))
+            painter.drawEllipse(QPointF(badge.box.left() + 13, badge.box.center().y()), 5, 5)
+            box = badge.box.adjusted(23, 0, 0, 0)
+            paint_text(
+                painter, badge.text, box, font(12, bold=True), theme.canvas if lit else colour, align=0
+            )
+        if not self.new_community_box.isNull():
+            self._paint_new_community(painter, lit=target == options.new_community)
+
+    def _paint_new_community(self, painter: QPainter, *, lit: bool) -> None:
+        theme, community, box = self.scene.theme, self.options.new_community, self.new_community_box
+        colour = self.scene.styles.colour(community)
+        painter.setBrush(qcolour(theme.control, 0.95))
+        painter.setPen(
+            QPen(qcolour(colour), 2) if lit else QPen(qcolour(theme.edge), 1.2, Qt.PenStyle.DashLine)
+        )
+        painter.drawRoundedRect(box, 8, 8)
+        inner = box.adjusted(13, 0, -13, 0)
+        paint_text(painter, "+ New community", inner, font(13), theme.text if lit else theme.muted, align=0)
+        change = change_colour(theme, self.options.changes[community])
+        paint_text(painter, self._new_change, inner, font(13, bold=True), change, align=1)
+
+    def _place(self, community: int) -> _Badge | None:
+        is_home = community == self.options.move.home
+        text = "here now" if is_home else f"ΔQ {format_change(self.options.changes[community])}"
+        width = QFontMetricsF(font(12, bold=True)).horizontalAdvance(text) + 34
+        taken = [self.new_community_box, *(badge.box for badge in self._placed.values() if badge)]
+        fallback = None
+        for centre, must_be_clear in self._spots(community, width):
+            box = QRectF(centre[0] - width / 2, centre[1] - _HEIGHT / 2, width, _HEIGHT)
+            if not self.viewport.rect.contains(box) or (
+                must_be_clear and self._covers_another(box, community)
+            ):
+                continue
+            if not any(box.intersects(other) for other in taken):
+                return _Badge(text, box)
+            fallback = fallback or _Badge(text, box)
+        return fallback
+
+    def _spots(self, community: int, width: float) -> Iterator[tuple[Float64s, bool]]:
+        """Just outside the region, on the side away from the middle of the view; else among the members."""
+        outline = self._outlines.get(community)
+        if outline is not None:
+            above = outline[outline[:, 1].argmin()] - (0, _HEIGHT / 2 + _GAP)
+            below = outline[outline[:, 1].argmax()] + (0, _HEIGHT / 2 + _GAP)
+            left = outline[outline[:, 0].argmin()] - (width / 2 + _GAP, 0)
+            right = outline[outline[:, 0].argmax()] + (width / 2 + _GAP, 0)
+            is_high = outline[:, 1].mean() < self.viewport.height / 2
+            yield from (
+                (spot, True) for spot in ((above, below) if is_high else (below, above)) + (left, right)
+            )
+        members = self.options.move.origin.members(community)
+        members = members[self.scene.present[members]][:: 1 + len(members) // _MEMBERS_SAMPLED]
+        points = self.viewport.to_pixels(self.scene.positions[members])
+        points = points[((points > 0) & (points < (self.viewport.width, self.viewport.height))).all(axis=1)]
+        if len(points):
+            central = points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()]
+            yield from ((central + np.array([0, step * (_HEIGHT + 2)]), False) for step in (-1, 1, -2, 2))
+
+    def _covers_another(self, box: QRectF, community: int) -> bool:
+        corners = box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight(), box.center()
+        return any(
+            self.scene.regions.at(self.viewport.to_layout(each)) not in (None, community) for each in corners
+        )

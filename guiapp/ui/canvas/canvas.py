@@ -1,0 +1,222 @@
+"""The widget that shows the graph and receives the pointer."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.labels import paint_text
+from guiapp.drawing.scene import no_nodes
+from guiapp.drawing.theme import font, qcolour
+from guiapp.ui.canvas import overlay
+from guiapp.ui.canvas.camera import Camera
+from guiapp.ui.canvas.easing import Easing
+from guiapp.ui.canvas.gestures import Carry, Gesture, Lasso, Modifiers, Pan, Stage
+from guiapp.ui.canvas.picture import Picture
+from guiapp.ui.look import Look
+
+_FIRST_HINT = "Drag a node onto another colour and watch Q  ·  Drop a file here to open it"
+_DRAG_PIXELS = 4
+_ZOOM_PER_NOTCH = 1.3
+
+
+class Canvas(QWidget):
+    menu_requested = Signal(QPoint)
+
+    def __init__(
+        self, workspace: Workspace, look: Look, community_on_screen: Callable[[QPoint], int | None]
+    ) -> None:
+        """`community_on_screen` finds a drop target in another widget, at a global position."""
+        super().__init__()
+        self.setObjectName("canvas")
+        self.setAccessibleName("Picture of the graph")
+        self.setMinimumSize(360, 240)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._document, self._drag, self._look = workspace.document, workspace.drag, look
+        self.camera = Camera(self._document, self)
+        self.picture = Picture(workspace, look, self.camera, self)
+        self._stage = Stage(
+            workspace,
+            self.camera,
+            self.picture,
+            lambda point: community_on_screen(self.mapToGlobal(point.toPoint())),
+        )
+        self.hovered: int | None = None
+        self._hover_easing = Easing(self, self.update)
+        self._pointer = QPointF()
+        self._press: tuple[QPointF, int | None, Qt.MouseButton] | None = None
+        self._gesture: Gesture | None = None
+        self._hint = _FIRST_HINT
+
+        self.picture.changed.connect(self.update)
+        self._drag.changed.connect(self._follow_drag)
+        self._document.opened.connect(self._end_gesture)
+        self._document.undo_stack.indexChanged.connect(self._drop_hint)
+        for signal in (self._document.opened, self._document.positions_changed, self.camera.changed):
+            signal.connect(self._end_hover)
+        workspace.playback.changed.connect(self._end_hover)
+        workspace.arranger.started.connect(self.camera.follow)
+
+    def point_of(self, node: int) -> QPoint:
+        return QPointF(*self.camera.viewport.to_pixels(self._document.positions[node])).toPoint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, viewport = self._look.theme, self.camera.viewport
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), qcolour(theme.canvas))
+            if not self.picture.paint(painter):
+                paint_text(painter, "Arranging the graph…", viewport.rect, font(14), theme.muted)
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._gesture is not None:
+                self._gesture.paint(painter)
+            elif self.hovered is not None:
+                overlay.paint_hover(
+                    painter, self.picture.scene, viewport, self.hovered, self._hover_easing.share
+                )
+            if hint := self._hint if self._gesture is None else self._gesture.hint:
+                overlay.paint_hint(painter, viewport.rect, hint, theme)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.camera.resize(self.width(), self.height())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._press is None and event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton):
+            node = self._node_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
+            self._press = event.position(), node, event.button()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        if self._press is None:
+            self._hover(self._node_at(self._pointer))
+            return
+        if self._gesture is None and (self._pointer - self._press[0]).manhattanLength() >= _DRAG_PIXELS:
+            self._gesture = self._begin_gesture(*self._press[:2], event.modifiers())
+            self.setCursor(self._gesture.cursor)
+        self._continue_gesture(event.modifiers())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._press is None or event.button() != self._press[2]:
+            return
+        self.mouseMoveEvent(event)
+        gesture, (_, node, button) = self._gesture, self._press
+        self._end_gesture()
+        if gesture is not None:
+            gesture.release()
+        elif button == Qt.MouseButton.LeftButton:
+            clicked = no_nodes() if node is None else np.array([node])
+            adds = event.modifiers() & Modifiers.ControlModifier
+            self._document.select(np.setxor1d(self._document.selection, clicked) if adds else clicked)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """On a region, selects its community. On a node it is one more press, which may start a drag."""
+        community = self._region_at(event.position()) if self._node_at(event.position()) is None else None
+        if community is None or event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
+            self.mousePressEvent(event)
+        else:
+            self._document.select(self._document.partition.members(community))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self._press is not None:
+            return
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            node, region = self._node_at(QPointF(event.pos())), self._region_at(QPointF(event.pos()))
+            if node is not None and node not in self._document.selection:
+                self._document.select(np.array([node]))
+            elif node is None and region is not None and len(self._document.selection) == 0:
+                self._document.select(self._document.partition.members(region))
+        self.menu_requested.emit(event.globalPos())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # A touchpad's many small steps are smooth already.
+        factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
+        self.camera.zoom(factor, event.position(), ease=abs(event.angleDelta().y()) >= 120)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.camera.zoom(1 + event.value(), event.position(), ease=False)
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._press is not None:
+            self._end_gesture()
+            self._drag.cancel()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._document.select(no_nodes())
+        elif event.key() == Qt.Key.Key_Shift:
+            self._continue_gesture(Modifiers.ShiftModifier)
+        else:
+            super().keyPressEvent(event)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift:
+            self._continue_gesture(Modifiers.NoModifier)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._end_hover()
+
+    def _begin_gesture(self, start: QPointF, node: int | None, modifiers: Modifiers) -> Gesture:
+        self._end_hover()
+        adds, selection = modifiers & Modifiers.ControlModifier, self._document.selection
+        if node is None:
+            return Lasso(self._stage, start) if adds else Pan(self._stage, start)
+        if node not in selection:
+            self._document.select(np.append(selection, node) if adds else np.array([node]))
+        return Carry(self._stage, start)
+
+    def _continue_gesture(self, modifiers: Modifiers) -> None:
+        if self._gesture is not None:
+            self._gesture.move(self._pointer, modifiers)
+            self.update()
+
+    def _end_gesture(self) -> None:
+        self._press = self._gesture = None
+        self.unsetCursor()
+        self.update()
+
+    def _follow_drag(self) -> None:
+        if isinstance(self._gesture, Carry) and not self._drag.is_on:
+            self._end_gesture()
+
+    def _node_at(self, pixel: QPointF) -> int | None:
+        return None if self.picture.is_blank else self.picture.scene.node_at(self.camera.viewport, pixel)
+
+    def _region_at(self, pixel: QPointF) -> int | None:
+        frame = self.picture.frame()
+        return (
+            None if frame is None else frame.request.scene.regions.at(self.camera.viewport.to_layout(pixel))
+        )
+
+    def _hover(self, node: int | None) -> None:
+        if node == self.hovered:
+            return
+        if self.hovered is None:
+            self._hover_easing.restart()
+        self.hovered = node
+        if self._gesture is None:
+            self.setCursor(Qt.CursorShape.ArrowCursor if node is None else Qt.CursorShape.OpenHandCursor)
+        self.update()
+
+    def _end_hover(self) -> None:
+        self._hover(None)
+
+    def _drop_hint(self) -> None:
+        self._hint = ""

@@ -1,0 +1,97 @@
+"""Turning scenes into images: at once for a small graph, and on a worker for a large one."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QRectF, Signal
+from PySide6.QtGui import QImage, QPainter
+
+from guiapp.document.jobs import Jobs
+from guiapp.drawing.painting import Medium, paint_scene
+from guiapp.drawing.scene import Scene
+from guiapp.drawing.theme import qcolour
+from guiapp.drawing.viewport import Viewport
+from guiapp.graph.graph import Graph
+from guiapp.runtime.work import Job, finish
+
+_DRAFT, _FINAL = "draft", "final"
+
+
+@dataclass(frozen=True)
+class Request:
+    scene: Scene
+    viewport: Viewport
+    pixel_ratio: float
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    request: Request
+    image: QImage
+    is_complete: bool
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        """In another view the image is stretched, which stands in until a new one is ready."""
+        own = self.request.viewport
+        if own == viewport:
+            painter.drawImage(0, 0, self.image)
+            return
+        middle = viewport.rect.center()
+        zoom = viewport.scale / own.scale
+        area = QRectF(0, 0, own.width * zoom, own.height * zoom)
+        area.moveCenter(middle)
+        area.translate((own.x - viewport.x) * viewport.scale, (viewport.y - own.y) * viewport.scale)
+        painter.drawImage(area, self.image)
+
+
+def is_small(graph: Graph) -> bool:
+    """Whether a whole picture takes only a few milliseconds."""
+    return graph.node_count <= 150 and graph.edge_count <= 400
+
+
+class Frames(QObject):
+    arrived = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.latest: Frame | None = None
+        self._wanted: Request | None = None
+
+    @property
+    def is_current(self) -> bool:
+        return self.latest is not None and self.latest.request == self._wanted and self.latest.is_complete
+
+    def request(self, wanted: Request) -> None:
+        if wanted == self._wanted:
+            return
+        self._wanted = wanted
+        if is_small(wanted.scene.graph):
+            self.latest = finish(_render(wanted, draft=False))
+        elif _DRAFT not in self.jobs.running:
+            # A draft is left to finish, or a steady stream of requests would never show anything.
+            self._start(wanted, _DRAFT)
+
+    def clear(self) -> None:
+        self.jobs.cancel_all()
+        self.latest = self._wanted = None
+
+    def _start(self, request: Request, quality: str) -> None:
+        self.jobs.cancel(_FINAL)
+        self.jobs.start(quality, _render(request, draft=quality == _DRAFT), self._receive)
+
+    def _receive(self, frame: Frame) -> None:
+        self.latest = frame
+        if self._wanted is not None and not self.is_current:
+            self._start(self._wanted, _FINAL if frame.request == self._wanted else _DRAFT)
+        self.arrived.emit()
+
+
+def _render(request: Request, *, draft: bool) -> Job[Frame]:
+    view, ratio = request.viewport, request.pixel_ratio
+    image = QImage(math.ceil(view.width * ratio), math.ceil(view.height * ratio), QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(qcolour(request.scene.theme.canvas))
+    with QPainter(image) as painter:
+        is_complete = yield from paint_scene(painter, request.scene, view, Medium(ratio, draft=draft))
+    return Frame(request, image, is_complete)

@@ -1,0 +1,168 @@
+"""What a press, a movement and a release of the pointer mean. One object lives for one gesture."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter, QPolygonF
+
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.painting import paint_region
+from guiapp.runtime.arrays import Float64s
+from guiapp.ui.canvas import overlay
+from guiapp.ui.canvas.badges import Badges
+from guiapp.ui.canvas.camera import Camera
+from guiapp.ui.canvas.picture import Picture
+
+Modifiers = Qt.KeyboardModifier
+_PUT_BACK_PIXELS = 6
+
+
+@dataclass
+class Stage:
+    """What the gestures act on."""
+
+    workspace: Workspace
+    camera: Camera
+    picture: Picture
+    community_outside: Callable[[QPointF], int | None]
+    """The community that another widget offers at a point beyond the canvas."""
+
+
+class Gesture(Protocol):
+    cursor: Qt.CursorShape
+    hint: str
+
+    def move(self, pointer: QPointF, modifiers: Modifiers) -> None: ...
+    def release(self) -> None: ...
+    def paint(self, painter: QPainter) -> None: ...
+
+
+class Pan:
+    cursor, hint = Qt.CursorShape.ClosedHandCursor, ""
+
+    def __init__(self, stage: Stage, start: QPointF) -> None:
+        self._camera, self._last = stage.camera, start
+
+    def move(self, pointer: QPointF, modifiers: Modifiers) -> None:
+        self._camera.pan(pointer - self._last)
+        self._last = pointer
+
+    def release(self) -> None:
+        """The view is already where it should be."""
+
+    def paint(self, painter: QPainter) -> None:
+        """The moving picture is its own feedback."""
+
+
+class Lasso:
+    cursor, hint = Qt.CursorShape.CrossCursor, "Draw around the nodes to select  ·  Esc: cancel"
+
+    def __init__(self, stage: Stage, start: QPointF) -> None:
+        self._stage, self._outline = stage, QPolygonF([start])
+
+    def move(self, pointer: QPointF, modifiers: Modifiers) -> None:
+        self._outline.append(pointer)
+
+    def release(self) -> None:
+        """Adds to the selection. Looking nodes up in a filled mask is quick for any number of them."""
+        document, viewport = self._stage.workspace.document, self._stage.camera.viewport
+        mask = QImage(int(viewport.width), int(viewport.height), QImage.Format.Format_Grayscale8)
+        mask.fill(0)
+        with QPainter(mask) as painter:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(Qt.GlobalColor.white)
+            painter.drawPolygon(self._outline, Qt.FillRule.WindingFill)
+        filled = np.frombuffer(mask.constBits(), np.uint8).reshape(mask.height(), -1)
+        xs, ys = viewport.to_pixels(document.positions).T
+        nodes = np.flatnonzero((xs >= 0) & (xs < mask.width()) & (ys >= 0) & (ys < mask.height()))
+        caught = nodes[filled[ys[nodes].astype(int), xs[nodes].astype(int)] > 0]
+        document.select(np.append(document.selection, caught))
+
+    def paint(self, painter: QPainter) -> None:
+        overlay.paint_lasso(painter, self._outline, self._stage.picture.scene.theme)
+
+
+class Carry:
+    """Dragging the selected nodes."""
+
+    cursor, hint = (
+        Qt.CursorShape.ClosedHandCursor,
+        "Drop on a colour to join it  ·  Shift: only move  ·  Esc: cancel",
+    )
+
+    def __init__(self, stage: Stage, start: QPointF) -> None:
+        self._stage, self._drag = stage, stage.workspace.drag
+        self._start = stage.camera.viewport.to_layout(start)
+        self._pointer = start
+        self._only_moves = False
+        self._badges: Badges | None = None
+        self._drag.begin(stage.workspace.document.selection)
+
+    def move(self, pointer: QPointF, modifiers: Modifiers) -> None:
+        self._pointer, self._only_moves = pointer, bool(modifiers & Modifiers.ShiftModifier)
+        self._drag.aim(None if self._only_moves else self._community_at(pointer))
+
+    def release(self) -> None:
+        # A drop on the list or on "New community" says nothing about where the nodes should stand.
+        badges, options = self._current_badges(), self._drag.options
+        on_button = options is not None and self._drag.target == options.new_community
+        on_badge = (
+            badges is not None
+            and self._drag.target is not None
+            and badges.at(self._pointer) == self._drag.target
+        )
+        in_view = self._stage.camera.viewport.rect.contains(self._pointer)
+        self._drag.drop(self._offset if in_view and not on_button and not on_badge else None)
+
+    def paint(self, painter: QPainter) -> None:
+        scene, viewport, target = self._stage.picture.scene, self._stage.camera.viewport, self._drag.target
+        badges = None if self._only_moves else self._current_badges()
+        if badges is not None:
+            if target is not None and target in (paths := badges.scene.regions.paths):
+                paint_region(painter, viewport, paths[target], scene.styles.colour(target), 1.0, lit=True)
+            badges.follow(self._pointer, target)
+        overlay.paint_held(painter, scene, viewport, self._offset, target)
+        if badges is not None:
+            badges.paint(painter, target)
+
+    @property
+    def _offset(self) -> Float64s:
+        offset = self._stage.camera.viewport.to_layout(self._pointer) - self._start
+        return np.array([offset.x(), offset.y()])
+
+    def _community_at(self, pointer: QPointF) -> int | None:
+        viewport, scene, badges = (
+            self._stage.camera.viewport,
+            self._stage.picture.scene,
+            self._current_badges(),
+        )
+        if not viewport.rect.contains(pointer):
+            return self._stage.community_outside(pointer)
+        if badges is not None and badges.new_community_box.contains(pointer):
+            return badges.options.new_community
+        if (node := scene.node_at(viewport, pointer, slack=0.0)) is not None:
+            return int(scene.partition.membership[node])
+        # Without its lifted node the place may lie in another region, yet putting it back is no edit.
+        if badges is None or np.hypot(*self._offset) * viewport.scale < _PUT_BACK_PIXELS:
+            return None
+        if (community := badges.at(pointer)) is not None:
+            return community
+        return badges.scene.regions.at(viewport.to_layout(pointer))
+
+    def _current_badges(self) -> Badges | None:
+        """Regions come from the frame on screen, so that what is painted is what is hit."""
+        frame, options, viewport = (
+            self._stage.picture.frame(),
+            self._drag.options,
+            self._stage.camera.viewport,
+        )
+        if frame is None or options is None or frame.request.scene.partition is not options.move.origin:
+            return None
+        scene = frame.request.scene
+        old = self._badges
+        if old is None or old.viewport != viewport or old.scene is not scene:
+            self._badges = Badges(options, scene, viewport)
+        return self._badges

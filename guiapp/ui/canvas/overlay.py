@@ -1,0 +1,139 @@
+"""What is painted over the last frame, so that hovering and dragging never wait for a new one."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
+
+from guiapp.drawing.labels import one_line, paint_labels, paint_text, place_labels
+from guiapp.drawing.marks import Discs
+from guiapp.drawing.painting import paint_discs, paint_lines
+from guiapp.drawing.scene import Scene
+from guiapp.drawing.theme import Theme, font, qcolour
+from guiapp.drawing.viewport import Viewport
+from guiapp.runtime.arrays import Float64s, Int64s, Integers
+
+# Beyond these counts a sample is painted, which keeps a frame short for any hub or selection.
+_MOST_LINES, _MOST_THICK_LINES, _MOST_DISCS, _MOST_LABELS = 300, 40, 200, 24
+_SMALLEST_HELD_RADIUS, _SMALLEST_LIT_RADIUS = 6.0, 2.5
+
+
+def paint_hover(painter: QPainter, scene: Scene, viewport: Viewport, node: int, share: float) -> None:
+    """The node's name, edges and neighbours stand out, and all else recedes."""
+    painter.fillRect(viewport.rect, qcolour(scene.theme.canvas, 0.5 * share))
+    adjacency, centre = scene.graph.adjacency, np.array([node])
+    neighbours = _sample(
+        adjacency.neighbours[adjacency.offsets[node] : adjacency.offsets[node + 1]], _MOST_LINES
+    )
+    neighbours = neighbours[np.argsort(-scene.graph.degrees[neighbours], kind="stable")].astype(np.int64)
+    own, theirs = _discs(scene, viewport, centre, 4.0), _discs(scene, viewport, neighbours)
+    _paint_links(painter, np.repeat(own.centres, len(neighbours), axis=0), theirs)
+    lit = _discs(scene, viewport, neighbours[:_MOST_DISCS][::-1], _SMALLEST_LIT_RADIUS)
+    paint_discs(painter, lit, scene.theme.canvas)
+    paint_discs(painter, own, scene.theme.canvas)
+    community = scene.styles.name(int(scene.partition.membership[node]))
+    tag = _paint_tag(
+        painter, scene, viewport, own, one_line(scene.graph.label(node), 60), one_line(community)
+    )
+    named = np.append(centre, neighbours[:_MOST_LABELS])
+    labels = place_labels(scene.graph, named, _discs(scene, viewport, named), viewport.rect, crowded=False)
+    own_name = one_line(scene.graph.label(node))
+    shown = [each for each in labels if each.on_colour is not None or each.text != own_name]
+    paint_labels(painter, [each for each in shown if not each.box.intersects(tag)], scene.theme)
+
+
+def paint_held(
+    painter: QPainter, scene: Scene, viewport: Viewport, offset: Float64s, target: int | None
+) -> None:
+    """The lifted nodes at the pointer, in the colour that they would take, and outlines where they were."""
+    theme, held = scene.theme, _sample(scene.lifted, _MOST_DISCS)
+    is_single = len(held) == 1
+    origin = _discs(scene, viewport, held, _SMALLEST_HELD_RADIUS if is_single else _SMALLEST_LIT_RADIUS)
+    shift = offset * (viewport.scale, -viewport.scale)
+    colours = origin.colours if target is None else np.full_like(origin.colours, scene.styles.colour(target))
+    carried = Discs(origin.centres + shift, origin.radii + 2 * is_single, colours)
+
+    if len(held) <= _MOST_THICK_LINES:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for (x, y), radius, colour in zip(*(column.tolist() for column in origin), strict=True):
+            painter.setPen(QPen(qcolour(colour, 0.8), 1.2, Qt.PenStyle.DashLine))
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    adjacency = scene.graph.adjacency
+    slots, owners = (_sample(each, _MOST_LINES) for each in adjacency.slots_of(held))
+    others = adjacency.neighbours[slots].astype(np.int64)
+    ends, is_held = _discs(scene, viewport, others), ~scene.present[others]
+    ends.centres[is_held] += shift
+    if target is not None:
+        ends.colours[is_held] = scene.styles.colour(target)
+    _paint_links(painter, viewport.to_pixels(scene.positions[owners]) + shift, ends)
+    if len(others) <= _MOST_THICK_LINES:
+        _paint_nodes(painter, scene, viewport, np.unique(others[~is_held]), None)
+
+    if is_single:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(qcolour(0, 0.2))
+        radius = float(carried.radii[0]) + 2
+        painter.drawEllipse(QPointF(*carried.centres[0]) + QPointF(1, 3), radius, radius)
+    if len(held) <= _MOST_THICK_LINES:
+        _paint_nodes(painter, scene, viewport, held, carried)
+    else:
+        paint_discs(painter, carried, theme.canvas)
+
+
+def paint_lasso(painter: QPainter, lasso: QPolygonF, theme: Theme) -> None:
+    painter.setPen(QPen(qcolour(theme.accent), 1.2, Qt.PenStyle.DashLine))
+    painter.setBrush(qcolour(theme.accent, 0.08))
+    painter.drawPolygon(lasso)
+
+
+def paint_hint(painter: QPainter, area: QRectF, text: str, theme: Theme) -> None:
+    width = QFontMetricsF(font(12)).horizontalAdvance(text) + 14
+    box = QRectF(area.right() - width - 10, area.bottom() - 30, width, 22)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(qcolour(theme.canvas, 0.85))
+    painter.drawRoundedRect(box, 5, 5)
+    paint_text(painter, text, box, font(12), theme.muted)
+
+
+def _sample(values: Integers, most: int) -> Int64s:
+    return values[:: -(-len(values) // most) or 1].astype(np.int64)
+
+
+def _discs(scene: Scene, viewport: Viewport, nodes: Int64s, smallest: float = 0.0) -> Discs:
+    radii = np.maximum(scene.sizes.radii(viewport, nodes), smallest)
+    return Discs(viewport.to_pixels(scene.positions[nodes]), radii, scene.colours[nodes])
+
+
+def _paint_links(painter: QPainter, starts: Float64s, ends: Discs) -> None:
+    width, opacity = (2.0, 1.0) if len(starts) <= _MOST_THICK_LINES else (1.0, 0.8)
+    paint_lines(painter, np.stack([starts, ends.centres], axis=1), ends.colours, width, opacity)
+
+
+def _paint_nodes(
+    painter: QPainter, scene: Scene, viewport: Viewport, nodes: Int64s, held: Discs | None
+) -> None:
+    """Nodes that stay have their outside labels in the frame already."""
+    discs = _discs(scene, viewport, nodes) if held is None else held
+    paint_discs(painter, discs, scene.theme.canvas)
+    if scene.with_labels:
+        labels = place_labels(scene.graph, nodes, discs, viewport.rect, crowded=False)
+        paint_labels(
+            painter, [each for each in labels if held is not None or each.on_colour is not None], scene.theme
+        )
+
+
+def _paint_tag(
+    painter: QPainter, scene: Scene, viewport: Viewport, disc: Discs, name: str, detail: str
+) -> QRectF:
+    theme, bold, plain = scene.theme, font(12, bold=True), font(12)
+    name_width = QFontMetricsF(bold).horizontalAdvance(name)
+    width = name_width + QFontMetricsF(plain).horizontalAdvance(detail) + 26
+    (x, y), radius = disc.centres[0].tolist(), float(disc.radii[0])
+    top = y - radius - 31 if y - radius > 35 else y + radius + 7
+    box = QRectF(max(min(x - width / 2, viewport.width - width - 4), 4), top, width, 24)
+    painter.setPen(QPen(qcolour(theme.border), 1))
+    painter.setBrush(qcolour(theme.control))
+    painter.drawRoundedRect(box, 6, 6)
+    paint_text(painter, name, box.adjusted(9, 0, 0, 0), bold, theme.text, align=0)
+    paint_text(painter, detail, box.adjusted(0, 0, -9, 0), plain, theme.muted, align=1)
+    return box

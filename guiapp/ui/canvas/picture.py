@@ -1,0 +1,127 @@
+"""The canvas's picture: keeping an image of the document up to date, and showing it in any view."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.scene import Scene, no_nodes
+from guiapp.ui.canvas.camera import Camera
+from guiapp.ui.canvas.easing import Easing
+from guiapp.ui.canvas.frames import Frame, Frames, Request, is_small
+from guiapp.ui.look import Look
+
+
+class Picture(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, look: Look, camera: Camera, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._workspace, self._look, self._camera, self._widget = workspace, look, camera, widget
+        self.frames = Frames(self)
+        self.with_regions = self.with_labels = True
+        self._scene: Scene | None = None
+        self._shown: Frame | None = None
+        self._fading: Frame | None = None
+        self._fade = Easing(self, self.changed.emit)
+        document = workspace.document
+        document.opened.connect(self._forget)
+        for signal in (
+            document.partition_changed,
+            document.positions_changed,
+            document.selection_changed,
+            look.changed,
+        ):
+            signal.connect(self.invalidate)
+        workspace.drag.changed.connect(self._follow_drag)
+        workspace.jobs.changed.connect(self._follow_layout)
+        self.frames.arrived.connect(self.changed)
+        self.frames.jobs.failed.connect(workspace.jobs.failed)
+        camera.changed.connect(self.changed)
+
+    @property
+    def scene(self) -> Scene:
+        """The document as it is now. The image of a large graph may be a moment behind."""
+        if self._scene is None:
+            scene, options = self._workspace.document.scene(self._look.theme), self._workspace.drag.options
+            self._scene = replace(
+                scene,
+                with_regions=self._wants_regions,
+                with_labels=self.with_labels,
+                lifted=no_nodes() if options is None else options.nodes,
+            )
+        return self._scene
+
+    @property
+    def is_blank(self) -> bool:
+        """A large graph is not worth drawing before its layout has begun."""
+        document = self._workspace.document
+        return not document.is_placed and not is_small(document.graph)
+
+    def frame(self) -> Frame | None:
+        """The newest image, after asking for one of the present scene."""
+        if not self.is_blank:
+            self.frames.request(Request(self.scene, self._camera.viewport, self._widget.devicePixelRatioF()))
+        return self.frames.latest
+
+    def invalidate(self) -> None:
+        self._scene = None
+        self.changed.emit()
+
+    def show_regions(self, shown: bool) -> None:
+        self.with_regions = shown
+        self.invalidate()
+
+    def show_labels(self, shown: bool) -> None:
+        self.with_labels = shown
+        self.invalidate()
+
+    def paint(self, painter: QPainter) -> bool:
+        """Returns False if there is nothing to show yet."""
+        frame, viewport = self.frame(), self._camera.viewport
+        if frame is None:
+            return False
+        if frame is not self._shown:
+            self._begin_fade(frame)
+        if self._camera.follows and frame.request.scene.sizes is not self.scene.sizes:
+            # The view has moved on with the layout, and this image was fitted to an earlier one.
+            viewport = replace(frame.request.viewport, width=viewport.width, height=viewport.height)
+        if self._fading is not None and self._fade.is_running:
+            self._fading.paint(painter, viewport)
+            painter.setOpacity(self._fade.share)
+        frame.paint(painter, viewport)
+        painter.setOpacity(1.0)
+        return True
+
+    @property
+    def _wants_regions(self) -> bool:
+        is_moving = self._workspace.arranger.is_running and not is_small(self._workspace.document.graph)
+        return self.with_regions and (not is_moving or self._workspace.drag.is_on)
+
+    def _begin_fade(self, frame: Frame) -> None:
+        """Colours ease in. Movement does not, nor do changes that come faster than the easing."""
+        before, self._shown = self._shown, frame
+        stands_still = before is not None and (
+            before.request.viewport == frame.request.viewport
+            and before.request.scene.positions is frame.request.scene.positions
+            and len(before.request.scene.lifted) == len(frame.request.scene.lifted)
+        )
+        if stands_still and not self._fade.is_running:
+            self._fading = before
+            self._fade.restart()
+        else:
+            self._fading = None
+
+    def _follow_drag(self) -> None:
+        if self._scene is not None and self._workspace.drag.is_on != bool(len(self._scene.lifted)):
+            self.invalidate()
+
+    def _follow_layout(self) -> None:
+        if self._scene is not None and self._scene.with_regions != self._wants_regions:
+            self.invalidate()
+
+    def _forget(self) -> None:
+        self.frames.clear()
+        self._scene = self._shown = self._fading = None

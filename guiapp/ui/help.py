@@ -1,0 +1,74 @@
+"""Pages to read: the gestures, the facts about the open graph, and the version."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
+
+from guiapp.document.facts import Facts
+from guiapp.document.workspace import Workspace
+from guiapp.graph.graph import Graph
+from guiapp.runtime.version import VERSION
+from guiapp.runtime.work import Job, Progress
+from guiapp.ui.widgets import configured, plain_label
+
+_GESTURES = {
+    "Drag a node or a selection": "See the change in Q for each nearby community",
+    "Drop on a region, a node or a row": "Join that community",
+    "Drop on empty canvas, or hold Shift": "Only change place",
+    "Esc": "Cancel the drag, or select nothing",
+    "Click; Ctrl-click": "Select; add or remove",
+    "Ctrl-drag on empty canvas": "Lasso",
+    "Double-click a region": "Select its community",
+    "1 to 9; N": "Move the selection to that community; to a new one",
+    "Double-click a name or swatch in the list": "Rename or recolour",
+    "Drag on empty canvas, or with the middle button": "Pan",
+    "Wheel or pinch; F": "Zoom; fit",
+    "Space; ← and →; Home and End": "Play or pause; step; jump",
+}
+
+
+def show_gestures(window: QWidget) -> None:
+    _show_page(window, "Gestures and keys", _GESTURES)
+
+
+def show_about(window: QWidget) -> None:
+    _show_page(
+        window,
+        "About Coterie",
+        {"Coterie": "See and shape the communities in a network", "Version": VERSION},
+    )
+
+
+def show_graph_facts(window: QWidget, workspace: Workspace) -> None:
+    def show(facts: Facts) -> None:
+        notes = {"Notes": "\n".join(facts.notes)} if facts.notes else {}
+        _show_page(window, graph.title or "This graph", facts.rows() | notes)
+
+    graph = workspace.document.graph
+    workspace.jobs.start("facts", _count(graph), show)
+
+
+def _count(graph: Graph) -> Job[Facts]:
+    yield Progress("Counting components")
+    return Facts.of(graph)
+
+
+def _show_page(window: QWidget, title: str, rows: Mapping[str, str]) -> None:
+    dialog = configured(QDialog(window), windowTitle=title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    form = QFormLayout(horizontalSpacing=24, verticalSpacing=8)
+    for heading, text in rows.items():
+        label = plain_label(text[:3000])
+        label.setWordWrap(len(text) > 70)
+        label.setMinimumWidth(420 if label.wordWrap() else 0)
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        form.addRow(plain_label(heading, "muted"), label)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    layout = QVBoxLayout(dialog)
+    layout.setContentsMargins(22, 20, 22, 16)
+    layout.setSpacing(16)
+    layout.addLayout(form)
+    layout.addWidget(buttons)
+    dialog.show()

@@ -1,0 +1,114 @@
+"""Notices appear over the canvas and never block the window."""
+
+import logging
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+from guiapp.formats.errors import FileProblem
+from guiapp.runtime.errors import CoterieError
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import configured, plain_label, row
+
+Choices = Mapping[str, Callable[[], None]]
+_WIDEST = 620
+
+
+class Notice(QFrame):
+    def __init__(self, parent: QWidget, text: str, choices: Choices, *, is_problem: bool, look: Look) -> None:
+        super().__init__(parent)
+        self.setObjectName("notice")
+        self.setProperty("problem", is_problem)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self.label = plain_label(text)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        dismiss = configured(
+            QToolButton(), icon=look.icon("close"), accessibleName="Dismiss", toolTip="Dismiss"
+        )
+        dismiss.clicked.connect(self.close)
+        self.buttons = {title: QPushButton(title) for title in choices}
+        for title, button in self.buttons.items():
+            button.clicked.connect(self.close)
+            button.clicked.connect(lambda _=False, choose=choices[title]: choose())
+
+        body = QVBoxLayout()
+        body.addWidget(self.label)
+        if choices:
+            body.addLayout(row(*self.buttons.values(), None))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 8, 6, 8)
+        layout.addLayout(body, 1)
+        layout.addWidget(dismiss, alignment=Qt.AlignmentFlag.AlignTop)
+        self.ensurePolished()
+        self.natural_width = self.sizeHint().width() + 4
+        self.label.setWordWrap(True)
+
+
+class Notices(QObject):
+    def __init__(self, canvas: QWidget, look: Look) -> None:
+        super().__init__(canvas)
+        self._canvas, self._look = canvas, look
+        self._shown: dict[str, Notice] = {}
+        canvas.installEventFilter(self)
+
+    @property
+    def shown(self) -> list[Notice]:
+        return list(self._shown.values())
+
+    def tell(
+        self, text: str, choices: Choices | None = None, *, topic: str = "news", stays: bool = False
+    ) -> None:
+        """Replaces the last notice on the same topic. Unless it stays, it goes after a reading time."""
+        notice = self._show(topic, text, choices or {}, is_problem=False)
+        if not stays:
+            timer = QTimer(notice)
+            timer.timeout.connect(lambda: notice.underMouse() or notice.close())
+            timer.start(4000 + 60 * len(text))
+
+    def complain(self, error: Exception, choices: Choices | None = None) -> None:
+        if isinstance(error, FileProblem):
+            text = error.cause
+        elif isinstance(error, CoterieError):
+            text = str(error)
+        elif isinstance(error, MemoryError):
+            text = "There was not enough memory for that. Your work is unchanged."
+        else:
+            logging.getLogger("coterie").error("Unexpected error", exc_info=error)
+            text = f"Something unexpected went wrong, and your work is unchanged: {error!r}"
+        self._show("problem", text, choices or {}, is_problem=True)
+
+    def dismiss(self, *topics: str) -> None:
+        for topic in topics:
+            if topic in self._shown:
+                self._shown[topic].close()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close:
+            self._shown = {topic: notice for topic, notice in self._shown.items() if notice is not watched}
+            if isinstance(watched, Notice) and watched.isAncestorOf(self._canvas.window().focusWidget()):
+                self._canvas.setFocus()
+        if event.type() == QEvent.Type.Close or (
+            event.type() == QEvent.Type.Resize and watched is self._canvas
+        ):
+            self._arrange()
+        return False
+
+    def _show(self, topic: str, text: str, choices: Choices, *, is_problem: bool) -> Notice:
+        self.dismiss(topic)
+        notice = self._shown[topic] = Notice(
+            self._canvas, text, choices, is_problem=is_problem, look=self._look
+        )
+        notice.installEventFilter(self)
+        self._arrange()
+        notice.show()
+        return notice
+
+    def _arrange(self) -> None:
+        top = 12
+        for notice in self._shown.values():
+            width = min(notice.natural_width, _WIDEST, self._canvas.width() - 24)
+            notice.setGeometry((self._canvas.width() - width) // 2, top, width, notice.heightForWidth(width))
+            top += notice.height() + 8

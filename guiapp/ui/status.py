@@ -1,0 +1,68 @@
+"""The status bar: what Q refers to, the seed, and running work."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.labels import one_line
+from guiapp.runtime import warmup
+from guiapp.runtime.text import counted
+from guiapp.ui.widgets import ElidedLabel, configured, plain_label
+
+_DOT = "  ·  "
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace = workspace
+        self.setContentsMargins(12, 0, 10, 0)
+        self.facts, self.activity, self._seed = ElidedLabel(), plain_label(), plain_label()
+        self._progress = configured(QProgressBar(), textVisible=False, accessibleName="Progress")
+        self._progress.setFixedWidth(110)
+        self.cancel = configured(QToolButton(), text="Cancel", accessibleName="Cancel the running work")
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.cancel.clicked.connect(workspace.cancel_newest)
+        self.addPermanentWidget(self.facts, 1)
+        for widget in (self.activity, self._progress, self.cancel, self._seed):
+            self.addPermanentWidget(widget)
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
+        # Work that is waiting for its kernels reports nothing, so the bar has to look for itself.
+        self._timer = QTimer(self, interval=500, singleShot=True)
+        self._timer.timeout.connect(self._show_activity)
+        workspace.document.state_changed.connect(self._show_facts)
+        workspace.jobs.changed.connect(self._show_activity)
+        self._show_facts()
+
+    def _show_facts(self) -> None:
+        state = self._workspace.document.state
+        graph, (weights, direction) = state.graph, state.network.describe()
+        if state.network.weighted and graph.rows.weight_name not in (None, "weight"):
+            weights += f" by {one_line(graph.rows.weight_name or '')}"
+        facts = (
+            one_line(graph.title, 60),
+            counted(graph.node_count, "node"),
+            counted(graph.edge_count, "edge"),
+        )
+        self.facts.setText(_DOT.join(filter(None, [*facts, weights, direction])))
+        self._seed.setText(f"·  seed {state.seed}")
+        self._show_activity()
+
+    def _show_activity(self) -> None:
+        workspace = self._workspace
+        running = list(workspace.jobs.running.values())
+        self._progress.setVisible(bool(running))
+        self.cancel.setVisible(bool(running))
+        if running:
+            newest = running[-1]
+            compiling = " (slower on first use, while Coterie compiles)" if warmup.is_compiling() else ""
+            self.activity.setText(f"{one_line(newest.text, 60) or 'Working'}{compiling}")
+            self._progress.setRange(0, 0 if newest.fraction is None else 100)
+            self._progress.setValue(round(100 * (newest.fraction or 0)))
+            self._timer.start()
+        elif (layout := workspace.document.state.layout) is None:
+            self.activity.setText("Positions as given")
+        else:
+            self.activity.setText(
+                f"{layout.label} layout {'settled' if workspace.arranger.has_settled else 'stopped'}"
+            )

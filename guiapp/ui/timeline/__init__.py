@@ -1,0 +1,1 @@
+"""The playback controls and the curve of Q."""

@@ -1,0 +1,153 @@
+"""One curve of Q through the last run and the edits after it. Pressing on it scrubs."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
+
+from guiapp.document.history import History
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.labels import paint_text
+from guiapp.drawing.theme import font, qcolour
+from guiapp.ui.look import Look
+
+_SAMPLES = 700
+_PREVIEW_WIDTH = 0.025
+
+
+class Curve(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(enableMenu=False)
+        self._workspace, self._document, self._look = workspace, workspace.document, look
+        self._history = self._document.state.history
+        self._times = self._values = np.zeros(0)
+        self._message = ""
+        self.setAccessibleName("Curve of Q; drag along it to scrub")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setMinimumHeight(70)
+        self.setAntialiasing(True)
+        plot = self.getPlotItem()
+        plot.hideAxis("bottom")
+        plot.hideButtons()
+        plot.setMouseEnabled(False, False)
+        plot.setContentsMargins(0, 2, 2, 2)
+        self._axis = plot.getAxis("left")
+        self._axis.setStyle(tickFont=font(11), tickLength=0, tickTextOffset=8, maxTickLevel=0)
+        self._axis.enableAutoSIPrefix(False)
+        self._axis.setWidth(46)
+        self.line, self._played, self._preview = (pg.PlotCurveItem(antialias=True) for _ in range(3))
+        self._cursor, self.dot = pg.InfiniteLine(), pg.ScatterPlotItem(size=10)
+        for item in (self.line, self._played, self._preview, self._cursor, self.dot):
+            plot.addItem(item, ignoreBounds=True)
+
+        for signal in (self._document.state_changed, workspace.detector.curve_changed):
+            signal.connect(self._plot)
+        for signal in (self._document.partition_changed, workspace.drag.changed):
+            signal.connect(self._mark)
+        look.changed.connect(self._restyle)
+        self._restyle()
+        self._plot()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton and self._history is self._document.state.history:
+            time = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+            self._workspace.playback.seek(round(self._history.position_at(time)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.angleDelta().y():
+            self._workspace.playback.step(-1 if event.angleDelta().y() > 0 else 1)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        """A band and a title for each level and for the edits."""
+        theme, view = self._look.theme, self.getViewBox()
+        painter.fillRect(rect, qcolour(theme.panel))
+        area = view.sceneBoundingRect()
+        if self._message:
+            painter.fillRect(area, qcolour(theme.band))
+            paint_text(painter, self._message, area, font(12), theme.muted)
+            return
+        for index, section in enumerate(self._history.sections):
+            left, right = (
+                view.mapViewToScene(pg.Point(each, 0)).x()
+                for each in self._history.time_of(np.array(section[1:]))
+            )
+            band = QRectF(left, area.top(), right - left, area.height())
+            painter.fillRect(band, qcolour(theme.band, 0.35 if index % 2 else 1.0))
+            metrics = QFontMetricsF(font(11))
+            titles = (section.title, section.title.replace("Level ", ""), "")
+            title = next(
+                each for each in titles if not each or metrics.horizontalAdvance(each) + 8 < band.width()
+            )
+            box = QRectF(left + 5, area.bottom() - 19 if index else area.top() + 2, band.width(), 17)
+            paint_text(painter, title, box, font(11), theme.muted, align=0)
+
+    def _restyle(self) -> None:
+        theme = self._look.theme
+        self._axis.setPen(qcolour(theme.muted))
+        self._axis.setTextPen(qcolour(theme.muted))
+        self._axis.setGrid(36)
+        self.line.setPen(qcolour(theme.accent, 0.35), width=2)
+        self._played.setPen(qcolour(theme.accent), width=2)
+        self._preview.setPen(qcolour(theme.accent), width=2, style=Qt.PenStyle.DotLine)
+        self._cursor.setPen(qcolour(theme.text), width=1.5)
+        self.dot.setBrush(qcolour(theme.accent))
+        self.dot.setPen(qcolour(theme.panel), width=1.5)
+        self.viewport().update()
+
+    def _plot(self) -> None:
+        state = self._document.state
+        history = self._history = self._workspace.detector.streaming or state.history
+        end = float(history.time_of(history.end))
+        positions = self._sampled(history, end)
+        values = history.curve(state.network, state.scoring.resolution, positions)
+        self._message = state.network.why_undefined or ("Redrawing the curve…" if values is None else "")
+        if history.end == 0:
+            self._message = self._message or "The curve of Q appears here as you edit or run Louvain."
+        for item in (self.line, self._played, self._preview, self._cursor, self.dot):
+            item.setVisible(not self._message)
+        self._axis.setStyle(showValues=not self._message)
+        self._axis.setGrid(False if self._message else 36)
+        self.viewport().update()
+        if values is None or self._message:
+            return
+        self._times, self._values = history.time_of(positions), values
+        self.line.setData(self._times, values)
+        low, high = float(values.min()), float(values.max())
+        margin = max(0.14 * (high - low), 1e-6 if high > low else 0.01)
+        span = max(end, 0.3) + _PREVIEW_WIDTH
+        self.getViewBox().setRange(
+            xRange=(-0.006 * span, span), yRange=(low - margin, high + margin), padding=0
+        )
+        self._mark()
+
+    @staticmethod
+    def _sampled(history: History, end: float) -> np.ndarray:
+        """Every edit, and enough of the run's positions for a smooth line."""
+        spread = [
+            round(history.position_at(time))
+            for time in np.linspace(0, end, min(_SAMPLES, 4 * history.end + 1))
+        ]
+        return np.union1d(spread, history.stops("level"))
+
+    def _mark(self) -> None:
+        document, drag = self._document, self._workspace.drag
+        value, is_streaming = document.modularity, self._history is not document.state.history
+        if value is None or self._message:
+            return
+        if is_streaming:
+            time, value = self._times[-1], self._values[-1]
+        else:
+            time = float(self._history.time_of(document.cursor))
+        played = self._times < time
+        self._played.setData(np.append(self._times[played], time), np.append(self._values[played], value))
+        self._cursor.setPos(time)
+        self.dot.setData([time], [value])
+        ahead = [] if drag.target is None else [value, drag.partition.modularity(document.resolution)]
+        self._preview.setData(np.array([time, time + _PREVIEW_WIDTH][: len(ahead)]), np.array(ahead))

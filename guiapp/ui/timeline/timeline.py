@@ -1,0 +1,67 @@
+"""The playback controls, a sentence about the present moment, and the curve."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QVBoxLayout
+
+from guiapp.document.phrases import describe_position, explain_move
+from guiapp.document.playback import STEP_UNITS
+from guiapp.document.workspace import Workspace
+from guiapp.ui.actions import Actions
+from guiapp.ui.look import Look
+from guiapp.ui.timeline.curve import Curve
+from guiapp.ui.widgets import ElidedLabel, configured, plain_label, row, tool_button
+
+
+class Timeline(QFrame):
+    def __init__(self, workspace: Workspace, look: Look, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("timeline")
+        self._workspace = workspace
+        transport = [
+            tool_button(actions[name], "transport", with_text=False)
+            for name in ("to-start", "step-back", "play", "step-forward", "to-end")
+        ]
+        segments = configured(QFrame(), objectName="segments")
+        segments.setLayout(
+            layout := row(*(tool_button(actions[f"step-by-{unit}"]) for unit in STEP_UNITS), spacing=0)
+        )
+        layout.setContentsMargins(2, 2, 2, 2)
+        step_by = plain_label("Step by", "muted")
+        step_by.setContentsMargins(10, 0, 2, 0)
+        self._speed = tool_button(actions.menus["speed"])
+        self._speed.setToolTip("Speed. At 1× a whole run takes about 20 seconds.")
+        self.caption = ElidedLabel()
+        self.caption.setObjectName("caption")
+        self.caption.setContentsMargins(8, 0, 0, 0)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.curve = Curve(workspace, look)
+
+        controls = row(*transport, step_by, segments, self._speed, spacing=4)
+        controls.addWidget(self.caption, 1)
+        outer = QVBoxLayout(self)
+        outer.setContentsMargins(14, 9, 14, 8)
+        outer.setSpacing(8)
+        outer.addLayout(controls)
+        outer.addWidget(self.curve)
+        for signal in (
+            workspace.document.partition_changed,
+            workspace.drag.changed,
+            workspace.playback.changed,
+        ):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document, drag, state = self._workspace.document, self._workspace.drag, self._workspace.document.state
+        self._speed.setText(f"{self._workspace.playback.speed:g}×")
+        if document.modularity is None:
+            text = ""
+        elif drag.options is not None and drag.target is not None:
+            text = explain_move(
+                state.graph, state.styles, drag.options.move, drag.target, document.resolution
+            )
+        else:
+            text = describe_position(
+                state.graph, state.styles, state.history, document.cursor, document.resolution
+            )
+        self.caption.setText(text)

@@ -1,0 +1,124 @@
+"""The toolbar: the commands used most, and the settings that Q depends on."""
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QValidator
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QCheckBox,
+    QDoubleSpinBox,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
+
+from guiapp.document.workspace import Workspace
+from guiapp.ui.actions import Actions, Menu
+from guiapp.ui.finder import Finder
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import configured, plain_label, tool_button
+
+_RESOLUTION_TIP = (
+    "A larger γ gives smaller communities; 1 is classic modularity.\n"
+    'Gephi\'s "resolution" is 1/γ.\nUse the arrow keys or the wheel to change it.'
+)
+_WEIGHTS_TIP = "Off: each linked pair counts 1, however often it was listed."
+_DIRECTION_TIP = "Off: opposite arcs are added together and Q is undirected."
+
+
+class ResolutionBox(QDoubleSpinBox):
+    """Takes a decimal point or a comma, and shows no more digits than it needs."""
+
+    left = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, objectName="resolution", accessibleName="Resolution", toolTip=_RESOLUTION_TIP)
+        self.setLocale(QLocale.c())
+        self.setDecimals(6)
+        self.setRange(0, 1e6)
+        self.setSingleStep(0.1)
+        self.setFixedWidth(64)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.2f}" if value == round(value, 2) else f"{value:f}".rstrip("0")
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(text.replace(",", "."), position)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            event.accept()
+            self.left.emit()
+
+
+class ToolBar(QToolBar):
+    def __init__(self, workspace: Workspace, look: Look, actions: Actions, finder: Finder) -> None:
+        super().__init__("Toolbar", movable=False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._document, self._look = workspace.document, look
+        self._with_icons = {
+            name: tool_button(actions.menus[name]) for name in ("samples", "layout", "export")
+        }
+        self._watch = self._with_icons["play"] = tool_button(actions.menus["samples"], "primary")
+        self._watch.setMenu(actions.add_menu(Menu("runs", "", ["watch", "run", "run-next", "run-seed"])))
+        self._watch.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self._watch.setText("Watch Louvain")
+        self._watch.setAccessibleName("Watch Louvain")
+        self._watch.setToolTip(actions["watch"].toolTip())
+        self._watch.clicked.connect(actions["watch"].trigger)
+        actions["watch"].enabledChanged.connect(self._watch.setEnabled)
+        self.resolution = ResolutionBox()
+        self.resolution.valueChanged.connect(workspace.set_resolution)
+        title = plain_label("Resolution γ", "muted")
+        title.setContentsMargins(12, 0, 6, 0)
+        title.setToolTip(_RESOLUTION_TIP)
+        gap, stretch = QWidget(minimumWidth=6), QWidget()
+        stretch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+        for widget in (
+            tool_button(actions["open"]),
+            self._with_icons["samples"],
+            None,
+            tool_button(actions["undo"], with_text=False),
+            tool_button(actions["redo"], with_text=False),
+            None,
+            self._with_icons["layout"],
+            tool_button(actions["fit"], with_text=False),
+            None,
+            self._watch,
+            title,
+            self.resolution,
+            gap,
+            _switch(actions["weights"], "Weights", _WEIGHTS_TIP),
+            _switch(actions["direction"], "Direction", _DIRECTION_TIP),
+            stretch,
+            finder,
+            self._with_icons["export"],
+        ):
+            self.addSeparator() if widget is None else self.addWidget(widget)
+        self._document.state_changed.connect(self._show_resolution)
+        look.changed.connect(self._restyle)
+        self._show_resolution()
+        self._restyle()
+
+    def _show_resolution(self) -> None:
+        if self.resolution.value() != self._document.resolution:
+            self.resolution.blockSignals(True)
+            self.resolution.setValue(self._document.resolution)
+            self.resolution.blockSignals(False)
+
+    def _restyle(self) -> None:
+        for name, button in self._with_icons.items():
+            button.setIcon(self._look.icon(name, on_accent=button is self._watch))
+
+
+def _switch(action: QAction, title: str, tip: str) -> QCheckBox:
+    box = configured(QCheckBox(title), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
+    box.clicked.connect(action.trigger)
+    action.toggled.connect(box.setChecked)
+    action.enabledChanged.connect(box.setEnabled)
+    return box

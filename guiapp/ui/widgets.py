@@ -1,0 +1,95 @@
+"""Small widgets that several parts of the window use. None of them reads its text as markup."""
+
+import html
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QMenu, QToolButton, QWidget
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+def configured(widget: _Widget, **properties: object) -> _Widget:
+    """Set Qt properties by name. PySide's constructors take inherited ones too, but its type stubs do not."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def plain_label(text: str = "", role: str = "", name: str = "") -> QLabel:
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setProperty("role", role)
+    label.setObjectName(name)
+    return label
+
+
+def plain_tooltip(text: str) -> str:
+    """A tooltip guesses whether its text is markup, so it is given markup that says the text."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def set_style_property(widget: QWidget, name: str, value: bool) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def row(*items: QWidget | None, spacing: int = 6) -> QBoxLayout:
+    """Widgets side by side. None is a stretch."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def tool_button(source: QAction | QMenu, role: str = "", *, with_text: bool = True) -> QToolButton:
+    """A button for an action, or one that opens a menu. A click leaves the keyboard with the canvas."""
+    button = QToolButton()
+    if isinstance(source, QMenu):
+        button.setMenu(source)
+        button.setText(source.title().replace("&", ""))
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        role = role or "menu"
+    else:
+        button.setDefaultAction(source)
+    button.setProperty("role", role)
+    button.setAccessibleName(button.text().replace("&", ""))
+    button.setIconSize(QSize(16, 16))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if with_text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way when space is short, with the whole text in its tooltip."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
