@@ -27,6 +27,12 @@ def compiled_kernels():
         module.load()
 
 
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path_factory, monkeypatch):
+    """No test reads or writes the user's own settings and autosaves."""
+    monkeypatch.setenv("COTERIE_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+
+
 @pytest.fixture
 def interpret(monkeypatch):
     """Call this to run every kernel's Python source from then on, as on a first launch."""
@@ -46,3 +52,11 @@ def shared_graphs():
     if not folder.is_dir():
         pytest.skip("the published graphs are not beside this checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    """The product's own application, with its style and font."""
+    from guiapp.drawing.application import application
+
+    return application()

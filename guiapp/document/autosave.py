@@ -76,8 +76,7 @@ class Autosave(QObject):
         self._has_warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._save)
-        document.undo_stack.indexChanged.connect(self._schedule)
-        document.undo_stack.cleanChanged.connect(self._schedule)
+        document.undo_changed.connect(self._schedule)
 
     def adopt(self, copy: Copy) -> None:
         """Recovered work stays on disk until it has been saved or discarded."""

@@ -27,12 +27,16 @@ class Document(QObject):
     """The partition on show, its Q or its styles changed, by a command or by the timeline."""
     positions_changed = Signal()
     selection_changed = Signal()
+    undo_changed = Signal()
+    """Use this, not the stack's own signals, which also fire while it is being destroyed."""
     about_to_restore = Signal(object)
     """A command is about to be done or undone. Carries its placement, if it has one."""
 
     def __init__(self, opening: Opening, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.undo_stack = QUndoStack(self)
+        self.undo_stack.indexChanged.connect(self.undo_changed)
+        self.undo_stack.cleanChanged.connect(self.undo_changed)
         self._known: Partition | None = None
         self.open(opening)
 

@@ -25,13 +25,14 @@ class Options:
         return home is not None and self.move.origin.size_of(home) == len(self.nodes)
 
     def best(self, count: int) -> list[int]:
-        """The communities that the nodes are in or linked to, then the rest; each group by falling gain."""
+        """By falling gain. Those that the nodes are in or linked to have first claim on a place."""
         communities = self.move.origin.communities
         near = self.move.links[communities] > 0
         near |= communities == self.move.home
         if near.sum() >= count:
             communities, near = communities[near], near[near]
-        return [int(each) for each in communities[np.lexsort((-self.changes[communities], ~near))[:count]]]
+        chosen = communities[np.lexsort((-self.changes[communities], ~near))[:count]]
+        return sorted(map(int, chosen), key=lambda each: -self.changes[each])
 
 
 class Drag(QObject):

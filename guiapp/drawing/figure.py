@@ -83,7 +83,7 @@ class Figure:
             self._paint_entry(painter, entry, box)
 
     def _paint_entry(self, painter: QPainter, entry: LegendEntry, box: QRectF) -> None:
-        theme, face, size = self.scene.theme, font(11), f"{entry.size:,}"
+        theme, face, size = self.scene.theme, font(11), f"({entry.size:,})"
         if entry.colour is not None:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(qcolour(entry.colour))

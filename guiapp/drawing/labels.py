@@ -16,9 +16,9 @@ from guiapp.runtime.arrays import Bools, Int64s
 _LONGEST_LABEL = 28
 _OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE = 11, 8
 _CELL = 2
-_MOST_CANDIDATES = 400
-_ALWAYS_LABELLED = 8
-_AREA_PER_LABEL, _AREA_PER_LABEL_IN_A_CROWD = 6000, 24000
+_MOST_CANDIDATES, _CANDIDATES_IN_A_CROWD = 300, 60
+_ALWAYS_LABELLED = 24
+_AREA_PER_LABEL, _AREA_PER_LABEL_IN_A_CROWD = 6000, 26000
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,10 @@ def place_labels(graph: Graph, nodes: Int64s, discs: Discs, area: QRectF, *, cro
     """Label as many of the nodes as fit, in the order given. Labels also avoid discs, where they can."""
     shape = int(area.width()) // _CELL + 1, int(area.height()) // _CELL + 1
     labelled, covered = np.zeros(shape, bool), np.zeros(shape, bool)
-    spots = list(zip(discs.centres[:_MOST_CANDIDATES].tolist(), discs.radii.tolist(), strict=False))
-    for (x, y), radius in spots[: 60 if crowded else None]:
+    # In a crowd, only minor nodes at the rim would find room, so they are not asked.
+    candidates = _CANDIDATES_IN_A_CROWD if crowded else _MOST_CANDIDATES
+    spots = list(zip(discs.centres[:candidates].tolist(), discs.radii[:candidates].tolist(), strict=True))
+    for (x, y), radius in spots:
         _cells(covered, QRectF(x - 0.8 * radius, y - 0.8 * radius, 1.6 * radius, 1.6 * radius))[:] = True
     room = area.width() * area.height() / (_AREA_PER_LABEL_IN_A_CROWD if crowded else _AREA_PER_LABEL)
     outside, inside = QFontMetricsF(font(_OUTSIDE_SIZE)), QFontMetricsF(font(100, bold=True))
@@ -53,7 +55,8 @@ def place_labels(graph: Graph, nodes: Int64s, discs: Discs, area: QRectF, *, cro
     for rank, ((x, y), radius) in enumerate(spots):
         text = one_line(graph.label(int(nodes[rank])))
         choices: list[Label] = []
-        width = inside.horizontalAdvance(text) / 100 if radius >= 6 else 0.0
+        is_short = len(text) <= 2 or text.isdigit()
+        width = inside.horizontalAdvance(text) / 100 if radius >= 6 and is_short else 0.0
         size = int(min(12, 1.2 * radius, 1.66 * radius / width)) if width else 0
         if size >= _SMALLEST_INSIDE_SIZE:
             box = QRectF(x - width * size / 2, y - size * 0.4, width * size, size * 0.8)
@@ -65,7 +68,7 @@ def place_labels(graph: Graph, nodes: Int64s, discs: Discs, area: QRectF, *, cro
             choices = [Label(text, box, _OUTSIDE_SIZE, None) for box in clear + fallback]
         for label in choices:
             if area.contains(label.box) and not _cells(labelled, label.box).any():
-                gap = 6 if crowded and label.on_colour is None else 0
+                gap = 8 if crowded and label.on_colour is None else 0
                 _cells(labelled, label.box.adjusted(-gap, -gap, gap, gap))[:] = True
                 labels.append(label)
                 room -= label.on_colour is None

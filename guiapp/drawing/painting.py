@@ -13,10 +13,12 @@ from guiapp.drawing.marks import Discs, Marks, edge_widths
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import qcolour
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import Float64s, UInt32s
+from guiapp.runtime.arrays import Float64s, Int64s, UInt32s
 from guiapp.runtime.work import Job, Progress
 
-_CROWD = 1200
+# Only so many of the nodes in view are considered for labels and self-loops.
+_IMPORTANT = 1200
+_CROWD, _LEADERS = 300, 10
 # QPainter holds the GIL, so a worker hands it a few lines at a time.
 _LINES_AT_A_TIME = 100
 _DRAFT_PIXELS, _DRAFT_EDGES = 12_000_000, 400_000
@@ -50,8 +52,7 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
             )
             every = math.ceil(work)
         yield from rasterise_edges(painter, marks, medium.pixel_ratio, every)
-    if len(marks.visible) <= _CROWD:
-        _paint_loops(painter, marks)
+    _paint_loops(painter, marks)
 
     for discs in _node_layers(marks):
         if len(discs.radii) <= medium.most_shapes:
@@ -59,9 +60,9 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
         else:
             yield from rasterise_discs(painter, viewport, discs, scene.theme.canvas, medium.pixel_ratio)
     if scene.with_labels:
-        first = marks.visible[:_CROWD]
+        first = _leaders_first(marks.visible[:_IMPORTANT], scene)
         labels = place_labels(
-            scene.graph, first, marks.discs(first), viewport.rect, crowded=len(first) == _CROWD
+            scene.graph, first, marks.discs(first), viewport.rect, crowded=len(first) > _CROWD
         )
         paint_labels(painter, labels, scene.theme)
     return every == 1
@@ -104,6 +105,13 @@ def ringed(discs: Discs, colour: int) -> Discs:
     return Discs(discs.centres, discs.radii + discs.rims + thickness, np.full_like(discs.colours, colour))
 
 
+def _leaders_first(nodes: Int64s, scene: Scene) -> Int64s:
+    """The large communities' best-connected members lead, so that one dense group cannot take every label."""
+    communities, firsts = np.unique(scene.partition.membership[nodes], return_index=True)
+    leaders = np.sort(firsts[np.argsort(-scene.partition.sizes[communities], kind="stable")[:_LEADERS]])
+    return np.append(nodes[leaders], np.delete(nodes, leaders))
+
+
 def _node_layers(marks: Marks) -> list[Discs]:
     """Important nodes lie on top, and selected ones on top of those."""
     nodes = marks.visible[::-1]
@@ -131,7 +139,8 @@ def _paint_edges(painter: QPainter, marks: Marks) -> Job[None]:
 
 
 def _paint_loops(painter: QPainter, marks: Marks) -> None:
-    discs = marks.discs(marks.visible[marks.scene.partition.network.loops[marks.visible] > 0])
+    nodes = marks.visible[:_IMPORTANT]
+    discs = marks.discs(nodes[(marks.scene.partition.network.loops[nodes] > 0) & (marks.radii[nodes] >= 2)])
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for (x, y), radius, colour in zip(*(column.tolist() for column in discs), strict=True):
         painter.setPen(QPen(qcolour(colour, marks.edge_opacity), marks.edge_width))

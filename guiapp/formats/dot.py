@@ -31,7 +31,7 @@ _STYLE = re.compile(
 
 
 def read(source: Source, options: ReadOptions) -> Job[Draft]:
-    parser = _Parser(source, "".join(block.text for block in (yield from source.blocks())))
+    parser = _Parser(source, (yield from source.text()))
     yield from parser.graph()
     for count, (name, attributes) in enumerate(parser.nodes.items()):
         parser.found.nodes.add(_node(name, attributes))

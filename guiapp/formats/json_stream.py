@@ -23,7 +23,7 @@ def walk_json(source: Source, visit: Visit) -> Job[None]:
 
     The index is None for the latter. Values in a row at the top, as in JSON Lines, count as a list.
     """
-    text = "".join(block.text for block in (yield from source.blocks()))
+    text = yield from source.text()
     walker = _Walker(source, text, visit)
     try:
         if re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text[:100_000]):

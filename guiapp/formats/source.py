@@ -65,10 +65,9 @@ class Source:
     @cached_property
     def head_text(self) -> str:
         """The first lines."""
-        head = self.head
-        if not self.is_short and (end := max(head.rfind(b"\n"), head.rfind(b"\r"))) > 0:
-            head = head[: end + end % 2]  # an even length, so as not to cut a character of UTF-16
-        return _text_of(head).read().removeprefix("\ufeff")
+        head = self.head if self.is_short else _at_a_break(self.head)
+        text = _text_of(head).read().removeprefix("\ufeff")
+        return text if self.is_short else text.rpartition("\n")[0] or text
 
     def progress(self, fraction: float | None = None) -> Progress:
         return Progress(f"Reading {self.path.name}", fraction)
@@ -110,7 +109,7 @@ class Source:
         stream = _text_of((yield from self.content(lines)))
         blocks: list[Block] = []
         line = 1
-        while text := stream.read(CHUNK) + stream.readline():
+        while text := _next_lines(stream, line):
             if "\0" in text:
                 line += text.count("\n", 0, text.index("\0"))
                 raise FileProblem("The text is damaged: it holds binary data. Export the file again.", line)
@@ -118,6 +117,13 @@ class Source:
             line += text.count("\n")
             yield self.progress()
         return blocks
+
+    def text(self) -> Job[str]:
+        whole = ""
+        for block in (yield from self.blocks()):
+            whole += block.text  # grows in place, whereas one join would hold the GIL throughout
+            yield self.progress()
+        return whole
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[Any, io.BufferedReader]]:
@@ -176,12 +182,29 @@ def _unpacking() -> Iterator[None]:
         raise FileProblem("The archive is locked or packed in an unusual way. Unpack it first.") from error
 
 
+def _at_a_break(data: bytes) -> bytes:
+    """The start of some text, cut between characters: at a separator, and at an even length for UTF-16."""
+    end = max(data.rfind(mark) for mark in b"\n\r ,")
+    return data[: end + end % 2] if end > 0 else data
+
+
+def _next_lines(stream: io.TextIOWrapper, line: int) -> str:
+    try:
+        return stream.read(CHUNK) + stream.readline()
+    except UnicodeDecodeError as error:
+        problem = "From about here the text is cut short or in another encoding. Save all of it as UTF-8."
+        raise FileProblem(problem, line) from error
+
+
 def _text_of(data: bytes) -> io.TextIOWrapper:
     from charset_normalizer import from_bytes
 
+    # Decoding holds the GIL, so the library sees only the first stretch that is not plain ASCII.
+    start = next((at for at in range(0, len(data), _HEAD) if not data[at : at + _HEAD].isascii()), 0)
+    stretch = data[start : start + 2 * _HEAD]
     # With no sample to judge, the first encoding that decodes wins. Names and numbers mislead the judging.
     match = from_bytes(
-        data,
+        stretch if start + len(stretch) == len(data) else _at_a_break(stretch),
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         steps=1,
         chunk_size=0,

@@ -24,6 +24,7 @@ class Notice(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.label = plain_label(text)
+        self.label.setWordWrap(True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         dismiss = configured(
             QToolButton(), icon=look.icon("close"), accessibleName="Dismiss", toolTip="Dismiss"
@@ -43,8 +44,8 @@ class Notice(QFrame):
         layout.addLayout(body, 1)
         layout.addWidget(dismiss, alignment=Qt.AlignmentFlag.AlignTop)
         self.ensurePolished()
-        self.natural_width = self.sizeHint().width() + 4
-        self.label.setWordWrap(True)
+        one_line = self.label.fontMetrics().size(0, text).width() + 70
+        self.natural_width = max(one_line, self.minimumSizeHint().width())
 
 
 class Notices(QObject):

@@ -115,13 +115,13 @@ class MainWindow(QMainWindow):
         for signal in (
             document.partition_changed,
             document.selection_changed,
-            document.undo_stack.indexChanged,
+            document.undo_changed,
             workspace.playback.changed,
             workspace.jobs.changed,
             self.saver.project_changed,
         ):
             signal.connect(self.commands.refresh)
-        for signal in (document.undo_stack.cleanChanged, self.saver.project_changed):
+        for signal in (document.undo_changed, self.saver.project_changed):
             signal.connect(self._show_title)
         context = self.commands.add_menu(menus.context_menu())
         for signal in (self.canvas.menu_requested, self.side.communities.menu_requested):

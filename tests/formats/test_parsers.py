@@ -111,6 +111,13 @@ def test_forms_of_json(read, document):
     assert weights(read(json.dumps(document), "graph.json")) == {"a-b": 2}
 
 
+@pytest.mark.parametrize("padding", range(3))
+def test_one_long_line_of_json(read, padding):
+    nodes = [{"id": "x" * padding + "東京" * 50 + str(number)} for number in range(2000)]
+    graph = read(json.dumps({"nodes": nodes}, ensure_ascii=False))
+    assert set(graph.names) == {node["id"] for node in nodes}
+
+
 def test_json_ids_outweigh_positions(read):
     document = {"nodes": [{"id": 2}, {"id": 0}, {"id": 1}], "links": [{"source": 0, "target": 1}]}
     assert weights(read(json.dumps(document))) == {"0-1": 1}

@@ -102,6 +102,7 @@ def test_where_blocks_end_does_not_matter(read, monkeypatch, form):
         ("name,Event1,Event2\nann,1,0\nbob,1,1\n", {"Event1-ann": 1, "Event1-bob": 1, "Event2-bob": 1}),
         ('from,to,weight\na,b,"1,234.5"\nb,c,NA\nc,d,0\n', {"a-b": 1234.5, "b-c": 1, "c-d": 0}),
         ("from;to;weight\na;b;1.234,5\nb;c;2.000\n", {"a-b": 1234.5, "b-c": 2000}),
+        ("from,to,2020,2021\na,b,3,4\n", {"a-b": 1}),
         ("from,to,value\na,b,friend\n", {"a-b": 1}),
     ],
 )
@@ -263,6 +264,11 @@ def test_names_are_numbered_across_buckets(columns):
         names, codes = numbering.numbered([pa.array(column, pa.large_string()) for column in columns])
     assert len(names.unique()) == len(names)
     assert [None if code < 0 else names[code].as_py() for code in codes] == [*chain(*columns)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_an_accent_far_down_the_file(read, encoding):
+    assert "Zoë" in read(("1,2\n" * 150_000 + "2,Zoë\n" + "2,3\n" * 150_000).encode(encoding)).names
 
 
 def test_only_tables_are_tables(tmp_path):

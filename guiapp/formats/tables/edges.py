@@ -28,15 +28,9 @@ def edge_draft(plan: Plan, nodes: tuple[pa.Array, Columns] | None = None) -> Dra
     for name in (plan.source, plan.target):
         if columns[name].type != TEXT:
             columns[name] = trimmed(as_text(columns[name]))
-    if table.headings is not None:
-        # Files that were run together repeat their header.
-        again = flags(pc.equal(columns[plan.source], table.headings[plan.source]))
-        if (
-            again.any()
-            and (again := again & flags(pc.equal(columns[plan.target], table.headings[plan.target]))).any()
-        ):
-            columns, lines = {name: each.filter(~again) for name, each in columns.items()}, lines[~again]
-            notes.append(f"Skipped {counted(int(again.sum()), 'repeat')} of the header.")
+    if (again := _repeated_headers(table, plan.source)).any():
+        columns, lines = {name: each.filter(~again) for name, each in columns.items()}, lines[~again]
+        notes.append(f"Skipped {counted(int(again.sum()), 'repeat')} of the header.")
     sources, targets = columns.pop(plan.source), columns.pop(plan.target)
 
     comments = "\n".join(table.grid.comments)
@@ -55,6 +49,15 @@ def edge_draft(plan: Plan, nodes: tuple[pa.Array, Columns] | None = None) -> Dra
     draft.says_directed, draft.weight, draft.decimal = says_directed, weight, plan.decimal
     draft.notes = [*notes, *draft.notes, *_lookalikes(draft.names)]
     return draft
+
+
+def _repeated_headers(table: Table, first: str) -> Bools:
+    """Files that were run together each bring their header."""
+    again = np.full(len(table.lines), table.headings is not None and not table.grid.is_typed)
+    for name in [first, *table.columns]:
+        if again.any() and table.headings and table.headings[name]:
+            again &= flags(pc.equal(table.columns[name], table.headings[name]))
+    return again
 
 
 def _lookalikes(names: pa.Array) -> list[str]:

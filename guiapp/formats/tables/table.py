@@ -147,7 +147,7 @@ def _names_the_ends(row: list[str], body: list[list[str]], is_first: bool) -> bo
         return False
     if [row[index].lower() for index in ends] in (["source", "target"], ["from", "to"]):
         # Nodes may have these names too, but hardly in the first row.
-        return not any(map(is_number, row[:3])) and (is_first or not _reappears(row, ends, body))
+        return (is_first and not any(map(is_number, row[:3]))) or not _reappears(row, ends, body)
     return not any(map(is_number, row)) and not _reappears(row, ends, body)
 
 

@@ -25,7 +25,7 @@ def change_colour(theme: Theme, change: float) -> int:
 
 
 @dataclass(frozen=True)
-class _Badge:
+class Badge:
     text: str
     box: QRectF
 
@@ -39,12 +39,12 @@ class Badges:
             community: viewport.to_pixels(max(curves, key=len))
             for community, curves in scene.regions.outlines.items()
         }
-        self._placed: dict[int, _Badge | None] = {}
+        self._placed: dict[int, Badge | None] = {}
         everyone = len(options.move.origin.communities) <= _ALL_UP_TO
         self._always = options.best(_ALL_UP_TO if everyone else _LINKED)
         if options.move.home is not None:
             self._always.insert(0, options.move.home)
-        self._shown: dict[int, _Badge] = {}
+        self.shown: dict[int, Badge] = {}
         self._new_change = format_change(options.changes[options.new_community]) if options.is_defined else ""
         width = 150 + QFontMetricsF(font(13, bold=True)).horizontalAdvance(self._new_change)
         self.new_community_box = (
@@ -53,7 +53,7 @@ class Badges:
 
     def at(self, pointer: QPointF) -> int | None:
         return next(
-            (community for community, badge in self._shown.items() if badge.box.contains(pointer)), None
+            (community for community, badge in self.shown.items() if badge.box.contains(pointer)), None
         )
 
     def follow(self, pointer: QPointF, target: int | None) -> None:
@@ -70,19 +70,19 @@ class Badges:
             *self._always,
             *nearest[:_NEAREST],
         ]
-        self._shown = {}
+        self.shown = {}
         for community in dict.fromkeys(each for each in wanted if each is not None):
             if community not in self._placed:
                 self._placed[community] = self._place(community)
             badge = self._placed[community]
             if badge is not None and not any(
-                badge.box.intersects(other.box) for other in self._shown.values()
+                badge.box.intersects(other.box) for other in self.shown.values()
             ):
-                self._shown[community] = badge
+                self.shown[community] = badge
 
     def paint(self, painter: QPainter, target: int | None) -> None:
         theme, options = self.scene.theme, self.options
-        for community, badge in self._shown.items():
+        for community, badge in self.shown.items():
             colour = change_colour(theme, options.changes[community])
             lit = community == target
             painter.setPen(QPen(qcolour(colour if lit else theme.border), 1))
@@ -111,7 +111,7 @@ class Badges:
         change = change_colour(theme, self.options.changes[community])
         paint_text(painter, self._new_change, inner, font(13, bold=True), change, align=1)
 
-    def _place(self, community: int) -> _Badge | None:
+    def _place(self, community: int) -> Badge | None:
         is_home = community == self.options.move.home
         text = "here now" if is_home else f"ΔQ {format_change(self.options.changes[community])}"
         width = QFontMetricsF(font(12, bold=True)).horizontalAdvance(text) + 34
@@ -124,8 +124,8 @@ class Badges:
             ):
                 continue
             if not any(box.intersects(other) for other in taken):
-                return _Badge(text, box)
-            fallback = fallback or _Badge(text, box)
+                return Badge(text, box)
+            fallback = fallback or Badge(text, box)
         return fallback
 
     def _spots(self, community: int, width: float) -> Iterator[tuple[Float64s, bool]]:

@@ -8,7 +8,7 @@ from guiapp.document.document import Document
 from guiapp.drawing.viewport import Viewport
 from guiapp.ui.canvas.easing import Easing
 
-_MARGIN = 26
+_MARGIN = 30
 _FARTHEST, _NEAREST = 0.15, 5000.0
 
 

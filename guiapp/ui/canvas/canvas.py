@@ -59,13 +59,13 @@ class Canvas(QWidget):
         self._hover_easing = Easing(self, self.update)
         self._pointer = QPointF()
         self._press: tuple[QPointF, int | None, Qt.MouseButton] | None = None
-        self._gesture: Gesture | None = None
+        self.gesture: Gesture | None = None
         self._hint = _FIRST_HINT
 
         self.picture.changed.connect(self.update)
         self._drag.changed.connect(self._follow_drag)
         self._document.opened.connect(self._end_gesture)
-        self._document.undo_stack.indexChanged.connect(self._drop_hint)
+        self._document.about_to_restore.connect(self._drop_hint)
         for signal in (self._document.opened, self._document.positions_changed, self.camera.changed):
             signal.connect(self._end_hover)
         workspace.playback.changed.connect(self._end_hover)
@@ -82,13 +82,13 @@ class Canvas(QWidget):
                 paint_text(painter, "Arranging the graph…", viewport.rect, font(14), theme.muted)
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._gesture is not None:
-                self._gesture.paint(painter)
+            if self.gesture is not None:
+                self.gesture.paint(painter)
             elif self.hovered is not None:
                 overlay.paint_hover(
                     painter, self.picture.scene, viewport, self.hovered, self._hover_easing.share
                 )
-            if hint := self._hint if self._gesture is None else self._gesture.hint:
+            if hint := self._hint if self.gesture is None else self.gesture.hint:
                 overlay.paint_hint(painter, viewport.rect, hint, theme)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -104,16 +104,16 @@ class Canvas(QWidget):
         if self._press is None:
             self._hover(self._node_at(self._pointer))
             return
-        if self._gesture is None and (self._pointer - self._press[0]).manhattanLength() >= _DRAG_PIXELS:
-            self._gesture = self._begin_gesture(*self._press[:2], event.modifiers())
-            self.setCursor(self._gesture.cursor)
+        if self.gesture is None and (self._pointer - self._press[0]).manhattanLength() >= _DRAG_PIXELS:
+            self.gesture = self._begin_gesture(*self._press[:2], event.modifiers())
+            self.setCursor(self.gesture.cursor)
         self._continue_gesture(event.modifiers())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._press is None or event.button() != self._press[2]:
             return
         self.mouseMoveEvent(event)
-        gesture, (_, node, button) = self._gesture, self._press
+        gesture, (_, node, button) = self.gesture, self._press
         self._end_gesture()
         if gesture is not None:
             gesture.release()
@@ -183,17 +183,17 @@ class Canvas(QWidget):
         return Carry(self._stage, start)
 
     def _continue_gesture(self, modifiers: Modifiers) -> None:
-        if self._gesture is not None:
-            self._gesture.move(self._pointer, modifiers)
+        if self.gesture is not None:
+            self.gesture.move(self._pointer, modifiers)
             self.update()
 
     def _end_gesture(self) -> None:
-        self._press = self._gesture = None
+        self._press = self.gesture = None
         self.unsetCursor()
         self.update()
 
     def _follow_drag(self) -> None:
-        if isinstance(self._gesture, Carry) and not self._drag.is_on:
+        if isinstance(self.gesture, Carry) and not self._drag.is_on:
             self._end_gesture()
 
     def _node_at(self, pixel: QPointF) -> int | None:
@@ -211,7 +211,7 @@ class Canvas(QWidget):
         if self.hovered is None:
             self._hover_easing.restart()
         self.hovered = node
-        if self._gesture is None:
+        if self.gesture is None:
             self.setCursor(Qt.CursorShape.ArrowCursor if node is None else Qt.CursorShape.OpenHandCursor)
         self.update()
 

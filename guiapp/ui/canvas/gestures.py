@@ -98,7 +98,7 @@ class Carry:
         self._start = stage.camera.viewport.to_layout(start)
         self._pointer = start
         self._only_moves = False
-        self._badges: Badges | None = None
+        self.badges: Badges | None = None
         self._drag.begin(stage.workspace.document.selection)
 
     def move(self, pointer: QPointF, modifiers: Modifiers) -> None:
@@ -162,7 +162,7 @@ class Carry:
         if frame is None or options is None or frame.request.scene.partition is not options.move.origin:
             return None
         scene = frame.request.scene
-        old = self._badges
+        old = self.badges
         if old is None or old.viewport != viewport or old.scene is not scene:
-            self._badges = Badges(options, scene, viewport)
-        return self._badges
+            self.badges = Badges(options, scene, viewport)
+        return self.badges

@@ -29,8 +29,8 @@ class SidePanel(QFrame):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(Score(workspace, look))
-        layout.addWidget(tabs, 5)
-        layout.addWidget(self.options, 4)
+        layout.addWidget(tabs, 3)
+        layout.addWidget(self.options, 2)
 
     def community_on_screen(self, point: QPoint) -> int | None:
         """The community whose row, in either table, is at a global position."""

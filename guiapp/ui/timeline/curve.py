@@ -27,6 +27,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.setMinimumHeight(70)
         self.setAntialiasing(True)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the bands change with the history
         plot = self.getPlotItem()
         plot.hideAxis("bottom")
         plot.hideButtons()

@@ -1,7 +1,7 @@
 """The playback controls, a sentence about the present moment, and the curve."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout
 
 from guiapp.document.phrases import describe_position, explain_move
 from guiapp.document.playback import STEP_UNITS
@@ -9,7 +9,7 @@ from guiapp.document.workspace import Workspace
 from guiapp.ui.actions import Actions
 from guiapp.ui.look import Look
 from guiapp.ui.timeline.curve import Curve
-from guiapp.ui.widgets import ElidedLabel, configured, plain_label, row, tool_button
+from guiapp.ui.widgets import configured, plain_label, row, tool_button
 
 
 class Timeline(QFrame):
@@ -30,8 +30,11 @@ class Timeline(QFrame):
         step_by.setContentsMargins(10, 0, 2, 0)
         self._speed = tool_button(actions.menus["speed"])
         self._speed.setToolTip("Speed. At 1× a whole run takes about 20 seconds.")
-        self.caption = ElidedLabel()
-        self.caption.setObjectName("caption")
+        self.caption = plain_label(name="caption")
+        self.caption.setWordWrap(True)
+        # Two lines always fit, and no text changes the size of anything.
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.caption.setFixedHeight(34)
         self.caption.setContentsMargins(8, 0, 0, 0)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.curve = Curve(workspace, look)
@@ -39,8 +42,8 @@ class Timeline(QFrame):
         controls = row(*transport, step_by, segments, self._speed, spacing=4)
         controls.addWidget(self.caption, 1)
         outer = QVBoxLayout(self)
-        outer.setContentsMargins(14, 9, 14, 8)
-        outer.setSpacing(8)
+        outer.setContentsMargins(14, 6, 14, 8)
+        outer.setSpacing(4)
         outer.addLayout(controls)
         outer.addWidget(self.curve)
         for signal in (

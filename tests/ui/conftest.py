@@ -1,0 +1,83 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from guiapp.document import arranging, detecting
+from guiapp.document.jobs import wait_for_workers
+from guiapp.document.samples import KARATE_CLUB
+from guiapp.document.state import begin
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Scoring
+from guiapp.ui import launch
+from tests.ui.user import User
+
+
+@pytest.fixture
+def open_window(qtbot, monkeypatch):
+    """Opens the real window on a networkx graph, or on the karate club, and checks that it closes cleanly."""
+    monkeypatch.setattr(arranging, "SHORTEST_UNFOLDING", 0.0)
+    windows = []
+
+    def open_(source=None, *, settled=True):
+        start = (
+            KARATE_CLUB.begin(Scoring()) if source is None else begin(Graph.from_networkx(source), Scoring())
+        )
+        window = launch.open_window(start)
+        windows.append(window)
+        window.resize(1280, 720)
+        qtbot.waitUntil(window.isActiveWindow)
+        user = User(window, qtbot)
+        if settled:
+            user.wait()
+        return user
+
+    yield open_
+    for window in windows:
+        window.document.undo_stack.setClean()
+        assert window.close()
+    assert wait_for_workers(20)
+    for window in windows:
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()
+
+
+def _held(make_job, gate, is_far_enough):
+    def job(*arguments):
+        steps = make_job(*arguments)
+        while True:
+            try:
+                progress = next(steps)
+            except StopIteration as stop:
+                return stop.value
+            yield progress
+            while is_far_enough(progress) and not gate.wait(0.01):
+                yield progress
+
+    return job
+
+
+@pytest.fixture
+def slow_layout(monkeypatch):
+    """The layout stays halfway until this event is set."""
+    gate = threading.Event()
+    monkeypatch.setattr(
+        arranging,
+        "layout_job",
+        _held(arranging.layout_job, gate, lambda step: step.partial and step.fraction > 0.5),
+    )
+    return gate
+
+
+@pytest.fixture
+def slow_louvain(monkeypatch):
+    """A run that the user starts stays after its first pass until this event is set."""
+    gate = threading.Event()
+    monkeypatch.setattr(detecting, "louvain", _held(detecting.louvain, gate, lambda step: True))
+    return gate

@@ -1,0 +1,166 @@
+import networkx as nx
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from guiapp.document import playback
+from guiapp.document.samples import SAMPLES
+from guiapp.drawing.theme import qcolour
+from tests.ui.user import CTRL, LEFT
+
+
+def colours_on_screen(user):
+    """Read each node's colour from the pixels, beside its label."""
+    frame = user.canvas.picture.frame()
+    radii = user.document.sizes.radii(frame.request.viewport)
+    points = [
+        user.canvas.point_of(node) - QPoint(0, round(0.7 * radius)) for node, radius in enumerate(radii)
+    ]
+    return [frame.image.pixelColor(point).rgb() for point in points]
+
+
+def test_at_every_position_q_is_that_of_the_colours_shown(user):
+    user.drag(9, user.row_point(user.community(17)))
+    user.click(QPoint(5, 5))
+    user.key(Qt.Key.Key_Home)
+    end, curve = user.document.state.history.end, user.window.timeline.curve
+    assert len(set(colours_on_screen(user))) == 34
+    for position in range(end + 1):
+        assert user.document.cursor == position
+        user.check_q(colours_on_screen(user))
+        (time,), (value,) = curve.dot.getData()
+        assert value == pytest.approx(user.true_q(), abs=1e-9)
+        assert np.interp(time, *curve.line.getData()) == pytest.approx(value, abs=1e-9)
+        user.key(Qt.Key.Key_Right)
+    assert user.document.cursor == end
+
+
+def test_survivors_wear_their_final_colours_from_the_start(user):
+    final = set(colours_on_screen(user))
+    user.key(Qt.Key.Key_Home)
+    assert final < set(colours_on_screen(user))
+
+
+@pytest.mark.parametrize(("unit", "bounds"), [("pass", "pass_bounds"), ("level", "level_bounds")])
+def test_stepping_by_pass_and_level(user, unit, bounds):
+    stops = getattr(user.document.state.history.run.trace, bounds).tolist()
+    user.command(f"step-by-{unit}")
+    for stop in stops[-2::-1]:
+        user.key(Qt.Key.Key_Left)
+        assert user.document.cursor == stop
+    for stop in stops[1:]:
+        user.key(Qt.Key.Key_Right)
+        assert user.document.cursor == stop
+
+
+def test_scrubbing(user):
+    view, seen = user.window.timeline.curve.viewport(), []
+    QTest.mousePress(view, LEFT, pos=QPoint(0, 30))
+    for x in range(0, view.width(), 60):
+        QTest.mouseMove(view, QPoint(x, 31))
+        seen.append(user.document.cursor)
+        user.check_q()
+    QTest.mouseRelease(view, LEFT)
+    assert seen == sorted(seen)
+    assert len(set(seen)) > 10
+
+
+def test_watching_plays_pauses_and_ends_at_the_result(user, monkeypatch):
+    player = user.window.workspace.playback
+    user.key(Qt.Key.Key_L, CTRL)
+    user.qtbot.waitUntil(lambda: player.is_playing)
+    assert user.document.cursor < user.document.state.history.end
+    user.key(Qt.Key.Key_Space)
+    assert not player.is_playing
+    monkeypatch.setattr(playback, "SECONDS_PER_RUN", 0.2)
+    user.key(Qt.Key.Key_Space)
+    user.qtbot.waitUntil(lambda: not player.is_playing)
+    assert user.document.cursor == user.document.state.history.end
+    user.check_q()
+
+
+@pytest.mark.parametrize("source", [nx.karate_club_graph(), nx.barabasi_albert_graph(3000, 3, seed=1)])
+@pytest.mark.parametrize("speed", [1, 4])
+def test_a_run_of_any_size_plays_in_twenty_seconds(open_window, source, speed):
+    user = open_window(source)
+    user.command(f"speed-{speed}")
+    player = user.window.workspace.playback
+    player.play()
+    player.advance(19.9 / speed)
+    assert player.is_playing
+    player.advance(0.2 / speed)
+    assert not player.is_playing
+
+
+def test_an_edit_in_mid_run_starts_from_the_colours_shown(user):
+    end = user.document.cursor
+    for _ in range(12):
+        user.key(Qt.Key.Key_Left)
+    expected = user.window.membership()
+    expected[8] = user.community(17)
+    user.drag(9, 17)
+    assert user.window.membership().tolist() == expected.tolist()
+    user.command("undo")
+    assert (user.document.cursor, user.document.state.history.end) == (end - 12, end)
+
+
+def test_a_new_run_keeps_colours_and_can_be_undone(user):
+    user.document.recolour(user.community(17), 0x123456)
+    user.drag(9, 17)
+    edited = user.window.membership().tolist()
+    user.command("run-next")
+    user.wait()
+    assert user.document.state.seed == 1
+    assert colours_on_screen(user)[5] == qcolour(0x123456).rgb()
+    user.command("undo")
+    assert (user.window.membership().tolist(), user.document.state.seed) == (edited, 0)
+
+
+def test_the_curve_streams_and_cancel_leaves_things_as_they_were(user, slow_louvain):
+    before, curve = user.document.state, user.window.timeline.curve
+    user.command("watch")
+    user.qtbot.waitUntil(lambda: user.window.workspace.detector.streaming is not None)
+    assert curve.line.getData()[1][-1] < user.q_shown - 0.01
+    QTest.mouseClick(user.window.status.cancel, LEFT)
+    slow_louvain.set()
+    user.qtbot.wait(50)
+    assert user.document.state is before
+    assert curve.line.getData()[1][-1] == pytest.approx(user.true_q())
+
+
+def test_an_edit_during_a_run_is_never_overwritten(user, slow_louvain):
+    user.command("watch")
+    user.press(9)
+    user.move(17)
+    slow_louvain.set()
+    user.wait()
+    user.release()
+    assert user.community(9) == user.community(17)
+    assert "Louvain was stopped" in user.notices
+
+
+def test_opening_another_graph_in_mid_run(user, slow_louvain):
+    user.command("watch")
+    user.command(f"sample-{SAMPLES[2].title}")
+    user.qtbot.waitUntil(lambda: user.document.graph.node_count == 77)
+    slow_louvain.set()
+    user.wait()
+    assert user.document.undo_stack.count() == 0
+    user.check_q()
+
+
+def test_closing_in_mid_run(open_window, slow_louvain, slow_layout):
+    user = open_window(settled=False)
+    user.command("watch")
+    assert len(user.window.workspace.jobs.running) == 2
+    assert user.window.close()
+    assert not user.window.workspace.jobs.running
+
+
+def test_the_curve_follows_the_weights(open_window):
+    user = open_window(nx.les_miserables_graph())
+    user.command("weights")
+    user.wait()
+    assert user.window.timeline.curve.line.getData()[1][-1] == pytest.approx(user.true_q(), abs=1e-9)
+    assert user.true_q() != pytest.approx(user.document.state.history.run.trace.final_modularity)
