@@ -1,61 +1,77 @@
-"""Louvain's method (Blondel, Guillaume, Lambiotte and Lefebvre, 2008), with every move recorded.
+"""Louvain's method and Leiden's, with every move recorded.
 
-Every node starts alone. In a pass, nodes are visited in seeded order, and each moves to the neighbouring
-community with the largest positive
+Louvain (Blondel, Guillaume, Lambiotte and Lefebvre, 2008): every node starts alone. In a pass, nodes are
+visited in seeded order, and each moves to the neighbouring or empty community with the largest positive
 
     ΔQ = (k_iB − k_iA) / m − γ k_i (D_B − D_A + k_i) / 2m²
 
 When passes stop helping, each community collapses into one unit and the next level begins. A last step
 splits any community that is not connected. The result is a good partition, not a proved optimum.
+
+Leiden (Traag, Waltman and van Eck, 2019) refines each community into connected pieces and collapses those,
+so that a piece can still change sides. A new round starts again on the nodes, from the last one's result.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 import numpy as np
 
+from guiapp.communities.climbing import Climber, LevelStart
+from guiapp.communities.kinds import Method
 from guiapp.communities.moving import Mover
-from guiapp.communities.trace import Level, Moves, Trace, unused_numbers
-from guiapp.communities.units import UnitGraph
-from guiapp.graph.components import connected_pieces
+from guiapp.communities.problem import Found, Problem
+from guiapp.communities.recording import Recorder, with_new_numbers
+from guiapp.communities.trace import Level, Moves, Trace
+from guiapp.communities.units import UnitGraph, compact
 from guiapp.graph.network import Network
-from guiapp.runtime.arrays import Int32s, Integers, UInt32s
-from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.arrays import Int32s, UInt32s
 from guiapp.runtime.work import Job, Progress
 
-# Up to this many slots, every pass visits every unit, as the textbook does. Beyond it, a pass visits only
-# the units whose neighbours have moved.
-_SLOTS_VISITED_IN_FULL = 20_000
+# Up to this many slots, every pass visits every unit, as the textbook does, and Leiden goes on until a round
+# changes nothing.
+_SLOTS_OF_A_SMALL_GRAPH = 20_000
+_LEIDEN_ROUNDS = 2
+
+
+def run_recorded(problem: Problem, method: Method, threaded: bool = True) -> Job[Found]:
+    """Louvain or Leiden."""
+    nodes, refines = UnitGraph.of(problem.network, problem.pinned, threaded), method == Method.LEIDEN
+    random = np.random.default_rng(problem.seed)
+    climber = Climber(problem.resolution, random, refines, _SLOTS_OF_A_SMALL_GRAPH)
+    recorder = Recorder(problem)
+    membership, made = problem.first_numbers.view(np.uint32), 0
+    for round_number in count(1):
+        title = f"Leiden: round {round_number}," if refines else "Louvain:"
+        membership = yield from _record_round(climber, nodes, membership, recorder, title)
+        trace, numbers = recorder.end_round()
+        enough = round_number >= _LEIDEN_ROUNDS and len(nodes.neighbours) > _SLOTS_OF_A_SMALL_GRAPH
+        if not refines or enough or len(trace) == made:
+            break
+        made = len(trace)
+
+    groups, survivors = compact(membership)
+    trace, groups, numbers = _split_disconnected(problem, trace, groups, numbers[survivors])
+    if problem.start is None:
+        by_size = np.argsort(-np.bincount(groups), kind="stable")
+        trace = trace.renumbered(numbers[by_size], np.arange(len(numbers)))
+    return Found.at_end_of(trace)
 
 
 def louvain(network: Network, resolution: float = 1.0, seed: int = 0) -> Job[Trace]:
-    """Run Louvain. Each progress report's `partial` is a function that returns the trace so far.
-
-    The final communities are numbered from 0 by falling size.
-    """
-    network.require_defined()
-    if seed < 0:
-        raise CoterieError(f"The seed must be a whole number from 0 up, not {seed}.")
-    random = np.random.default_rng(seed)
-    units = UnitGraph.of(network)
-    unit_of_node = np.arange(len(units), dtype=np.uint32)
-    numbers = np.arange(len(units), dtype=np.int32)
-    trace = Trace(network, resolution, (), numbers)
+    """Louvain's trace alone. Each progress report's `partial` returns the trace so far."""
+    problem = Problem(network, resolution, seed)
+    problem.check()
+    job = run_recorded(problem, Method.LOUVAIN)
     while True:
-        alone = np.arange(len(units), dtype=np.uint32)
-        mover = Mover(units, alone, len(units))
-        level = Level(unit_of_node, alone, numbers, Moves.room_for(0), ())
-        improved = yield from _run_level(trace, level, mover, random.permutation(alone))
-        if improved is None:
-            break
-        trace = improved
-        groups, survivors = _compact(mover.communities)
-        units = units.collapsed(groups, len(survivors))
-        unit_of_node, numbers = groups.take(unit_of_node), numbers[survivors]
-
-    trace, unit_of_node, numbers = _split_disconnected(trace, unit_of_node, numbers)
-    by_size = np.argsort(-np.bincount(unit_of_node), kind="stable")
-    return trace.renumbered(numbers[by_size], np.arange(len(numbers)))
+        try:
+            progress = next(job)
+        except StopIteration as stop:
+            trace: Trace = stop.value.trace
+            return trace
+        yield replace(progress, partial=partial(lambda found: found().trace, progress.partial))
 
 
 def rescore(trace: Trace, network: Network) -> Job[Trace]:
@@ -64,58 +80,53 @@ def rescore(trace: Trace, network: Network) -> Job[Trace]:
     nodes, levels = replace(UnitGraph.of(network), total=network.total or 1.0), []
     for level in trace.levels:
         yield Progress("Redrawing the curve")
-        levels.append(_priced(level, nodes))
+        levels.append(_priced(level, nodes) if len(level) else level)
     return replace(trace, network=network, levels=tuple(levels))
 
 
-def _run_level(trace: Trace, level: Level, mover: Mover, order: UInt32s) -> Job[Trace | None]:
-    """Passes until none helps. Returns the longer trace, or None if nothing moved."""
-    batches: list[Moves] = []
-    pass_ends: list[int] = []
-    made = 0
-
-    def extended(batch_count: int, ends: tuple[int, ...]) -> Trace:
-        moves = Moves.joined(batches[:batch_count])
-        return replace(trace, levels=(*trace.levels, replace(level, moves=moves, pass_ends=ends)))
-
+def _record_round(
+    climber: Climber, nodes: UnitGraph, membership: UInt32s, recorder: Recorder, title: str
+) -> Job[UInt32s]:
+    events = climber.climb(nodes, membership)
     while True:
-        made_before = made
-        text = f"Louvain: level {len(trace.levels) + 1}, pass {len(pass_ends) + 1}"
-        for batch in mover.improve(order, trace.resolution):
-            batches.append(batch)
-            made += len(batch.units)
-            yield Progress(text, partial=partial(extended, len(batches), (*pass_ends, made)))
-        if made == made_before:
-            return extended(len(batches), tuple(pass_ends)) if made else None
-        pass_ends.append(made)
-        if len(mover.units.neighbours) > _SLOTS_VISITED_IN_FULL:
-            order = mover.unsettled
+        try:
+            event = next(events)
+        except StopIteration as stop:
+            result: UInt32s = stop.value
+            return result
+        if isinstance(event, LevelStart):
+            recorder.begin_level(event)
+        else:
+            recorder.add(event)
+            text = f"{title} level {recorder.level_number}, pass {event.pass_number}"
+            yield Progress(text, partial=partial(_found, recorder.so_far()))
 
 
-def _compact(communities: UInt32s) -> tuple[UInt32s, Integers]:
-    """Renumber without gaps. Also returns the old number of each new one."""
-    used = np.zeros(len(communities), bool)
-    used[communities] = True
-    survivors = np.flatnonzero(used)
-    rank = np.empty(len(communities), np.uint32)
-    rank[survivors] = np.arange(len(survivors))
-    return rank.take(communities), survivors
+def _found(trace: Callable[[], Trace]) -> Found:
+    return Found.at_end_of(trace())
 
 
-def _split_disconnected(trace: Trace, groups: UInt32s, numbers: Int32s) -> tuple[Trace, UInt32s, Int32s]:
-    """The largest piece of each community stays, and each other piece founds a community of its own."""
-    pieces, count = connected_pieces(trace.network.adjacency, groups.view(np.int32))
-    if count == len(numbers):
+def _split_disconnected(
+    problem: Problem, trace: Trace, groups: UInt32s, numbers: Int32s
+) -> tuple[Trace, UInt32s, Int32s]:
+    """The pinned or else the largest piece of each community stays, and each other piece founds a new one."""
+    pieces, piece_count = problem.pieces(groups.view(np.int32))
+    if piece_count == len(numbers):
         return trace, groups, numbers
-    piece_of_node = pieces.view(np.uint32)
-    start = np.empty(count, np.uint32)
+    start = np.empty(piece_count, np.uint32)
     start[pieces] = groups
-    by_size = np.lexsort((-np.bincount(pieces), start))
-    leaving = by_size[1:][np.diff(start[by_size]) == 0]
+    claims = np.bincount(pieces)
+    if problem.pinned is not None:
+        claims[pieces[problem.pinned]] = len(pieces) + 1
+    by_claim = np.lexsort((-claims, start))
+    leaving = by_claim[1:][np.diff(start[by_claim]) == 0]
     moves = Moves.room_for(len(leaving))
-    moves.units[:], moves.targets[:] = leaving, np.arange(len(numbers), count)
-    numbers = np.append(numbers, unused_numbers(numbers, len(leaving))).astype(np.int32)
-    level = Level(piece_of_node, start, numbers, moves, (len(leaving),), splits=True)
+    moves.units[:], moves.targets[:] = leaving, np.arange(len(numbers), piece_count)
+    numbers = with_new_numbers(numbers, piece_count, problem.taken)
+    last_round = trace.levels[-1].round if trace.levels else 1
+    level = Level(
+        pieces.view(np.uint32), start, numbers, moves, (len(leaving),), splits=True, round=last_round
+    )
     end = start.copy()
     end[leaving] = moves.targets
     level = _priced(level, UnitGraph.of(trace.network))

@@ -6,13 +6,14 @@ import numpy as np
 
 from guiapp.communities.trace import Moves
 from guiapp.communities.units import UnitGraph
-from guiapp.runtime.arrays import Float64s, Out, UInt8s, UInt32s, sums_by
+from guiapp.runtime.arrays import Float64s, Out, UInt8s, UInt32s
 from guiapp.runtime.kernels import helper, kernel
 from guiapp.runtime.prefetch import prefetch
 
 # A gain must exceed this fraction of the unit's own weight, or rounding would let ties swap for ever.
 TOLERANCE = 1e-10
 _SLOTS_PER_CALL = 2_000_000
+_SPARE_COMMUNITIES = 64
 
 
 class Mover:
@@ -21,26 +22,26 @@ class Mover:
     def __init__(self, units: UnitGraph, start: UInt32s, community_count: int) -> None:
         self.units = units
         self.communities = start.copy()
-        # One row a community, so that a candidate costs one cache miss: the weight linking it to the unit
-        # being visited, its out-weight and, with direction, its in-weight.
+        self.community_count = community_count
+        """It grows when a unit leaves for an empty community, since an emptied one is never used again."""
         self._width = 3 if units.directed else 2
-        table = np.zeros((community_count, self._width))
-        table[:, 1] = sums_by(start, units.outs, community_count)
-        if units.directed:
-            table[:, 2] = sums_by(start, units.ins, community_count)
-        self._table = table.ravel()
+        self._table = self._totals(start, community_count + _SPARE_COMMUNITIES)
+        self._candidates = np.empty(units.widest, np.uint32)
+        self._room = Moves.room_for(len(units))
         self.unsettled = np.empty(0, np.uint32)
         """After a pass: the units that a neighbour's move has given reason to look again."""
 
     def improve(self, order: UInt32s, resolution: float) -> Iterator[Moves]:
         """One pass over the given units, in batches of bounded work."""
         units, visited, queued = self.units, 0, 0
-        waiting, queue = np.zeros(len(units), np.uint8), np.empty(len(units) + 1, np.uint32)
+        # A pinned unit seems to be waiting already, so it is never queued.
+        waiting = np.zeros(len(units), np.uint8) if units.pinned is None else units.pinned.astype(np.uint8)
         waiting[order] = 1
-        candidates = np.empty(units.widest, np.uint32)
+        queue = np.empty(len(units) + 1, np.uint32)
         while visited < len(order):
-            room = Moves.room_for(len(order) - visited)
-            seen, made, queued = _visit(
+            if self.community_count * self._width == len(self._table):
+                self._table = np.append(self._table, np.zeros_like(self._table))
+            seen, made, queued, self.community_count = _visit(
                 units.offsets,
                 units.neighbours,
                 units.weights,
@@ -50,17 +51,41 @@ class Mover:
                 resolution,
                 order[visited:],
                 self.communities,
+                self.community_count,
                 waiting,
                 queue,
                 queued,
                 self._table,
                 self._width,
-                candidates,
-                *room,
+                self._candidates,
+                *self._room,
             )
             visited += seen
-            yield room.first(made)
+            yield self._room.first(made)
         self.unsettled = queue[:queued]
+
+    def refined(self, order: UInt32s, resolution: float) -> UInt32s:
+        """Leiden's refinement: each unit's piece, which is connected and lies within one community."""
+        units = self.units
+        pieces = np.arange(len(units), dtype=np.uint32)
+        _refine(
+            units.offsets,
+            units.neighbours,
+            units.weights,
+            units.outs,
+            units.ins,
+            units.total,
+            resolution,
+            order,
+            self.communities,
+            pieces,
+            np.ones(len(units), np.uint8),
+            self._totals(pieces, len(units)),
+            self._width,
+            self._candidates,
+            np.empty(units.widest),
+        )
+        return pieces
 
     def replay(self, movers: UInt32s, targets: UInt32s) -> Moves:
         """Make the given moves, whatever they gain."""
@@ -80,6 +105,14 @@ class Mover:
         )
         return room
 
+    def _totals(self, communities: UInt32s, rows: int) -> Float64s:
+        """One row a community, so that a candidate costs one cache miss: the weight linking it to the unit
+        being visited, its out-weight and, with direction, its in-weight.
+        """
+        table = np.zeros(rows * self._width)
+        _fill(table, self._width, communities, self.units.outs, self.units.ins)
+        return table
+
 
 @helper
 def _chance(table: Float64s, width: int, community: int, out_share: float, in_share: float) -> float:
@@ -97,6 +130,12 @@ def _add(table: Float64s, width: int, community: int, out_weight: float, in_weig
 
 
 @kernel
+def _fill(table: Out[Float64s], width: int, communities: UInt32s, outs: Float64s, ins: Float64s) -> None:
+    for unit in range(len(communities)):
+        _add(table, width, communities[unit], outs[unit], ins[unit])
+
+
+@kernel
 def _visit(
     offsets: UInt32s,
     neighbours: UInt32s,
@@ -107,6 +146,7 @@ def _visit(
     resolution: float,
     order: UInt32s,
     communities: Out[UInt32s],
+    empty: int,
     waiting: Out[UInt8s],
     queue: Out[UInt32s],
     queued: int,
@@ -118,11 +158,11 @@ def _visit(
     targets: Out[UInt32s],
     inside_changes: Out[Float64s],
     expected_changes: Out[Float64s],
-) -> tuple[int, int, int]:
-    """Returns how many entries of `order` were used, how many moves were made, and the queue's length."""
+) -> tuple[int, int, int, int]:
+    """Returns the entries of `order` used, the moves made, the queue's length and the next empty community."""
     weighted = len(weights) > 0
     seen, made, work = 0, 0, 0
-    while seen < len(order) and work < _SLOTS_PER_CALL:
+    while seen < len(order) and work < _SLOTS_PER_CALL and empty * width < len(table):
         if seen + 8 < len(order):
             far, near = order[seen + 8], order[seen + 4]
             prefetch(offsets, far)
@@ -157,7 +197,9 @@ def _visit(
         home_chance = _chance(table, width, home, out_share, in_share) - 2 * out_share * in_weight
         best, best_benefit = home, home_link - resolution * home_chance
         best_benefit += TOLERANCE * (out_weight + in_weight) * (1 + resolution)
-        if foreign_link <= best_benefit:
+        if best_benefit < 0:
+            best, best_benefit = np.uint32(empty), 0.0
+        elif foreign_link <= best_benefit:
             continue  # not even all its other neighbours together could draw it away
 
         # A community's link only grows, so its best running benefit is its final one.
@@ -179,6 +221,7 @@ def _visit(
         inside_changes[made] = (best_link - home_link) / total
         expected_changes[made] = (_chance(table, width, best, out_share, in_share) - home_chance) / total
         made += 1
+        empty += int(best == empty)
         communities[unit] = best
         _add(table, width, home, -out_weight, -in_weight)
         _add(table, width, best, out_weight, in_weight)
@@ -188,7 +231,62 @@ def _visit(
                 waiting[other] = 1
                 queue[np.uint64(queued)] = other
                 queued += 1
-    return seen, made, queued
+    return seen, made, queued, empty
+
+
+@kernel
+def _refine(
+    offsets: UInt32s,
+    neighbours: UInt32s,
+    weights: Float64s,
+    outs: Float64s,
+    ins: Float64s,
+    total: float,
+    resolution: float,
+    order: UInt32s,
+    communities: UInt32s,
+    pieces: Out[UInt32s],
+    alone: Out[UInt8s],
+    table: Out[Float64s],
+    width: int,
+    candidates: Out[UInt32s],
+    links: Out[Float64s],
+) -> None:
+    """Each unit that is still alone joins the piece of its own community that raises Q most."""
+    weighted = len(weights) > 0
+    for place in range(len(order)):
+        if place + 8 < len(order):
+            far, near = order[place + 8], order[place + 4]
+            prefetch(offsets, far)
+            prefetch(communities, far)
+            prefetch(outs, far)
+            prefetch(neighbours, offsets[near])
+            if weighted:
+                prefetch(weights, offsets[near])
+        unit = order[place]
+        if not alone[unit]:
+            continue
+        home, count = communities[unit], 0
+        for slot in range(offsets[unit], offsets[unit + 1]):
+            other = neighbours[slot]
+            candidates[np.uint64(count)] = pieces[other]
+            links[np.uint64(count)] = weights[slot] if weighted else 1.0
+            count += int(communities[other] == home)
+
+        out_share, in_share = outs[unit] / total, ins[unit] / total
+        best, best_benefit = unit, 0.0
+        for index in range(count):
+            piece = candidates[index]
+            row = np.uint64(piece * width)
+            table[row] += links[index]
+            benefit = table[row] - resolution * _chance(table, width, piece, out_share, in_share)
+            if benefit > best_benefit:
+                best, best_benefit = piece, benefit
+        for index in range(count):
+            table[np.uint64(candidates[index] * width)] = 0.0
+        if best != unit:
+            pieces[unit], alone[best] = best, 0
+            _add(table, width, best, outs[unit], ins[unit])
 
 
 @kernel

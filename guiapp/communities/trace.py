@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from guiapp.graph.network import Network
-from guiapp.graph.partition import Terms
+from guiapp.graph.partition import Partition, Terms
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, UInt32s
 
 
@@ -49,6 +49,10 @@ class Level:
     """How many of the level's moves were made by the end of each pass."""
     splits: bool = False
     """True for the last step, in which the pieces of disconnected communities part."""
+    order: UInt32s | None = None
+    """The units that every pass visits, in turn. None where passes visit only the unsettled ones."""
+    round: int = 1
+    """Leiden's iteration. Each round starts again on the nodes themselves."""
 
     def __len__(self) -> int:
         return len(self.moves.units)
@@ -65,6 +69,7 @@ class Step:
     target: int
     gain: float
     splits: bool
+    round: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +80,9 @@ class Trace:
     resolution: float
     levels: tuple[Level, ...]
     first_numbers: Int32s
-    """Each node's community at position 0, where all are alone."""
+    """Each node's community at position 0."""
+    first_terms: Terms | None = None
+    """Set only where the nodes are no longer in the network's order, so that it cannot be worked out."""
 
     def __len__(self) -> int:
         return int(self.level_bounds[-1])
@@ -96,10 +103,10 @@ class Trace:
     @cached_property
     def terms(self) -> tuple[Float64s, Float64s]:
         """The inside and expected terms at every position."""
-        alone, moves = self._alone, [level.moves for level in self.levels]
+        first, moves = self._first_terms, [level.moves for level in self.levels]
         return (
-            np.cumsum(np.concatenate([[alone.inside], *(each.inside_changes for each in moves)])),
-            np.cumsum(np.concatenate([[alone.expected], *(each.expected_changes for each in moves)])),
+            np.cumsum(np.concatenate([[first.inside], *(each.inside_changes for each in moves)])),
+            np.cumsum(np.concatenate([[first.expected], *(each.expected_changes for each in moves)])),
         )
 
     @property
@@ -114,7 +121,7 @@ class Trace:
         changes = [
             (level.moves.inside_changes.sum(), level.moves.expected_changes.sum()) for level in self.levels
         ]
-        return Terms(*np.sum([self._alone, *changes], axis=0).tolist()).modularity(self.resolution)
+        return Terms(*np.sum([self._first_terms, *changes], axis=0).tolist()).modularity(self.resolution)
 
     def membership_at(self, position: int) -> Int32s:
         if position == 0:
@@ -139,12 +146,14 @@ class Trace:
             target=int(level.numbers[target]),
             gain=float(inside - self.resolution * expected),
             splits=level.splits,
+            round=level.round,
         )
 
     def renumbered(self, survivors: Integers, numbers: Integers, reserved: Iterable[int] = ()) -> Trace:
         """Give the final communities new numbers from the start. The others take the lowest ones left."""
-        mapping = np.full(int(self.first_numbers.max(initial=-1)) + 1, -1, np.int32)
-        mapping[self.first_numbers] = -2
+        in_use = np.concatenate([self.first_numbers, *(level.numbers for level in self.levels)])
+        mapping = np.full(int(in_use.max(initial=-1)) + 1, -1, np.int32)
+        mapping[in_use] = -2
         mapping[survivors] = numbers
         passing = np.flatnonzero(mapping == -2)
         mapping[passing] = unused_numbers(np.append(numbers, np.fromiter(reserved, int)), len(passing))
@@ -154,10 +163,16 @@ class Trace:
     def reordered(self, order: Integers) -> Trace:
         """The same run for a caller who lists the nodes in another order. It cannot be rescored."""
         levels = tuple(replace(level, unit_of_node=level.unit_of_node[order]) for level in self.levels)
-        return replace(self, levels=levels, first_numbers=self.first_numbers[order])
+        return replace(
+            self, levels=levels, first_numbers=self.first_numbers[order], first_terms=self._first_terms
+        )
 
     @cached_property
-    def _alone(self) -> Terms:
+    def _first_terms(self) -> Terms:
+        if self.first_terms is not None:
+            return self.first_terms
+        if np.bincount(self.first_numbers).max(initial=0) > 1:
+            return Partition.of(self.network, self.first_numbers).terms
         network, total = self.network, self.network.total or 1.0
         return Terms(network.loops.sum() / total, ((network.outs / total) * (network.ins / total)).sum())
 

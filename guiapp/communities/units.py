@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from guiapp.graph.network import Network
-from guiapp.runtime.arrays import Float64s, Int64s, Out, UInt32s, sums_by
+from guiapp.runtime.arrays import Bools, Float64s, Int64s, Out, UInt32s, sums_by
 from guiapp.runtime.kernels import kernel
 from guiapp.runtime.prefetch import prefetch
 from guiapp.runtime.work import core_count, on_all_cores
@@ -29,9 +29,12 @@ class UnitGraph:
     ins: Float64s
     total: float
     directed: bool
+    pinned: Bools | None = None
+    """The units that hold a pinned node. They never move, which is all it takes to obey the pins."""
+    threaded: bool = True
 
     @classmethod
-    def of(cls, network: Network) -> UnitGraph:
+    def of(cls, network: Network, pinned: Bools | None = None, threaded: bool = True) -> UnitGraph:
         all_ones = not network.weighted and not network.directed
         return cls(
             network.adjacency.offsets,
@@ -41,6 +44,8 @@ class UnitGraph:
             network.ins,
             network.total,
             network.directed,
+            pinned,
+            threaded,
         )
 
     def __len__(self) -> int:
@@ -80,7 +85,7 @@ class UnitGraph:
             )
             return neighbours[:filled], weights[:filled]
 
-        threads = min(core_count(), 1 + len(self.neighbours) // _SLOTS_WORTH_A_THREAD)
+        threads = min(core_count() if self.threaded else 1, 1 + len(self.neighbours) // _SLOTS_WORTH_A_THREAD)
         cuts = np.searchsorted(slots_before, np.arange(threads) * len(self.neighbours) // threads).tolist()
         neighbours, weights = zip(*on_all_cores(merge, pairwise([*cuts, count])), strict=True)
         outs = sums_by(groups, self.outs, count)
@@ -92,7 +97,32 @@ class UnitGraph:
             sums_by(groups, self.ins, count) if self.directed else outs,
             self.total,
             self.directed,
+            None if self.pinned is None else np.bincount(groups[self.pinned], minlength=count) > 0,
+            self.threaded,
         )
+
+
+def compact(communities: UInt32s) -> tuple[UInt32s, UInt32s]:
+    """Renumber without gaps. Also returns the old number of each new one."""
+    ranks = np.zeros(int(communities.max()) + 1, np.uint32)
+    renumbered, survivors = np.empty_like(communities), np.empty_like(ranks)
+    return renumbered, survivors[: _rank(communities, ranks, renumbered, survivors)]
+
+
+@kernel
+def _rank(
+    communities: UInt32s, ranks: Out[UInt32s], renumbered: Out[UInt32s], survivors: Out[UInt32s]
+) -> int:
+    for community in communities:
+        ranks[community] = 1
+    count = 0
+    for community in range(len(ranks)):
+        used = int(ranks[community])
+        ranks[community], survivors[count] = count, community
+        count += used
+    for unit in range(len(communities)):
+        renumbered[unit] = ranks[communities[unit]]
+    return count
 
 
 @kernel

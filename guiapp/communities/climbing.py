@@ -1,0 +1,75 @@
+"""The level loop that Louvain, Leiden and Best share: move units, collapse them, and go on a level up."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.communities.moving import Mover
+from guiapp.communities.trace import Moves
+from guiapp.communities.units import UnitGraph, compact
+from guiapp.runtime.arrays import Integers, UInt32s
+
+
+class LevelStart(NamedTuple):
+    unit_of_node: UInt32s
+    start: UInt32s
+    survivors: Integers
+    """What each community of `start` was called on the level below, or in the membership given."""
+    order: UInt32s | None
+
+
+class Batch(NamedTuple):
+    moves: Moves
+    pass_number: int
+    community_count: int
+    """How many communities the level has had, counting emptied ones and those that units left to found."""
+
+
+@dataclass(frozen=True)
+class Climber:
+    resolution: float
+    random: np.random.Generator
+    refines: bool
+    """True for Leiden, which collapses the refined pieces of communities. Louvain collapses them whole."""
+    slots_visited_in_full: int = 0
+    """On a larger level, each later pass visits only the units whose neighbours have moved."""
+
+    def climb(self, units: UnitGraph, membership: UInt32s) -> Generator[LevelStart | Batch, None, UInt32s]:
+        """One round, from a membership up to the level at which every unit is alone.
+
+        Returns each node's community, under the names that the last level gave them.
+        """
+        unit_of_node = np.arange(len(units), dtype=np.uint32)
+        start, survivors = compact(membership)
+        while True:
+            order = self.random.permutation(len(units)).astype(np.uint32)
+            movable = order if units.pinned is None else order[~units.pinned[order]]
+            in_full = len(units.neighbours) <= self.slots_visited_in_full
+            yield LevelStart(unit_of_node, start, survivors, movable if in_full else None)
+            mover = Mover(units, start, len(survivors))
+            yield from self._passes(mover, movable, in_full)
+
+            communities, survivors = compact(mover.communities)
+            if len(survivors) == len(units):
+                return mover.communities.take(unit_of_node)
+            groups, count = communities, len(survivors)
+            if self.refines:
+                pieces, founders = compact(mover.refined(order, self.resolution))
+                # If no units joined, the next level would be this one again.
+                if len(founders) < len(units):
+                    groups, count = pieces, len(founders)
+            start = np.empty(count, np.uint32)
+            start[groups] = communities
+            units, unit_of_node = units.collapsed(groups, count), groups.take(unit_of_node)
+
+    def _passes(self, mover: Mover, order: UInt32s, in_full: bool) -> Generator[Batch, None, None]:
+        pass_number, moved = 0, True
+        while moved:
+            pass_number, moved = pass_number + 1, False
+            for moves in mover.improve(order, self.resolution):
+                moved |= len(moves.units) > 0
+                yield Batch(moves, pass_number, mover.community_count)
+            if not in_full:
+                order = mover.unsettled

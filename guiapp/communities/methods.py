@@ -1,0 +1,95 @@
+"""Finding communities by any of the methods."""
+
+import math
+
+import numpy as np
+
+from guiapp.communities.kinds import Method
+from guiapp.communities.louvain import run_recorded
+from guiapp.communities.problem import Found, Problem, numbered_by_size
+from guiapp.graph.adjacency import Adjacency
+from guiapp.graph.network import Network
+from guiapp.runtime.arrays import Int32s, Integers, sums_by
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.work import Job, Progress
+
+
+def find(
+    problem: Problem, method: Method = Method.LOUVAIN, *, effort: float = 1.0, time_limit: float | None = None
+) -> Job[Found]:
+    """Each progress report's `partial`, when present, is a function that returns the `Found` so far.
+
+    `effort` scales the work of Best. `time_limit`, in seconds, is for Exact.
+    """
+    return _find(problem, method, effort, time_limit, threaded=True)
+
+
+def find_on_one_thread(problem: Problem, method: Method, *, effort: float = 1.0) -> Job[Found]:
+    """The same result as `find` without the thread pool, so that a task of `on_all_cores` may run it."""
+    return _find(problem, method, effort, None, threaded=False)
+
+
+def split_community(
+    network: Network, members: Integers, resolution: float, seed: int, pins: Int32s | None = None
+) -> Job[Int32s]:
+    """Run Leiden on some nodes as if they were the whole graph. `pins` is for all the network's nodes.
+
+    Returns the part of each member, from 0 by falling size.
+    """
+    nodes, places = np.unique(members, return_inverse=True)
+    problem = Problem(_among(network, nodes), resolution, seed, pins=None if pins is None else pins[nodes])
+    if problem.network.why_undefined:
+        return numbered_by_size(problem.first_numbers)[places]
+    job = find(problem, Method.LEIDEN)
+    while True:
+        try:
+            next(job)
+        except StopIteration as stop:
+            parts: Int32s = stop.value.membership
+            return parts[places]
+        yield Progress("Splitting the community")
+
+
+def _find(
+    problem: Problem, method: Method, effort: float, time_limit: float | None, threaded: bool
+) -> Job[Found]:
+    problem.check()
+    if not (math.isfinite(effort) and effort > 0):
+        raise CoterieError(f"The effort must be a number above 0, not {effort}.")
+    if time_limit is not None and not time_limit > 0:
+        raise CoterieError(f"The time limit must be a number of seconds above 0, not {time_limit}.")
+    if method == Method.BEST:
+        from guiapp.communities.best import search
+
+        return (yield from search(problem, effort, threaded))
+    if method == Method.EXACT:
+        from guiapp.communities.exact import prove
+
+        return (yield from prove(problem, effort, time_limit, threaded))
+    return (yield from run_recorded(problem, method, threaded))
+
+
+def _among(network: Network, nodes: Integers) -> Network:
+    """The edges between some nodes, which are in rising order.
+
+    A network does not say which way an edge's weight runs, so each node keeps its ratio of out to in.
+    """
+    places = np.full(network.node_count, -1, np.int32)
+    places[nodes] = np.arange(len(nodes))
+    edges = places[network.edges]
+    inside = (edges[:, 0] >= 0) & (edges[:, 1] >= 0)
+    edges, weights = edges[inside], network.edge_weights[inside]
+    strengths = sums_by(edges.ravel(), np.repeat(weights, 2), len(nodes))
+    outs, ins = network.outs[nodes], network.ins[nodes]
+    kept = np.divide(strengths, outs + ins, out=np.zeros(len(nodes)), where=strengths > 0)
+    return Network(
+        edges,
+        Adjacency.of(edges, len(nodes)),
+        weights,
+        network.loops[nodes],
+        outs * kept,
+        ins * kept,
+        float(weights.sum()),
+        network.weighted,
+        network.directed,
+    )
