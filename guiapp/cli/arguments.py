@@ -106,7 +106,7 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
         "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
     )
     reading.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
-    reading.add_argument("--shape", choices=["edges", "matrix"], help="what a table holds")
+    reading.add_argument("--shape", choices=["edges", "matrix", "neighbours"], help="what a table holds")
     reading.add_argument(
         "--negative",
         choices=["refuse", "drop", "absolute", "ignore"],

@@ -8,8 +8,8 @@ import pyarrow as pa
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import FileProblem, NegativeWeights, listed, shown
 from guiapp.formats.looks import take_looks
-from guiapp.formats.options import NO_WEIGHT, ReadOptions
-from guiapp.formats.values import named, numbers_of, typed
+from guiapp.formats.options import NO_WEIGHT, WEIGHT_NAMES, ReadOptions
+from guiapp.formats.values import decimal_marks, named, numbers_of, typed
 from guiapp.graph.build import build_graph
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.graph import Graph
@@ -41,8 +41,8 @@ def assemble(draft: Draft, options: ReadOptions, title: str) -> Job[Graph]:
 
 
 def default_weight(columns: dict[str, pa.Array]) -> str:
-    """The column `weight`, or else `value` unless it is all words."""
-    name = named(columns, "weight", "value")
+    """The column `weight` or the like, or else `value` unless it is all words."""
+    name = named(columns, *WEIGHT_NAMES)
     if name is None or columns[name].null_count == len(columns[name]):
         return NO_WEIGHT
     start = columns[name].drop_null()[:1000]
@@ -68,7 +68,7 @@ def _weighted_rows(draft: Draft, options: ReadOptions) -> EdgeRows:
     if name == NO_WEIGHT:
         offered = [each for each, column in draft.edge_columns.items() if is_numeric(column)]
         if options.weight is None and (
-            offered := [each for each in offered if not named([each], "id", "suid")]
+            offered := [each for each in offered if not named([each], "id", "suid", "root_index")]
         ):
             draft.notes.append(
                 f"No weights were read. These could be chosen as the weight: {listed(offered)}."
@@ -76,6 +76,8 @@ def _weighted_rows(draft: Draft, options: ReadOptions) -> EdgeRows:
         return EdgeRows(draft.ends, np.ones(len(draft.ends)), draft.one_way, None, draft.edge_columns)
 
     column = draft.edge_columns.pop(name)
+    if draft.weight is None:
+        draft.decimal = options.decimal or decimal_marks(column)[0]
     weights = _finite_weights(draft, column)
     if (negative := weights < 0).any():
         count = counted(int(negative.sum()), "edge")

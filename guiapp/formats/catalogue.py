@@ -23,12 +23,14 @@ class Format(NamedTuple):
 TEXT_TABLE = Format(
     "Edge lists and tables", "tables.reading", (".csv", ".tsv", ".tab", ".edges", ".edgelist", ".ncol")
 )
+NEIGHBOURS = Format("Adjacency lists and SIF", "tables.reading", (".adjlist", ".sif"))
 WORKBOOK = Format("Excel workbooks", "tables.reading", (".xlsx", ".xlsm"))
 PARQUET = Format("Parquet", "tables.reading", (".parquet", ".pq"))
 MATRIX_MARKET = Format("Matrix Market", "matrix_market", (".mtx", ".mm"))
 PAJEK = Format("Pajek", "pajek", (".net", ".paj"), r"\*\s*(vertices|network|partition|vector|arcs|edges)\b")
 FORMATS = (
     TEXT_TABLE,
+    NEIGHBOURS,
     WORKBOOK,
     PARQUET,
     Format("GraphML", "graphml", (".graphml", ".graphmlz"), r"(?=<)(?s:.*?)<(\w+:)?graphml[\s>]"),
@@ -39,6 +41,16 @@ FORMATS = (
     MATRIX_MARKET,
     Format("DOT", "dot", (".dot", ".gv"), r'(strict\s+)?(di)?graph\b\s*("[^"]*"|[^\s{]+)?\s*\{'),
     Format("UCINET DL", "ucinet", (".dl",), r"dl[\s,]+(n|nr|nc|nm|format)\b\s*[=,\s]"),
+)
+# These would pass for edge lists and give another graph: their titles, extensions and openings.
+_UNREAD = (
+    ("GDF", ".gdf", r"nodedef>"),
+    ("VNA", ".vna", r"\*(node|tie) data"),
+    ("DIMACS", ".dimacs", r"(c\b.*\n+)*p +[a-z]+ +\d+ +\d+"),
+    ("TGF", ".tgf", None),
+    ("LGL", ".lgl", None),
+    ("METIS", ".metis", None),
+    ("XGMML", ".xgmml", r"<(?s:.{0,2000})XGMML"),
 )
 # These say little about what is inside.
 VAGUE_EXTENSIONS = (".txt", ".dat", ".xml")
@@ -74,6 +86,9 @@ def text_format(name: str, head: str) -> Format:
     for candidate in FORMATS:
         if candidate.opening and re.match(candidate.opening, start, re.IGNORECASE):
             return candidate
+    for title, extension, pattern in _UNREAD:
+        if name.lower().endswith(extension) or (pattern and re.match(pattern, head[:5000], re.IGNORECASE)):
+            raise FileProblem(f"This is {title}, which Coterie does not read. Export GraphML, GML or CSV.")
     if re.match(r"(?i)<(\?xml|!doctype|html)", start):
         raise FileProblem(
             "This is a web page or XML, but neither GraphML nor GEXF. If it was downloaded, get the raw file."

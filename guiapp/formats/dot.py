@@ -40,6 +40,7 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
     for record, line in parser.distinct.values():
         parser.found.edges.add(record, line)
     draft = parser.found.draft(parser.directed)
+    draft.label_by("name")  # igraph numbers its nodes
     if parser.kind != "end":
         draft.notes.append("Read the first graph and skipped what follows it.")
     return draft

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from guiapp.formats.draft import Columns
 from guiapp.formats.errors import shown
 from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME, colour_texts
+from guiapp.formats.options import WEIGHT_NAMES
 from guiapp.formats.values import TEXT, as_text, named, text_names, texts, unused
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.graph import Graph
@@ -107,7 +108,7 @@ class Export:
             ends, weights = distinct
         elif not self.directed:
             ends = np.sort(ends, axis=1)
-        if rows.weight_name is not None or (weights != 1).any() or named(columns, "weight", "value"):
+        if rows.weight_name is not None or (weights != 1).any() or named(columns, *WEIGHT_NAMES):
             while former := named(columns, "weight"):
                 self._rename(columns, former, "unused_weight")
             columns = {"weight": pa.array(weights), **columns}

@@ -17,7 +17,8 @@ from guiapp.formats.values import Kind, numerals
 from guiapp.runtime.work import Job
 
 _NODE_LISTS = ("nodes", "vertices")
-_EDGE_LISTS = ("links", "edges")
+_EDGE_LISTS = ("links", "edges", "arcs", "connections", "relationships")
+_VOSVIEWER_NODES = ("network", "items")
 _ID_KEYS = ("id", "key", "Id", "ID", "_id", "name", "label")
 # Cytoscape, graphology and the JSON Graph Format keep attributes one level down.
 _INNER_KEYS = ("data", "attributes", "metadata")
@@ -27,7 +28,7 @@ _KINDS: dict[type, Kind] = {int: "integer", float: "real", bool: "boolean"}
 def read(source: Source, options: ReadOptions) -> Job[Draft]:
     reader = _Reader()
     yield from walk_json(source, reader.visit)
-    if not reader.ids and not reader.edge_count:
+    if not reader.edge_count and (reader.has_unread_edges or not reader.ids):
         raise FileProblem("The JSON holds no graph. It needs a list 'nodes' and a list 'links' or 'edges'.")
     draft = reader.found.draft(reader.directed, reader.ends_as_ids)
     draft.label_by("name")
@@ -41,6 +42,7 @@ class _Reader:
         self.directed: bool | None = None
         self.ids: list[str] = []
         self.edge_count = 0
+        self.has_unread_edges = False
         self.notes: list[str] = []
         self._ids_are_numbers = self._ends_are_numbers = True
         self._end_keys = "source", "target"
@@ -51,6 +53,7 @@ class _Reader:
 
     def visit(self, place: Place, index: int | None, value: Any, line: int) -> None:
         key = place[-1].lower() if place else ""
+        self.has_unread_edges |= any(each in _EDGE_LISTS for each in place[:-1])
         if index is None:
             if key == "directed" and isinstance(value, bool):
                 self.directed = value
@@ -61,7 +64,7 @@ class _Reader:
             self._edge_list = self._edge_list or key
             if key == self._edge_list:
                 self._edge(value, line)
-        elif key in _NODE_LISTS and self._is_first_graph(place):
+        elif (key in _NODE_LISTS or place == _VOSVIEWER_NODES) and self._is_first_graph(place):
             self._node(value, line)
         elif key == "adjacency" and isinstance(value, list) and index < len(self.ids):
             for neighbour in value:

@@ -28,11 +28,12 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
     notes = []
     if len(fields.counts) == 0:
         raise FileProblem("The file holds no matrix.")
+    # Some collections put the sizes in a comment, or leave them out.
+    in_comment = re.search(rf"(?m)^%\s*(\d+) \1 {len(fields.counts)}\s*$", source.head_text)
+    if not is_dense and (in_comment or fields.counts[0] == 2):
+        return (yield from tables.read(source, options))
     sizes, line = fields.row(0), int(fields.lines[0])
     if len(sizes) != 3 - is_dense or not all(re.fullmatch("[0-9]{1,30}", size) for size in sizes):
-        # Some collections put the sizes in a comment, or leave them out.
-        if not is_dense and len(sizes) == 2:
-            return (yield from tables.read(source, options))
         raise FileProblem("The numbers of rows, columns and entries were expected. Correct the line.", line)
     height, width, *stated = map(int, sizes)
     limits.NODES.check(height if height == width else height + width, line)

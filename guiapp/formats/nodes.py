@@ -40,7 +40,7 @@ class Match:
         return int(len(self.rows) - self.rows.null_count)
 
     def columns(self) -> Columns:
-        return {name: column.take(self.rows) for name, column in self.table.attributes(self.key).items()}
+        return self.table.attributes(self.key, self.rows)
 
     def strangers(self) -> pa.Array:
         """The ids that are not in the graph."""

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-Shape = Literal["edges", "matrix"]
+Shape = Literal["edges", "matrix", "neighbours"]
 Negative = Literal["refuse", "drop", "absolute", "ignore"]
 
 NO_WEIGHT = ""
 """As `ReadOptions.weight`: no column is the weight, and each row counts 1."""
+WEIGHT_NAMES = ("weight", "weights", "edge_weight", "value")
+"""The columns that are the weight unless another is chosen, the likeliest first."""
 WHITE_SPACE = " "
 """As `ReadOptions.separator`: any run of spaces and tabs."""
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": WHITE_SPACE, "pipe": "|"}

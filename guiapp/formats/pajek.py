@@ -22,6 +22,7 @@ from guiapp.runtime.work import Job
 
 _HEADING = re.compile(r"(?m)^[ \t]*\*[ \t]*(\w*)(.*)")
 _LINKS = ("arcs", "edges", "arcslist", "edgeslist", "matrix")
+_ALIASES = {"links": "edges", "nodes": "vertices"}  # as Infomap writes them
 _PER_VERTEX = ("partition", "vector", "permutation")
 _LINES = limits.EDGES._replace(most=limits.EDGES.most + limits.NODES.most)
 
@@ -121,7 +122,8 @@ def _sections(source: Source) -> Job[list[_Section]]:
         for heading in _HEADING.finditer(text) if "*" in text else ():
             sections[-1].blocks.append(Block(text[start : heading.start()], line))
             line += text.count("\n", start, heading.start())
-            sections.append(_Section(heading[1].lower(), heading[2].strip(), line))
+            kind = heading[1].lower()
+            sections.append(_Section(_ALIASES.get(kind, kind), heading[2].strip(), line))
             start = heading.end()
         sections[-1].blocks.append(Block(text[start:], line))
         yield source.progress()

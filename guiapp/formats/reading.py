@@ -35,12 +35,8 @@ def read_graph(path: Path, options: ReadOptions = DEFAULTS) -> Job[Graph]:
 def format_of(source: Source) -> catalogue.Format:
     if binary := catalogue.binary_format(source.head):
         return binary
-    try:
-        head = source.head_text
-    except FileProblem:
-        if not source.head.startswith(b"<"):
-            raise
-        head = source.head.decode("latin-1")  # XML names its own encoding
+    # XML names its own encoding, which is left to its parser. Its tags are ASCII.
+    head = source.head.decode("ascii", "ignore") if source.head.startswith(b"<?xml") else source.head_text
     if source.is_short and not head.strip():
         raise FileProblem("The file is empty.")
     return catalogue.text_format(source.name, head)

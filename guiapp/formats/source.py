@@ -24,6 +24,7 @@ CHUNK = 1 << 20
 """So much is handled at a time, which keeps each hold on the GIL short."""
 _HEAD = 1 << 18
 _KEPT_UNMEASURED = 1 << 26
+_TIGHTEST_PACKING = 200
 _PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh[1-9]1AY&SY": bz2, b"\xfd7zXZ\x00": lzma}
 _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeDecodeError)
 
@@ -81,8 +82,10 @@ class Source:
         with self._opened() as (stream, file):
             while chunk := stream.read(CHUNK):
                 unpacked += len(chunk)
-                limits.BYTES.check(unpacked)
                 self._fraction = min(1.0, file.tell() / max(size, 1))
+                # No real graph packs so tightly, so what is to come is judged by what has come.
+                is_filler = unpacked > max(_KEPT_UNMEASURED, _TIGHTEST_PACKING * file.tell())
+                limits.BYTES.check(int(unpacked / self._fraction) if is_filler else unpacked)
                 yield chunk
 
     def content(self, lines: limits.Limit | None = None) -> Job[bytes]:

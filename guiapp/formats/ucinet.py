@@ -136,7 +136,8 @@ def _names(axis: _Axis) -> pa.Array:
 
 
 def _indices(axis: _Axis, cells: pa.Array, lines: Int64s, are_labels: bool) -> Int64s:
-    if not are_labels:
+    # Some files use the labels without saying that they are embedded.
+    if not are_labels and (axis.labels is None or pc.ascii_is_decimal(cells[:1]).false_count == 0):
         return node_indices(cells, lines, axis.size)
     if cells.null_count:
         raise FileProblem("A node's label is missing. Correct the line.", int(lines[present(cells).argmin()]))

@@ -1,6 +1,7 @@
 """Whatever is in a file, reading gives a graph or one clear message."""
 
 import gzip
+import re
 import subprocess
 import sys
 
@@ -148,6 +149,27 @@ def test_unpacking_stops_at_the_limit(read, monkeypatch):
     monkeypatch.setattr(limits, "BYTES", limits.BYTES._replace(most=2_000_000))
     with pytest.raises(CoterieError, match="8 GB unpacked"):
         read(gzip.compress(b"1 2\n" * 1_000_000))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+def test_files_over_a_limit_are_refused_under_a_memory_cap(saved):
+    files = [
+        saved(gzip.compress(b"1 2\n" * 1_000_000) * 60, "edges.gz"),
+        saved(gzip.compress(b"a" * 10_000_000) * 900, "bytes.gz"),
+        saved("*Vertices 2000000000\n", "nodes.net"),
+    ]
+    script = (
+        "import resource, sys; from guiapp.cli.main import main\n"
+        "resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))\n"
+        "print(*(main(['info', path]) for path in sys.argv[1:]))"
+    )
+    done = subprocess.run([sys.executable, "-c", script, *files], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["1"] * 3
+    assert re.findall("limit of (.*?)\\.", done.stderr) == [
+        "50 million edges",
+        "8 GB unpacked",
+        "20 million nodes",
+    ]
 
 
 def test_cells_far_apart_take_no_memory(read, tmp_path):

@@ -7,7 +7,9 @@ from guiapp.runtime.errors import CoterieError
 from tests.formats.views import AWKWARD, SAMPLES, attribute, places, weights
 
 OTHER_FORMATS = [
-    path for path in [*AWKWARD.iterdir(), *SAMPLES.iterdir()] if path.suffix not in (".csv", ".tsv", ".txt")
+    path
+    for path in [*AWKWARD.iterdir(), *SAMPLES.iterdir()]
+    if path.suffix not in (".csv", ".tsv", ".txt", ".sif")
 ]
 
 

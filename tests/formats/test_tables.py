@@ -127,7 +127,18 @@ def test_readings(read, text, expected):
         ("who,may,june,july\nann,3,0,2\nbob,1,1,0\n", "--shape", {"shape": "matrix"}, "ann-may"),
         ("id,label\nann,bob\n", "--nodes", {"source": "id", "target": "label"}, "ann-bob"),
         ("ann:bob\nbob:cy\n", "--separator", {"separator": ":"}, "ann-bob"),
-        ("1 2 3 4 5\n2 3\n3 4 5\n", "--source", {"source": "1", "target": "2"}, "1-2"),
+        ("1 2 3 4 5\n2 3\n2 4 5\n", "--source", {"source": "1", "target": "2"}, "1-2"),
+        ("1 2 3\n2 3\n3 4\n4\n", "--shape", {"shape": "neighbours"}, "1-3"),
+        ("ann;bob;cy\nbob;cy\ncy;dee\n", "--shape", {"shape": "neighbours"}, "ann-cy"),
+        ("name,pal1,pal2\nann,bob,cy\nbob,cy,\ncy,dee,\n", "--shape", {"shape": "neighbours"}, "ann-cy"),
+        ("1254386220 1 2\n1254386240 2 3\n", "--source", {"source": "2", "target": "3"}, "1-2"),
+        (
+            "".join(f"{row},{row * 7 % 12},{row * 5 % 11}\n" for row in range(30)),
+            "--source",
+            {"source": "2", "target": "3"},
+            "5-7",
+        ),
+        ("target,weight\nann,1\nbob,2\n", "--source", {"source": "target", "target": "weight"}, "1-ann"),
     ],
 )
 def test_an_ambiguous_table_names_the_option_that_settles_it(read, saved, text, option, settled, pair):

@@ -2,14 +2,16 @@
 
 import re
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from guiapp.formats.assembly import default_weight
 from guiapp.formats.errors import AmbiguousTable, listed, shown
 from guiapp.formats.options import WHITE_SPACE
-from guiapp.formats.tables.headings import id_columns, is_word
+from guiapp.formats.tables.headings import id_columns, is_number, is_word
 from guiapp.formats.tables.table import Table
-from guiapp.formats.values import as_text
+from guiapp.formats.values import as_text, numbers_of
 
 CHOOSE_ENDS = "Name the two columns with --source and --target."
 Finding = AmbiguousTable | str | None
@@ -38,7 +40,7 @@ def matrix_verdict(table: Table, named_ends: tuple[int, int] | None) -> bool | N
         if named_ends is not None and not (is_binary and are_words and 0 not in named_ends):
             return None
         if corner and not are_words:
-            return is_binary or width > 4 if width == height else None
+            return is_binary or width > 4 or _is_symmetric(table) if width == height else None
         if not are_unique or (corner and not is_binary and (width < 4 or id_columns([corner]))):
             return None
         return is_binary or (not corner and width > 4)
@@ -46,12 +48,35 @@ def matrix_verdict(table: Table, named_ends: tuple[int, int] | None) -> bool | N
         return True if are_unique and width == height + 1 and (width > 4 or is_binary) else None
     if width == height:
         has_no_loops = all(row[index] in _ZEROS for index, row in enumerate(table.rows))
-        is_symmetric = table.rows == [list(column) for column in zip(*table.rows, strict=True)]
-        is_clear = width > 5 or has_no_loops or is_binary or is_symmetric
+        is_clear = width > 5 or has_no_loops or is_binary or _is_symmetric(table)
         return is_clear if is_clear or width == 5 else None
     if all(map(all, table.rows)) and (width > 8 or (is_binary and set(labels) <= _BINARY)):
         return not table.grid.whole
     return None
+
+
+def lists_neighbours(table: Table, named_ends: tuple[int, int] | None) -> bool:
+    """Whether the rows may each be a node and its neighbours: it comes first once, and others list it."""
+    if len(table.columns) < 3 or len(table.rows) < 3 or len({row[0] for row in table.rows}) < len(table.rows):
+        return False
+    firsts = {row[0] for row in table.rows}
+    later = {cell for row in table.rows for cell in row[2:]} - {""}
+    if table.headings is not None:
+        # A survey: name, friend 1, friend 2.
+        is_survey = (
+            named_ends is not None and 0 not in named_ends and table.names[0] in id_columns(table.names)
+        )
+        return is_survey and all(map(is_word, firsts)) and bool(later & firsts)
+    lengths = {sum(map(bool, row)) for row in table.rows}
+    if all(map(is_number, later)):
+        # Two lengths are those of edges with and without a weight.
+        return len(lengths) > 2 and all(map(str.isdecimal, later))
+    return len(lengths) > 1 and bool(later & {cell for row in table.rows for cell in row[:2]})
+
+
+def are_timestamps(column: pa.Array) -> bool:
+    """From 1973 on, in seconds or finer units."""
+    return bool((np.nan_to_num(numbers_of(column.drop_null()[:1000])[0]) >= 1e8).mean() > 0.9)
 
 
 def question_ends(table: Table, source: str, target: str) -> Finding:
@@ -71,7 +96,8 @@ def question_ends(table: Table, source: str, target: str) -> Finding:
     is_weighted_pair = len(others) == 1 and (
         default_weight(table.columns) == others[0] or (are_words and not _is_wordy(table, others[0]))
     )
-    if others and not (share_names and are_words) and not is_weighted_pair:
+    is_weight = default_weight({target: table.columns[target]}) == target
+    if is_weight or (others and not (share_names and are_words) and not is_weighted_pair):
         return AmbiguousTable(
             f"It is not clear which columns hold the ends of the edges: they are {listed(table.names, 12)}.",
             hint=CHOOSE_ENDS,
@@ -111,12 +137,19 @@ def _question_headerless(table: Table, source: str, target: str, others: list[st
         )
     # With a time, a row number or a tag in front, it is the next two columns that share their values.
     second, third = set(table.sample(target)), set(table.sample(others[0]))
-    is_suspect = _is_wordy(table, others[0]) or 3 * len(second & third) >= max(len(second | third), 9)
+    are_shared = 3 * len(second & third) >= max(len(second | third), 9)
     sources, targets = (table.columns[name][:100_000] for name in (source, target))
-    if is_suspect and not pc.is_in(targets, sources, skip_nulls=True).true_count:
+    is_timed = are_timestamps(sources) and not are_timestamps(targets) and bool(second & third)
+    is_apart = not pc.is_in(targets, sources, skip_nulls=True).true_count
+    is_counted = are_shared and len(table.rows) >= 20 and table.counts_rows(source)
+    if is_counted or (is_apart and (are_shared or is_timed or _is_wordy(table, others[0]))):
         problem = "The table has no header, and it is not clear which columns hold the ends."
         return AmbiguousTable(problem, hint=CHOOSE_ENDS)
     return None
+
+
+def _is_symmetric(table: Table) -> bool:
+    return table.rows == [list(column) for column in zip(*table.rows, strict=True)]
 
 
 def _is_wordy(table: Table, name: str) -> bool:

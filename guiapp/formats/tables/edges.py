@@ -12,6 +12,7 @@ from guiapp.formats.assembly import default_weight
 from guiapp.formats.draft import Columns, Draft, link_by_name, two_mode
 from guiapp.formats.errors import FileProblem, shown
 from guiapp.formats.tables.doubts import has_braces
+from guiapp.formats.tables.names import settle_lookalikes, without_float_ids
 from guiapp.formats.tables.plan import Plan
 from guiapp.formats.tables.table import Table
 from guiapp.formats.values import TEXT, as_text, flags, named, present, texts, trimmed
@@ -31,7 +32,9 @@ def edge_draft(plan: Plan, nodes: tuple[pa.Array, Columns] | None = None) -> Dra
     if (again := _repeated_headers(table, plan.source)).any():
         columns, lines = {name: each.filter(~again) for name, each in columns.items()}, lines[~again]
         notes.append(f"Skipped {counted(int(again.sum()), 'repeat')} of the header.")
-    sources, targets = columns.pop(plan.source), columns.pop(plan.target)
+    sources, targets = without_float_ids(columns.pop(plan.source), columns.pop(plan.target), notes)
+    if plan.filler and plan.filler != plan.weight:
+        columns.pop(plan.filler, None)
 
     comments = "\n".join(table.grid.comments)
     if re.search(r"(?m)^%\s*bip\b", comments):  # KONECT numbers each kind of node from 1
@@ -47,7 +50,8 @@ def edge_draft(plan: Plan, nodes: tuple[pa.Array, Columns] | None = None) -> Dra
     columns = {name: each if name == weight else table.typed(each) for name, each in columns.items()}
     draft = link_by_name(sources, targets, one_way, columns, lines, *(nodes or ()))
     draft.says_directed, draft.weight, draft.decimal = says_directed, weight, plan.decimal
-    draft.notes = [*notes, *draft.notes, *_lookalikes(draft.names)]
+    draft.notes[:0] = notes
+    settle_lookalikes(draft)
     return draft
 
 
@@ -58,20 +62,6 @@ def _repeated_headers(table: Table, first: str) -> Bools:
         if again.any() and table.headings and table.headings[name]:
             again &= flags(pc.equal(table.columns[name], table.headings[name]))
     return again
-
-
-def _lookalikes(names: pa.Array) -> list[str]:
-    """Typed names that differ only in their form are still two nodes, which the user should hear of."""
-    if pc.all(pc.ascii_is_decimal(names)).as_py() is not False:
-        return []
-    plain = names if pc.all(pc.string_is_ascii(names)).as_py() else pc.utf8_normalize(names, "NFKD")
-    plain = pc.utf8_rtrim(pc.utf8_lower(plain), ".")
-    if plain == names or not (count := len(names) - len(plain.unique())):
-        return []
-    firsts = np.asarray(pc.index_in(plain, plain))
-    second = int((firsts != np.arange(len(names))).argmax())
-    pair = f"{shown(names[int(firsts[second])])} and {shown(names[second])}"
-    return [f"Kept apart {counted(count, 'pair')} of names that look alike, such as {pair}."]
 
 
 def _direction(columns: Columns, comments: str, count: int) -> tuple[Bools, bool]:

@@ -44,6 +44,8 @@ def table_matrix(plan: Plan) -> Job[Draft]:
         else:
             row_names = numerals(1, height) if row_names is None else row_names
             column_names = numerals(1, len(names)) if column_names is None else column_names
+    elif _as_r_spells(row_names) == column_names:
+        column_names = None
     else:
         shared = pc.is_in(column_names, row_names).true_count
         are_numbers = matches(row_names, r"^\d+$").all()
@@ -88,6 +90,13 @@ def _has_row_names(table: Table) -> bool:
         return True
     return table.headings is not None and (
         not table.headings[first] or len(table.columns) != len(table.lines)
+    )
+
+
+def _as_r_spells(names: pa.Array) -> pa.Array:
+    """R makes column names of row names: `Old Oak` becomes `Old.Oak`, and `7` becomes `X7`."""
+    return pc.replace_substring_regex(
+        pc.replace_substring_regex(names, r"^([^\pL.])", r"X\1"), r"[^\pL\d._]", "."
     )
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
-import numpy as np
 import pyarrow as pa
 
 from guiapp.formats.assembly import default_weight
@@ -13,16 +13,21 @@ from guiapp.formats.options import NO_WEIGHT, ReadOptions, Shape
 from guiapp.formats.tables.doubts import (
     CHOOSE_ENDS,
     Finding,
+    are_timestamps,
     has_braces,
+    lists_neighbours,
     matrix_verdict,
     question_ends,
     question_first_row,
 )
 from guiapp.formats.tables.headings import end_columns, is_number, is_word
 from guiapp.formats.tables.table import Table
-from guiapp.formats.values import TEXT, decimal_marks, matches, numbers_of
+from guiapp.formats.values import TEXT, decimal_marks, matches
 
 _THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
+_ARROWS = {"-", "--", "->", "<->", "=>", "–", "—", "→", "↔"}
+_ROW_NUMBERS = re.compile(r"(?i)|unnamed: 0|index|row|edge[ _]?id|\.\.\.1")
+"""What pandas and R write above their row numbers."""
 
 
 @dataclass
@@ -32,6 +37,8 @@ class Plan:
     source: str | None = None
     target: str | None = None
     weight: str = NO_WEIGHT
+    filler: str | None = None
+    """A column of row numbers or of arrows, which is neither an end nor an attribute."""
     decimal: str = "."
     is_explicit: bool = False
     """Whether the table itself says what it is, by the names of its columns."""
@@ -72,6 +79,12 @@ def plan_table(table: Table, options: ReadOptions, may_be_empty: bool = False) -
             plan.doubt(
                 "The table could be a matrix or a list of edges.", "Choose --shape edges or --shape matrix."
             )
+        elif is_clear is None and lists_neighbours(table, named_ends):
+            plan.shape = "neighbours"
+            plan.doubt(
+                "Each row could be a node and its neighbours, or one edge.",
+                "Choose --shape neighbours or --shape edges.",
+            )
     try:
         if plan.shape == "edges":
             _choose_ends(plan, options, named_ends)
@@ -85,13 +98,14 @@ def plan_table(table: Table, options: ReadOptions, may_be_empty: bool = False) -
 def _choose_ends(plan: Plan, options: ReadOptions, named_ends: tuple[int, int] | None) -> None:
     table = plan.table
     names = table.names
+    plan.filler = _filler(table)
     if named_ends is not None:
         guesses = [names[index] for index in named_ends]
         plan.is_explicit = True
     elif table.headings is not None and not table.headings[names[0]] and len(names) > 2:
-        guesses = names[1:3]  # the first column holds the row numbers of R or pandas
+        guesses = names[1:3]  # the first column holds the row names of R or pandas
     else:
-        guesses = names[:2]
+        guesses = [name for name in names if name != plan.filler][:2]
     plan.source, plan.target = guesses
     source, target = (None if each is None else table.find(each) for each in (options.source, options.target))
     plan.source = source or (guesses[0] if guesses[0] != target else guesses[1])
@@ -109,11 +123,19 @@ def _choose_ends(plan: Plan, options: ReadOptions, named_ends: tuple[int, int] |
             plan.hear(question_first_row(table, plan.source, plan.target))
 
 
+def _filler(table: Table) -> str | None:
+    if len(table.names) < 3:
+        return None
+    first, second = table.names[:2]
+    if table.headings is None:
+        return second if set(table.sample(second)) <= _ARROWS else None
+    return first if _ROW_NUMBERS.fullmatch(table.headings[first]) and table.counts_rows(first) else None
+
+
 def _choose_weight(plan: Plan, options: ReadOptions) -> None:
     table = plan.table
-    others = {
-        name: column for name, column in table.columns.items() if name not in (plan.source, plan.target)
-    }
+    taken = (plan.source, plan.target, plan.filler)
+    others = {name: column for name, column in table.columns.items() if name not in taken}
     third = next(iter(others), None)
     if third is not None and table.headings is None and has_braces(table, third):
         # The weight is one of the attributes inside.
@@ -125,13 +147,14 @@ def _choose_weight(plan: Plan, options: ReadOptions) -> None:
             plan.doubt("The weight cannot be the column of an end.", "Name another with --weight.")
     elif table.headings is not None:
         plan.weight = default_weight(others)
-    elif third is not None and [plan.source, plan.target] == table.names[:2]:
+    elif (
+        third is not None
+        and [plan.source, plan.target] == [each for each in table.names if each != plan.filler][:2]
+    ):
         cells = [str(cell) for cell in others[third].drop_null()[: len(table.rows)].to_pylist()]
         if sum(map(is_word, cells)) > sum(map(is_number, cells)):
             return
-        numbers = numbers_of(others[third].drop_null()[:1000])[0]
-        # From 1973 on, in seconds or finer units.
-        if (np.nan_to_num(numbers) >= 1e8).mean() > 0.9:
+        if are_timestamps(others[third]):
             plan.notes.append("The third column looks like timestamps, so it is not the weight.")
         else:
             plan.weight = third

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from guiapp.formats import catalogue
@@ -14,6 +14,8 @@ from guiapp.formats.tables.edges import edge_draft
 from guiapp.formats.tables.grid import Grid
 from guiapp.formats.tables.headings import id_columns
 from guiapp.formats.tables.matrices import table_matrix
+from guiapp.formats.tables.names import with_ends_from_names
+from guiapp.formats.tables.neighbours import neighbours_draft
 from guiapp.formats.tables.plan import Plan, plan_table
 from guiapp.formats.tables.table import Table
 from guiapp.formats.values import named
@@ -22,8 +24,8 @@ from guiapp.runtime.work import Job
 if TYPE_CHECKING:
     from guiapp.formats.tables.workbook import Workbook
 
-NODE_SHEETS = ("nodes", "vertices")
-_EDGE_SHEETS = ("edges", "links")
+NODE_SHEETS = ("nodes", "vertices", "elements")
+_EDGE_SHEETS = ("edges", "links", "connections")
 
 
 @dataclass
@@ -43,6 +45,8 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
     if plan.shape == "matrix":
         draft = yield from table_matrix(plan)
         draft.weight = options.weight or "weight"  # a matrix has no column to leave out
+    elif plan.shape == "neighbours":
+        draft = neighbours_draft(plan.table, source.name.lower().endswith(".sif"))
     else:
         plan.table.check_overflow()
         if workbook and (sheet := named(workbook.sheets, *NODE_SHEETS)) and sheet != opened.sheet:
@@ -64,13 +68,15 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
 
 def open_table(source: Source, options: ReadOptions, whole: bool = True) -> Job[Opened]:
     if catalogue.binary_format(source.head) is not catalogue.WORKBOOK:
+        if options.shape is None and source.name.lower().endswith(catalogue.NEIGHBOURS.extensions):
+            options = replace(options, shape="neighbours")
         grid = yield from single_grid(source, options.separator, whole)
-        return Opened(plan_table(Table.of(grid, options.header), options))
+        return Opened(plan_table(_table(grid, options), options))
     from guiapp.formats.tables.workbook import open_workbook
 
     workbook = yield from open_workbook(source)
     sheet, doubt = yield from _choose_sheet(workbook, options.sheet)
-    table = Table.of((yield from workbook.grid(sheet, whole)), options.header)
+    table = _table((yield from workbook.grid(sheet, whole)), options)
     plan = plan_table(table, options, may_be_empty=bool(named(workbook.sheets, *NODE_SHEETS)))
     if doubt is not None:
         plan.doubts.insert(0, doubt)
@@ -86,6 +92,14 @@ def single_grid(source: Source, separator: str | None = None, whole: bool = True
     from guiapp.formats.tables.text import text_grid
 
     return (yield from text_grid(source, separator, whole))
+
+
+def _table(grid: Grid, options: ReadOptions) -> Table:
+    if options.shape == "neighbours":
+        # A row with one cell is a node without neighbours, not a title.
+        is_headed = any(id_columns(row[:1]) for row in grid.first_rows(1))
+        return Table.of(grid, is_headed if options.header is None else options.header, may_have_titles=False)
+    return Table.of(with_ends_from_names(grid), options.header)
 
 
 def _choose_sheet(workbook: Workbook, wanted: str | None) -> Job[tuple[str, AmbiguousTable | None]]:

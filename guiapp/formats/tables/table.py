@@ -13,13 +13,15 @@ from guiapp.formats.draft import Columns
 from guiapp.formats.errors import AmbiguousTable, FileProblem, listed, shown
 from guiapp.formats.options import WHITE_SPACE
 from guiapp.formats.tables.grid import SAMPLE_ROWS, Grid
-from guiapp.formats.tables.headings import end_columns, is_heading, is_number, is_word
+from guiapp.formats.tables.headings import end_columns, id_columns, is_heading, is_number, is_word
 from guiapp.formats.values import named, present, typed
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import counted
 
 _MOST_TITLE_ROWS = 20
-_FOOTER = re.compile(r"(?i)(grand )?(totals?|sum):?$|(source|notes?): |```")
+_FOOTER = re.compile(r"(?i)(grand )?(totals?|sum):?$|(source|notes?): |```|\(\d+ rows\)$")
+_RULE = re.compile(r"[+:]*-{3,}[-+:]*")
+"""What Markdown and database shells draw under a header."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
     @staticmethod
-    def of(grid: Grid, header: bool | None) -> Table:
+    def of(grid: Grid, header: bool | None, *, may_have_titles: bool = True) -> Table:
         start, headings, notes = 0, grid.header, list(grid.notes)
         if footers := _count_footers(grid):
             notes.append(f"Skipped {counted(footers, 'row')} of totals or notes below the table.")
@@ -44,13 +46,20 @@ class Table:
             )
         rows = grid.first_rows(SAMPLE_ROWS if len(grid.columns) < 1000 else 30)
         if headings is None:
-            start = _count_titles(rows, grid.separator)
-            if start:
+            start = _count_titles(rows, grid.separator) if may_have_titles else 0
+            if may_have_titles and not header and _gives_sizes(rows, len(grid)):
+                notes.append(
+                    f"Skipped the first row, {shown(' '.join(rows[0]).strip())}, which counts the edges."
+                )
+                start, header = 1, False
+            elif start:
                 title = " ".join(filter(None, rows[0]))
                 notes.append(f"Skipped {counted(start, 'row')} above the table: {shown(title)}.")
             if rows and (_is_header(rows[start], rows[start + 1 :]) if header is None else header):
                 headings = _over_row_names(rows[start], rows[start + 1 :])
                 start += 1
+                if start < len(rows) and _RULE.fullmatch("".join(rows[start])):
+                    start += 1
         elif header is False and not grid.is_typed:
             headings = None
         columns: Columns = {}
@@ -86,14 +95,18 @@ class Table:
             f"There is no column {shown(wanted)}. The columns are {listed(self.columns, 12)}."
         )
 
-    def attributes(self, key: str) -> Columns:
-        """The columns beside that of the ids, with numbers as numbers."""
+    def attributes(self, key: str, rows: pa.Array | None = None) -> Columns:
+        """The columns beside that of the ids, in some rows or all, with numbers as numbers."""
         label = named(self.columns, "label")
+        columns = {name: each if rows is None else each.take(rows) for name, each in self.columns.items()}
         return {
-            name: column if name == label else self.typed(column)
-            for name, column in self.columns.items()
-            if name != key
+            name: each if name == label else self.typed(each) for name, each in columns.items() if name != key
         }
+
+    def counts_rows(self, name: str) -> bool:
+        """Whether a column runs 0, 1, 2 or 1, 2, 3."""
+        cells = self.sample(name)
+        return any(cells == [str(first + at) for at in range(len(cells))] for first in (0, 1))
 
     def typed(self, column: pa.Array) -> pa.Array:
         return column if self.grid.is_typed else typed(column, None, None)
@@ -123,6 +136,8 @@ def _count_titles(rows: list[list[str]], separator: str | None) -> int:
                 return index
     if len(rows) < 2:
         return 0
+    if _groups_columns(rows[0], rows[1]):
+        return 1
     usual = Counter(map(_filled, rows[len(rows) // 3 :])).most_common(1)[0][0]
     numeric = all(is_number(cell) for row in rows[len(rows) // 3 + 1 :] for cell in row[:2])
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
@@ -132,6 +147,25 @@ def _count_titles(rows: list[list[str]], separator: str | None) -> int:
         if heads_matrix or not (filled == 1 < usual or is_prose):
             return index
     return 0
+
+
+def _groups_columns(row: list[str], below: list[str]) -> bool:
+    """Whether a row only groups the headings below it, as in NodeXL's vertices and in pivot tables."""
+    if any(map(is_number, row)) or _filled(row) >= _filled(below):
+        return False
+    return "Row Labels" in below or (bool(id_columns(below)) and not any(map(is_number, below)))
+
+
+def _gives_sizes(rows: list[list[str]], height: int) -> bool:
+    """Whether the first row is `nodes edges`, and cannot be an edge: it is shorter, or its end is no node."""
+    sizes = [cell for row in rows[:1] for cell in row if cell]
+    if height < 4 or len(sizes) < 2 or sizes[-1] != str(height - 1) or len(set(sizes[:-1])) > 1:
+        return False
+    cells = [sizes[0], *(cell for row in rows[1:] for cell in row[:2])]
+    if not all(re.fullmatch("[0-9]{1,12}", cell) for cell in cells):
+        return False
+    nodes, *ends = map(int, cells)
+    return max(ends) <= nodes and (nodes < height - 2 or all(_filled(row) != len(sizes) for row in rows[1:]))
 
 
 def _reappears(row: list[str], indices: tuple[int, int], body: list[list[str]]) -> bool:
@@ -166,10 +200,14 @@ def _is_header(row: list[str], body: list[list[str]]) -> bool:
         return True
     if not body:
         return False
+    if _are_positions(row, body):
+        return True
     used = [index for index in range(len(row)) if row[index] or any(each[index] for each in body)]
     labels = [each[used[0]] for each in body]
     above = [row[index] for index in used]
-    if len(used) > 2 and ((not above[0] and all(above[1:])) or _lists(above[1:], labels)):
+    if len(used) > 2 and not above[0] and all(above[1:]):
+        return True
+    if len(used) > 2 and _lists(above[1:], labels) and not all(is_word(each[used[1]]) for each in body):
         return True
     if len(used) > 3 and not above[-1] and _lists(above[:-1], labels):
         return True
@@ -189,6 +227,14 @@ def _is_header(row: list[str], body: list[list[str]]) -> bool:
         and 2 * sum(map(is_heading, above)) >= len(above)
         and not _reappears(row, first_two, body)
     )
+
+
+def _are_positions(row: list[str], body: list[list[str]]) -> bool:
+    """pandas calls unnamed columns 0, 1, 2. That is no edge above names that are words, or above a matrix."""
+    if len(row) < 2 or row != [str(number) for number in range(len(row))]:
+        return False
+    is_matrix = all(map(all, body)) and (len(row) == len(body) > 3 or len(row) > 8)
+    return is_matrix or all(is_word(cell) for each in body for cell in each[:2])
 
 
 def _lists(headings: list[str], labels: list[str]) -> bool:

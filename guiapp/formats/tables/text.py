@@ -22,6 +22,8 @@ from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, core_count, on_all_cores
 
 _ROWS_AT_A_TIME = 5_000
+_TUPLE = re.compile(r"(?m)^\(([^()\n]+,[^()\n]+)\),?[ \t]*$")
+"""An edge as Python prints it."""
 
 
 def text_grid(source: Source, separator: str | None, whole: bool = True) -> Job[Grid]:
@@ -34,6 +36,8 @@ def text_grid(source: Source, separator: str | None, whole: bool = True) -> Job[
         blocks = [Block(head[: head.rfind('"')].rpartition("\n")[0] if head.count('"') % 2 else head, 1)]
     if blocks:
         blocks[0] = Block(re.sub(r'\A"?sep=."?[,;\t ]*(?=\n)', "", blocks[0].text), 1)
+    if all(map(_TUPLE.fullmatch, source.head_text.strip().split("\n", 60)[:60])):
+        blocks = [Block(_TUPLE.sub(r"\1", block.text), block.line) for block in blocks]
     if dialect.separator != WHITE_SPACE:
         blocks = _with_whole_quotes(blocks)
     parts: list[Grid] = []
