@@ -1,0 +1,208 @@
+"""Graphs made to order. Each generator declares its parameters, for the dialog and for lesson files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from guiapp.graph.build import build_graph
+from guiapp.graph.graph import Graph
+from guiapp.graph.rows import EdgeRows
+from guiapp.runtime.arrays import Int64s
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.text import counted
+from guiapp.runtime.work import Job, Progress, finish
+
+MOST_NODES, MOST_EDGES = 200_000, 2_000_000
+GROUP_ATTRIBUTE = "group"
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """The default gives the kind: a whole number, any number, or a list of whole numbers."""
+
+    name: str
+    label: str
+    default: int | float | tuple[int, ...]
+    least: int
+    most: int
+
+    def check(self, value: object) -> None:
+        is_list = isinstance(self.default, tuple)
+        numbers = value if is_list else [value]
+        kinds = (int, float) if isinstance(self.default, float) else (int,)
+        if not (
+            isinstance(numbers, list | tuple)
+            and numbers
+            and all(type(each) in kinds and self.least <= each <= self.most for each in numbers)
+        ):
+            kind = (
+                "a list of whole numbers" if is_list else "a number" if float in kinds else "a whole number"
+            )
+            raise CoterieError(f"'{self.name}' must be {kind} from {self.least:,} to {self.most:,}.")
+
+
+class Plan(NamedTuple):
+    """A graph's size, which is known at once, and the work of choosing its edges."""
+
+    nodes: int
+    edges: int
+    link: Callable[[np.random.Generator], Int64s]
+    group_sizes: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Generator:
+    name: str
+    title: str
+    description: str
+    parameters: tuple[Parameter, ...]
+    planner: Callable[..., Plan]
+
+    def plan(self, values: Values) -> Plan:
+        """Refuses, quickly, whatever cannot be made. A value that is left out takes its default."""
+        names = [parameter.name for parameter in self.parameters]
+        if unknown := [name for name in values if name not in names]:
+            raise CoterieError(
+                f"The generator '{self.name}' has no parameter '{unknown[0]}'. It takes: {', '.join(names)}."
+            )
+        settings = {each.name: values.get(each.name, each.default) for each in self.parameters}
+        for parameter in self.parameters:
+            parameter.check(settings[parameter.name])
+        settings.pop(SEED.name, None)
+        plan = self.planner(**settings)
+        if plan.nodes > MOST_NODES or plan.edges > MOST_EDGES:
+            raise CoterieError(
+                f"That would be {plan.nodes:,} nodes and {plan.edges:,} edges. The most that can be "
+                f"generated is {MOST_NODES:,} nodes and {MOST_EDGES:,} edges, so choose smaller numbers."
+            )
+        return plan
+
+    def generate(self, values: Values) -> Job[Graph]:
+        """Nodes are numbered from 1, and so are the groups in their attribute, if the graph has any."""
+        plan = self.plan(values)
+        yield Progress("Choosing the edges")
+        ends = plan.link(np.random.default_rng(values.get(SEED.name, SEED.default))).astype(np.int32)
+        yield Progress("Building the graph")
+        groups = np.repeat(np.arange(1, len(plan.group_sizes) + 1), np.array(plan.group_sizes, int))
+        return build_graph(
+            pa.array(np.arange(1, plan.nodes + 1)),
+            EdgeRows(ends, np.ones(len(ends)), np.zeros(len(ends), bool)),
+            node_attributes={GROUP_ATTRIBUTE: pa.array(groups)} if len(groups) else {},
+            title=self.title,
+        )
+
+    def make(self, **values: Any) -> Graph:
+        return finish(self.generate(values))
+
+
+def _random_graph(nodes: int, edges: int) -> Plan:
+    room = _pair_count(nodes)
+    if edges > room:
+        raise CoterieError(
+            f"A graph of {counted(nodes, 'node')} has room for only {counted(room, 'edge')}. "
+            "Ask for fewer edges or more nodes."
+        )
+    return Plan(nodes, edges, lambda random: _pairs(random.choice(room, edges, replace=False)))
+
+
+def _planted_partition(groups: int, size: int, degree: float, mixing: float) -> Plan:
+    edges = round(groups * size * degree / 2)
+    between = round(mixing * edges)
+    room_inside, room_between = groups * _pair_count(size), _pair_count(groups) * size * size
+    for where, count, room in (("inside", edges - between, room_inside), ("between", between, room_between)):
+        if count > room:
+            raise CoterieError(
+                f"That needs {count:,} edges {where} the groups, and there is room for {room:,}. "
+                "Lower the mean degree, or make the groups larger."
+            )
+
+    def link(random: np.random.Generator) -> Int64s:
+        pair, group = np.divmod(random.choice(room_inside, edges - between, replace=False), groups)
+        two_groups, members = np.divmod(random.choice(room_between, between, replace=False), size * size)
+        across = _pairs(two_groups) * size + np.column_stack(np.divmod(members, size))
+        return np.concatenate([_pairs(pair) + size * group[:, None], across])
+
+    return Plan(groups * size, edges, link, [size] * groups)
+
+
+def _ring_of_cliques(cliques: int, size: int) -> Plan:
+    def link(_: np.random.Generator) -> Int64s:
+        firsts = size * np.arange(cliques)
+        return np.concatenate(
+            [_cliques([size] * cliques), np.column_stack([firsts + 1, np.roll(firsts, -1)])]
+        )
+
+    return Plan(cliques * size, cliques * (_pair_count(size) + 1), link, [size] * cliques)
+
+
+def _chain_of_cliques(sizes: Sequence[int]) -> Plan:
+    def link(_: np.random.Generator) -> Int64s:
+        firsts = np.cumsum(sizes) - sizes
+        return np.concatenate([_cliques(sizes), np.column_stack([firsts[:-1], firsts[1:]])])
+
+    return Plan(sum(sizes), sum(map(_pair_count, sizes)) + len(sizes) - 1, link, sizes)
+
+
+def _cliques(sizes: Sequence[int]) -> Int64s:
+    nodes = np.array(sizes)
+    edges = nodes * (nodes - 1) // 2
+    within = np.arange(edges.sum()) - np.repeat(np.cumsum(edges) - edges, edges)
+    ends: Int64s = _pairs(within) + np.repeat(np.cumsum(nodes) - nodes, edges)[:, None]
+    return ends
+
+
+def _pair_count(count: int) -> int:
+    return count * (count - 1) // 2
+
+
+def _pairs(numbers: Int64s) -> Int64s:
+    """The pairs at these places in the list (0, 1), (0, 2), (1, 2), (0, 3), …"""
+    highs = ((1 + np.sqrt(1 + 8 * numbers)) // 2).astype(np.int64)
+    return np.column_stack([numbers - highs * (highs - 1) // 2, highs])
+
+
+SEED = Parameter("seed", "Seed", 0, 0, 2**31 - 1)
+RANDOM_GRAPH = Generator(
+    "random",
+    "Random graph",
+    "Every pair of nodes is equally likely to be linked, so any communities found are accidents.",
+    (Parameter("nodes", "Nodes", 40, 1, MOST_NODES), Parameter("edges", "Edges", 41, 0, MOST_EDGES), SEED),
+    _random_graph,
+)
+PLANTED_PARTITION = Generator(
+    "planted",
+    "Planted partition",
+    "Random edges among equal groups. The mixing is the share of edges that run between groups.",
+    (
+        Parameter("groups", "Groups", 6, 2, MOST_NODES // 2),
+        Parameter("size", "Nodes in a group", 40, 2, MOST_NODES // 2),
+        Parameter("degree", "Mean degree", 9.0, 0, 1000),
+        Parameter("mixing", "Mixing", 0.13, 0, 1),
+        SEED,
+    ),
+    _planted_partition,
+)
+RING_OF_CLIQUES = Generator(
+    "ring",
+    "Ring of cliques",
+    "Equal cliques in a circle, each joined to the next by one edge.",
+    (
+        Parameter("cliques", "Cliques", 30, 2, MOST_NODES // 2),
+        Parameter("size", "Nodes in a clique", 5, 2, 1000),
+    ),
+    _ring_of_cliques,
+)
+CHAIN_OF_CLIQUES = Generator(
+    "cliques",
+    "Cliques of chosen sizes",
+    "Cliques in a row, with one edge from the first node of each to the first node of the next.",
+    (Parameter("sizes", "Sizes", (5, 5, 40), 1, 2000),),
+    _chain_of_cliques,
+)
+GENERATORS = {
+    each.name: each for each in (RANDOM_GRAPH, PLANTED_PARTITION, RING_OF_CLIQUES, CHAIN_OF_CLIQUES)
+}

@@ -1,0 +1,43 @@
+"""The balls-and-strings experiment, whose two tallies estimate Q's two terms.
+
+Each edge is a string with a ball at either end, coloured by community. The balls of one string match with
+probability Σ L_c / m. Once the strings are cut, two balls drawn with replacement match with probability
+Σ (D_c / 2m)². A heavier string is drawn more often. With direction, one ball is a tail and the other a head.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from guiapp.graph.graph import Graph
+from guiapp.graph.matrix import links_of
+from guiapp.graph.network import Network
+from guiapp.runtime.arrays import Float64s, Int32s
+
+DRAWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """Pairs of nodes, (count, 2). They do not depend on the partition, so any can be tallied on them."""
+
+    strings: Int32s
+    balls: Int32s
+
+    @classmethod
+    def of(cls, graph: Graph, network: Network, seed: int, attempt: int = 0, count: int = DRAWS) -> Draws:
+        random = np.random.default_rng([seed % 2**64, attempt])
+        ends, weights = links_of(graph, network)
+        picked = ends[random.choice(len(ends), 3 * count, p=weights / network.total)]
+        if not network.directed:
+            picked = random.permuted(picked, axis=1)
+        strings, tails, heads = np.split(picked, 3)
+        return cls(strings, np.column_stack([tails[:, 0], heads[:, 1]]))
+
+
+def tally(pairs: Int32s, membership: Int32s) -> Float64s:
+    """After each draw, the share of the pairs so far whose colours match."""
+    matches: Float64s = np.cumsum(membership[pairs[:, 0]] == membership[pairs[:, 1]], dtype=np.float64)
+    return matches / np.arange(1, len(pairs) + 1)

@@ -1,0 +1,115 @@
+"""Q pair by pair: the adjacency and modularity matrices, sorted by community and binned to a fixed size."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network
+from guiapp.graph.partition import Partition
+from guiapp.graph.rows import Pairs
+from guiapp.runtime.arrays import Float64s, Int64s, sums_by
+
+MOST_BINS = 120
+POOLED = -1
+
+
+def links_of(graph: Graph, network: Network) -> Pairs:
+    """What Q counts: the arcs if direction is in use, and otherwise the edges."""
+    if not network.directed:
+        return Pairs(network.edges, network.edge_weights)
+    return graph.arcs if network.weighted else Pairs(graph.arcs.ends, np.ones(len(graph.arcs.ends)))
+
+
+def matrix_total(network: Network) -> float:
+    """The sum of the adjacency matrix: m with direction, and 2m without."""
+    return network.total * (1 if network.directed else 2)
+
+
+@dataclass(frozen=True, eq=False)
+class SortedMatrix:
+    """Row and column b stand for the nodes of bin b. Every value is a fraction of `matrix_total`.
+
+    A bin never straddles communities, except that those too small to fill one are pooled, whole, at the end.
+    """
+
+    partition: Partition
+    resolution: float
+    bin_of_node: Int64s
+    communities: Int64s
+    """For each bin: its community, or POOLED."""
+    observed: Float64s
+    outs: Float64s
+    ins: Float64s
+
+    @classmethod
+    def of(
+        cls, graph: Graph, partition: Partition, resolution: float, most_bins: int = MOST_BINS
+    ) -> SortedMatrix:
+        network = partition.network
+        bins, communities = _bins(partition, most_bins)
+        count = len(communities)
+        ends, weights = links_of(graph, network)
+        cells = bins[ends[:, 0]] * count + bins[ends[:, 1]]
+        observed = sums_by(cells, weights, count * count).reshape(count, count) / network.total
+        if not network.directed:
+            observed = (observed + observed.T) / 2
+        outs, ins = (sums_by(bins, each, count) / network.total for each in (network.outs, network.ins))
+        return cls(partition, resolution, bins, communities, observed, outs, ins)
+
+    @cached_property
+    def sizes(self) -> Int64s:
+        """The number of nodes in each bin."""
+        return np.bincount(self.bin_of_node)
+
+    @property
+    def is_binned(self) -> bool:
+        return len(self.communities) < len(self.bin_of_node)
+
+    @cached_property
+    def terms(self) -> Float64s:
+        """The modularity matrix: observed less expected."""
+        return self.observed - self.resolution * np.outer(self.outs, self.ins)
+
+    @cached_property
+    def blocks(self) -> list[range]:
+        """The bins of each diagonal block: a community, or one bin of pooled communities."""
+        starts = np.flatnonzero((np.diff(self.communities, prepend=-2) != 0) | (self.communities == POOLED))
+        return list(map(range, starts, [*starts[1:], len(self.communities)]))
+
+    @cached_property
+    def counted(self) -> Float64s:
+        """What each cell adds to Q: the terms of its pairs that share a community."""
+        counted = np.where(self.communities[:, None] == self.communities, self.terms, 0.0)
+        pooled = np.flatnonzero(self.communities == POOLED)
+        if len(pooled):
+            bin_of_community = np.zeros(len(self.partition.sizes), np.int64)
+            bin_of_community[self.partition.membership] = self.bin_of_node
+            shares = sums_by(bin_of_community, self.partition.shares(self.resolution), len(counted))
+            counted[np.ix_(pooled, pooled)] = np.diag(shares[pooled])
+        return counted
+
+    def nodes_in(self, bin_: int) -> Int64s:
+        return np.flatnonzero(self.bin_of_node == bin_)
+
+
+def _bins(partition: Partition, most_bins: int) -> tuple[Int64s, Int64s]:
+    """Each node's bin, and each bin's community."""
+    membership, sizes = partition.membership, partition.sizes
+    width = -(-len(membership) // most_bins)
+    parts = sizes // width
+    order = np.argsort(membership, kind="stable")
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) - _starts(sizes)[membership[order]]
+    firsts = np.where(parts > 0, _starts(parts), parts.sum() + _starts(sizes * (parts == 0)) // width)
+    bins = firsts[membership] + ranks * parts[membership] // sizes[membership]
+    communities = np.full(bins.max() + 1, POOLED)
+    communities[: parts.sum()] = np.repeat(np.arange(len(sizes)), parts)
+    return bins, communities
+
+
+def _starts(lengths: Int64s) -> Int64s:
+    return np.cumsum(lengths) - lengths

@@ -1,0 +1,1 @@
+"""The Explain tab: Q with its working."""

@@ -1,0 +1,132 @@
+"""The experiment's picture: a bag of strings, and the pair that has just come out of it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from guiapp.drawing.labels import paint_text
+from guiapp.drawing.theme import font, qcolour
+from guiapp.graph.experiment import DRAWS
+from guiapp.ui.look import Look
+
+Colours = tuple[int, int]
+STRINGS_IN_VIEW = 16
+_SLOW_DRAWS, _SECONDS_A_DRAW, _FAST_SECONDS, _CUT_SECONDS = 4, 0.9, 3.4, 1.4
+_PHASE_SECONDS = _SLOW_DRAWS * _SECONDS_A_DRAW + _FAST_SECONDS
+SECONDS = 2 * _PHASE_SECONDS + _CUT_SECONDS
+_HEIGHT, _BAG_CENTRE, _BAG_MOUTH = 96, QPointF(52, 58), QPointF(52, 16)
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
+
+@dataclass(frozen=True)
+class Moment:
+    """How far the experiment has got. A few draws are slow enough to follow, and the rest gather speed."""
+
+    strings: int
+    balls: int
+    cut: float
+    """From 0 for whole strings to 1 for loose balls."""
+    flight: float
+    """From 0 to 1 as the latest pair leaves the bag."""
+
+    @classmethod
+    def at(cls, seconds: float) -> Moment:
+        strings, first_flight = _drawn(seconds)
+        balls, second_flight = _drawn(seconds - _PHASE_SECONDS - _CUT_SECONDS)
+        cut = min(max((seconds - _PHASE_SECONDS) / _CUT_SECONDS, 0), 1)
+        return cls(strings, balls, cut, second_flight if cut else first_flight)
+
+
+def _drawn(seconds: float) -> tuple[int, float]:
+    slow = max(seconds / _SECONDS_A_DRAW, 0)
+    if slow < _SLOW_DRAWS:
+        return math.ceil(slow), min(2.5 * (slow - math.ceil(slow) + 1), 1)
+    fast = min((slow - _SLOW_DRAWS) * _SECONDS_A_DRAW / _FAST_SECONDS, 1)
+    return round(_SLOW_DRAWS * (DRAWS / _SLOW_DRAWS) ** fast), 1
+
+
+class Bag(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._look = look
+        self._moment = Moment.at(0)
+        self._contents: list[Colours] = []
+        self._drawn: Colours | None = None
+        self._is_match = False
+        self.setFixedHeight(_HEIGHT)
+        self.setAccessibleName("The bag of strings")
+
+    def show_moment(
+        self, moment: Moment, contents: list[Colours], drawn: Colours | None, is_match: bool
+    ) -> None:
+        self._moment, self._contents, self._drawn, self._is_match = moment, contents, drawn, is_match
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, moment = self._look.theme, self._moment
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(qcolour(theme.muted), 1.3))
+            painter.setBrush(qcolour(theme.canvas))
+            painter.drawPath(_outline())
+            self._paint_contents(painter)
+            table = QRectF(110, 14, self.width() - 110, 44)
+            caption = table.translated(0, 34)
+            if self._drawn is None:
+                text = "Cutting every string…" if moment.cut else "A string for every edge"
+                paint_text(painter, text, table.translated(0, 14), font(12), theme.muted)
+                return
+            eased = 1 - (1 - moment.flight) ** 2
+            centre = _BAG_MOUTH + (table.center() - _BAG_MOUTH) * eased
+            reach = QPointF(8 + 30 * eased, 0)
+            self._paint_pair(painter, centre - reach, centre + reach, self._drawn, 4 + 8 * eased)
+            if moment.flight == 1:
+                text, colour = ("They match", theme.gain) if self._is_match else ("No match", theme.muted)
+                paint_text(painter, text, caption, font(12, bold=True), colour)
+
+    def _paint_contents(self, painter: QPainter) -> None:
+        count, cut = len(self._contents), self._moment.cut
+        scattered = np.random.default_rng(0).permutation(2 * count).reshape(-1, 2).tolist()
+        for index, colours in enumerate(self._contents):
+            centre, reach = _spot(index, count, 0.86), QPointF(math.cos(5 * index), math.sin(5 * index)) * 7
+            first, second = (
+                tied + (_spot(loose, 2 * count, 1) - tied) * (cut * cut * (3 - 2 * cut))
+                for tied, loose in zip((centre - reach, centre + reach), scattered[index], strict=True)
+            )
+            self._paint_pair(painter, first, second, colours, 3.3)
+
+    def _paint_pair(
+        self, painter: QPainter, first: QPointF, second: QPointF, colours: Colours, radius: float
+    ) -> None:
+        painter.setPen(
+            QPen(qcolour(self._look.theme.text, max(1 - 4 * self._moment.cut, 0)), radius / 8 + 0.6)
+        )
+        painter.drawLine(first, second)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for place, colour in zip((first, second), colours, strict=True):
+            painter.setBrush(qcolour(colour))
+            painter.drawEllipse(place, radius, radius)
+
+
+def _spot(index: int, count: int, spread: float) -> QPointF:
+    """Places spread evenly through the bag."""
+    radius, angle = spread * math.sqrt((index + 0.5) / count), index * _GOLDEN_ANGLE
+    return _BAG_CENTRE + QPointF(41 * radius * math.cos(angle), 30 * radius * math.sin(angle))
+
+
+def _outline() -> QPainterPath:
+    path = QPainterPath(QPointF(26, 4))
+    path.lineTo(34, 17)
+    path.cubicTo(8, 26, 1, 48, 2, 64)
+    path.cubicTo(3, 88, 24, 94, 52, 94)
+    path.cubicTo(80, 94, 101, 88, 102, 64)
+    path.cubicTo(103, 48, 96, 26, 70, 17)
+    path.lineTo(78, 4)
+    path.quadTo(52, 10, 26, 4)
+    return path

@@ -1,0 +1,38 @@
+"""What the Explain tab's pages share."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+
+from guiapp.document.workspace import Workspace
+from guiapp.graph.partition import Partition
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import plain_label
+
+
+class Page(QWidget):
+    """Follows the partition, drags included, but only while it can be seen and Q is defined."""
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self._document, self._drag, self._look = workspace.document, workspace.drag, look
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(18, 4, 12, 10)
+        self._column.setSpacing(6)
+        for signal in (self._document.partition_changed, self._drag.changed, look.changed):
+            signal.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        if self.isVisible() and self._document.modularity is not None:
+            self._show(self._drag.partition)
+
+    def _show(self, partition: Partition) -> None:
+        raise NotImplementedError
+
+
+def paragraph(name: str = "", role: str = "small") -> QLabel:
+    label = plain_label(role=role, name=name)
+    label.setWordWrap(True)
+    return label

@@ -1,0 +1,160 @@
+"""Q pair by pair: the matrix, and the term of the cell under the pointer."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QToolTip, QWidget
+
+from guiapp.document.jobs import Jobs
+from guiapp.document.phrases import describe_nodes
+from guiapp.document.workspace import Workspace
+from guiapp.graph.graph import Graph
+from guiapp.graph.matrix import POOLED, SortedMatrix
+from guiapp.graph.partition import Partition
+from guiapp.runtime.text import counted, format_change
+from guiapp.runtime.work import Job, Progress
+from guiapp.ui.explain import formulas
+from guiapp.ui.explain.heat_map import HeatMap
+from guiapp.ui.explain.page import Page, paragraph
+from guiapp.ui.explain.typeset import Formula
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import ElidedLabel, configured
+
+_JOB = "matrix"
+_SIZE_WORTH_A_WORKER = 20_000
+_SMALLEST_MAP = 150
+_KINDS = {
+    "Modularity matrix": "Blue pairs are linked more than chance expects, and red ones less. "
+    "The outlined blocks add up to Q.",
+    "Adjacency matrix": "Blue marks the links. Those in the outlined blocks are inside communities.",
+}
+
+
+class PairsPage(Page):
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self.jobs = Jobs(self)
+        self.jobs.failed.connect(workspace.jobs.failed)
+        self.matrix: SortedMatrix | None = None
+        self.map = HeatMap()
+        self.kind = configured(
+            QComboBox(), accessibleName="Matrix to show", focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self.kind.addItems(list(_KINDS))
+        self._formula, self._term = Formula(look, "by-pair"), Formula(look, "of-cell")
+        self._pair, self._verdict = ElidedLabel("figure"), ElidedLabel("small")
+        self._pair.setObjectName("pair")
+        self._verdict.setObjectName("pair-verdict")
+        self._key = paragraph("matrix-key")
+        self._with_map: tuple[QWidget, ...] = (self.map, self._pair, self._term, self._verdict)
+        for widget in (self._formula, *self._with_map, self.kind, self._key):
+            self._column.addWidget(widget)
+        self._column.addStretch()
+        self.kind.currentIndexChanged.connect(self._paint)
+        self.map.pointed.connect(self._describe)
+        self.map.pointed.connect(self._tip)
+        self._document.opened.connect(self._forget)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.jobs.cancel_all()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.map.setFixedHeight(max(self._column.contentsRect().width(), _SMALLEST_MAP))
+
+    def _show(self, partition: Partition) -> None:
+        self._formula.show_lines(*formulas.by_pair(partition, self._document.resolution))
+        if self._is_current():
+            self._paint()
+        # A job is left to finish, or a playing timeline would never see a picture.
+        elif not self.jobs.running:
+            graph = self._document.graph
+            is_small = graph.node_count + graph.edge_count < _SIZE_WORTH_A_WORKER
+            job = _sort(graph, partition, self._document.resolution)
+            self.jobs.start(_JOB, job, self._take, inline=is_small)
+
+    def _is_current(self) -> bool:
+        matrix = self.matrix
+        return (
+            matrix is not None
+            and matrix.partition is self._drag.partition
+            and matrix.resolution == self._document.resolution
+        )
+
+    def _take(self, matrix: SortedMatrix) -> None:
+        self.matrix = matrix
+        self._paint()
+        if not self._is_current():
+            self._follow()
+
+    def _forget(self) -> None:
+        self.jobs.cancel_all()
+        self.matrix = None
+        self._paint()
+
+    def _paint(self) -> None:
+        matrix = self.matrix
+        for widget in self._with_map:
+            widget.setVisible(matrix is not None)
+        if matrix is None:
+            self._key.setText("Sorting the matrix…")
+            return
+        values = matrix.observed if self.kind.currentIndex() else matrix.terms
+        self.map.show_matrix(matrix, values, self._document.state.styles, self._look.theme)
+        self._key.setText(f"{_KINDS[self.kind.currentText()]} {_key(matrix)}")
+        self._describe()
+
+    def _describe(self) -> None:
+        matrix = self.matrix
+        if matrix is None or matrix.partition.network.node_count != self._document.graph.node_count:
+            return
+        row, column = self.map.cell or (0, min(1, len(matrix.sizes) - 1))
+        link = "to" if matrix.partition.network.directed else "and"
+        pair = f"{self._name(matrix, row, capital=True)} {link} {self._name(matrix, column, capital=False)}"
+        self._pair.setText(pair if self.map.cell else f"Point at a cell. For example: {pair}")
+        self._term.show_lines(formulas.of_cell(matrix, row, column))
+        first, second = matrix.communities[[row, column]]
+        adds = f"adds {format_change(matrix.counted[row, column])} to Q."
+        if first == POOLED and row == column:
+            self._verdict.setText(f"The part inside communities {adds}")
+        elif first == second != POOLED:
+            self._verdict.setText(f"Same community, so it {adds}")
+        else:
+            self._verdict.setText("Different communities, so it adds nothing to Q.")
+
+    def _tip(self) -> None:
+        """In a short window the term is scrolled out of sight, so it goes to the pointer instead."""
+        if self.map.cell is not None and self._verdict.visibleRegion().isEmpty():
+            lines = self._pair.text(), self._term.accessibleDescription(), self._verdict.text()
+            place = self.map.mapToGlobal(self.map.point_of(*self.map.cell))
+            QToolTip.showText(
+                place, "<br>".join(f"<nobr>{html.escape(line)}</nobr>" for line in lines), self.map
+            )
+        else:
+            QToolTip.hideText()
+
+    def _name(self, matrix: SortedMatrix, bin_: int, *, capital: bool) -> str:
+        if not matrix.is_binned:
+            return describe_nodes(self._document.graph, matrix.nodes_in(bin_), capital=capital)
+        community = int(matrix.communities[bin_])
+        home = "small communities" if community == POOLED else self._document.state.styles.name(community)
+        return f"{matrix.sizes[bin_]:,} of {home}"
+
+
+def _sort(graph: Graph, partition: Partition, resolution: float) -> Job[SortedMatrix]:
+    yield Progress("Sorting the matrix")
+    return SortedMatrix.of(graph, partition, resolution)
+
+
+def _key(matrix: SortedMatrix) -> str:
+    network = matrix.partition.network
+    link = "the arc from i to j" if network.directed else "the edge between i and j"
+    entry = f"the weight of {link}" if network.weighted else f"1 for {link}"
+    loops = ", doubled for a loop" if network.loops.any() and not network.directed else ""
+    degree = "weighted degree" if network.weighted else "degree"
+    text = f"A holds {entry}{loops}, and k is a node’s {degree}. δ is 1 in one community and 0 across two."
+    if matrix.is_binned:
+        text += f" Each row and column adds up about {counted(round(matrix.sizes.mean()), 'node')}."
+    if POOLED in matrix.communities:
+        text += " Communities smaller than that share the grey rows."
+    return text

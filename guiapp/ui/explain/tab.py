@@ -1,0 +1,109 @@
+"""The Explain tab: three ways of arriving at the same Q."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFrame,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from guiapp.document.workspace import Workspace
+from guiapp.graph.partition import Partition
+from guiapp.ui.explain.page import Page, paragraph
+from guiapp.ui.explain.pairs import PairsPage
+from guiapp.ui.explain.strings import StringsPage
+from guiapp.ui.explain.sums import SumsPage
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import configured, row
+
+_PAGES: dict[str, Callable[[Workspace, Look], Page]] = {
+    "By community": SumsPage,
+    "By pair": PairsPage,
+    "Experiment": StringsPage,
+}
+
+
+class ExplainTab(QWidget):
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self._workspace, self._look = workspace, look
+        self.pages: dict[str, Page] = {}
+        """By title. Each is made when it is first chosen."""
+        self.buttons = {title: _segment(title) for title in _PAGES}
+        self._group = QButtonGroup(self)
+        for button in self.buttons.values():
+            self._group.addButton(button)
+        self._group.buttons()[0].setChecked(True)
+        self._segments = configured(QFrame(), objectName="segments")
+        self._segments.setLayout(segments := row(*self.buttons.values(), spacing=0))
+        segments.setContentsMargins(2, 2, 2, 2)
+        self._message = paragraph("explain-message")
+        self._scrollers: dict[str, QScrollArea] = {}
+
+        head = QVBoxLayout()
+        head.setContentsMargins(18, 8, 18, 0)
+        head.addWidget(self._segments)
+        head.addWidget(self._message)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(4)
+        self._column.addLayout(head)
+        self._column.addStretch()
+        self._group.buttonClicked.connect(self._refresh)
+        workspace.document.partition_changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        document = self._workspace.document
+        title = next(title for title, button in self.buttons.items() if button.isChecked())
+        is_defined = document.modularity is not None
+        self._message.setText(_remark(document.partition, document.resolution))
+        self._message.setVisible(bool(self._message.text()))
+        self._segments.setVisible(is_defined)
+        if is_defined and title not in self.pages:
+            self._add_page(title)
+        for each, scroller in self._scrollers.items():
+            scroller.setVisible(is_defined and each == title)
+
+    def _add_page(self, title: str) -> None:
+        page = self.pages[title] = _PAGES[title](self._workspace, self._look)
+        scroller = self._scrollers[title] = configured(
+            QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would change the width, and with it the square map's height.
+        scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        scroller.setWidget(page)
+        for widget in (page, scroller.viewport()):
+            widget.setAutoFillBackground(False)
+        self._column.insertWidget(1, scroller, 1)
+
+
+def _segment(title: str) -> QToolButton:
+    button = configured(QToolButton(), text=title, checkable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+    button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return button
+
+
+def _remark(partition: Partition, resolution: float) -> str:
+    network = partition.network
+    if network.node_count == 1:
+        return "The graph has one node, so there is nothing to divide."
+    if network.why_undefined:
+        return f"{network.why_undefined} Both of its terms divide by the total weight, which is zero."
+    if len(partition.communities) == 1:
+        value = "0" if resolution == 1 else "1 − γ"
+        return f"With one community every edge is inside, just as chance expects, so Q is {value}."
+    return ""

@@ -1,0 +1,1 @@
+"""Lessons and graph generators in the window."""
