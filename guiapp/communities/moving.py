@@ -159,7 +159,7 @@ def _visit(
     inside_changes: Out[Float64s],
     expected_changes: Out[Float64s],
 ) -> tuple[int, int, int, int]:
-    """Returns the entries of `order` used, the moves made, the queue's length and the next empty community."""
+    """Returns the entries of `order` used, the moves made, the queue's length and the new `empty`."""
     weighted = len(weights) > 0
     seen, made, work = 0, 0, 0
     while seen < len(order) and work < _SLOTS_PER_CALL and empty * width < len(table):
