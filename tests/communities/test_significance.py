@@ -30,7 +30,7 @@ def test_random_graphs_seldom_pass(kind, monkeypatch):
         source = nx.gnm_random_graph(30, 70, seed, directed=kind == "directed")
         weights = np.random.default_rng(seed).lognormal(size=70) if kind == "weighted" else None
         graph = Graph.from_edges(list(source.edges), weights, directed=kind == "directed")
-        p_values.append(run(graph, Scoring(directed=True), seed=seed, samples=19).p_value)
+        p_values.append(run(graph, Scoring(directed=kind == "directed"), seed=seed, samples=19).p_value)
     assert np.mean(np.array(p_values) <= 0.05) <= 0.10
     assert np.mean(p_values) == pytest.approx(0.525, abs=0.07)
 

@@ -1,0 +1,1 @@
+"""The "Is it real?" tab."""

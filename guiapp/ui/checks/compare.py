@@ -1,0 +1,154 @@
+"""The page that compares two partitions."""
+
+from PySide6.QtCore import QTimer
+
+from guiapp.document.comparing import Compared, Source, comparing, sources
+from guiapp.document.workspace import Workspace
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.text import counted, format_q
+from guiapp.runtime.work import Job
+from guiapp.ui.checks.overlap import Flows, OverlapPlot
+from guiapp.ui.checks.page import Choice, Figures, Page, button, column, paragraph, say
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import plain_label, row
+
+_JOB = "comparing"
+_NODES_WORTH_A_WORKER = 10_000
+_SETTLING_MILLISECONDS = 150
+
+
+class ComparePage(Page):
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self.first, self.second = Choice("The first partition"), Choice("The second partition")
+        self.figures = Figures(
+            {
+                "NMI": "Normalised mutual information: 1 for equal partitions. Small communities raise it.",
+                "Adjusted Rand": "Agreement about pairs of nodes: 1 for equal partitions, about 0 by chance",
+            }
+        )
+        self.plot = OverlapPlot(workspace, look)
+        self.select, self.explanation = button(""), paragraph()
+        self._result = column(self.figures, row(self.select, None), self.plot, self.explanation)
+        rows = []
+        for word, choice in (("Compare", self.first), ("with", self.second)):
+            label = plain_label(word, "muted")
+            label.setFixedWidth(60)
+            rows.append(row(label))
+            rows[-1].addWidget(choice, 1)
+            choice.activated.connect(self._choose)
+        self._lay_out(*rows, self.message, self._result)
+
+        self.compared: Compared | None = None
+        self._pair: tuple[Source, Source] | None = None
+        self._chosen = "", ""
+        self._is_waiting = False
+        self._lights_next = False
+        # While a run plays, a large partition changes faster than it can be compared.
+        self._timer = QTimer(self, interval=_SETTLING_MILLISECONDS, singleShot=True)
+        self._timer.timeout.connect(self._start)
+        self._document.opened.connect(self._forget)
+        workspace.jobs.changed.connect(self._notice_cancelling)
+        self.select.clicked.connect(self._light)
+        self.plot.picked.connect(self._document.select)
+
+    def refresh(self) -> None:
+        offered = sources(self._document)
+        titles = list(offered)
+        for default, (choice, chosen) in enumerate(zip((self.first, self.second), self._chosen, strict=True)):
+            if titles != [choice.itemText(index) for index in range(choice.count())]:
+                choice.clear()
+                choice.addItems(titles)
+            choice.setCurrentIndex(titles.index(chosen) if chosen in offered else default)
+        pair = offered[titles[self.first.currentIndex()]], offered[titles[self.second.currentIndex()]]
+        if self._pair is not None and all(map(Source.is_same_as, pair, self._pair)):
+            return
+        self._abandon()
+        self._pair = pair
+        if self._document.graph.node_count == 1:
+            self._withdraw("The graph has one node, so all its partitions are the same.")
+        elif self._document.graph.node_count < _NODES_WORTH_A_WORKER:
+            self._start()
+        else:
+            self._withdraw("Comparing…")
+            self._timer.start()
+
+    def _choose(self) -> None:
+        self._chosen, self._pair = (self.first.currentText(), self.second.currentText()), None
+        self._lights_next = True
+        self.refresh()
+
+    def _forget(self) -> None:
+        self._abandon()
+        self._chosen, self._pair, self._lights_next = ("", ""), None, False
+        self._withdraw("")
+
+    def _abandon(self) -> None:
+        self._timer.stop()
+        self._is_waiting = False
+        self._workspace.jobs.cancel(_JOB)
+
+    def _start(self) -> None:
+        if self._pair is not None:
+            inline = self._document.graph.node_count < _NODES_WORTH_A_WORKER
+            self._workspace.jobs.start(
+                _JOB, _flows(*self._pair), self._show, failed=self._fail, inline=inline
+            )
+            self._is_waiting = not inline
+
+    def _notice_cancelling(self) -> None:
+        if self._is_waiting and _JOB not in self._workspace.jobs.running:
+            self._pair = None
+            self._withdraw("This was stopped. Choose a partition to compare again.")
+
+    def _fail(self, error: Exception) -> None:
+        self._withdraw(str(error) if isinstance(error, CoterieError) else "")
+        if not isinstance(error, CoterieError):
+            self._workspace.jobs.failed.emit(error)
+
+    def _withdraw(self, message: str) -> None:
+        self.compared, self._is_waiting = None, False
+        say(self.message, message)
+        self._result.hide()
+        self.plot.present(None)
+
+    def _show(self, flows: Flows) -> None:
+        compared = self.compared = flows.compared
+        self._is_waiting = False
+        nmi, ari = format_q(compared.comparison.nmi), format_q(compared.comparison.ari)
+        say(self.message, "")
+        self.figures.fill(nmi, ari)
+        self.plot.setFixedHeight(max(140, 40 + 15 * max(flows.sizes.shape)))
+        self.plot.present(flows, f"NMI {nmi} · adjusted Rand {ari}")
+        self.select.setText(f"Select the {counted(compared.differing, 'differing node')}")
+        self.select.setVisible(compared.differing > 0)
+        remarks = _remark(compared), compared.first.note, compared.second.note
+        self.explanation.setText(" ".join(dict.fromkeys(filter(None, remarks))))
+        self._result.show()
+        if self._lights_next:
+            self._light()
+
+    def _light(self) -> None:
+        self._lights_next = False
+        if self.compared is not None:
+            self._document.select(self.compared.comparison.differing)
+
+
+def _flows(first: Source, second: Source) -> Job[Flows]:
+    return Flows.of((yield from comparing(first, second)))
+
+
+def _remark(compared: Compared) -> str:
+    comparison = compared.comparison
+    counts = len(comparison.first.sizes), len(comparison.second.sizes)
+    if comparison.identical:
+        what = "Both are one community" if counts[0] == 1 else "The two are the same"
+        return f"{what}. Another run, an edit or a node attribute gives you more to compare."
+    if min(counts) == 1:
+        return (
+            "One of the two is a single community, which says nothing of the other, so both measures are 0."
+        )
+    return (
+        f"{counts[0]:,} communities against {counts[1]:,}. They are paired by their largest overlaps, "
+        "and a node differs if its two communities are not a pair."
+    )

@@ -1,0 +1,223 @@
+"""What the four pages share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from guiapp.communities.abreast import heuristic_for
+from guiapp.communities.kinds import Method
+from guiapp.document.checking import Check
+from guiapp.document.state import State
+from guiapp.document.workspace import Workspace
+from guiapp.runtime.work import Job
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import configured, plain_label, row
+
+_Result = TypeVar("_Result")
+MARGIN = 18
+_SCROLL_BAR = 10
+_UNDIVIDED = "The partition on show is one community. This check does not use it, but searches afresh."
+
+
+def paragraph(role: str = "small") -> QLabel:
+    label = plain_label(role=role)
+    label.setWordWrap(True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    # A long name must not widen the panel.
+    label.setMinimumWidth(1)
+    return label
+
+
+def say(label: QLabel, text: str) -> None:
+    """An empty paragraph takes no room."""
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
+def button(text: str, tooltip: str = "") -> QPushButton:
+    return configured(QPushButton(text), toolTip=tooltip, focusPolicy=Qt.FocusPolicy.TabFocus)
+
+
+def column(*items: QWidget | QLayout) -> QWidget:
+    widget = QWidget()
+    layout = QVBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(7)
+    for item in items:
+        if isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return widget
+
+
+class Choice(QComboBox):
+    """It shrinks with the panel, and scrolling the panel does not change it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Figures(QWidget):
+    """A few numbers side by side, each under its title."""
+
+    def __init__(self, tooltips: Mapping[str, str]) -> None:
+        super().__init__()
+        self.values = {title: plain_label(role="measure") for title in tooltips}
+        self.setLayout(layout := row())
+        for title, value in self.values.items():
+            cell = configured(QWidget(), toolTip=f"<qt>{tooltips[title]}</qt>")
+            stack = QVBoxLayout(cell)
+            stack.setContentsMargins(0, 0, 0, 0)
+            stack.setSpacing(0)
+            stack.addWidget(plain_label(title, "small"))
+            stack.addWidget(value)
+            value.setAccessibleDescription(title)
+            layout.addWidget(cell)
+
+    def fill(self, *texts: str) -> None:
+        for label, text in zip(self.values.values(), texts, strict=True):
+            label.setText(text)
+
+
+class Page(QWidget):
+    """A hidden page does no work: `refresh` runs when it is shown and while it stays so."""
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self._workspace, self._document, self._look = workspace, workspace.document, look
+        self.message = paragraph("muted")
+        self._document.partition_changed.connect(self._refresh_if_shown)
+
+    def begin(self) -> None:
+        """Do what the page is for, unless that is done or under way."""
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def _lay_out(self, *items: QWidget | QLayout) -> None:
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(MARGIN, 4, MARGIN - _SCROLL_BAR, 12)
+        layout.addWidget(column(*items))
+        layout.addStretch()
+
+
+class RunPage(Page, Generic[_Result]):
+    """A check that runs a method many times: a row of controls, a message, and then the result."""
+
+    verb = ""
+    introduction = ""
+    amount_name = ""
+    amounts: Sequence[tuple[str, Any]] = ()
+    """The first is the default."""
+    uses_resolution = True
+    is_live = True
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self.check: Check[_Result] = Check(
+            workspace, type(self).__name__, uses_resolution=self.uses_resolution, parent=self
+        )
+        self.run_button = configured(button(self.verb), role="run")
+        self.amount, self.method = Choice(self.amount_name), Choice("The method to run")
+        self.amount.addItems([text for text, _ in self.amounts])
+        self.method.addItems([each.label for each in Method if each == heuristic_for(each)])
+        self._controls = row(self.run_button)
+        self._controls.addWidget(self.amount, 7)
+        self._controls.addWidget(self.method, 5)
+        self._followed: Method | None = None
+        self._asked: tuple[object, ...] = ()
+        self._follow_method()
+        self._document.state_changed.connect(self._follow_method)
+        self.check.changed.connect(self._refresh_if_shown)
+        self.run_button.clicked.connect(lambda: self.check.stop() if self.check.is_running else self._run())
+
+    def make_job(self, state: State, method: Method, amount: Any) -> Job[_Result]:
+        raise NotImplementedError
+
+    def show_result(self, result: _Result | None) -> None:
+        raise NotImplementedError
+
+    def begin(self) -> None:
+        is_answered = self.check.is_running or self.check.result is not None
+        if not self._obstacle() and not (is_answered and self._asked == self._question()):
+            self._run()
+
+    def refresh(self) -> None:
+        check, obstacle = self.check, self._obstacle()
+        self.run_button.setText("Stop" if check.is_running else self.verb)
+        self.run_button.setEnabled(not obstacle)
+        for choice in (self.amount, self.method):
+            choice.setEnabled(not obstacle and not check.is_running)
+        say(self.message, obstacle or self._status())
+        self.show_result(check.so_far)
+
+    def settings(self, method: Method) -> str:
+        """What the result on show was computed with."""
+        basis = self.check.basis
+        resolution = [f"γ = {basis.scoring.resolution:g}"] if self.uses_resolution else []
+        return " · ".join([method.label, f"seed {basis.seed}", *resolution, *basis.network.describe()])
+
+    def _question(self) -> tuple[object, ...]:
+        return self._document.state.seed, self.method.currentIndex(), self.amount.currentIndex()
+
+    def _run(self) -> None:
+        method, amount = (
+            Method(self.method.currentText().lower()),
+            self.amounts[self.amount.currentIndex()][1],
+        )
+        self._asked = self._question()
+        self.check.start(self.make_job(self._document.state, method, amount), live=self.is_live)
+
+    def _follow_method(self) -> None:
+        method = self._document.state.history.method
+        if method is not None and method != self._followed:
+            self._followed = method
+            self.method.setCurrentText(heuristic_for(method).label)
+
+    def _obstacle(self) -> str:
+        if self._document.graph.node_count == 1:
+            return "The graph has one node, so there are no communities to check."
+        reason = self._document.state.network.why_undefined
+        return f"{reason} There is nothing to check." if reason else ""
+
+    def _status(self) -> str:
+        check = self.check
+        if check.is_running:
+            return "Working…" if check.so_far is None else ""
+        if check.outdated_by:
+            return (
+                f"The last result no longer holds, since you changed the {check.outdated_by}. Run it again."
+            )
+        if check.was_stopped:
+            return "This was stopped before the end, so there is no result."
+        if check.result is not None:
+            return ""
+        is_undivided = len(self._document.partition.communities) == 1
+        return f"{self.introduction}\n\n{_UNDIVIDED}" if is_undivided else self.introduction

@@ -1,0 +1,138 @@
+"""The page on resolution: the sweep, and the communities that may be hiding smaller ones."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QAbstractItemView
+
+from guiapp.communities.kinds import Method
+from guiapp.communities.sweep import Point, Sweep, below_resolution_limit, sweep
+from guiapp.document.state import State
+from guiapp.document.workspace import Workspace
+from guiapp.graph.partition import Partition
+from guiapp.runtime.text import counted
+from guiapp.runtime.work import Job
+from guiapp.ui.checks.page import RunPage, button, column, paragraph, say
+from guiapp.ui.checks.rows import Rows, fit_rows
+from guiapp.ui.checks.sweep_plot import SweepPlot, SweepView
+from guiapp.ui.look import Look
+from guiapp.ui.panels.table import Column, CommunityTable
+from guiapp.ui.widgets import plain_label, row
+
+
+class ResolutionPage(RunPage[Sweep]):
+    verb = "Sweep"
+    introduction = (
+        "A larger γ gives smaller communities. A partition that survives a wide range of γ is more "
+        "likely to mean something."
+    )
+    amount_name = "The resolutions to try"
+    amounts = tuple((f"{low} to {high}", (low, high)) for low, high in ((0.1, 10), (0.5, 2), (0.01, 100)))
+    uses_resolution = False
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self._span = 0.0, 0.0
+        self._applied: tuple[Point, State] | None = None
+        self.plot = SweepPlot(workspace, look)
+        self.plot.setFixedHeight(176)
+        self.ranges = Rows("Stable ranges", "Communities")
+        self.explanation, self.footnote = paragraph(""), paragraph()
+        self._result = column(self.plot, self.explanation, self.ranges, self.footnote)
+        self.limit = LimitList(workspace)
+        self._lay_out(self._controls, self.message, self._result, self.limit.widget)
+        self.plot.picked.connect(self._apply)
+        self.ranges.chosen.connect(self._apply_range)
+
+    def make_job(self, state: State, method: Method, amount: Any) -> Job[Sweep]:
+        self._span = amount
+        return sweep(state.network, state.seed, method, *amount)
+
+    def show_result(self, result: Sweep | None) -> None:
+        self.limit.refresh()
+        self._result.setVisible(result is not None)
+        if result is None:
+            self.plot.present(None)
+            return
+        view, settings = (
+            SweepView(result, *self._span, self._document.resolution),
+            self.settings(result.method),
+        )
+        if view != self.plot.content:
+            self.plot.present(view, settings)
+        self.footnote.setText(settings)
+        self.ranges.fill(
+            [
+                (f"γ {each.low:g} to {each.high:g}", f"{each.communities:,}", None)
+                for each in result.stable_ranges
+            ]
+        )
+        if self.check.is_running:
+            say(self.explanation, "")
+        elif result.stable_ranges:
+            say(self.explanation, "Click a point or a range to apply it.")
+        else:
+            say(
+                self.explanation,
+                "No division of this graph survives a range of γ. Click a point to apply it.",
+            )
+
+    def _apply_range(self, index: int) -> None:
+        if result := self.check.result:
+            self._apply(result.stable_ranges[index].middle)
+
+    def _apply(self, point: Point) -> None:
+        result, document = self.check.so_far, self._document
+        # The second half of a double click must not keep a second copy.
+        if result is not None and self._applied != (point, document.state):
+            name = f"{result.method.label} at γ = {point.resolution:g}, seed {self.check.basis.seed}"
+            document.add_partition(name, point.membership, resolution=point.resolution)
+            self._applied = point, document.state
+
+
+class LimitList:
+    """The communities on show that are below the resolution limit."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._document = workspace, workspace.document
+        self._judged: tuple[Partition, float] | None = None
+        self._small = np.empty(0, np.int64)
+        self.message = paragraph("")
+        self.table = CommunityTable(self._document, "Communities below the resolution limit", editable=False)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.split = button("Split", "Search the chosen community on its own")
+        heading = row(plain_label("Resolution limit", "heading"), None, self.split)
+        heading.setContentsMargins(0, 6, 0, 0)
+        self.widget = column(heading, self.message, self.table)
+        self.table.clicked.connect(self._select_members)
+        self.split.clicked.connect(lambda: workspace.detector.split(self._chosen()))
+
+    def refresh(self) -> None:
+        document, partition = self._document, self._document.partition
+        self.widget.setVisible(document.modularity is not None and document.graph.node_count > 1)
+        if self._judged != (partition, document.resolution):
+            self._judged = partition, document.resolution
+            self._small = below_resolution_limit(partition, document.resolution)
+        columns = (
+            Column("Name", document.state.styles.name),
+            Column("Nodes", lambda community: f"{partition.size_of(community):,}"),
+        )
+        self.table.show_rows(self._small, columns, (66,), None)
+        fit_rows(self.table)
+        self.split.setVisible(len(self._small) > 0)
+        if len(self._small) == 0:
+            self.message.setText("No community on show is small enough for Q to have hidden two inside it.")
+            return
+        if not self.table.currentIndex().isValid():
+            self.table.selectRow(0)
+        subject = counted(len(self._small), "community is", "communities are")
+        self.message.setText(
+            f"{subject} so small that one edge would hold two halves together. "
+            "Splitting one searches it on its own, and may lower Q."
+        )
+
+    def _chosen(self) -> int:
+        return int(self._small[max(self.table.currentIndex().row(), 0)])
+
+    def _select_members(self) -> None:
+        self._document.select(self._document.partition.members(self._chosen()))

@@ -1,0 +1,114 @@
+"""The page on how much the communities depend on the seed."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
+
+from guiapp.communities.kinds import Method
+from guiapp.communities.stability import FIRM, Stability, stability
+from guiapp.document.state import State
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.labels import one_line
+from guiapp.runtime.text import counted, format_q
+from guiapp.runtime.work import Job
+from guiapp.ui.checks.histograms import FirmnessHistogram
+from guiapp.ui.checks.page import RunPage, button, column, paragraph
+from guiapp.ui.checks.rows import Rows
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import configured, row
+
+_MOST_LISTED = 50
+
+
+class StabilityPage(RunPage[Stability]):
+    verb = "Run"
+    introduction = (
+        "Another seed can give other communities with almost the same Q.\n\n"
+        "This runs the method with many seeds, fades the nodes on which the runs disagree, and offers "
+        "the partition on which most of them agree."
+    )
+    amount_name = "How many seeds to try"
+    amounts = tuple((f"{count} seeds", count) for count in (30, 10, 100, 300))
+    is_live = False
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__(workspace, look)
+        self.plot = FirmnessHistogram(workspace, look)
+        self.plot.setFixedHeight(112)
+        self.headline, self.explanation, self.footnote = paragraph("heading"), paragraph(""), paragraph()
+        self.fade = configured(QCheckBox("Fade the doubtful"), checked=True)
+        self.fade.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.use = button("Use the consensus", "Keep it as a new partition, and show it")
+        self.select = button("Select all doubtful nodes")
+        self.doubtful = Rows("Most doubtful nodes", "Firmness")
+        self._result = column(
+            self.headline,
+            self.plot,
+            row(self.use, None, self.fade, spacing=0),
+            self.explanation,
+            self.doubtful,
+            row(self.select, None),
+            self.footnote,
+        )
+        self._lay_out(self._controls, self.message, self._result)
+        self.check.changed.connect(self._fade)
+        self.fade.toggled.connect(self._fade)
+        self.use.clicked.connect(self._use_consensus)
+        self.select.clicked.connect(lambda: self._select(slice(None)))
+        self.doubtful.chosen.connect(lambda index: self._select(slice(index, index + 1)))
+
+    def make_job(self, state: State, method: Method, amount: Any) -> Job[Stability]:
+        return stability(state.network, state.scoring.resolution, state.seed, method, amount)
+
+    def show_result(self, result: Stability | None) -> None:
+        self._result.setVisible(result is not None)
+        if result is None:
+            self.plot.present(None)
+            return
+        document, count = self._document, len(result.doubtful)
+        if result is not self.plot.content:
+            settings = f"{counted(result.runs, 'run')} · {self.settings(result.method)}"
+            self.plot.present(result, settings)
+            self.footnote.setText(settings)
+            nodes, verb = counted(len(result.firmness), "node"), "is" if count == 1 else "are"
+            self.headline.setText(f"{count:,} of {nodes} {verb} doubtful" if count else "Every node is firm")
+            self.explanation.setText(_explain(result))
+            self.select.setVisible(count > 1)
+        self.doubtful.fill(
+            [
+                (
+                    one_line(document.graph.label(node)),
+                    f"{result.firmness[node]:.0%}",
+                    document.state.styles.colour(int(document.partition.membership[node])),
+                )
+                for node in result.doubtful[:_MOST_LISTED].tolist()
+            ]
+        )
+
+    def _fade(self) -> None:
+        result = self.check.result
+        firmness = result.firmness if result is not None and self.fade.isChecked() else None
+        if firmness is not self._document.firmness:
+            self._document.set_firmness(firmness)
+
+    def _select(self, ranks: slice) -> None:
+        if result := self.check.result:
+            self._document.select(result.doubtful[ranks])
+
+    def _use_consensus(self) -> None:
+        if result := self.check.result:
+            name = f"Consensus of {result.runs} {result.method.label} runs"
+            self._document.add_partition(name, result.consensus)
+
+
+def _explain(result: Stability) -> str:
+    if result.communities == 1:
+        return "The consensus is one community: at this resolution the runs do not divide the graph."
+    low, high = (format_q(each(result.run_modularities)) for each in (np.min, np.max))
+    return (
+        f"The consensus has {result.communities:,} communities and a Q of {format_q(result.modularity)}. "
+        f"The runs scored {low if low == high else f'{low} to {high}'}. "
+        f"A node is doubtful if under {FIRM:.0%} of them agree on its place."
+    )

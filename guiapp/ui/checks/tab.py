@@ -1,0 +1,47 @@
+"""The way in to the checks. Their widgets and mathematics are imported when the tab is first shown."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from guiapp.document.workspace import Workspace
+from guiapp.ui.actions import Command, Menu
+from guiapp.ui.look import Look
+from guiapp.ui.panels.side import SidePanel
+
+if TYPE_CHECKING:
+    from guiapp.ui.checks.panel import ChecksPanel
+
+TITLE = "Is it real?"
+
+
+class Checks:
+    def __init__(self, workspace: Workspace, look: Look, side: SidePanel) -> None:
+        self._workspace, self._look, self._side = workspace, look, side
+        side.add_tab(TITLE, lambda: self.panel)
+
+    @cached_property
+    def panel(self) -> ChecksPanel:
+        from guiapp.ui.checks.panel import ChecksPanel
+
+        return ChecksPanel(self._workspace, self._look)
+
+    def test_significance(self) -> None:
+        self._begin("Chance")
+
+    def menu(self) -> Menu:
+        return Menu(
+            "checks",
+            "Is It &Real?",
+            [
+                Command("test-significance", "Test Against &Chance", self.test_significance),
+                Command("check-stability", "Check &Stability", partial(self._begin, "Stability")),
+                Command("sweep-resolution", "Sweep the &Resolution", partial(self._begin, "Resolution")),
+                Command("compare-partitions", "Compare &Partitions", partial(self._begin, "Compare")),
+            ],
+        )
+
+    def _begin(self, title: str) -> None:
+        self._side.show_tab(TITLE)
+        self.panel.show_page(title).begin()

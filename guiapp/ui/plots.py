@@ -1,0 +1,239 @@
+"""Small plots in the window's style, each of which can be exported from its context menu."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QPoint, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFontMetricsF,
+    QImage,
+    QImageWriter,
+    QMouseEvent,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QPen,
+    QWheelEvent,
+)
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QMenu
+
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.export import check_image_path
+from guiapp.drawing.labels import paint_text
+from guiapp.drawing.theme import LIGHT, Theme, font, qcolour
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.files import replacing
+from guiapp.ui.files.choosing import Chooser
+from guiapp.ui.look import Look
+
+_PAPER = QSize(540, 340)
+_PAPER_MARGIN, _CAPTION_HEIGHT, _LINE = 14, 22, 17
+_POINTS_PER_UNIT, _PIXELS_PER_UNIT = 0.75, 4
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """A subclass draws `content` with `draw` and `annotate`. An export is a larger copy on white paper."""
+
+    title = ""
+    file_stem = "plot"
+
+    def __init__(self, workspace: Workspace, look: Look, *, on_paper: bool = False) -> None:
+        super().__init__(enableMenu=False)
+        self._workspace, self._look, self._on_paper = workspace, look, on_paper
+        self.content: Any = None
+        self.caption = ""
+        """The settings behind the content, for an exported figure."""
+        self.setAccessibleName(self.title)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAntialiasing(True)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        plot = self.getPlotItem()
+        plot.hideButtons()
+        plot.setMouseEnabled(False, False)
+        plot.setContentsMargins(0, 2 + _LINE, 2, _LINE - 2)
+        for side in ("left", "bottom", "right"):
+            axis = plot.getAxis(side)
+            axis.setStyle(tickFont=font(11), tickLength=0, tickTextOffset=5, maxTickLevel=0)
+            axis.enableAutoSIPrefix(False)
+        look.changed.connect(self.redraw)
+
+    def sizeHint(self) -> QSize:
+        return QSize(280, self.minimumHeight())
+
+    @property
+    def theme(self) -> Theme:
+        return LIGHT if self._on_paper else self._look.theme
+
+    @property
+    def area(self) -> QRectF:
+        """Where the data is drawn, in the widget's coordinates."""
+        return QRectF(self.getViewBox().mapRectToScene(self.getViewBox().rect()))
+
+    def present(self, content: object, caption: str = "") -> None:
+        self.content, self.caption = content, caption
+        self.redraw()
+
+    def redraw(self) -> None:
+        plot = self.getPlotItem()
+        plot.clear()
+        for side in ("left", "bottom", "right"):
+            plot.getAxis(side).setPen(qcolour(self.theme.muted, 0.0))
+            plot.getAxis(side).setTextPen(qcolour(self.theme.muted))
+        if self.content is not None:
+            self.draw()
+        plot.layout.activate()  # now, since an export does not return to the event loop
+        self.viewport().update()
+
+    def draw(self) -> None:
+        """Add the items and set the ranges."""
+
+    def underlay(self, painter: QPainter) -> None:
+        """Paint behind the items."""
+
+    def annotate(self, painter: QPainter) -> None:
+        """Paint in front of the items."""
+
+    def hover(self, point: QPointF | None) -> None:
+        """The pointer is at a point of the widget, or has left it."""
+
+    def pick(self, point: QPointF) -> None:
+        """The left button was pressed."""
+
+    def point_at(self, x: float, y: float) -> QPointF:
+        return QPointF(self.getViewBox().mapViewToScene(QPointF(x, y)))
+
+    def trace(
+        self, painter: QPainter, points: Iterable[QPointF], colour: int, width: float, *, dashed: bool = False
+    ) -> None:
+        """A line that keeps its weight in an export, which pyqtgraph's own pens do not."""
+        pen = QPen(qcolour(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        painter.setPen(pen)
+        painter.drawPolyline(list(points))
+
+    def write_above(self, painter: QPainter, text: str, colour: int, align: float) -> None:
+        paint_text(painter, text, QRectF(2, 0, self.width() - 4, _LINE - 2), font(11), colour, align)
+
+    def write_below(self, painter: QPainter, text: str) -> None:
+        box = QRectF(0, self.height() - _LINE, self.width(), _LINE)
+        paint_text(painter, fitted(text, box.width()), box, font(11), self.theme.muted)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, qcolour(self.theme.canvas if self._on_paper else self.theme.panel))
+        if self.content is not None:
+            self.underlay(painter)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if self.content is not None:
+            self.annotate(painter)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.content is not None:
+            self.hover(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self.content is not None:
+            self.hover(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.content is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.pick(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the panel scrolls
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._offer_export(event.globalPos())
+
+    def export(self, path: Path) -> None:
+        """Write the plot as PNG, SVG or PDF, whichever the name ends in."""
+        check_image_path(path)
+        copy = type(self)(self._workspace, self._look, on_paper=True)
+        try:
+            copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            copy.setFixedSize(_PAPER - QSize(2 * _PAPER_MARGIN, 2 * _PAPER_MARGIN + _CAPTION_HEIGHT))
+            copy.show()
+            copy.present(self.content, self.caption)
+            contents = copy._file_contents(path.suffix.lower())
+        finally:
+            copy.hide()
+            copy.deleteLater()
+        with replacing(path) as temporary:
+            temporary.write_bytes(contents)
+
+    def _offer_export(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for kind in ("PNG", "SVG", "PDF"):
+            action = menu.addAction(f"Export as {kind}…")
+            action.setEnabled(self.content is not None)
+            action.triggered.connect(lambda _=False, kind=kind: self._choose_file(kind))
+        menu.popup(position)
+
+    def _choose_file(self, kind: str) -> None:
+        def write(path: Path) -> None:
+            try:
+                if self.content is None:
+                    raise CoterieError(
+                        "Nothing was exported, because the plot is out of date. Make it again."
+                    )
+                self.export(path)
+            except CoterieError as error:
+                self._workspace.jobs.failed.emit(error)
+            else:
+                self._workspace.noted.emit((f"Exported {path.name}.",))
+
+        formats = {f"{kind} figure": (f".{kind.lower()}",)}
+        Chooser(self.window()).to_write("Export plot", formats, self.file_stem, write)
+
+    def _file_contents(self, extension: str) -> bytes:
+        # Qt's vector writers do not report a full disk, so the file is made in memory.
+        buffer = QBuffer()
+        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+        if extension == ".png":
+            image = QImage(_PAPER * _PIXELS_PER_UNIT, QImage.Format.Format_RGB32)
+            self._print(image, _PIXELS_PER_UNIT)
+            QImageWriter(buffer, b"png").write(image)
+        elif extension == ".svg":
+            generator = QSvgGenerator()
+            generator.setOutputDevice(buffer)
+            generator.setResolution(96)
+            generator.setSize(_PAPER)
+            generator.setViewBox(QRectF(QPointF(), QSizeF(_PAPER)))
+            generator.setTitle(self.title)
+            generator.setDescription(self.caption)
+            self._print(generator, 1)
+        else:
+            writer = QPdfWriter(buffer)
+            writer.setTitle(self.title)
+            writer.setCreator("Coterie")
+            writer.setResolution(96)
+            size, exact = QSizeF(_PAPER) * _POINTS_PER_UNIT, QPageSize.SizeMatchPolicy.ExactMatch
+            writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, matchPolicy=exact))
+            writer.setPageMargins(QMarginsF())
+            self._print(writer, 1)
+        return bytes(buffer.data().data())
+
+    def _print(self, device: QPaintDevice, scale: int) -> None:
+        with QPainter(device) as painter:
+            painter.scale(scale, scale)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(QRectF(QPointF(), QSizeF(_PAPER)), qcolour(self.theme.canvas))
+            target = QRectF(_PAPER_MARGIN, _PAPER_MARGIN, self.width(), self.height())
+            self.render(painter, target, self.rect())
+            box = QRectF(target.left(), target.bottom() + 6, target.width(), _CAPTION_HEIGHT)
+            paint_text(painter, fitted(self.caption, box.width()), box, font(11), self.theme.text)
+
+
+def fitted(text: str, width: float) -> str:
+    """Shortened, if need be, for a plot's small type."""
+    return QFontMetricsF(font(11)).elidedText(text, Qt.TextElideMode.ElideRight, width)

@@ -1,0 +1,40 @@
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from guiapp.communities import significance
+from guiapp.ui.checks.tab import TITLE, Checks
+
+
+@pytest.fixture
+def open_page(open_window):
+    """Opens a window and clicks through to one page of the tab. Returns the user and the page."""
+
+    def open_(title, source=None):
+        user = open_window(source)
+        window = user.window
+        if not hasattr(window, "checks"):
+            window.checks = Checks(window.workspace, window.look, window.side)
+            window.commands.add_menu(window.checks.menu())
+        window.side.show_tab(TITLE)
+        QTest.mouseClick(window.checks.panel.buttons[title], Qt.MouseButton.LeftButton)
+        return user, window.checks.panel.pages[title]
+
+    return open_
+
+
+@pytest.fixture
+def slow_null_test(monkeypatch):
+    """The test stays at five rewirings until this event is set."""
+    gate, abreast = threading.Event(), significance.abreast
+
+    def held(make_job, count):
+        *_, results = abreast(make_job, count)
+        while not gate.wait(0.01):
+            yield results[:5]
+        yield results
+
+    monkeypatch.setattr(significance, "abreast", held)
+    return gate
