@@ -1,63 +1,164 @@
-"""Running Louvain on a worker and bringing its result into the document."""
+"""Finding communities on a worker and bringing the result into the document."""
 
-from dataclasses import replace
+import time
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from guiapp.communities.louvain import louvain, rescore
+from guiapp.communities.kinds import Method
 from guiapp.communities.matching import match_by_overlap
-from guiapp.communities.trace import Trace
+from guiapp.communities.methods import find, split_community
+from guiapp.communities.problem import Found, Problem
 from guiapp.document.document import Document
 from guiapp.document.drag import Drag
-from guiapp.document.history import History, Run
+from guiapp.document.history import History, Origin, Run
 from guiapp.document.jobs import Jobs
 from guiapp.document.playback import Playback
-from guiapp.document.state import State
-from guiapp.runtime.work import Job
+from guiapp.document.state import State, history_of
+from guiapp.runtime.arrays import Int32s, Int64s
+from guiapp.runtime.text import counted, format_change
+from guiapp.runtime.work import Job, Progress
 
-JOB, CURVE_JOB = "louvain", "curve"
+JOB, _SPLIT_JOB = "detection", "split"
+
+
+@dataclass(eq=False)
+class Attempt:
+    """A run under way."""
+
+    origin: Origin
+    state: State
+    cursor: int
+    membership: Int32s
+    watch: bool
+    began: float = field(default_factory=time.monotonic)
+    so_far: Found | None = None
+    reports: list[tuple[float, float, float | None]] = field(default_factory=list)
+    """Seconds, the best Q and the upper bound, of a search that leaves no trace."""
+
+    @property
+    def problem(self) -> Problem:
+        state, origin, pins = self.state, self.origin, _pin_groups(self.state.pins, self.membership)
+        start = self.membership if origin.resumed else None
+        return Problem(
+            state.network, origin.scoring.resolution, origin.seed, start, pins, state.styles.chosen
+        )
+
+    def history(self, found: Found) -> History:
+        before = self.state.history
+        if self.origin.resumed and found.trace is not None:
+            resumed = before.until(self.cursor).followed_by(Run.of(self.origin, found.trace))
+            return replace(resumed, name=f"{self.origin.title}, resumed")
+        return replace(history_of(found, self.origin), styles=before.styles)
+
+    def finished(self, found: Found) -> History:
+        """Each community takes the number, and so the colour, of the one that it overlaps most."""
+        if not self.origin.resumed:
+            chosen = self.state.styles.chosen
+            numbers = match_by_overlap(self.state.history.result, found.membership, chosen)
+            trace = found.trace and found.trace.renumbered(np.arange(len(numbers)), numbers, chosen)
+            found = replace(found, membership=numbers.astype(np.int32)[found.membership], trace=trace)
+        history = self.history(found)
+        history.time_of(0)  # the first call is the slow one
+        return history
 
 
 class Detector(QObject):
     curve_changed = Signal()
-    abandoned = Signal()
-    """A run was dropped because the user changed what it was based on."""
+    told = Signal(str)
+    kept_aside = Signal(str)
+    """A run ended after the user had moved on, and was kept under this name but not shown."""
 
     def __init__(self, document: Document, jobs: Jobs, drag: Drag, playback: Playback) -> None:
         super().__init__(document)
         self._document, self._jobs, self._drag, self._playback = document, jobs, drag, playback
-        self._based_on: State | None = None
         self._waiting: History | None = None
-        self._watch = False
+        self.attempt: Attempt | None = None
         self.streaming: History | None = None
-        """The run so far, while the worker is on it."""
+        """The run so far, while the worker is on one that has a trace."""
         drag.ended.connect(self._land)
-        document.opened.connect(self.stop)
-        document.state_changed.connect(self._follow_state)
+        document.opened.connect(self.cancel)
+        document.state_changed.connect(self._follow_graph)
 
-    def run(self, *, watch: bool, seed: int | None = None) -> None:
+    @property
+    def method(self) -> Method:
+        """The one to repeat with another seed."""
+        return self._document.state.history.method or Method.LOUVAIN
+
+    @property
+    def has_best_so_far(self) -> bool:
+        return self.attempt is not None and bool(self.attempt.reports)
+
+    def run(
+        self, method: Method, *, watch: bool = False, seed: int | None = None, resume: bool = False
+    ) -> None:
         """With `watch`, the run plays from its start as soon as its end, and so its colours, are known."""
-        self.stop()
+        self.cancel()
         self._playback.pause()
-        state = self._based_on = self._document.state
-        self._watch = watch
-        job = _detect(state, state.seed if seed is None else seed)
-        self._jobs.start(JOB, job, self._arrive, watch=self._stream, failed=self._fail)
+        document, state = self._document, self._document.state
+        origin = Origin(method, state.scoring, state.seed if seed is None else seed, len(state.pins), resume)
+        cursor = document.cursor if resume else state.history.end
+        membership = document.partition.membership if resume else state.history.result
+        attempt = self.attempt = Attempt(origin, state, cursor, membership, watch)
+        self._jobs.start(JOB, _search(attempt), self._arrive, watch=self._stream, failed=self._fail)
+
+    def resume(self) -> None:
+        """Carry on from the colours on show, with the method of the last run."""
+        self.run(Method.LEIDEN if self.method is Method.LEIDEN else Method.LOUVAIN, watch=True, resume=True)
 
     def stop(self) -> None:
+        """A search keeps its best so far. Any other run leaves nothing."""
+        attempt = self.attempt
+        if attempt is None or attempt.so_far is None or not attempt.reports:
+            self.cancel()
+            return
         self._jobs.cancel(JOB)
-        self._based_on = self._waiting = self.streaming = None
+        attempt.origin = replace(attempt.origin, stopped=True)
+        self._arrive(attempt.finished(attempt.so_far))
+
+    def cancel(self) -> None:
+        self._jobs.cancel(JOB, _SPLIT_JOB)
+        self.attempt = self._waiting = self.streaming = None
         self.curve_changed.emit()
 
-    def _stream(self, trace: Trace) -> None:
-        self.streaming = History(
-            "", trace.first_numbers, Run(trace, self._document.state.scoring, 0), len(trace)
-        )
+    def split(self, community: int) -> None:
+        """Run on one community as if it were the whole graph. Its largest part keeps its name and colour."""
+        self._playback.pause()
+        state, partition = self._document.state, self._document.partition
+        members, pins = partition.members(community), _pin_groups(state.pins, partition.membership)
+        job = split_community(state.network, members, state.scoring.resolution, state.seed, pins)
+        self._jobs.start(_SPLIT_JOB, job, partial(self._apply_split, community, members))
+
+    def _apply_split(self, community: int, members: Int64s, parts: Int32s) -> None:
+        document, count = self._document, int(parts.max()) + 1
+        name, before = document.state.styles.name(community), document.modularity or 0.0
+        if not np.array_equal(members, document.partition.members(community)):
+            self.told.emit(f"{name} changed while it was being split, so it was left as it is.")
+        elif count == 1:
+            self.told.emit(f"{name} holds together: taken alone, it has no split that Q prefers.")
+        else:
+            membership = document.partition.membership.copy()
+            membership[members] = np.append(community, document.unused_communities(count - 1))[parts]
+            document.reassign(membership, f"Split {name} into {count:,}")
+            change = format_change((document.modularity or 0.0) - before)
+            self.told.emit(
+                f"Taken alone, {name} has {counted(count, 'part')}. In the whole graph: Q {change}."
+            )
+
+    def _stream(self, found: Found) -> None:
+        if (attempt := self.attempt) is None:
+            return
+        attempt.so_far = found
+        if found.trace is None:
+            attempt.reports.append((time.monotonic() - attempt.began, found.modularity, found.bound))
+        else:
+            self.streaming = attempt.history(found)
         self.curve_changed.emit()
 
     def _fail(self, error: Exception) -> None:
-        self.stop()
+        self.cancel()
         self._jobs.failed.emit(error)
 
     def _arrive(self, history: History) -> None:
@@ -66,36 +167,50 @@ class Detector(QObject):
             self._land()
 
     def _land(self) -> None:
-        history, document = self._waiting, self._document
-        if history is None or history.run is None:
+        history, attempt, document = self._waiting, self.attempt, self._document
+        if history is None or attempt is None:
             return
-        self._based_on = self._waiting = self.streaming = None
-        document.commit("Run Louvain", replace(document.state, history=history, seed=history.run.seed))
-        if self._watch:
-            self._playback.play()
+        self.cancel()
+        state, label = document.state, attempt.origin.method.label
+        if attempt.origin.resumed and len(history.runs[-1].trace) == 0:
+            self.told.emit(f"{label} finds no move from here that raises Q.")
+        elif not state.history.has_same_course(attempt.state.history):
+            kept = state.with_another(history)
+            document.commit(f"Run {label}", replace(kept, shown=state.shown))
+            self.kept_aside.emit(kept.history.name)
+        else:
+            twin = next((at for at, each in enumerate(state.partitions) if _repeats(history, each)), None)
+            landed = state.with_another(history) if twin is None else replace(state, shown=twin)
+            if twin != state.shown:
+                document.commit(f"Run {label}", replace(landed, seed=attempt.origin.seed))
+            self._playback.seek(
+                (attempt.cursor if attempt.origin.resumed else 0) if attempt.watch else history.end
+            )
+            if attempt.watch:
+                self._playback.play()
 
-    def _follow_state(self) -> None:
-        state, basis = self._document.state, self._based_on
-        if basis is not None and not (
-            state.history is basis.history and state.graph is basis.graph and state.scoring == basis.scoring
-        ):
-            self.stop()
-            self.abandoned.emit()
-        run, network = state.history.run, state.network
-        if run is not None and run.priced_on(network) is None:
-
-            def keep(trace: Trace) -> None:
-                run.rescored[network] = trace
-                self.curve_changed.emit()
-
-            self._jobs.start(CURVE_JOB, rescore(run.trace, network), keep)
+    def _follow_graph(self) -> None:
+        if self.attempt is not None and self.attempt.state.graph is not self._document.graph:
+            self.told.emit(f"{self.attempt.origin.method.label} was stopped, because the graph changed.")
+            self.cancel()
 
 
-def _detect(state: State, seed: int) -> Job[History]:
-    trace = yield from louvain(state.network, state.scoring.resolution, seed)
-    styled = {*state.styles.names, *state.styles.colours}
-    before = state.history.membership_at(state.history.end)
-    numbers = match_by_overlap(before, trace.membership_at(len(trace)), styled)
-    return History.of_run(
-        Run(trace.renumbered(np.arange(len(numbers)), numbers, styled), state.scoring, seed)
-    )
+def _search(attempt: Attempt) -> Job[History]:
+    yield Progress(f"Starting {attempt.origin.method.label}")
+    return attempt.finished((yield from find(attempt.problem, attempt.origin.method)))
+
+
+def _pin_groups(pinned: Int64s, membership: Int32s) -> Int32s | None:
+    if len(pinned) == 0:
+        return None
+    groups = np.full(len(membership), -1, np.int32)
+    groups[pinned] = membership[pinned]
+    return groups
+
+
+def _repeats(new: History, old: History) -> bool:
+    """Whether a run has only made again what is kept already."""
+    if new.origin != old.origin or new.end != old.end or len(new.chapters) > 1 or old.edit_count:
+        return False
+    pairs = new.result.astype(np.int64) << 32 | old.result
+    return len(np.unique(pairs)) == len(np.unique(new.result)) == len(np.unique(old.result))

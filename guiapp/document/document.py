@@ -6,17 +6,21 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
+from guiapp.communities.matching import match_by_overlap
 from guiapp.communities.trace import unused_numbers
 from guiapp.document.change import Change, Placement
-from guiapp.document.history import Edit
+from guiapp.document.history import Edit, History
 from guiapp.document.opening import Opening
 from guiapp.document.phrases import describe_nodes
+from guiapp.document.rules import Rules
 from guiapp.document.state import State
-from guiapp.drawing.scene import Scene, no_nodes
+from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import Theme
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.partition import Move, Partition
-from guiapp.runtime.arrays import Int64s, Integers
+from guiapp.runtime.arrays import Float64s, Int64s, Integers
+
+_BRANCH = ", edited partway"
 
 
 class Document(QObject):
@@ -29,6 +33,8 @@ class Document(QObject):
     selection_changed = Signal()
     undo_changed = Signal()
     """Use this, not the stack's own signals, which also fire while it is being destroyed."""
+    emphasis_changed = Signal()
+    """The firmness or the rules changed."""
     about_to_restore = Signal(object)
     """A command is about to be done or undone. Carries its placement, if it has one."""
 
@@ -49,6 +55,9 @@ class Document(QObject):
         self.is_placed = opening.snapshot.positions is not None
         """False until the first layout has given the nodes real places."""
         self.selection = no_nodes()
+        self.firmness: Float64s | None = None
+        """How firmly each node belongs, from 0 to 1, while the canvas fades the doubtful ones."""
+        self.rules: Rules | None = None
         self.undo_stack.clear()
         self.opened.emit()
         for signal in (
@@ -56,6 +65,7 @@ class Document(QObject):
             self.partition_changed,
             self.positions_changed,
             self.selection_changed,
+            self.emphasis_changed,
         ):
             signal.emit()
 
@@ -80,13 +90,20 @@ class Document(QObject):
             self.state.styles,
             theme,
             selected=self.selection,
+            pinned=self.state.pins,
+            firmness=self.firmness,
         )
 
+    def unused_communities(self, count: int) -> Int64s:
+        """Numbers for new communities, which bring no name or colour chosen for another."""
+        styled = [] if self.rules else self.state.styles.chosen
+        return unused_numbers(np.append(self.partition.communities, np.array(styled, np.int64)), count)
+
     def unused_community(self) -> int:
-        """The number for a new community, which brings no name or colour chosen for another."""
-        styles = self.state.styles
-        styled = np.array([*styles.names, *styles.colours], np.int64)
-        return int(unused_numbers(np.append(self.partition.communities, styled), 1)[0])
+        return int(self.unused_communities(1)[0])
+
+    def offers(self, community: int) -> bool:
+        return self.rules is None or self.rules.colours is None or community < self.rules.colours
 
     # Looking changes nothing that undo restores.
 
@@ -96,11 +113,21 @@ class Document(QObject):
             self.selection = nodes
             self.selection_changed.emit()
 
-    def seek(self, position: int) -> None:
-        position = min(max(position, 0), self.state.history.end)
+    def set_firmness(self, firmness: Float64s | None) -> None:
+        self.firmness = firmness
+        self.emphasis_changed.emit()
+
+    def set_rules(self, rules: Rules | None) -> None:
+        self.rules = rules
+        self.emphasis_changed.emit()
+
+    def seek(self, position: int, partition: Partition | None = None) -> None:
+        """`partition` is the one at that position, if a worker has made it already."""
+        history = self.state.history
+        position = min(max(position, 0), history.end)
         if position != self.cursor:
             self.cursor = position
-            self.partition = Partition.of(self.state.network, self.state.history.membership_at(position))
+            self.partition = partition or Partition.of(self.state.network, history.membership_at(position))
             self.partition_changed.emit()
 
     def place(self, placement: Placement) -> Placement:
@@ -136,16 +163,37 @@ class Document(QObject):
     ) -> None:
         """Move nodes into a community and, if a placement is given, to new places."""
         leaving = nodes[self.partition.membership[nodes] != community]
-        if len(leaving) == 0:
+        if len(leaving) == 0 or not self.offers(community):
             return
         text = text or f"Move {describe_nodes(self.graph, nodes)} to {self.state.styles.name(community)}"
-        moved = self._known = Move(self.partition, leaving, community + 1).to(community)
-        edit = Edit(leaving, community, text, {moved.network: moved.terms})
-        self.commit(
-            text,
-            replace(self.state, history=self.state.history.edited(self.cursor, edit)),
-            placement=placement,
-        )
+        moved = Move(self.partition, leaving, community + 1).to(community)
+        self._edit(leaving, moved, text, placement)
+
+    def reassign(self, membership: Integers, text: str) -> None:
+        """An edit that moves any nodes anywhere."""
+        if len(changed := np.flatnonzero(membership != self.partition.membership)):
+            self._edit(changed, Partition.of(self.state.network, membership), text, None)
+
+    def cycle_colour(self, nodes: Int64s) -> None:
+        count = (self.rules and self.rules.colours) or len(self.partition.sizes)
+        self.assign(nodes, (int(self.partition.membership[nodes[0]]) + 1) % count)
+
+    def toggle_pins(self, nodes: Int64s) -> None:
+        """Unpin the nodes if all are pinned, and otherwise pin them."""
+        pins, who = self.state.pins, describe_nodes(self.graph, nodes)
+        if np.isin(nodes, pins).all():
+            self.commit(f"Unpin {who}", replace(self.state, pins=np.setdiff1d(pins, nodes)))
+        else:
+            self.commit(f"Pin {who}", replace(self.state, pins=np.union1d(pins, nodes)))
+
+    def add_partition(self, name: str, membership: Integers, *, resolution: float | None = None) -> None:
+        """Keep and show another partition, whose communities take the colours of those they overlap most."""
+        state, compact = self.state, np.unique(membership, return_inverse=True)[1].astype(np.int32)
+        numbers = match_by_overlap(self.partition.membership, compact, state.styles.chosen)
+        if resolution is not None:
+            state = replace(state, scoring=replace(state.scoring, resolution=resolution))
+        history = History(name, numbers.astype(np.int32)[compact], styles=state.styles, source=name)
+        self.commit(f"Use {name}", state.with_another(history))
 
     def move(self, placement: Placement) -> None:
         """Change some nodes' places and nothing else."""
@@ -162,21 +210,36 @@ class Document(QObject):
         styles = self.state.styles
         renamed = styles.renamed(community, name.strip())
         if renamed.name(community) != styles.name(community):
-            self.commit(f"Rename {styles.name(community)}", replace(self.state, styles=renamed))
+            self.commit(f"Rename {styles.name(community)}", self.state.with_styles(renamed))
 
     def recolour(self, community: int, colour: int) -> None:
         styles = self.state.styles
         if colour != styles.colour(community):
             recoloured = styles.recoloured(community, colour)
-            self.commit(f"Recolour {styles.name(community)}", replace(self.state, styles=recoloured))
+            self.commit(f"Recolour {styles.name(community)}", self.state.with_styles(recoloured))
+
+    def _edit(self, nodes: Int64s, result: Partition, text: str, placement: Placement | None) -> None:
+        """An edit in the middle of a history starts another partition, so that what followed is not lost."""
+        state, history = self.state, self.state.history
+        edit = Edit(nodes, result.membership[nodes], text, {result.network: result.terms})
+        edited = history.until(self.cursor).followed_by(edit)
+        self._known = result
+        if self.cursor == history.end:
+            self.commit(text, state.with_history(edited), placement=placement)
+        else:
+            branch = replace(edited, name=f"{history.name.removesuffix(_BRANCH)}{_BRANCH}")
+            self.commit(text, state.with_another(branch), placement=placement)
 
     def _restore(self, state: State, cursor: int, placement: Placement | None) -> Placement | None:
         self.about_to_restore.emit(placement)
         old, self.state = self.state, state
         known, self._known = self._known, None
-        if state.history is not old.history:
+        has_moved = not state.history.has_same_course(old.history)
+        if has_moved:
             self.cursor = cursor
-        if state.history is not old.history or state.network is not self.partition.network:
+        if state.graph is not old.graph:
+            self.firmness = None
+        if has_moved or state.network is not self.partition.network:
             self.partition = known or Partition.of(state.network, state.history.membership_at(self.cursor))
         replaced = placement and self.place(placement)
         self.state_changed.emit()

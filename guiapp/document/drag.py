@@ -1,38 +1,12 @@
 """Nodes in the user's hand: what each drop would do to Q, before anything has changed."""
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from guiapp.document.change import Placement
 from guiapp.document.document import Document
-from guiapp.graph.partition import Move, Partition
+from guiapp.document.options import Options
+from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Float64s, Int64s
-
-
-class Options:
-    """Every community that some nodes could join, with the change in Q."""
-
-    def __init__(self, document: Document, nodes: Int64s) -> None:
-        self.nodes = nodes
-        self.new_community = document.unused_community()
-        self.move = Move(document.partition, nodes, self.new_community + 1)
-        self.changes = self.move.changes(document.resolution)
-        self.is_defined = document.modularity is not None
-
-    @property
-    def is_whole_community(self) -> bool:
-        home = self.move.home
-        return home is not None and self.move.origin.size_of(home) == len(self.nodes)
-
-    def best(self, count: int) -> list[int]:
-        """By falling gain. Those that the nodes are in or linked to have first claim on a place."""
-        communities = self.move.origin.communities
-        near = self.move.links[communities] > 0
-        near |= communities == self.move.home
-        if near.sum() >= count:
-            communities, near = communities[near], near[near]
-        chosen = communities[np.lexsort((-self.changes[communities], ~near))[:count]]
-        return sorted(map(int, chosen), key=lambda each: -self.changes[each])
 
 
 class Drag(QObject):
@@ -61,7 +35,7 @@ class Drag(QObject):
         return self._preview or self._document.partition
 
     def begin(self, nodes: Int64s) -> None:
-        self.options = Options(self._document, nodes)
+        self.options = Options.of(self._document, nodes)
         self.changed.emit()
 
     def aim(self, community: int | None) -> None:

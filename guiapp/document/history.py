@@ -1,138 +1,258 @@
-"""How the partition came to be: the last run and the edits after it. The timeline is a cursor over this."""
+"""A named partition and how it came to be: runs and edits in turn. The timeline is a cursor over it."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import groupby
 
 import numpy as np
 
+from guiapp.communities.kinds import Method
 from guiapp.communities.trace import Trace
+from guiapp.document.story import Moment, Section, Story
+from guiapp.drawing.palette import Styles
 from guiapp.graph.network import Network, Scoring
-from guiapp.graph.partition import Move, Partition, Terms
+from guiapp.graph.partition import Partition, Terms
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 
-_EDIT_WIDTH, _WIDEST_EDITS = 0.035, 0.5
+# In units of time, of which a whole run takes one.
+_EDIT_WIDTH, _WIDEST_EDITS, _LONGEST_RESUMED_MOVE = 0.035, 0.5, 0.08
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The settings that repeat a run, and what it proved."""
+
+    method: Method
+    scoring: Scoring
+    seed: int
+    pins: int = 0
+    resumed: bool = False
+    stopped: bool = False
+    proved: bool = False
+    bound: float | None = None
+
+    @property
+    def title(self) -> str:
+        settings = [self.method.label, *([f"seed {self.seed}"] * (not self.proved))]
+        if self.scoring.resolution != 1:
+            settings.append(f"γ {self.scoring.resolution:g}")
+        return ", ".join(settings)
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    trace: Trace
-    scoring: Scoring
-    seed: int
+    origin: Origin
+    story: Story
+    length: int
+    """How many of the story's steps are kept."""
     rescored: dict[Network, Trace] = field(default_factory=dict)
     """The same moves under other weights or direction."""
 
+    @classmethod
+    def of(cls, origin: Origin, trace: Trace) -> Run:
+        story = Story(trace)
+        return cls(origin, story, len(story))
+
+    @property
+    def trace(self) -> Trace:
+        return self.story.trace
+
     def priced_on(self, network: Network) -> Trace | None:
         return self.trace if network is self.trace.network else self.rescored.get(network)
+
+    def membership_at(self, step: int) -> Int32s:
+        return self.trace.membership_at(int(self.story.moves_at(step)))
 
 
 @dataclass(frozen=True, eq=False)
 class Edit:
     nodes: Int64s
-    target: int
+    targets: Int32s
     text: str
     terms: dict[Network, Terms] = field(default_factory=dict)
     """Q's terms after the edit, under each network for which they are known."""
-
-
-class Section(NamedTuple):
-    title: str
-    start: int
-    end: int
+    length: int = field(default=1, init=False)
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Positions 0 to `cut` are the run's, and each edit adds one. Immutable, so undo can keep many."""
+    """Position 0 is `start`, and each chapter adds its length. Immutable, so undo can keep many."""
 
     name: str
-    """Where the partition came from, in the user's terms."""
     start: Int32s
-    """The membership at position `cut`."""
-    run: Run | None = None
-    cut: int = 0
-    edits: tuple[Edit, ...] = ()
+    chapters: tuple[Run | Edit, ...] = ()
+    styles: Styles = field(default_factory=Styles)
+    basis: Origin | None = None
+    """The search that gave `start`, if it left no trace."""
+    source: str = ""
+    """Where `start` came from, if not from a run."""
 
     @classmethod
     def of_run(cls, run: Run) -> History:
-        return cls(f"Louvain, seed {run.seed}", run.trace.membership_at(len(run.trace)), run, len(run.trace))
+        return cls(run.origin.title, run.trace.first_numbers, (run,))
+
+    @cached_property
+    def bounds(self) -> Int64s:
+        """The position at which each chapter starts, and the end."""
+        return np.cumsum([0, *(chapter.length for chapter in self.chapters)])
 
     @property
     def end(self) -> int:
-        return self.cut + len(self.edits)
+        return int(self.bounds[-1])
+
+    @cached_property
+    def result(self) -> Int32s:
+        return self.membership_at(self.end)
+
+    @property
+    def runs(self) -> list[Run]:
+        return [chapter for chapter in self.chapters if isinstance(chapter, Run)]
+
+    @property
+    def origin(self) -> Origin | None:
+        """Of the last run."""
+        return self.runs[-1].origin if self.runs else self.basis
+
+    @property
+    def method(self) -> Method | None:
+        return None if self.origin is None else self.origin.method
+
+    @property
+    def edit_count(self) -> int:
+        return len(self.chapters) - len(self.runs)
+
+    def has_same_course(self, other: History) -> bool:
+        return self.start is other.start and self.chapters == other.chapters
+
+    def locate(self, position: int) -> tuple[Run | Edit | None, int]:
+        """The chapter that led to a position, and the step within it. A history may open with a run."""
+        index = max(int(np.searchsorted(self.bounds, position)) - 1, 0)
+        if position == 0 and not (self.chapters and isinstance(self.chapters[0], Run)):
+            return None, 0
+        return self.chapters[index], position - int(self.bounds[index])
+
+    def moment_at(self, position: int) -> tuple[Run, Moment] | None:
+        chapter, step = self.locate(position)
+        return (chapter, chapter.story.moment(step)) if isinstance(chapter, Run) else None
 
     def membership_at(self, position: int) -> Int32s:
-        if self.run is not None and position < self.cut:
-            return self.run.trace.membership_at(position)
-        membership = self.start.copy()
-        for edit in self.edits[: position - self.cut]:
-            membership[edit.nodes] = edit.target
+        chapters = self.until(position).chapters
+        last_run = max((at for at, each in enumerate(chapters) if isinstance(each, Run)), default=-1)
+        membership = self.start.copy() if last_run < 0 else self.start
+        for chapter in chapters[max(last_run, 0) :]:
+            if isinstance(chapter, Run):
+                membership = chapter.membership_at(chapter.length)
+            else:
+                membership[chapter.nodes] = chapter.targets
         return membership
 
-    def edited(self, position: int, edit: Edit) -> History:
-        """An edit made at a position replaces whatever followed it."""
-        if position < self.cut:
-            return replace(self, start=self.membership_at(position), cut=position, edits=(edit,))
-        return replace(self, edits=(*self.edits[: position - self.cut], edit))
+    def until(self, position: int) -> History:
+        if position >= self.end:
+            return self
+        whole = int(np.searchsorted(self.bounds, position, "right")) - 1
+        chapters, rest = self.chapters[:whole], position - int(self.bounds[whole])
+        if rest and isinstance(cut := self.chapters[whole], Run):
+            chapters += (replace(cut, length=rest),)
+        return replace(self, chapters=chapters)
+
+    def followed_by(self, chapter: Run | Edit) -> History:
+        return replace(self, chapters=(*self.chapters, chapter))
 
     def curve(self, network: Network, resolution: float, positions: Int64s) -> Float64s | None:
-        """Q at some positions, or None while the run has not been priced on this network."""
+        """Q at some positions, or None while a run has not been priced on this network."""
         terms = np.empty((len(positions), 2))
-        in_run = positions <= self.cut
-        if self.run is None:
-            terms[in_run] = Partition.of(network, self.start).terms
-        elif (trace := self.run.priced_on(network)) is None:
-            return None
-        else:
-            terms[in_run] = np.column_stack([term[positions[in_run]] for term in trace.terms])
-        if self.edits:
-            terms[~in_run] = np.array(self._edit_terms(network))[positions[~in_run] - self.cut - 1]
+        if self.locate(0)[0] is None:
+            terms[positions == 0] = self.terms_at(0, network)
+        for chapter, start in zip(self.chapters, self.bounds.tolist(), strict=False):
+            if isinstance(chapter, Edit):
+                terms[positions == start + 1] = self.terms_at(start + 1, network)
+            elif (trace := chapter.priced_on(network)) is None:
+                return None
+            else:
+                inside = (positions >= start) & (positions <= start + chapter.length)
+                moves = chapter.story.moves_at(positions[inside] - start)
+                terms[inside] = np.column_stack([term[moves] for term in trace.terms])
         return terms[:, 0] - resolution * terms[:, 1]
+
+    def sampled(self, count: int) -> Int64s:
+        """About `count` positions, evenly spaced in time, and every edit and end of a level besides."""
+        positions, times = self._knots
+        spread = np.interp(np.linspace(0, times[-1], count), times, positions)
+        return np.union1d(np.rint(spread).astype(np.int64), self.stops("level"))
+
+    def terms_at(self, position: int, network: Network) -> Terms:
+        chapter, _ = self.locate(position)
+        known = chapter.terms if isinstance(chapter, Edit) else self._known_terms.setdefault(position, {})
+        if network not in known:
+            known[network] = Partition.of(network, self.membership_at(position)).terms
+        return known[network]
 
     def stops(self, unit: str) -> Int64s:
         """The positions at which a step of one "pass" or "level" can end. Every edit is a stop."""
-        bounds = np.zeros(1, np.int64)
-        if self.run is not None:
-            bounds = self.run.trace.pass_bounds if unit == "pass" else self.run.trace.level_bounds
-        return np.append(bounds[bounds < self.cut], np.arange(self.cut, self.end + 1))
+        inner = [
+            start + each[each < run.length] for run, start in self._runs for each in [run.story.stops(unit)]
+        ]
+        return np.unique(np.concatenate([self.bounds, *inner]))
+
+    @cached_property
+    def stays(self) -> frozenset[int]:
+        """The positions at which a node is visited and stays."""
+        stays = {start + step for run, start in self._runs for step in run.story.stays.tolist()}
+        return frozenset(stays.difference(self.bounds.tolist()))
 
     @cached_property
     def sections(self) -> list[Section]:
-        sections = []
-        if self.run is not None:
-            bounds = self.run.trace.level_bounds.tolist()
-            for index, level in enumerate(self.run.trace.levels):
-                if bounds[index] < self.cut:
-                    title = "Split" if level.splits else f"Level {index + 1}"
-                    sections.append(Section(title, bounds[index], min(bounds[index + 1], self.cut)))
-        if self.edits:
-            sections.append(Section("Edit" if len(self.edits) == 1 else "Edits", self.cut, self.end))
+        sections, start = [], 0
+        for is_edit, group in groupby(self.chapters, lambda chapter: isinstance(chapter, Edit)):
+            chapters = list(group)
+            if is_edit:
+                sections.append(Section("Edits" if chapters[1:] else "Edit", start, start + len(chapters)))
+            for chapter in chapters:
+                if isinstance(chapter, Run):
+                    sections += [
+                        Section(title, start + first, start + min(last, chapter.length))
+                        for title, first, last in chapter.story.sections
+                        if first < chapter.length
+                    ]
+                start += chapter.length
         return sections
 
-    def time_of(self, positions: Int64s | int) -> Float64s:
-        """Where positions lie on the timeline, on which the run takes one unit of time."""
+    def time_of(self, positions: Int64s | float) -> Float64s:
+        """Where positions lie on the timeline, on which a whole run takes one unit of time."""
         return np.asarray(np.interp(positions, *self._knots))
 
     def position_at(self, time: float) -> float:
         positions, times = self._knots
         return float(np.interp(time, times, positions))
 
-    @cached_property
-    def _knots(self) -> tuple[list[int], Float64s]:
-        # A large run makes nearly all its moves in the first level, yet the later ones are worth watching.
-        widths = np.array([(section.end - section.start) ** 0.4 for section in self.sections])
-        levels = widths[: len(widths) - bool(self.edits)]
-        levels /= levels.sum() or 1
-        if self.edits:
-            widths[-1] = min(_EDIT_WIDTH * (1 + len(self.edits)), _WIDEST_EDITS)
-        return [0, *(section.end for section in self.sections)], np.append(0.0, np.cumsum(widths))
+    def showing_at(self, time: float) -> int:
+        """The position to show while playing. A step happens at once, and its time is for looking."""
+        return math.ceil(self.position_at(time) - 1e-6)
 
-    def _edit_terms(self, network: Network) -> list[Terms]:
-        if not all(network in edit.terms for edit in self.edits):
-            partition = Partition.of(network, self.start)
-            for edit in self.edits:
-                partition = Move(partition, edit.nodes, edit.target + 1).to(edit.target)
-                edit.terms[network] = partition.terms
-        return [edit.terms[network] for edit in self.edits]
+    @cached_property
+    def _runs(self) -> list[tuple[Run, int]]:
+        starts = zip(self.chapters, self.bounds.tolist(), strict=False)
+        return [(chapter, start) for chapter, start in starts if isinstance(chapter, Run)]
+
+    @cached_property
+    def _known_terms(self) -> dict[int, dict[Network, Terms]]:
+        return {}
+
+    @cached_property
+    def _knots(self) -> tuple[list[int], list[float]]:
+        positions, times = [0], [0.0]
+        edit_width = min(_EDIT_WIDTH * (1 + self.edit_count), _WIDEST_EDITS) / max(self.edit_count, 1)
+        for chapter in self.chapters:
+            steps, offsets = np.ones(1, int), np.full(1, edit_width)
+            if isinstance(chapter, Run):
+                all_steps, all_times = chapter.story.knots
+                steps = np.append(all_steps[(all_steps > 0) & (all_steps < chapter.length)], chapter.length)
+                offsets = np.interp(steps, all_steps, all_times)
+                if chapter.origin.resumed:
+                    offsets *= min(_LONGEST_RESUMED_MOVE * (len(chapter.story) - len(chapter.story.stays)), 1)
+            positions += (positions[-1] + steps).tolist()
+            times += (times[-1] + offsets).tolist()
+        return positions, times

@@ -1,4 +1,4 @@
-"""Playing, stepping and scrubbing: moving the document's cursor. No thread is involved."""
+"""Playing, stepping and scrubbing: moving the document's cursor."""
 
 import time
 
@@ -7,10 +7,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from guiapp.document.document import Document
 from guiapp.document.drag import Drag
+from guiapp.document.seeking import Seeker
 
 SECONDS_PER_RUN = 20.0
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0)
-STEP_UNITS = ("move", "pass", "level")
+STEP_UNITS = ("visit", "move", "pass", "level")
+_SECONDS_PER_VISIT = 0.7
 _FRAME_MILLISECONDS = 33
 
 
@@ -21,10 +23,11 @@ class Playback(QObject):
         super().__init__(document)
         self._document = document
         self.speed = 1.0
-        self.step_unit = STEP_UNITS[0]
+        self.step_unit = "move"
         self._time = self._last_tick = 0.0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
+        self._seeker = Seeker(document, drag)
         for signal in (document.opened, document.about_to_restore, drag.changed):
             signal.connect(self.pause)
 
@@ -37,9 +40,9 @@ class Playback(QObject):
         document = self._document
         if document.state.history.end == 0:
             return
-        if document.cursor == document.state.history.end:
-            document.seek(0)
-        self._time = float(document.state.history.time_of(document.cursor))
+        if self._seeker.position == document.state.history.end:
+            self._seeker.go(0)
+        self._time = float(document.state.history.time_of(self._seeker.position))
         self._last_tick = time.monotonic()
         self._timer.start(_FRAME_MILLISECONDS)
         self.changed.emit()
@@ -63,15 +66,23 @@ class Playback(QObject):
         self.step_unit = unit
         self.changed.emit()
 
+    @property
+    def is_seeking(self) -> bool:
+        return self._seeker.position != self._document.cursor
+
+    @property
+    def shows_stays(self) -> bool:
+        return self.step_unit == "visit" and bool(self._document.state.history.stays)
+
     def seek(self, position: int) -> None:
         self.pause()
-        self._document.seek(position)
+        self._seeker.go(self._shown(position, -1))
 
     def step(self, direction: int) -> None:
-        """One move, pass or level forwards (1) or backwards (−1)."""
-        cursor = self._document.cursor
-        if self.step_unit == "move":
-            self.seek(cursor + direction)
+        """One visit, move, pass or level forwards (1) or backwards (−1)."""
+        cursor = self._seeker.position
+        if self.step_unit in ("visit", "move"):
+            self.seek(self._shown(cursor + direction, direction))
             return
         stops = self._document.state.history.stops(self.step_unit)
         index = (
@@ -81,16 +92,21 @@ class Playback(QObject):
 
     def advance(self, seconds: float) -> None:
         history = self._document.state.history
-        self._time += seconds * self.speed / SECONDS_PER_RUN
-        self._document.seek(int(history.position_at(self._time) + 1e-6))
-        if self._document.cursor == history.end:
+        if self.shows_stays:
+            position = history.position_at(self._time) + seconds * self.speed / _SECONDS_PER_VISIT
+            self._time = float(history.time_of(position))
+        else:
+            self._time += seconds * self.speed / SECONDS_PER_RUN
+        self._seeker.go(self._shown(history.showing_at(self._time), -1))
+        if self._time >= history.time_of(history.end):
             self.pause()
+
+    def _shown(self, position: int, direction: int) -> int:
+        """The nearest position that is not a visit to be skipped."""
+        while not self.shows_stays and position in self._document.state.history.stays:
+            position += direction
+        return position
 
     def _tick(self) -> None:
         previous, self._last_tick = self._last_tick, time.monotonic()
         self.advance(self._last_tick - previous)
-        # On a huge graph, fewer frames leave the window time to answer the user.
-        if self.is_playing:
-            self._timer.setInterval(
-                max(_FRAME_MILLISECONDS, round(4000 * (time.monotonic() - self._last_tick)))
-            )

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
-from guiapp.communities.louvain import louvain
-from guiapp.document.history import History, Run
+from guiapp.communities.kinds import Method
+from guiapp.communities.methods import find
+from guiapp.communities.problem import Found, Problem
+from guiapp.document.history import History, Origin, Run
 from guiapp.drawing.palette import Styles
 from guiapp.formats.partitions import Assignment, stored_partition
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Partition
 from guiapp.layout.engine import lay_out
 from guiapp.layout.kinds import LayoutKind
-from guiapp.runtime.arrays import Float64s
+from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.work import Job
 
 
@@ -26,15 +29,44 @@ class State:
 
     graph: Graph
     scoring: Scoring
-    history: History
-    styles: Styles
+    partitions: tuple[History, ...]
+    shown: int
+    """An index into `partitions`."""
     seed: int
     layout: LayoutKind | None
     """What made the positions. None if they came with the graph."""
+    pins: Int64s = field(default_factory=no_nodes)
+    """Nodes that a run keeps with, and apart from, each other as they are now."""
 
     @property
     def network(self) -> Network:
         return Network.of(self.graph, self.scoring)
+
+    @property
+    def history(self) -> History:
+        return self.partitions[self.shown]
+
+    @property
+    def styles(self) -> Styles:
+        return self.history.styles
+
+    def with_history(self, history: History, index: int | None = None) -> State:
+        """In place of the partition on show, or of another."""
+        index = self.shown if index is None else index
+        return replace(self, partitions=(*self.partitions[:index], history, *self.partitions[index + 1 :]))
+
+    def with_styles(self, styles: Styles) -> State:
+        return self.with_history(replace(self.history, styles=styles))
+
+    def with_another(self, history: History) -> State:
+        """One more partition, which is put on show."""
+        named = replace(history, name=self.unused_name(history.name))
+        return replace(self, partitions=(*self.partitions, named), shown=len(self.partitions))
+
+    def unused_name(self, wanted: str) -> str:
+        taken = {each.name for each in self.partitions}
+        names = (wanted if copy == 1 else f"{wanted} ({copy})" for copy in count(1))
+        return next(name for name in names if name not in taken)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +85,25 @@ class Snapshot:
         return Partition.of(self.state.network, self.state.history.membership_at(self.cursor))
 
 
-def detect(graph: Graph, scoring: Scoring, seed: int) -> Job[Snapshot]:
-    trace = yield from louvain(Network.of(graph, scoring), scoring.resolution, seed)
-    return _snapshot(graph, scoring, seed, History.of_run(Run(trace, scoring, seed)), Styles(), ())
+def detect(
+    graph: Graph,
+    scoring: Scoring,
+    seed: int,
+    method: Method = Method.LOUVAIN,
+    *,
+    effort: float = 1.0,
+    time_limit: float | None = None,
+) -> Job[Snapshot]:
+    problem = Problem(Network.of(graph, scoring), scoring.resolution, seed)
+    found = yield from find(problem, method, effort=effort, time_limit=time_limit)
+    return snapshot_of(graph, scoring, seed, history_of(found, Origin(method, scoring, seed)))
+
+
+def history_of(found: Found, origin: Origin) -> History:
+    origin = replace(origin, proved=found.proved, bound=found.bound)
+    if found.trace is None:
+        return History(origin.title, found.membership, basis=origin)
+    return History.of_run(Run.of(origin, found.trace))
 
 
 def begin(
@@ -64,13 +112,13 @@ def begin(
     """The partition is the one given, else the one stored in the graph, else Louvain's."""
     assignment = given or stored_partition(graph)
     if assignment is not None:
-        history = History(name or "Partition stored with the graph", assignment.membership)
-        return _snapshot(
-            graph, scoring, seed, history, Styles(assignment.names, assignment.colours), assignment.notes
-        )
+        name = name or "Partition stored with the graph"
+        styles = Styles(assignment.names, assignment.colours)
+        history = History(name, assignment.membership, styles=styles, source=name)
+        return snapshot_of(graph, scoring, seed, history, assignment.notes)
     if Network.of(graph, scoring).why_undefined:
-        history = History("One community", np.zeros(graph.node_count, np.int32))
-        return _snapshot(graph, scoring, seed, history, Styles(), ())
+        history = History("One community", np.zeros(graph.node_count, np.int32), source="One community")
+        return snapshot_of(graph, scoring, seed, history)
     return (yield from detect(graph, scoring, seed))
 
 
@@ -86,9 +134,9 @@ def layout_job(state: State, partition: Partition) -> Job[Float64s]:
     return lay_out(state.network, state.layout or LayoutKind.FORCE_ATLAS_2, state.seed, partition.membership)
 
 
-def _snapshot(
-    graph: Graph, scoring: Scoring, seed: int, history: History, styles: Styles, notes: tuple[str, ...]
+def snapshot_of(
+    graph: Graph, scoring: Scoring, seed: int, history: History, notes: tuple[str, ...] = ()
 ) -> Snapshot:
     layout = LayoutKind.FORCE_ATLAS_2 if graph.positions is None else None
-    state = State(graph, scoring, history, styles, seed, layout)
+    state = State(graph, scoring, (history,), 0, seed, layout)
     return Snapshot(state, history.end, graph.positions, (*graph.notes, *notes))

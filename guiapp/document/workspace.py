@@ -15,8 +15,11 @@ from guiapp.document.document import Document
 from guiapp.document.drag import Drag
 from guiapp.document.history import History
 from guiapp.document.jobs import Jobs
+from guiapp.document.lens import Lens
 from guiapp.document.opening import Opening
 from guiapp.document.playback import Playback
+from guiapp.document.pricing import Pricer
+from guiapp.document.visits import Visits
 from guiapp.drawing.palette import Styles
 from guiapp.formats.nodes import joining
 from guiapp.formats.partitions import Assignment, partition_from_attribute, read_partition
@@ -42,6 +45,9 @@ class Workspace(QObject):
         self.playback = Playback(self.document, self.drag)
         self.arranger = Arranger(self.document, self.jobs, self.drag)
         self.detector = Detector(self.document, self.jobs, self.drag, self.playback)
+        self.pricer = Pricer(self.document, self.jobs)
+        self.lens = Lens(self.document)
+        self.visits = Visits(self.document)
         self._asked = Scoring()
         self.document.opened.connect(lambda: self.jobs.cancel(_SCORING_JOB, _NODES_JOB, _PARTITION_JOB))
 
@@ -94,11 +100,9 @@ class Workspace(QObject):
         name = source.name if isinstance(source, Path) else f"attribute '{source}'"
 
         def apply(assignment: Assignment) -> None:
-            history = History(f"Partition from {name}", assignment.membership)
-            state = replace(
-                document.state, history=history, styles=Styles(assignment.names, assignment.colours)
-            )
-            document.commit(f"Use {name} as the partition", state)
+            title, styles = f"Partition from {name}", Styles(assignment.names, assignment.colours)
+            history = History(title, assignment.membership, styles=styles, source=title)
+            document.commit(f"Use {name} as the partition", document.state.with_another(history))
             self.noted.emit(assignment.notes)
 
         self.jobs.start(_PARTITION_JOB, _assign(document.graph, document.partition.membership, source), apply)
@@ -111,7 +115,8 @@ class Workspace(QObject):
 
     def stop_work(self) -> None:
         self.playback.pause()
-        self.detector.stop()
+        self.detector.cancel()
+        self.lens.jobs.cancel_all()
         self.arranger.stop()
         self.jobs.cancel_all()
 

@@ -24,7 +24,7 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
     points[scene.lifted] = np.nan
     widths, colours = edge_widths(scene.partition.network), scene.colours
     width, opacity = marks.edge_width * ratio, marks.edge_opacity * every
-    neutral_share = marks.neutral_share
+    neutral_share, bonds = marks.neutral_share, scene.bonds
 
     def fill(top: int, band: UInt32s) -> None:
         rows, columns = band.shape
@@ -33,7 +33,7 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
             scene.graph.edges.view(np.uint32),
             every,
             points,
-            scene.partition.membership,
+            bonds,
             colours,
             widths,
             width,

@@ -9,8 +9,8 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from guiapp.drawing.marks import Discs
 from guiapp.drawing.palette import is_light
+from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import DARK, LIGHT, Theme, font, qcolour
-from guiapp.graph.graph import Graph
 from guiapp.runtime.arrays import Bools, Int64s
 
 _LONGEST_LABEL = 28
@@ -39,7 +39,7 @@ def one_line(text: str, longest: int = _LONGEST_LABEL) -> str:
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
-def place_labels(graph: Graph, nodes: Int64s, discs: Discs, area: QRectF, *, crowded: bool) -> list[Label]:
+def place_labels(scene: Scene, nodes: Int64s, discs: Discs, area: QRectF, *, crowded: bool) -> list[Label]:
     """Label as many of the nodes as fit, in the order given. Labels also avoid discs, where they can."""
     shape = int(area.width()) // _CELL + 1, int(area.height()) // _CELL + 1
     labelled, covered = np.zeros(shape, bool), np.zeros(shape, bool)
@@ -53,9 +53,9 @@ def place_labels(graph: Graph, nodes: Int64s, discs: Discs, area: QRectF, *, cro
 
     labels: list[Label] = []
     for rank, ((x, y), radius) in enumerate(spots):
-        text = one_line(graph.label(int(nodes[rank])))
+        text = one_line(scene.label(int(nodes[rank])))
         choices: list[Label] = []
-        is_short = len(text) <= 2 or text.isdigit()
+        is_short = len(text) <= 2 or text.isdigit() or scene.group_label is not None
         width = inside.horizontalAdvance(text) / 100 if radius >= 6 and is_short else 0.0
         size = int(min(12, 1.2 * radius, 1.66 * radius / width)) if width else 0
         if size >= _SMALLEST_INSIDE_SIZE:

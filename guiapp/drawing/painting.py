@@ -10,13 +10,14 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from guiapp.drawing.dense import rasterise_discs, rasterise_edges
 from guiapp.drawing.labels import paint_labels, place_labels
 from guiapp.drawing.marks import Discs, Marks, edge_widths
+from guiapp.drawing.ornaments import paint_loops, paint_pins, paint_weights
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import qcolour
 from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import Float64s, Int64s, UInt32s
 from guiapp.runtime.work import Job, Progress
 
-# Only so many of the nodes in view are considered for labels and self-loops.
+# Only so many of the nodes in view are considered for labels.
 _IMPORTANT = 1200
 _CROWD, _LEADERS = 300, 10
 # QPainter holds the GIL, so a worker hands it a few lines at a time.
@@ -40,6 +41,9 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for community, path in scene.regions.paths.items():
         paint_region(painter, viewport, path, scene.styles.colour(community), scene.regions.strength)
+    for piece, path in scene.piece_regions.paths.items():
+        community = int(scene.partition.membership[np.argmax(scene.bonds == piece)])
+        paint_region(painter, viewport, path, scene.styles.colour(community), 1.0, lit=True)
 
     every = 1
     if scene.graph.edge_count <= medium.most_shapes:
@@ -52,18 +56,18 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
             )
             every = math.ceil(work)
         yield from rasterise_edges(painter, marks, medium.pixel_ratio, every)
-    _paint_loops(painter, marks)
+    paint_loops(painter, marks)
 
     for discs in _node_layers(marks):
         if len(discs.radii) <= medium.most_shapes:
             paint_discs(painter, discs, scene.theme.canvas)
         else:
             yield from rasterise_discs(painter, viewport, discs, scene.theme.canvas, medium.pixel_ratio)
+    paint_pins(painter, marks)
     if scene.with_labels:
+        paint_weights(painter, marks)
         first = _leaders_first(marks.visible[:_IMPORTANT], scene)
-        labels = place_labels(
-            scene.graph, first, marks.discs(first), viewport.rect, crowded=len(first) > _CROWD
-        )
+        labels = place_labels(scene, first, marks.discs(first), viewport.rect, crowded=len(first) > _CROWD)
         paint_labels(painter, labels, scene.theme)
     return every == 1
 
@@ -126,7 +130,7 @@ def _paint_edges(painter: QPainter, marks: Marks) -> Job[None]:
     scene = marks.scene
     edges, widths = scene.graph.edges, edge_widths(scene.partition.network)
     shown = scene.present[edges].all(axis=1) & (edges[:, 0] != edges[:, 1])
-    inside = np.equal(*scene.partition.membership[edges].T)
+    inside = np.equal(*scene.bonds[edges].T)
     colours = np.where(inside, scene.colours[edges[:, 0]], np.uint32(scene.theme.edge))
     # A few distinct widths let many edges share a pen.
     widths = (np.round(4 * widths) / 4).astype(np.float32) if len(widths) else np.ones(len(edges), np.float32)
@@ -136,12 +140,3 @@ def _paint_edges(painter: QPainter, marks: Marks) -> Job[None]:
             chosen = group & (widths == width)
             ends = marks.points[edges[chosen]]
             paint_lines(painter, ends, colours[chosen], width * marks.edge_width, share * marks.edge_opacity)
-
-
-def _paint_loops(painter: QPainter, marks: Marks) -> None:
-    nodes = marks.visible[:_IMPORTANT]
-    discs = marks.discs(nodes[(marks.scene.partition.network.loops[nodes] > 0) & (marks.radii[nodes] >= 2)])
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for (x, y), radius, colour in zip(*(column.tolist() for column in discs), strict=True):
-        painter.setPen(QPen(qcolour(colour, marks.edge_opacity), marks.edge_width))
-        painter.drawEllipse(QPointF(x + 0.85 * radius, y - 0.85 * radius), 0.7 * radius, 0.7 * radius)

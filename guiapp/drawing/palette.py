@@ -44,6 +44,14 @@ def palette() -> UInt32s:
     return np.array(colours, np.uint32)
 
 
+def blended(colours: UInt32s, other: int, shares: Float64s) -> UInt32s:
+    """Each colour, part of the way to another."""
+    channels = (
+        ((colours >> at & 255) * (1 - shares) + (other >> at & 255) * shares, at) for at in (0, 8, 16)
+    )
+    return np.asarray(sum(np.rint(values).astype(np.uint32) << at for values, at in channels), np.uint32)
+
+
 def is_light(colour: int) -> bool:
     """Whether dark text reads better than white on this colour."""
     return 0.299 * (colour >> 16) + 0.587 * (colour >> 8 & 255) + 0.114 * (colour & 255) > 140
@@ -55,6 +63,11 @@ class Styles:
 
     names: Mapping[int, str] = field(default_factory=dict)
     colours: Mapping[int, int] = field(default_factory=dict)
+
+    @property
+    def chosen(self) -> list[int]:
+        """The communities that have a name or a colour of their own."""
+        return sorted({*self.names, *self.colours})
 
     def name(self, community: int) -> str:
         return self.names.get(community) or f"Community {community + 1}"

@@ -43,8 +43,13 @@ class Regions:
         return next((community for community, path in self.paths.items() if path.contains(point)), None)
 
 
-def find_regions(positions: Float64s, membership: Int32s, bridges: Integers, reach: float) -> Regions:
-    """`bridges` are pairs of nodes whose edge holds their region together if it is short."""
+def find_regions(
+    positions: Float64s, membership: Int32s, bridges: Integers, reach: float, radii: Float64s | None = None
+) -> Regions:
+    """`bridges` are pairs of nodes whose edge holds their region together if it is short.
+
+    `radii` are given where discs can be larger than the reach.
+    """
     sizes = np.bincount(membership)
     chosen = np.flatnonzero(sizes > (0 if np.count_nonzero(sizes == 1) <= _MOST_LONE_NODES else 1))
     chosen = chosen[np.argsort(-sizes[chosen], kind="stable")[:_MOST_REGIONS]]
@@ -52,6 +57,8 @@ def find_regions(positions: Float64s, membership: Int32s, bridges: Integers, rea
     if len(chosen) == 0 or (may_fade and sizes[chosen].sum() < _HIDDEN_BELOW * len(positions)):
         return Regions()
 
+    if radii is not None:
+        positions, membership = _filled(positions, membership, radii, reach)
     bounds = Bounds.around(positions)
     cell = max(reach / _CELLS_PER_REACH, max(bounds.width, bounds.height) / _MOST_CELLS_ACROSS)
     origin = np.array([bounds.left, bounds.bottom]) - _BORDER_CELLS * cell
@@ -89,6 +96,20 @@ def find_regions(positions: Float64s, membership: Int32s, bridges: Integers, rea
         if curves := _zero_contours(lead, smallest=20 if may_fade else 4):
             outlines[community] = [(curve + corner) * cell + origin for curve in curves]
     return Regions(outlines, strength)
+
+
+def _filled(
+    positions: Float64s, membership: Int32s, radii: Float64s, reach: float
+) -> tuple[Float64s, Int32s]:
+    """The nodes, followed by points spread evenly over each large disc."""
+    counts = np.where(radii > 0.8 * reach, np.ceil(2.5 * np.square(radii / reach)), 0).astype(np.int64)
+    owners = np.repeat(np.arange(len(counts)), counts)
+    turns = np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)
+    spokes = (
+        (radii[owners] - 0.4 * reach) * np.sqrt((turns + 0.5) / counts[owners]) * np.exp(2.39996j * turns)
+    )
+    points = positions[owners] + np.column_stack([spokes.real, spokes.imag])
+    return np.concatenate([positions, points]), np.concatenate([membership, membership[owners]])
 
 
 def _with_bridges(places: Float64s, membership: Int32s, bridges: Integers) -> tuple[Float64s, Int32s]:

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from guiapp.drawing.palette import Styles
+from guiapp.drawing.palette import Styles, blended
 from guiapp.drawing.regions import Regions, find_regions
 from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.drawing.viewport import Viewport
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.partition import Partition
-from guiapp.runtime.arrays import Bools, Float64s, Int64s, UInt32s
+from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, Integers, UInt32s
 
 _MOST_BRIDGES = 5000
-
-
-def no_nodes() -> Int64s:
-    return np.empty(0, np.int64)
+_GOLDEN = 0.618034
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +35,31 @@ class Scene:
     selected: Int64s = field(default_factory=no_nodes)
     lifted: Int64s = field(default_factory=no_nodes)
     """Nodes in the user's hand, which the picture leaves out with their edges."""
+    pinned: Int64s = field(default_factory=no_nodes)
+    firmness: Float64s | None = None
+    """From 0 to 1 for each node. The doubtful ones fade."""
+    pieces: Integers | None = None
+    """Each node's piece of its community, to be outlined and shaded."""
+    group_label: Callable[[int], str] | None = None
+    """Present when each node stands for a group."""
+
+    def label(self, node: int) -> str:
+        return self.graph.label(node) if self.group_label is None else self.group_label(node)
 
     @cached_property
     def colours(self) -> UInt32s:
         """By node."""
-        return self.styles.colour_table(len(self.partition.sizes)).take(self.partition.membership)
+        colours = self.styles.colour_table(len(self.partition.sizes)).take(self.partition.membership)
+        if self.pieces is not None:
+            return blended(colours, self.theme.canvas, 0.55 * (self.pieces * _GOLDEN % 1))
+        if self.firmness is not None:
+            return blended(colours, self.theme.canvas, np.interp(self.firmness, [0.4, 1], [0.85, 0]))
+        return colours
+
+    @property
+    def bonds(self) -> Int32s:
+        """An edge takes its nodes' tint if they have the same number here."""
+        return self.partition.membership if self.pieces is None else self.pieces.astype(np.int32)
 
     @cached_property
     def present(self) -> Bools:
@@ -51,15 +69,21 @@ class Scene:
 
     @cached_property
     def regions(self) -> Regions:
-        if not self.with_regions:
-            return Regions()
+        return self._regions(self.partition.membership, 1.0) if self.with_regions else Regions()
+
+    @cached_property
+    def piece_regions(self) -> Regions:
+        return Regions() if self.pieces is None else self._regions(self.bonds, 0.72)
+
+    def _regions(self, groups: Int32s, tightness: float) -> Regions:
         present, edges = self.present, self.graph.edges
         bridges = edges[present[edges].all(axis=1)] if len(edges) <= _MOST_BRIDGES else edges[:0]
         return find_regions(
             self.positions.compress(present, axis=0),
-            self.partition.membership[present],
+            groups[present],
             (np.cumsum(present) - 1)[bridges],
-            self.sizes.reach,
+            tightness * self.sizes.reach,
+            None if self.group_label is None else self.sizes.relative[present] * self.sizes.unit,
         )
 
     def node_at(self, viewport: Viewport, pixel: QPointF, slack: float = 2.0) -> int | None:

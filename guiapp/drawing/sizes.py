@@ -12,7 +12,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.sizes import radius_unit, relative_radii
 from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order
 
-_SMALLEST_RADIUS, _LARGEST_UNIT, _LARGEST_RADIUS = 0.55, 11.0, 26.0
+_SMALLEST_RADIUS, _LARGEST_UNIT = 0.55, 11.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,8 @@ class Sizes:
     reach: float = 1.0
     """How far a node's part of its community's region spreads, in the layout's units."""
     extent: Bounds = Bounds(0.0, 0.0, 1.0, 1.0)  # noqa: RUF009 (a tuple)
+    largest: float = 26.0
+    """No radius is more pixels than this."""
 
     @classmethod
     def of(cls, graph: Graph, positions: Float64s) -> Sizes:
@@ -51,4 +53,4 @@ class Sizes:
     def radii(self, viewport: Viewport, nodes: Integers | slice = slice(None)) -> Float64s:
         """In pixels. Nodes grow more slowly than the zoom, so that crowds open up."""
         unit = min(self.unit * viewport.scale / max(self.zoom(viewport), 1) ** 0.42, _LARGEST_UNIT)
-        return np.clip(self.relative[nodes] * unit, _SMALLEST_RADIUS, _LARGEST_RADIUS)
+        return np.clip(self.relative[nodes] * unit, _SMALLEST_RADIUS, self.largest)

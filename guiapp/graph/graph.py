@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 LABEL_ATTRIBUTE = "label"
 
 
+def no_nodes() -> Int64s:
+    return np.empty(0, np.int64)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """A network with its weights and attributes. Make one with `from_edges`, `from_networkx` or a reader."""

@@ -121,11 +121,21 @@ class Move:
         """The community that all the nodes come from, if there is just one."""
         return int(self.homes[0]) if (self.homes == self.homes[0]).all() else None
 
-    def changes(self, resolution: float) -> Float64s:
-        """The change in Q if the nodes join each community. An unused number means a new community."""
-        benefits = self.links - resolution * self.chance
-        if self.home is not None:
-            return benefits - float(benefits[self.home])
+    def others_in(self, community: int) -> int:
+        """How many members a community has besides the nodes."""
+        return int(self._sizes[community])
+
+    def changes(self, resolution: float, coming_from: int | None = None) -> Float64s:
+        """The change in Q if the nodes join each community. An unused number means a new community.
+
+        `coming_from` prices them as if they were still in a community that they have just left.
+        """
+        benefits, home = (
+            self.links - resolution * self.chance,
+            self.home if coming_from is None else coming_from,
+        )
+        if home is not None:
+            return benefits - float(benefits[home])
         return benefits + (self._apart.modularity(resolution) - self.origin.terms.modularity(resolution))
 
     def to(self, community: int) -> Partition:

@@ -1,15 +1,18 @@
 """Commands are declared once, as data. Menus, buttons and shortcuts are all made from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from guiapp.drawing.labels import one_line
 from guiapp.ui.look import Look
+from guiapp.ui.widgets import menu_text
 
-Key = str | QKeySequence.StandardKey
+Keys = QKeySequence.StandardKey
+Key = str | Keys
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Menu:
     title: str
     entries: Sequence["Command | Menu | str | None"] = ()
     fill: Callable[[QMenu], None] | None = None
-    """Makes the entries anew each time that the menu opens."""
+    """Makes entries anew each time that the menu opens. They come before the declared ones."""
     enabled: Callable[[], bool] | None = None
 
 
@@ -63,7 +66,8 @@ class Actions(QObject):
             else:
                 menu.addAction(self._add_command(entry))
         if declared.fill is not None:
-            menu.aboutToShow.connect(lambda fill=declared.fill: _refill(menu, fill))
+            fixed = menu.actions()
+            menu.aboutToShow.connect(lambda fill=declared.fill: _refill(menu, fill, fixed))
         return menu
 
     def refresh(self) -> None:
@@ -111,8 +115,23 @@ class Actions(QObject):
         return action
 
 
-def _refill(menu: QMenu, fill: Callable[[QMenu], None]) -> None:
+def add_choices(
+    menu: QMenu, choices: Iterable[tuple[str, Callable[[], object]]], current: str | None = None
+) -> None:
+    for title, run in choices:
+        action = menu.addAction(menu_text(one_line(title, 90)))
+        action.setCheckable(current is not None)
+        action.setChecked(title == current)
+        action.triggered.connect(lambda _=False, run=run: run())
+
+
+def _refill(menu: QMenu, fill: Callable[[QMenu], None], fixed: list[QAction]) -> None:
+    for action in fixed:
+        menu.removeAction(action)
     menu.clear()
     fill(menu)
+    if fixed:
+        menu.addSeparator()
+        menu.addActions(fixed)
     if menu.isEmpty():
         menu.addAction("None").setEnabled(False)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QColorDialog, QInputDialog, QMenu, QWidget
 
-from guiapp.document.drag import Options
+from guiapp.document.options import Options
 from guiapp.document.workspace import Workspace
 from guiapp.drawing.labels import one_line
 from guiapp.drawing.palette import palette
@@ -70,13 +70,14 @@ class Editor:
         dialog.open()
 
     def choose_seed(self) -> None:
+        detector = self._workspace.detector
         dialog = configured(QInputDialog(self._window), windowTitle="Run with a seed")
-        dialog.setLabelText("The seed sets the order in which Louvain visits the nodes.")
+        dialog.setLabelText(f"The seed sets the order in which {detector.method.label} visits the nodes.")
         dialog.setIntRange(0, _LARGEST_SEED)
         dialog.setIntValue(min(self._document.state.seed, _LARGEST_SEED))
         dialog.setOkButtonText("Run")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.intValueSelected.connect(lambda seed: self._workspace.detector.run(watch=False, seed=seed))
+        dialog.intValueSelected.connect(lambda seed: detector.run(detector.method, seed=seed))
         dialog.open()
 
     def fill_move_menu(self, menu: QMenu) -> None:
@@ -92,7 +93,7 @@ class Editor:
         """The best destinations, each with its change in Q."""
         if len(nodes) == 0:
             return
-        document, options = self._document, Options(self._document, nodes)
+        document, options = self._document, Options.of(self._document, nodes)
         for community in options.best(_MOST_DESTINATIONS):
             if community != options.move.home:
                 name = menu_text(one_line(document.state.styles.name(community), 40))

@@ -93,7 +93,7 @@ def _style_sheet(theme: Theme) -> str:
         "accent_hover": mixed(theme.accent, theme.on_accent, 0.16),
     }
     values = {name: f"#{colour:06x}" for name, colour in colours.items()}
-    sheet = Template((RESOURCES / "window.qss").read_text())
+    sheet = Template("".join(path.read_text() for path in sorted(RESOURCES.glob("*.qss"), reverse=True)))
     return sheet.safe_substitute(values, name=theme.name, icons=(RESOURCES / "icons").as_posix())
 
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
+from guiapp.document import detecting
 from guiapp.document.workspace import Workspace
 from guiapp.drawing.labels import one_line
 from guiapp.runtime import warmup
@@ -53,6 +54,8 @@ class StatusBar(QStatusBar):
         running = list(workspace.jobs.running.values())
         self._progress.setVisible(bool(running))
         self.cancel.setVisible(bool(running))
+        keeps = workspace.detector.has_best_so_far and list(workspace.jobs.running)[-1:] == [detecting.JOB]
+        self.cancel.setText("Stop and keep the best" if keeps else "Cancel")
         if running:
             newest = running[-1]
             compiling = " (slower on first use, while Coterie compiles)" if warmup.is_compiling() else ""

@@ -1,10 +1,9 @@
 """The toolbar: the commands used most, and the settings that Q depends on."""
 
 from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QValidator
+from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
-    QCheckBox,
     QDoubleSpinBox,
     QSizePolicy,
     QToolBar,
@@ -16,7 +15,7 @@ from guiapp.document.workspace import Workspace
 from guiapp.ui.actions import Actions, Menu
 from guiapp.ui.finder import Finder
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, plain_label, tool_button
+from guiapp.ui.widgets import configured, plain_label, switch, tool_button
 
 _RESOLUTION_TIP = (
     "A larger γ gives smaller communities; 1 is classic modularity.\n"
@@ -61,10 +60,30 @@ class ToolBar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._document, self._look = workspace.document, look
         self._with_icons = {
-            name: tool_button(actions.menus[name]) for name in ("samples", "layout", "export")
+            name: tool_button(actions.menus[name]) for name in ("samples", "lessons", "layout", "export")
         }
         self._watch = self._with_icons["play"] = tool_button(actions.menus["samples"], "primary")
-        self._watch.setMenu(actions.add_menu(Menu("runs", "", ["watch", "run", "run-next", "run-seed"])))
+        self._watch.setMenu(
+            actions.add_menu(
+                Menu(
+                    "quick-runs",
+                    "",
+                    [
+                        "watch",
+                        "watch-leiden",
+                        "resume",
+                        None,
+                        "run",
+                        "run-leiden",
+                        "run-best",
+                        "run-exact",
+                        None,
+                        "run-next",
+                        "run-seed",
+                    ],
+                )
+            )
+        )
         self._watch.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self._watch.setText("Watch Louvain")
         self._watch.setAccessibleName("Watch Louvain")
@@ -82,6 +101,7 @@ class ToolBar(QToolBar):
         for widget in (
             tool_button(actions["open"]),
             self._with_icons["samples"],
+            self._with_icons["lessons"],
             None,
             tool_button(actions["undo"], with_text=False),
             tool_button(actions["redo"], with_text=False),
@@ -93,8 +113,8 @@ class ToolBar(QToolBar):
             title,
             self.resolution,
             gap,
-            _switch(actions["weights"], "Weights", _WEIGHTS_TIP),
-            _switch(actions["direction"], "Direction", _DIRECTION_TIP),
+            switch(actions["weights"], "Weights", _WEIGHTS_TIP),
+            switch(actions["direction"], "Direction", _DIRECTION_TIP),
             stretch,
             finder,
             self._with_icons["export"],
@@ -114,11 +134,3 @@ class ToolBar(QToolBar):
     def _restyle(self) -> None:
         for name, button in self._with_icons.items():
             button.setIcon(self._look.icon(name, on_accent=button is self._watch))
-
-
-def _switch(action: QAction, title: str, tip: str) -> QCheckBox:
-    box = configured(QCheckBox(title), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
-    box.clicked.connect(action.trigger)
-    action.toggled.connect(box.setChecked)
-    action.enabledChanged.connect(box.setEnabled)
-    return box

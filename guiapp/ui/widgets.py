@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QHBoxLayout, QLabel, QMenu, QToolButton, QWidget
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 
@@ -71,6 +71,15 @@ def tool_button(source: QAction | QMenu, role: str = "", *, with_text: bool = Tr
     if with_text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
+
+
+def switch(action: QAction, title: str, tip: str) -> QCheckBox:
+    box = configured(QCheckBox(title), toolTip=tip, focusPolicy=Qt.FocusPolicy.TabFocus)
+    box.setChecked(action.isChecked())
+    box.clicked.connect(action.trigger)
+    action.toggled.connect(box.setChecked)
+    action.enabledChanged.connect(box.setEnabled)
+    return box
 
 
 class ElidedLabel(QLabel):

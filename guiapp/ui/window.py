@@ -6,23 +6,31 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from guiapp.document.keeping import show_partition
 from guiapp.document.opening import Opening
 from guiapp.document.workspace import Workspace
 from guiapp.runtime.arrays import Int32s, Int64s
-from guiapp.ui import menus
 from guiapp.ui.actions import Actions
 from guiapp.ui.canvas.canvas import Canvas
+from guiapp.ui.checks.tab import Checks
 from guiapp.ui.editing import Editor
 from guiapp.ui.files.choosing import Chooser
 from guiapp.ui.files.opening import Opener
 from guiapp.ui.files.saving import Saver
 from guiapp.ui.finder import Finder
+from guiapp.ui.lessons.teacher import Teacher
 from guiapp.ui.look import Look
+from guiapp.ui.menus.communities import communities_menu
+from guiapp.ui.menus.edit import context_menu, edit_menu
+from guiapp.ui.menus.file import file_menu
+from guiapp.ui.menus.run import run_menu, timeline_menu
+from guiapp.ui.menus.view import help_menu, layout_menu, view_menu
 from guiapp.ui.notices import Notices
 from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.status import StatusBar
+from guiapp.ui.suggesting import Suggester
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.toolbar import ToolBar
 
@@ -46,16 +54,31 @@ class MainWindow(QMainWindow):
         chooser, editor = Chooser(self), Editor(self, workspace, self.side.communities)
         self.saver = Saver(self, workspace, self.canvas.picture, chooser, self.notices)
         self.opener = Opener(self, workspace, self.saver, chooser, self.notices)
+        self._suggester = Suggester(workspace, self.notices, self._reveal)
+        self.side.add_tab("Explain", self._make_explanation)
+        self.checks = Checks(workspace, self.look, self.side)
+        self.teacher = Teacher(
+            self,
+            workspace,
+            self.look,
+            self.opener,
+            self.saver,
+            self.show_above_canvas,
+            self.checks.test_significance,
+        )
 
         self.commands = Actions(self, self.look)
         for menu in (
-            menus.file_menu(self, workspace, self.opener, self.saver, chooser),
-            menus.edit_menu(workspace, editor, self.finder.setFocus),
-            menus.view_menu(self.canvas, self.look),
-            menus.layout_menu(workspace),
-            menus.communities_menu(workspace, editor, self.opener),
-            menus.timeline_menu(workspace),
-            menus.help_menu(self),
+            file_menu(self, workspace, self.opener, self.saver, chooser),
+            edit_menu(workspace, editor, self.finder.setFocus),
+            view_menu(self.canvas, self.look),
+            layout_menu(workspace),
+            communities_menu(workspace, editor, self.opener, self.side.partitions),
+            run_menu(workspace, editor, self._suggester),
+            timeline_menu(workspace),
+            self.checks.menu(),
+            self.teacher.menu(),
+            help_menu(self),
         ):
             self.menuBar().addMenu(self.commands.add_menu(menu))
         self.toolbar = ToolBar(workspace, self.look, self.commands, self.finder)
@@ -63,7 +86,13 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(workspace)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        left = _split(Qt.Orientation.Vertical, self.canvas, self.timeline, 178)
+        self.side.partitions.setMenu(self.commands.menus["partitions"])
+        stage = QWidget()
+        self._stage = QVBoxLayout(stage)
+        self._stage.setContentsMargins(0, 0, 0, 0)
+        self._stage.setSpacing(0)
+        self._stage.addWidget(self.canvas, 1)
+        left = _split(Qt.Orientation.Vertical, stage, self.timeline, 196)
         self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, self.side, 330))
         self.setAcceptDrops(True)
         room = self.screen().availableSize()
@@ -81,6 +110,11 @@ class MainWindow(QMainWindow):
     def point_of(self, name: Hashable) -> QPoint:
         """Where a node is in the canvas widget."""
         return self.canvas.point_of(self.document.graph.index_of(name))
+
+    def show_above_canvas(self, strip: QWidget) -> None:
+        """Give a widget a place across the top of the canvas. It stays hidden until it is shown."""
+        self._stage.insertWidget(0, strip)
+        strip.hide()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_file(event.mimeData()):
@@ -118,27 +152,32 @@ class MainWindow(QMainWindow):
             document.undo_changed,
             workspace.playback.changed,
             workspace.jobs.changed,
+            workspace.lens.changed,
+            self.teacher.changed,
             self.saver.project_changed,
         ):
             signal.connect(self.commands.refresh)
         for signal in (document.undo_changed, self.saver.project_changed):
             signal.connect(self._show_title)
-        context = self.commands.add_menu(menus.context_menu())
+        context = self.commands.add_menu(context_menu())
         for signal in (self.canvas.menu_requested, self.side.communities.menu_requested):
             signal.connect(context.popup)
         for signal in (self.finder.left, self.toolbar.resolution.left):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
+        self.side.score.test_requested.connect(self.checks.test_significance)
         self.finder.found.connect(self._go_to)
         document.opened.connect(self._forget_script)
         workspace.jobs.failed.connect(self.notices.complain)
-        workspace.detector.abandoned.connect(
-            lambda: self.notices.tell(
-                "Louvain was stopped so that your change stands. Run it again when you like."
-            )
-        )
+        workspace.detector.told.connect(self.notices.tell)
+        workspace.detector.kept_aside.connect(self._offer_kept)
         self.commands.refresh()
         self._show_title()
+
+    def _make_explanation(self) -> QWidget:
+        from guiapp.ui.explain.tab import ExplainTab
+
+        return ExplainTab(self.workspace, self.look)
 
     def _show_title(self) -> None:
         name = self.saver.project.name if self.saver.project else self.document.graph.title or "Graph"
@@ -148,6 +187,24 @@ class MainWindow(QMainWindow):
     def _go_to(self, node: int) -> None:
         self.document.select(np.array([node]))
         self.canvas.camera.fly_to(node)
+
+    def _reveal(self, node: int) -> None:
+        self.document.select(np.array([node]))
+        is_plain = self.document.graph.node_count < 300 and self.canvas.rect().contains(
+            self.canvas.point_of(node)
+        )
+        if not is_plain:
+            self.canvas.camera.fly_to(node)
+
+    def _offer_kept(self, name: str) -> None:
+        def show() -> None:
+            names = [each.name for each in self.document.state.partitions]
+            if name in names:
+                show_partition(self.document, names.index(name))
+
+        self.notices.tell(
+            f"The run is kept as “{name}”, and your changes stay on show.", {"Show the run": show}
+        )
 
     def _forget_script(self) -> None:
         self._is_scripts_graph, self._order = False, None

@@ -79,5 +79,5 @@ def slow_layout(monkeypatch):
 def slow_louvain(monkeypatch):
     """A run that the user starts stays after its first pass until this event is set."""
     gate = threading.Event()
-    monkeypatch.setattr(detecting, "louvain", _held(detecting.louvain, gate, lambda step: True))
+    monkeypatch.setattr(detecting, "find", _held(detecting.find, gate, lambda step: step.partial))
     return gate

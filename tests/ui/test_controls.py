@@ -134,13 +134,14 @@ def test_pan_zoom_and_fit(user):
 
 def test_hover_makes_the_neighbours_stand_out(user):
     def pixel(name):
-        return user.canvas.grab().toImage().pixelColor(user.at(name) + QPoint(0, 7))
+        return user.canvas.grab().toImage().pixelColor(user.at(name))
 
-    neighbour, stranger = pixel(6), pixel(34)
+    user.command("labels")
+    neighbour, stranger = (qcolour(int(user.canvas.picture.scene.colours[at])) for at in (6, 33))
     user.move(17)
     assert user.canvas.hovered == 16
     user.qtbot.waitUntil(lambda: pixel(34).lightness() > stranger.lightness() + 30)
-    assert pixel(6) == neighbour
+    user.qtbot.waitUntil(lambda: pixel(7) == neighbour)
 
 
 def test_finding_a_node(open_window):

@@ -5,7 +5,7 @@ import sys
 
 import networkx as nx
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -59,7 +59,7 @@ def test_dropping_a_file_shows_its_stored_partition(user, tmp_path):
     nx.write_graphml(source, tmp_path / "path.graphml")
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(tmp_path / "path.graphml")])
-    enter = QDragEnterEvent(QPoint(200, 200), Qt.DropAction.CopyAction, dropped, LEFT, NONE)
+    enter = QDragEnterEvent(QPointF(200, 200), Qt.DropAction.CopyAction, dropped, LEFT, NONE)
     QApplication.sendEvent(user.window, enter)
     assert enter.isAccepted()
     QApplication.sendEvent(

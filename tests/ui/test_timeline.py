@@ -11,13 +11,12 @@ from tests.ui.user import CTRL, LEFT
 
 
 def colours_on_screen(user):
-    """Read each node's colour from the pixels, beside its label."""
-    frame = user.canvas.picture.frame()
-    radii = user.document.sizes.radii(frame.request.viewport)
-    points = [
-        user.canvas.point_of(node) - QPoint(0, round(0.7 * radius)) for node, radius in enumerate(radii)
-    ]
-    return [frame.image.pixelColor(point).rgb() for point in points]
+    """Read each node's colour from the pixels, where it stands alone or in its group."""
+    picture = user.canvas.picture
+    picture.finish_collapsing()
+    if picture.with_labels:
+        user.command("labels")
+    return [picture.frame().image.pixelColor(user.at(name)).rgb() for name in user.document.graph.names]
 
 
 def test_at_every_position_q_is_that_of_the_colours_shown(user):
@@ -26,6 +25,7 @@ def test_at_every_position_q_is_that_of_the_colours_shown(user):
     user.key(Qt.Key.Key_Home)
     end, curve = user.document.state.history.end, user.window.timeline.curve
     assert len(set(colours_on_screen(user))) == 34
+    user.command("step-by-visit")
     for position in range(end + 1):
         assert user.document.cursor == position
         user.check_q(colours_on_screen(user))
@@ -44,7 +44,9 @@ def test_survivors_wear_their_final_colours_from_the_start(user):
 
 @pytest.mark.parametrize(("unit", "bounds"), [("pass", "pass_bounds"), ("level", "level_bounds")])
 def test_stepping_by_pass_and_level(user, unit, bounds):
-    stops = getattr(user.document.state.history.run.trace, bounds).tolist()
+    history = user.document.state.history
+    stops, (run,) = history.stops(unit), history.runs
+    assert set(run.story.moves_at(stops)) == set(getattr(run.trace, bounds))
     user.command(f"step-by-{unit}")
     for stop in stops[-2::-1]:
         user.key(Qt.Key.Key_Left)
@@ -97,12 +99,13 @@ def test_an_edit_in_mid_run_starts_from_the_colours_shown(user):
     end = user.document.cursor
     for _ in range(12):
         user.key(Qt.Key.Key_Left)
-    expected = user.window.membership()
+    user.command("original-nodes")
+    paused, expected = user.document.cursor, user.window.membership()
     expected[8] = user.community(17)
     user.drag(9, 17)
     assert user.window.membership().tolist() == expected.tolist()
     user.command("undo")
-    assert (user.document.cursor, user.document.state.history.end) == (end - 12, end)
+    assert (user.document.cursor, user.document.state.history.end) == (paused, end)
 
 
 def test_a_new_run_keeps_colours_and_can_be_undone(user):
@@ -137,7 +140,9 @@ def test_an_edit_during_a_run_is_never_overwritten(user, slow_louvain):
     user.wait()
     user.release()
     assert user.community(9) == user.community(17)
-    assert "Louvain was stopped" in user.notices
+    assert "your changes stay on show" in user.notices
+    user.choose("Show the run")
+    assert user.community(9) != user.community(17)
 
 
 def test_opening_another_graph_in_mid_run(user, slow_louvain):
@@ -163,4 +168,4 @@ def test_the_curve_follows_the_weights(open_window):
     user.command("weights")
     user.wait()
     assert user.window.timeline.curve.line.getData()[1][-1] == pytest.approx(user.true_q(), abs=1e-9)
-    assert user.true_q() != pytest.approx(user.document.state.history.run.trace.final_modularity)
+    assert user.true_q() != pytest.approx(user.document.state.history.runs[0].trace.final_modularity)

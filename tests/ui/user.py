@@ -19,10 +19,13 @@ class User:
 
     def wait(self):
         """Until no work is running and the picture is up to date."""
-        picture = self.canvas.picture
+        picture, workspace = self.canvas.picture, self.window.workspace
         self.qtbot.waitUntil(
             lambda: (
-                not self.window.workspace.jobs.running and bool(picture.frame()) and picture.frames.is_current
+                not (workspace.jobs.running or workspace.lens.jobs.running or workspace.playback.is_seeking)
+                and not picture.collapsing.is_running
+                and bool(picture.frame())
+                and picture.frames.is_current
             ),
             timeout=60_000,
         )

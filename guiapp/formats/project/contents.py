@@ -27,22 +27,34 @@ class SavedLevel(NamedTuple):
     units: Int32s
     targets: Int32s
     pass_ends: Int32s
+    order: Int32s | None
     splits: bool
+    round: int
+
+
+@dataclass(frozen=True)
+class SavedOrigin:
+    method: str
+    scoring: Scoring
+    seed: int
+    pins: int
+    resumed: bool
+    stopped: bool
+    proved: bool
+    bound: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class SavedRun:
-    method: str
-    scoring: Scoring
-    seed: int
+    origin: SavedOrigin
     first_numbers: Int32s
     levels: tuple[SavedLevel, ...]
-    kept_moves: int
+    kept_steps: int
 
 
 class SavedEdit(NamedTuple):
     nodes: Int32s
-    target: int
+    targets: Int32s
     text: str
 
 
@@ -50,12 +62,13 @@ class SavedEdit(NamedTuple):
 class SavedPartition:
     name: str
     membership: Int32s
-    """As it was on show, at `cursor`."""
+    """At the end of its chapters or, for the one on show, at the cursor."""
     start: Int32s
-    """Before the first edit."""
-    run: SavedRun | None
-    edits: tuple[SavedEdit, ...]
-    cursor: int
+    chapters: tuple[SavedRun | SavedEdit, ...]
+    basis: SavedOrigin | None
+    source: str
+    names: Mapping[int, str]
+    colours: Mapping[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +78,15 @@ class Project:
     scoring: Scoring
     seed: int
     layout: str | None
-    partition: SavedPartition
-    community_names: Mapping[int, str]
-    community_colours: Mapping[int, int]
+    partitions: tuple[SavedPartition, ...]
+    shown: int
+    cursor: int
+    pins: Int32s
+
+    @property
+    def partition(self) -> SavedPartition:
+        return self.partitions[self.shown]
+
+    @property
+    def community_names(self) -> Mapping[int, str]:
+        return self.partition.names

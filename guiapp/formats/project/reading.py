@@ -24,6 +24,7 @@ from guiapp.formats.project.contents import (
     Project,
     SavedEdit,
     SavedLevel,
+    SavedOrigin,
     SavedPartition,
     SavedRun,
 )
@@ -61,23 +62,19 @@ def read_project(path: Path, activity: str = "") -> Job[Project]:
                 graph = _graph(archive, manifest["graph"])
                 yield progress
                 settings, layout = manifest["settings"], manifest["settings"]["layout"]
-                names, colours = (
-                    _of(dict, manifest[key]) for key in ("community_names", "community_colours")
-                )
+                partitions = []
+                for entry in manifest["partitions"]:
+                    partitions.append(_partition(archive, entry, graph.node_count))
+                    yield progress
                 return Project(
                     graph,
                     _scoring(settings),
                     _count(settings["seed"]),
                     layout and _of(str, layout),
-                    _partition(archive, manifest["partitions"][0], graph.node_count),
-                    {
-                        _count(int(key), _numbers(graph.node_count)): _of(str, name)
-                        for key, name in names.items()
-                    },
-                    {
-                        _count(int(key), _numbers(graph.node_count)): _count(int(colour[1:], 16), 1 << 24)
-                        for key, colour in colours.items()
-                    },
+                    tuple(partitions),
+                    _count(manifest["shown"], len(partitions)),
+                    _count(manifest["cursor"]),
+                    _rising(_integers(archive, manifest["pins"], graph.node_count)),
                 )
         except FileProblem:
             raise
@@ -147,23 +144,45 @@ def _graph(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Graph:
 
 
 def _partition(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> SavedPartition:
+    numbers = _numbers(node_count)
     membership, start = (
-        _integers(archive, entry[key], _numbers(node_count), node_count) for key in ("membership", "start")
+        _integers(archive, entry[key], numbers, node_count) for key in ("membership", "start")
     )
-    ends = np.cumsum([0, *(_count(edit["nodes"], node_count + 1) for edit in entry["edits"])])
-    edited = _integers(archive, entry["edited_nodes"], node_count, int(ends[-1]))
-    edits = tuple(
-        SavedEdit(
-            edited[ends[index] : ends[index + 1]],
-            _count(edit["target"], _numbers(node_count)),
-            _of(str, edit["text"]),
-        )
-        for index, edit in enumerate(entry["edits"])
+    nodes = _integers(archive, entry["edited_nodes"], node_count)
+    targets = _integers(archive, entry["edited_targets"], numbers, len(nodes))
+    chapters: list[SavedRun | SavedEdit] = []
+    for chapter in entry["chapters"]:
+        if chapter["kind"] == "run":
+            chapters.append(_run(archive, chapter, node_count))
+        else:
+            count = _count(chapter["nodes"], len(nodes) + 1)
+            _require(chapter["kind"] == "edit" and count > 0)
+            chapters.append(SavedEdit(_rising(nodes[:count]), targets[:count], _of(str, chapter["text"])))
+            nodes, targets = nodes[count:], targets[count:]
+    names, colours = (_of(dict, entry[key]) for key in ("community_names", "community_colours"))
+    return SavedPartition(
+        _of(str, entry["name"]),
+        membership,
+        start,
+        tuple(chapters),
+        None if entry["basis"] is None else _origin(entry["basis"]),
+        _of(str, entry["source"]),
+        {_count(int(key), numbers): _of(str, name) for key, name in names.items()},
+        {_count(int(key), numbers): _count(int(colour[1:], 16), 1 << 24) for key, colour in colours.items()},
     )
-    _require(all(len(edit.nodes) and (np.diff(edit.nodes) > 0).all() for edit in edits))
-    run = None if entry["run"] is None else _run(archive, entry["run"], node_count)
-    cursor = _count(entry["cursor"], (run.kept_moves if run else 0) + len(edits) + 1)
-    return SavedPartition(_of(str, entry["name"]), membership, start, run, edits, cursor)
+
+
+def _origin(entry: dict[str, Any]) -> SavedOrigin:
+    return SavedOrigin(
+        _of(str, entry["method"]),
+        _scoring(entry),
+        _count(entry["seed"]),
+        _count(entry["pins"]),
+        _of(bool, entry["resumed"]),
+        _of(bool, entry["stopped"]),
+        _of(bool, entry["proved"]),
+        None if entry["bound"] is None else float(entry["bound"]),
+    )
 
 
 def _run(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> SavedRun:
@@ -172,25 +191,28 @@ def _run(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> Sa
         numbers = _integers(archive, level["numbers"], _numbers(node_count))
         start = _integers(archive, level["start"], len(numbers))
         units = _integers(archive, level["units"], len(start))
+        unit_of_node = _integers(archive, level["unit_of_node"], len(start), node_count)
+        _require(bool(np.bincount(unit_of_node, minlength=len(start)).all()))
         levels.append(
             SavedLevel(
-                _integers(archive, level["unit_of_node"], len(start), node_count),
+                unit_of_node,
                 start,
                 numbers,
                 units,
                 _integers(archive, level["targets"], len(numbers), len(units)),
-                _integers(archive, level["pass_ends"], len(units) + 1),
+                _rising(_integers(archive, level["pass_ends"], len(units) + 1)),
+                None if level["order"] is None else _integers(archive, level["order"], len(start)),
                 _of(bool, level["splits"]),
+                _count(level["round"]),
             )
         )
-    return SavedRun(
-        _of(str, entry["method"]),
-        _scoring(entry["settings"]),
-        _count(entry["settings"]["seed"]),
-        _integers(archive, entry["first_numbers"], _numbers(node_count), node_count),
-        tuple(levels),
-        _count(entry["kept_moves"], sum(len(level.units) for level in levels) + 1),
-    )
+    first_numbers = _integers(archive, entry["first_numbers"], _numbers(node_count), node_count)
+    return SavedRun(_origin(entry["origin"]), first_numbers, tuple(levels), _count(entry["kept_steps"]))
+
+
+def _rising(values: Int32s) -> Int32s:
+    _require(bool((np.diff(values) > 0).all()))
+    return values
 
 
 def _scoring(settings: dict[str, Any]) -> Scoring:

@@ -11,7 +11,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.ipc
 
-from guiapp.formats.project.contents import FORMAT, MANIFEST, VERSION, Project, SavedPartition, SavedRun
+from guiapp.formats.project.contents import (
+    FORMAT,
+    MANIFEST,
+    VERSION,
+    Project,
+    SavedEdit,
+    SavedOrigin,
+    SavedPartition,
+    SavedRun,
+)
 from guiapp.formats.project.reading import read_project
 from guiapp.formats.values import text_names
 from guiapp.graph.graph import Graph
@@ -33,9 +42,13 @@ def write_project(project: Project, path: Path) -> Job[None]:
         "version": VERSION,
         "graph": _graph(project.graph, members),
         "settings": {**_settings(project.scoring, project.seed), "layout": project.layout},
-        "community_names": dict(project.community_names),
-        "community_colours": {key: f"#{colour:06x}" for key, colour in project.community_colours.items()},
-        "partitions": [_partition(project.partition, members)],
+        "partitions": [
+            _partition(each, members, f"partition-{number}")
+            for number, each in enumerate(project.partitions, 1)
+        ],
+        "shown": project.shown,
+        "cursor": project.cursor,
+        "pins": members.integers("pins", project.pins),
     }
     contents = {MANIFEST: memoryview(json.dumps(manifest, indent=1).encode()), **members.contents}
     with replacing(path) as temporary:
@@ -103,37 +116,49 @@ def _settings(scoring: Scoring, seed: int) -> dict[str, Any]:
     return {**asdict(scoring), "seed": int(seed)}
 
 
-def _partition(partition: SavedPartition, members: _Members) -> dict[str, Any]:
-    edited = np.concatenate([np.empty(0, np.int32), *(edit.nodes for edit in partition.edits)])
+def _partition(partition: SavedPartition, members: _Members, folder: str) -> dict[str, Any]:
+    edits = [each for each in partition.chapters if isinstance(each, SavedEdit)]
+    nodes, targets = (np.concatenate([np.empty(0, np.int32), *(edit[at] for edit in edits)]) for at in (0, 1))
     return {
         "name": partition.name,
-        "membership": members.integers("partition/membership", partition.membership),
-        "start": members.integers("partition/start", partition.start),
-        "run": partition.run and _run(partition.run, members),
-        "edits": [
-            {"nodes": len(edit.nodes), "target": edit.target, "text": edit.text} for edit in partition.edits
+        "source": partition.source,
+        "basis": partition.basis and _origin(partition.basis),
+        "community_names": dict(partition.names),
+        "community_colours": {key: f"#{colour:06x}" for key, colour in partition.colours.items()},
+        "membership": members.integers(f"{folder}/membership", partition.membership),
+        "start": members.integers(f"{folder}/start", partition.start),
+        "chapters": [
+            {"kind": "edit", "nodes": len(each.nodes), "text": each.text}
+            if isinstance(each, SavedEdit)
+            else _run(each, members, f"{folder}/chapter-{number}")
+            for number, each in enumerate(partition.chapters, 1)
         ],
-        "edited_nodes": members.integers("partition/edited-nodes", edited),
-        "cursor": partition.cursor,
+        "edited_nodes": members.integers(f"{folder}/edited-nodes", nodes),
+        "edited_targets": members.integers(f"{folder}/edited-targets", targets),
     }
 
 
-def _run(run: SavedRun, members: _Members) -> dict[str, Any]:
+def _origin(origin: SavedOrigin) -> dict[str, Any]:
+    fields = asdict(origin)
+    return {**fields.pop("scoring"), **fields, "seed": int(origin.seed)}
+
+
+def _run(run: SavedRun, members: _Members, folder: str) -> dict[str, Any]:
     levels = [
         {
-            field: value
-            if field == "splits"
-            else members.integers(f"partition/level-{number}/{field}", value)
+            field: members.integers(f"{folder}/level-{number}/{field}", value)
+            if isinstance(value, np.ndarray)
+            else value
             for field, value in level._asdict().items()
         }
         for number, level in enumerate(run.levels, 1)
     ]
     return {
-        "method": run.method,
-        "settings": _settings(run.scoring, run.seed),
-        "first_numbers": members.integers("partition/first-numbers", run.first_numbers),
+        "kind": "run",
+        "origin": _origin(run.origin),
+        "first_numbers": members.integers(f"{folder}/first-numbers", run.first_numbers),
         "levels": levels,
-        "kept_moves": run.kept_moves,
+        "kept_steps": run.kept_steps,
     }
 
 
@@ -142,6 +167,11 @@ def _same(saved: Project, read: Project) -> bool:
 
     def essentials(project: Project) -> tuple[Any, ...]:
         graph = project.graph
-        return graph.rows.ends, graph.rows.weights, graph.positions, project.partition.membership
+        return (
+            graph.rows.ends,
+            graph.rows.weights,
+            graph.positions,
+            *(each.membership for each in project.partitions),
+        )
 
     return all(map(np.array_equal, essentials(saved), essentials(read)))

@@ -1,4 +1,4 @@
-"""The badges that show, during a drag, what joining each nearby community would do to Q."""
+"""The badges that show what joining each nearby community would do to Q."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,17 +7,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
-from guiapp.document.drag import Options
+from guiapp.document.options import Options
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import Theme, font, qcolour
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import Float64s
+from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.text import format_change
 
 _HEIGHT, _GAP = 24, 5
 _ALL_UP_TO, _LINKED, _NEAREST = 9, 4, 4
-_MEMBERS_SAMPLED = 20_000
+_MEMBERS_SAMPLED, _NODES_AVOIDED = 20_000, 300
 
 
 def change_colour(theme: Theme, change: float) -> int:
@@ -33,8 +33,11 @@ class Badge:
 class Badges:
     """For one drag in one view. A badge keeps its place once it has one, and can itself be dropped on."""
 
-    def __init__(self, options: Options, scene: Scene, viewport: Viewport) -> None:
-        self.options, self.scene, self.viewport = options, scene, viewport
+    def __init__(
+        self, options: Options, scene: Scene, viewport: Viewport, around: Int64s | None = None
+    ) -> None:
+        """`around` are nodes that a run is visiting, whose badges stand by their neighbours."""
+        self.options, self.scene, self.viewport, self._around = options, scene, viewport, around
         self._outlines = {
             community: viewport.to_pixels(max(curves, key=len))
             for community, curves in scene.regions.outlines.items()
@@ -42,13 +45,13 @@ class Badges:
         self._placed: dict[int, Badge | None] = {}
         everyone = len(options.move.origin.communities) <= _ALL_UP_TO
         self._always = options.best(_ALL_UP_TO if everyone else _LINKED)
-        if options.move.home is not None:
-            self._always.insert(0, options.move.home)
+        if options.home is not None:
+            self._always.insert(0, options.home)
         self.shown: dict[int, Badge] = {}
         self._new_change = format_change(options.changes[options.new_community]) if options.is_defined else ""
         width = 150 + QFontMetricsF(font(13, bold=True)).horizontalAdvance(self._new_change)
         self.new_community_box = (
-            QRectF() if options.is_whole_community else QRectF(18, viewport.height - 54, width, 38)
+            QRectF(18, viewport.height - 54, width, 38) if options.offers_new and around is None else QRectF()
         )
 
     def at(self, pointer: QPointF) -> int | None:
@@ -65,13 +68,13 @@ class Badges:
             self._outlines, key=lambda each: float(np.abs(self._outlines[each][0] - here).sum())
         )[:30]
         nearest.sort(key=lambda each: float(np.square(self._outlines[each] - here).sum(axis=1).min()))
-        wanted = [
-            *([] if target in (None, self.options.new_community) else [target]),
-            *self._always,
-            *nearest[:_NEAREST],
-        ]
+        aimed_at = [] if target is None or target == self.options.new_community else [target]
+        self.show([*aimed_at, *self._always, *nearest[:_NEAREST]])
+
+    def show(self, wanted: list[int]) -> None:
+        """Where two badges would overlap, the earlier is shown."""
         self.shown = {}
-        for community in dict.fromkeys(each for each in wanted if each is not None):
+        for community in dict.fromkeys(wanted):
             if community not in self._placed:
                 self._placed[community] = self._place(community)
             badge = self._placed[community]
@@ -111,9 +114,15 @@ class Badges:
         change = change_colour(theme, self.options.changes[community])
         paint_text(painter, self._new_change, inner, font(13, bold=True), change, align=1)
 
+    @property
+    def _home_text(self) -> str:
+        if self._around is None:
+            return "here now"
+        return "stays" if self.options.home == self.options.move.home else "was here"
+
     def _place(self, community: int) -> Badge | None:
-        is_home = community == self.options.move.home
-        text = "here now" if is_home else f"ΔQ {format_change(self.options.changes[community])}"
+        is_home = community == self.options.home
+        text = self._home_text if is_home else f"ΔQ {format_change(self.options.changes[community])}"
         width = QFontMetricsF(font(12, bold=True)).horizontalAdvance(text) + 34
         taken = [self.new_community_box, *(badge.box for badge in self._placed.values() if badge)]
         fallback = None
@@ -131,7 +140,9 @@ class Badges:
     def _spots(self, community: int, width: float) -> Iterator[tuple[Float64s, bool]]:
         """Just outside the region, on the side away from the middle of the view; else among the members."""
         outline = self._outlines.get(community)
-        if outline is not None:
+        if self._around is not None:
+            yield from self._spots_by_neighbours(self._around, community, width)
+        elif outline is not None:
             above = outline[outline[:, 1].argmin()] - (0, _HEIGHT / 2 + _GAP)
             below = outline[outline[:, 1].argmax()] + (0, _HEIGHT / 2 + _GAP)
             left = outline[outline[:, 0].argmin()] - (width / 2 + _GAP, 0)
@@ -140,13 +151,41 @@ class Badges:
             yield from (
                 (spot, True) for spot in ((above, below) if is_high else (below, above)) + (left, right)
             )
-        members = self.options.move.origin.members(community)
+        members = self.scene.partition.members(community)
+        if self._around is not None:
+            members = np.setdiff1d(members, self._around, assume_unique=True)
         members = members[self.scene.present[members]][:: 1 + len(members) // _MEMBERS_SAMPLED]
         points = self.viewport.to_pixels(self.scene.positions[members])
         points = points[((points > 0) & (points < (self.viewport.width, self.viewport.height))).all(axis=1)]
         if len(points):
             central = points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()]
-            yield from ((central + np.array([0, step * (_HEIGHT + 2)]), False) for step in (-1, 1, -2, 2))
+            lift = float(self.scene.sizes.radii(self.viewport, members).max()) * (len(members) == 1)
+            for step in (-1, 1, -2, 2):
+                yield central + np.array([0, step * (_HEIGHT + 2) + np.sign(step) * max(lift - 10, 0)]), False
+
+    def _spots_by_neighbours(
+        self, nodes: Int64s, community: int, width: float
+    ) -> Iterator[tuple[Float64s, bool]]:
+        """Beside the nearest neighbour in the community, in a direction that hides the fewest nodes."""
+        scene, view, adjacency = self.scene, self.viewport, self.scene.graph.adjacency
+        others = adjacency.neighbours[adjacency.slots_of(nodes[:_MEMBERS_SAMPLED])[0]]
+        others = others[(scene.partition.membership[others] == community) & ~np.isin(others, nodes)]
+        if len(others) == 0:
+            return
+        gaps = np.square(scene.positions[others] - scene.positions[nodes].mean(axis=0)).sum(axis=1)
+        anchor = others[[gaps.argmin()]]
+        clear = float(scene.sizes.radii(view, anchor)[0]) + _GAP
+        angles = np.linspace(-np.pi / 2, 1.5 * np.pi, 8, endpoint=False)
+        offsets = np.column_stack(
+            [np.cos(angles) * (clear + width / 2), np.sin(angles) * (clear + _HEIGHT / 2 + 2)]
+        )
+        spots = view.to_pixels(scene.positions[anchor]) + np.concatenate([offsets, 1.7 * offsets])
+        seen = np.append(nodes[:1], scene.sizes.ranking[:_NODES_AVOIDED])
+        reach = scene.sizes.radii(view, seen)[:, None] + (width / 2, _HEIGHT / 2)
+        hidden = (np.abs(spots[:, None] - view.to_pixels(scene.positions[seen])) < reach).all(axis=2)
+        yield from (
+            (spot, False) for spot in spots[np.argsort(hidden.sum(axis=1) + 9 * hidden[:, 0], kind="stable")]
+        )
 
     def _covers_another(self, box: QRectF, community: int) -> bool:
         corners = box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight(), box.center()

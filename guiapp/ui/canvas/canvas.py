@@ -18,13 +18,15 @@ from PySide6.QtWidgets import QWidget
 
 from guiapp.document.workspace import Workspace
 from guiapp.drawing.labels import paint_text
-from guiapp.drawing.scene import no_nodes
 from guiapp.drawing.theme import font, qcolour
+from guiapp.graph.graph import no_nodes
+from guiapp.runtime.arrays import Int64s
 from guiapp.ui.canvas import overlay
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import Easing
 from guiapp.ui.canvas.gestures import Carry, Gesture, Lasso, Modifiers, Pan, Stage
 from guiapp.ui.canvas.picture import Picture
+from guiapp.ui.canvas.spotlight import Spotlight
 from guiapp.ui.look import Look
 
 _FIRST_HINT = "Drag a node onto another colour and watch Q  ·  Drop a file here to open it"
@@ -47,6 +49,8 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
+        self._lens, self._visits, self._playback = workspace.lens, workspace.visits, workspace.playback
+        self._spotlight: Spotlight | None = None
         self.camera = Camera(self._document, self)
         self.picture = Picture(workspace, look, self.camera, self)
         self._stage = Stage(
@@ -58,7 +62,7 @@ class Canvas(QWidget):
         self.hovered: int | None = None
         self._hover_easing = Easing(self, self.update)
         self._pointer = QPointF()
-        self._press: tuple[QPointF, int | None, Qt.MouseButton] | None = None
+        self._press: tuple[QPointF, Int64s | None, Qt.MouseButton] | None = None
         self.gesture: Gesture | None = None
         self._hint = _FIRST_HINT
 
@@ -66,13 +70,42 @@ class Canvas(QWidget):
         self._drag.changed.connect(self._follow_drag)
         self._document.opened.connect(self._end_gesture)
         self._document.about_to_restore.connect(self._drop_hint)
-        for signal in (self._document.opened, self._document.positions_changed, self.camera.changed):
+        self._visits.changed.connect(self.update)
+        for signal in (
+            self._document.opened,
+            self._document.positions_changed,
+            self.camera.changed,
+            self._lens.changed,
+        ):
             signal.connect(self._end_hover)
         workspace.playback.changed.connect(self._end_hover)
         workspace.arranger.started.connect(self.camera.follow)
 
     def point_of(self, node: int) -> QPoint:
-        return QPointF(*self.camera.viewport.to_pixels(self._document.positions[node])).toPoint()
+        (place,) = self._lens.positions[self._lens.holding(np.array([node]))]
+        return QPointF(*self.camera.viewport.to_pixels(place)).toPoint()
+
+    @property
+    def spotlight(self) -> Spotlight | None:
+        """On the node that the run has just visited, once the picture has caught up."""
+        visit, frame, view = self._visits.current, self.picture.frames.latest, self.camera.viewport
+        scene = self.picture.scene
+        if (
+            visit is None
+            or frame is None
+            or self.picture.collapsing.is_running
+            or frame.request.scene is not scene
+        ):
+            return None
+        old = self._spotlight
+        if (
+            old is None
+            or old.visit is not visit
+            or old.badges.scene is not scene
+            or old.badges.viewport != view
+        ):
+            self._spotlight = Spotlight(visit, scene, view, self._lens.holding(visit.options.nodes))
+        return self._spotlight
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._look.theme, self.camera.viewport
@@ -88,6 +121,8 @@ class Canvas(QWidget):
                 overlay.paint_hover(
                     painter, self.picture.scene, viewport, self.hovered, self._hover_easing.share
                 )
+            elif (spotlight := self.spotlight) is not None:
+                spotlight.paint(painter)
             if hint := self._hint if self.gesture is None else self.gesture.hint:
                 overlay.paint_hint(painter, viewport.rect, hint, theme)
 
@@ -96,7 +131,10 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._press is None and event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton):
-            node = self._node_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
+            self.picture.finish_collapsing()
+            node = self._nodes_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
+            if node is not None:
+                self._playback.pause()
             self._press = event.position(), node, event.button()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -118,9 +156,11 @@ class Canvas(QWidget):
         if gesture is not None:
             gesture.release()
         elif button == Qt.MouseButton.LeftButton:
-            clicked = no_nodes() if node is None else np.array([node])
+            clicked = no_nodes() if node is None else node
             adds = event.modifiers() & Modifiers.ControlModifier
             self._document.select(np.setxor1d(self._document.selection, clicked) if adds else clicked)
+            if self._document.rules is not None and len(clicked) and not adds:
+                self._document.cycle_colour(clicked)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """On a region, selects its community. On a node it is one more press, which may start a drag."""
@@ -134,9 +174,9 @@ class Canvas(QWidget):
         if self._press is not None:
             return
         if event.reason() == QContextMenuEvent.Reason.Mouse:
-            node, region = self._node_at(QPointF(event.pos())), self._region_at(QPointF(event.pos()))
-            if node is not None and node not in self._document.selection:
-                self._document.select(np.array([node]))
+            node, region = self._nodes_at(QPointF(event.pos())), self._region_at(QPointF(event.pos()))
+            if node is not None and node[0] not in self._document.selection:
+                self._document.select(node)
             elif node is None and region is not None and len(self._document.selection) == 0:
                 self._document.select(self._document.partition.members(region))
         self.menu_requested.emit(event.globalPos())
@@ -173,13 +213,13 @@ class Canvas(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self._end_hover()
 
-    def _begin_gesture(self, start: QPointF, node: int | None, modifiers: Modifiers) -> Gesture:
+    def _begin_gesture(self, start: QPointF, nodes: Int64s | None, modifiers: Modifiers) -> Gesture:
         self._end_hover()
         adds, selection = modifiers & Modifiers.ControlModifier, self._document.selection
-        if node is None:
+        if nodes is None:
             return Lasso(self._stage, start) if adds else Pan(self._stage, start)
-        if node not in selection:
-            self._document.select(np.append(selection, node) if adds else np.array([node]))
+        carried = np.append(selection, nodes) if adds or np.isin(nodes, selection).any() else nodes
+        self._document.select(self._lens.members(self._lens.holding(carried)))
         return Carry(self._stage, start)
 
     def _continue_gesture(self, modifiers: Modifiers) -> None:
@@ -197,7 +237,14 @@ class Canvas(QWidget):
             self._end_gesture()
 
     def _node_at(self, pixel: QPointF) -> int | None:
-        return None if self.picture.is_blank else self.picture.scene.node_at(self.camera.viewport, pixel)
+        """An index into the picture's nodes, which may stand for groups."""
+        if self.picture.is_blank or self.picture.collapsing.is_running:
+            return None
+        return self.picture.scene.node_at(self.camera.viewport, pixel)
+
+    def _nodes_at(self, pixel: QPointF) -> Int64s | None:
+        shown = self._node_at(pixel)
+        return None if shown is None else self._lens.members(np.array([shown]))
 
     def _region_at(self, pixel: QPointF) -> int | None:
         frame = self.picture.frame()

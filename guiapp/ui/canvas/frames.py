@@ -67,6 +67,7 @@ class Frames(QObject):
             return
         self._wanted = wanted
         if is_small(wanted.scene.graph):
+            self.jobs.cancel_all()
             self.latest = finish(_render(wanted, draft=False))
         elif _DRAFT not in self.jobs.running:
             # A draft is left to finish, or a steady stream of requests would never show anything.

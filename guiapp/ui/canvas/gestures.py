@@ -76,10 +76,11 @@ class Lasso:
             painter.setBrush(Qt.GlobalColor.white)
             painter.drawPolygon(self._outline, Qt.FillRule.WindingFill)
         filled = np.frombuffer(mask.constBits(), np.uint8).reshape(mask.height(), -1)
-        xs, ys = viewport.to_pixels(document.positions).T
+        lens = self._stage.workspace.lens
+        xs, ys = viewport.to_pixels(lens.positions).T
         nodes = np.flatnonzero((xs >= 0) & (xs < mask.width()) & (ys >= 0) & (ys < mask.height()))
         caught = nodes[filled[ys[nodes].astype(int), xs[nodes].astype(int)] > 0]
-        document.select(np.append(document.selection, caught))
+        document.select(np.append(document.selection, lens.members(caught)))
 
     def paint(self, painter: QPainter) -> None:
         overlay.paint_lasso(painter, self._outline, self._stage.picture.scene.theme)
@@ -115,7 +116,8 @@ class Carry:
             and badges.at(self._pointer) == self._drag.target
         )
         in_view = self._stage.camera.viewport.rect.contains(self._pointer)
-        self._drag.drop(self._offset if in_view and not on_button and not on_badge else None)
+        group_joins = self._stage.workspace.lens.collapsed is not None and self._drag.target is not None
+        self._drag.drop(self._offset if in_view and not (on_button or on_badge or group_joins) else None)
 
     def paint(self, painter: QPainter) -> None:
         scene, viewport, target = self._stage.picture.scene, self._stage.camera.viewport, self._drag.target
@@ -159,7 +161,11 @@ class Carry:
             self._drag.options,
             self._stage.camera.viewport,
         )
-        if frame is None or options is None or frame.request.scene.partition is not options.move.origin:
+        if (
+            frame is None
+            or options is None
+            or frame.request.scene.partition is not self._stage.picture.scene.partition
+        ):
             return None
         scene = frame.request.scene
         old = self.badges

@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
 
 from guiapp.drawing.labels import one_line, paint_labels, paint_text, place_labels
 from guiapp.drawing.marks import Discs
-from guiapp.drawing.painting import paint_discs, paint_lines
+from guiapp.drawing.painting import paint_discs, paint_lines, ringed
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import Theme, font, qcolour
 from guiapp.drawing.viewport import Viewport
@@ -31,12 +31,10 @@ def paint_hover(painter: QPainter, scene: Scene, viewport: Viewport, node: int, 
     paint_discs(painter, lit, scene.theme.canvas)
     paint_discs(painter, own, scene.theme.canvas)
     community = scene.styles.name(int(scene.partition.membership[node]))
-    tag = _paint_tag(
-        painter, scene, viewport, own, one_line(scene.graph.label(node), 60), one_line(community)
-    )
+    tag = _paint_tag(painter, scene, viewport, own, one_line(scene.label(node), 60), one_line(community))
     named = np.append(centre, neighbours[:_MOST_LABELS])
-    labels = place_labels(scene.graph, named, _discs(scene, viewport, named), viewport.rect, crowded=False)
-    own_name = one_line(scene.graph.label(node))
+    labels = place_labels(scene, named, _discs(scene, viewport, named), viewport.rect, crowded=False)
+    own_name = one_line(scene.label(node))
     shown = [each for each in labels if each.on_colour is not None or each.text != own_name]
     paint_labels(painter, [each for each in shown if not each.box.intersects(tag)], scene.theme)
 
@@ -80,6 +78,25 @@ def paint_held(
         paint_discs(painter, carried, theme.canvas)
 
 
+def paint_visited(painter: QPainter, scene: Scene, viewport: Viewport, nodes: Int64s) -> None:
+    """A halo around the nodes, and their edges to the others in those others' colours."""
+    nodes, adjacency = _sample(nodes, _MOST_DISCS), scene.graph.adjacency
+    slots, owners = (_sample(each, _MOST_LINES) for each in adjacency.slots_of(nodes))
+    others = adjacency.neighbours[slots].astype(np.int64)
+    others, owners = (each[~np.isin(others, nodes)] for each in (others, owners))
+    discs = _discs(scene, viewport, nodes, _SMALLEST_HELD_RADIUS if len(nodes) == 1 else _SMALLEST_LIT_RADIUS)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(qcolour(scene.theme.text, 0.14))
+    for (x, y), radius in zip(discs.centres.tolist(), discs.radii.tolist(), strict=True):
+        halo = radius + (11 if len(nodes) <= _MOST_THICK_LINES else 3)
+        painter.drawEllipse(QPointF(x, y), halo, halo)
+    _paint_links(painter, viewport.to_pixels(scene.positions[owners]), _discs(scene, viewport, others))
+    if len(others) <= _MOST_THICK_LINES:
+        _paint_nodes(painter, scene, viewport, np.unique(others), None)
+    paint_discs(painter, ringed(discs, scene.theme.text), scene.theme.canvas)
+    _paint_nodes(painter, scene, viewport, nodes, None, discs)
+
+
 def paint_lasso(painter: QPainter, lasso: QPolygonF, theme: Theme) -> None:
     painter.setPen(QPen(qcolour(theme.accent), 1.2, Qt.PenStyle.DashLine))
     painter.setBrush(qcolour(theme.accent, 0.08))
@@ -110,13 +127,18 @@ def _paint_links(painter: QPainter, starts: Float64s, ends: Discs) -> None:
 
 
 def _paint_nodes(
-    painter: QPainter, scene: Scene, viewport: Viewport, nodes: Int64s, held: Discs | None
+    painter: QPainter,
+    scene: Scene,
+    viewport: Viewport,
+    nodes: Int64s,
+    held: Discs | None,
+    grown: Discs | None = None,
 ) -> None:
     """Nodes that stay have their outside labels in the frame already."""
-    discs = _discs(scene, viewport, nodes) if held is None else held
+    discs = held or grown or _discs(scene, viewport, nodes)
     paint_discs(painter, discs, scene.theme.canvas)
     if scene.with_labels:
-        labels = place_labels(scene.graph, nodes, discs, viewport.rect, crowded=False)
+        labels = place_labels(scene, nodes, discs, viewport.rect, crowded=False)
         paint_labels(
             painter, [each for each in labels if held is not None or each.on_colour is not None], scene.theme
         )

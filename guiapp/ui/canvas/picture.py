@@ -2,16 +2,20 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEasingCurve, QObject, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from guiapp.document.collapsed import Collapsed, between
 from guiapp.document.workspace import Workspace
-from guiapp.drawing.scene import Scene, no_nodes
+from guiapp.drawing.scene import Scene
+from guiapp.graph.graph import no_nodes
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import Easing
 from guiapp.ui.canvas.frames import Frame, Frames, Request, is_small
 from guiapp.ui.look import Look
+
+_COLLAPSE_MILLISECONDS = 750
 
 
 class Picture(QObject):
@@ -23,15 +27,24 @@ class Picture(QObject):
         self.frames = Frames(self)
         self.with_regions = self.with_labels = True
         self._scene: Scene | None = None
+        self._has_regions = True
         self._shown: Frame | None = None
         self._fading: Frame | None = None
         self._fade = Easing(self, self.changed.emit)
+        self._collapsed = self._collapsing_from = workspace.lens.collapsed
+        self.collapsing = Easing(self, self.invalidate)
+        self.collapsing.setDuration(_COLLAPSE_MILLISECONDS)
+        self.collapsing.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self.collapsing.finished.connect(self.invalidate)
+        workspace.lens.changed.connect(self._follow_lens)
+        workspace.lens.jobs.failed.connect(workspace.jobs.failed)
         document = workspace.document
         document.opened.connect(self._forget)
         for signal in (
             document.partition_changed,
             document.positions_changed,
             document.selection_changed,
+            document.emphasis_changed,
             look.changed,
         ):
             signal.connect(self.invalidate)
@@ -45,13 +58,18 @@ class Picture(QObject):
     def scene(self) -> Scene:
         """The document as it is now. The image of a large graph may be a moment behind."""
         if self._scene is None:
-            scene, options = self._workspace.document.scene(self._look.theme), self._workspace.drag.options
-            self._scene = replace(
-                scene,
+            lens, options = self._workspace.lens, self._workspace.drag.options
+            nodes = replace(
+                lens.nodes_scene(self._look.theme),
                 with_regions=self._wants_regions,
                 with_labels=self.with_labels,
                 lifted=no_nodes() if options is None else options.nodes,
             )
+            self._has_regions = nodes.with_regions
+            if self.collapsing.is_running:
+                self._scene = between(nodes, self._collapsing_from, lens.collapsed, self.collapsing.share)
+            else:
+                self._scene = nodes if lens.collapsed is None else lens.collapsed.scene(nodes)
         return self._scene
 
     @property
@@ -70,6 +88,11 @@ class Picture(QObject):
         self._scene = None
         self.changed.emit()
 
+    def finish_collapsing(self) -> None:
+        if self.collapsing.is_running:
+            self.collapsing.stop()
+            self.invalidate()
+
     def show_regions(self, shown: bool) -> None:
         self.with_regions = shown
         self.invalidate()
@@ -85,7 +108,7 @@ class Picture(QObject):
             return False
         if frame is not self._shown:
             self._begin_fade(frame)
-        if self._camera.follows and frame.request.scene.sizes is not self.scene.sizes:
+        if self._camera.follows and frame.request.scene.sizes.extent != self.scene.sizes.extent:
             # The view has moved on with the layout, and this image was fitted to an earlier one.
             viewport = replace(frame.request.viewport, width=viewport.width, height=viewport.height)
         if self._fading is not None and self._fade.is_running:
@@ -114,14 +137,33 @@ class Picture(QObject):
         else:
             self._fading = None
 
+    def _follow_lens(self) -> None:
+        before, after = self._collapsed, self._workspace.lens.collapsed
+        self._collapsed, network = after, self._workspace.document.partition.network
+        if _count(before) != _count(after) and (before is None or before.groups.source is network):
+            self._collapsing_from = before
+            self.collapsing.setDuration(
+                round(_COLLAPSE_MILLISECONDS / max(self._workspace.playback.speed, 1))
+            )
+            self.collapsing.restart()
+        elif before is not after:
+            self.collapsing.stop()
+        self.invalidate()
+
     def _follow_drag(self) -> None:
         if self._scene is not None and self._workspace.drag.is_on != bool(len(self._scene.lifted)):
             self.invalidate()
 
     def _follow_layout(self) -> None:
-        if self._scene is not None and self._scene.with_regions != self._wants_regions:
+        if self._scene is not None and self._has_regions != self._wants_regions:
             self.invalidate()
 
     def _forget(self) -> None:
         self.frames.clear()
+        self.collapsing.stop()
+        self._collapsed = self._collapsing_from = None
         self._scene = self._shown = self._fading = None
+
+
+def _count(collapsed: Collapsed | None) -> int:
+    return -1 if collapsed is None else len(collapsed.positions)

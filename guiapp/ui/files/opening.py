@@ -73,10 +73,10 @@ class Opener(QObject):
                 self.table = (path, options) if is_table(path) else None
                 self._tell_what_was_read(path, opening)
 
-        self._start(prepare(load(path, options, settings)), opened, partial(self._refuse, path, options))
+        self.start(prepare(load(path, options, settings)), opened, partial(self._refuse, path, options))
 
     def open_sample(self, sample: Sample) -> None:
-        self._start(prepare(sample.begin(Scoring())), lambda _: self._saver.belongs_to(None))
+        self.start(prepare(sample.begin(Scoring())), lambda _: self._saver.belongs_to(None))
 
     def correct_table(self) -> None:
         if self.table is not None:
@@ -102,7 +102,7 @@ class Opener(QObject):
         title = copy.details.get("title") or "a graph"
         self._notices.tell(
             f"Coterie did not close normally, and kept your unsaved work on {title}.",
-            {"Recover it": lambda: self._start(prepare(load(copy.path)), recovered), "Discard it": discard},
+            {"Recover it": lambda: self.start(prepare(load(copy.path)), recovered), "Discard it": discard},
             topic=_RECOVERY,
             stays=True,
         )
@@ -114,7 +114,7 @@ class Opener(QObject):
         if notes:
             self._notices.tell(_as_lines(notes), topic=_TOPIC, stays=True)
 
-    def _start(
+    def start(
         self,
         job: Job[Opening],
         opened: Callable[[Opening], None],

@@ -132,6 +132,19 @@ class Saver(QObject):
         )
         self._workspace.jobs.start(f"{_WRITING}{path}", job, lambda _: self._exported(path, ()))
 
+    def choose_film(self, *, frames: bool) -> None:
+        formats = {"Numbered PNG frames": (".png",)} if frames else {"Animated GIF": (".gif",)}
+        stem = f"{self._stem}-####" if frames else self._stem
+        self._chooser.to_write("Export the run", formats, stem, self.export_film)
+
+    def export_film(self, path: Path) -> None:
+        import guiapp.document.film as film
+
+        path = path if film.is_film(path) else path.with_stem(f"{path.stem}-####")
+        snapshot, theme = self._workspace.arranger.snapshot(), self._picture.scene.theme
+        job = film.export_run(snapshot, path, Paper.of(film.DEFAULT_WIDTH), theme, sizes=self._document.sizes)
+        self._workspace.jobs.start(f"{_WRITING}{path}", job, lambda _: self._exported(path, ()))
+
     def choose_table(self, table: TableKind) -> None:
         formats = {"CSV": (".csv",), "Tab-separated text": (".tsv",)}
         stem = f"{self._stem}-{table}"

@@ -1,11 +1,12 @@
-"""What the selected nodes would do to Q by joining each community."""
+"""What the selected nodes, or those that a run has just visited, would do to Q by joining each community."""
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QVBoxLayout
 
-from guiapp.document.drag import Options
+from guiapp.document.options import Options
 from guiapp.document.phrases import describe_nodes
+from guiapp.document.visits import Visit
 from guiapp.document.workspace import Workspace
 from guiapp.runtime.text import UNDEFINED, counted, format_amount, format_change
 from guiapp.ui.canvas.badges import change_colour
@@ -22,6 +23,8 @@ class NodeOptions(QFrame):
         super().__init__()
         self.setObjectName("options")
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
+        self._visits = workspace.visits
+        self._follows_run = True
         self._title, self._detail = ElidedLabel("heading"), plain_label(role="small")
         self._empty = plain_label(_EMPTY, "small")
         self._empty.setWordWrap(True)
@@ -33,7 +36,7 @@ class NodeOptions(QFrame):
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.horizontalHeader().setSectionsClickable(False)
-        self.table.setToolTip("Double-click a row to move the selection there")
+        self.table.setToolTip("Double-click a row to make that move")
         self.table.doubleClicked.connect(self._join)
 
         heading = row(self._title, None, self._detail)
@@ -44,16 +47,23 @@ class NodeOptions(QFrame):
         layout.addLayout(heading)
         layout.addWidget(self._empty, 1)
         layout.addWidget(self.table, 1)
-        for signal in (
-            self._document.partition_changed,
-            self._document.selection_changed,
-            self._drag.changed,
-        ):
-            signal.connect(self._refresh)
+        self._visits.changed.connect(lambda: self._follow(run=True))
+        self._document.selection_changed.connect(lambda: self._follow(run=len(self._document.selection) == 0))
+        self._drag.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def _visit(self) -> Visit | None:
+        """Of the selection and the run's visit, the table shows whichever changed last."""
+        return self._visits.current if self._follows_run and not self._drag.is_on else None
+
+    def _follow(self, *, run: bool) -> None:
+        self._follows_run = run
         self._refresh()
 
     def _refresh(self) -> None:
-        document, nodes = self._document, self._document.selection
+        document, visit = self._document, self._visit
+        nodes = document.selection if visit is None else visit.options.nodes
         has_options = len(nodes) > 0 and document.modularity is not None
         self.table.setVisible(has_options)
         self._empty.setVisible(not has_options)
@@ -61,13 +71,19 @@ class NodeOptions(QFrame):
         self._title.setText(
             describe_nodes(document.graph, nodes, capital=True) if len(nodes) else "No selection"
         )
-        self._detail.setText(
-            counted(int(document.graph.degrees[nodes[0]]), "edge") if len(nodes) == 1 else ""
-        )
-        if has_options:
-            self._show(self._drag.options or Options(document, nodes))
+        details = [
+            *(["just visited"] * (visit is not None)),
+            *(["pinned"] * bool(len(nodes) and np.isin(nodes, document.state.pins).all())),
+            *(counted(int(document.graph.degrees[each]), "edge") for each in nodes[: len(nodes) == 1]),
+        ]
+        self._detail.setText(" · ".join(details))
+        if visit is not None:
+            self._show(visit.options, visit.options.linked[:_MOST_OPTIONS], visit.target)
+        elif has_options:
+            options = self._drag.options or Options.of(document, nodes)
+            self._show(options, options.best(_MOST_OPTIONS), self._drag.target)
 
-    def _show(self, options: Options) -> None:
+    def _show(self, options: Options, best: list[int], lit: int | None) -> None:
         move, changes, network = options.move, options.changes, options.move.origin.network
         chance = self._document.resolution * move.chance
         columns = (
@@ -81,13 +97,13 @@ class NodeOptions(QFrame):
             Column("Expected", lambda each: format_amount(chance[each] * network.total)),
             Column(
                 "ΔQ",
-                lambda each: UNDEFINED if each == move.home else format_change(changes[each]),
+                lambda each: UNDEFINED if each == options.home else format_change(changes[each]),
                 lambda each: change_colour(self._look.theme, changes[each]),
             ),
         )
-        best = options.best(_MOST_OPTIONS)
         widest = max(self.fontMetrics().horizontalAdvance(columns[-1].text(each)) for each in best)
-        self.table.show_rows(np.array(best), columns, (46, 58, max(widest + 12, 64)), self._drag.target)
+        self.table.show_rows(np.array(best), columns, (46, 58, max(widest + 12, 64)), lit)
 
     def _join(self, index: QModelIndex) -> None:
-        self._document.assign(self._document.selection, int(self.table.rows.communities[index.row()]))
+        nodes = self._document.selection if self._visit is None else self._visit.options.nodes
+        self._document.assign(nodes, int(self.table.rows.communities[index.row()]))

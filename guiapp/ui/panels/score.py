@@ -2,8 +2,8 @@
 
 import math
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QProgressBar, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.document.workspace import Workspace
 from guiapp.runtime.text import UNDEFINED, counted, format_change, format_q
@@ -18,6 +18,8 @@ def decimals_for(edge_count: int) -> int:
 
 
 class Score(QWidget):
+    test_requested = Signal()
+
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
@@ -33,9 +35,13 @@ class Score(QWidget):
         self._inside, self._expected = _Term("inside"), _Term("expected")
 
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(18, 16, 18, 10)
+        layout.setContentsMargins(18, 12, 18, 8)
         layout.setSpacing(0)
-        layout.addWidget(plain_label("Modularity Q", "muted"))
+        self.test = configured(QToolButton(), text="Test against chance", role="link")
+        self.test.setToolTip("Random graphs have communities too. See whether this Q beats theirs.")
+        self.test.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.test.clicked.connect(self.test_requested)
+        layout.addLayout(row(plain_label("Modularity Q", "muted"), None, self.test))
         layout.addLayout(row(self._value, self._change, None, spacing=10))
         for widget in (self._remark, self._inside, self._expected):
             layout.addWidget(widget)
@@ -53,6 +59,7 @@ class Score(QWidget):
         set_style_property(self._value, "long", decimals > 4)
         self._value.setText(format_q(value, decimals))
         self._change.clear()
+        self.test.setEnabled(value is not None)
         if value is None:
             self._remark.setText(partition.network.why_undefined or "")
         elif drag.options is not None and drag.target is not None:

@@ -1,4 +1,6 @@
-"""The right panel: Q, the communities, and the selection's options."""
+"""The right panel: Q, the tabs, and the selection's options."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QFrame, QTabWidget, QVBoxLayout, QWidget
@@ -7,6 +9,7 @@ from guiapp.document.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.panels.communities import CommunityList
 from guiapp.ui.panels.options import NodeOptions
+from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
 
 
@@ -15,24 +18,46 @@ class SidePanel(QFrame):
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(320)
+        self.score = Score(workspace, look)
+        self.partitions = PartitionChooser(workspace)
         self.communities = CommunityList(workspace)
         self.options = NodeOptions(workspace, look)
-        page = QWidget()
-        page_layout = QVBoxLayout(page)
-        page_layout.setContentsMargins(14, 2, 14, 0)
-        page_layout.addWidget(self.communities)
-        tabs = QTabWidget()
-        tabs.setAccessibleName("Views of the partition")
-        tabs.addTab(page, "Communities")
+        self._unmade: dict[str, Callable[[], QWidget]] = {}
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views of the partition")
+        self.tabs.currentChanged.connect(self._make_current)
 
+        page = QWidget()
+        listing, column = QVBoxLayout(), QVBoxLayout(page)
+        listing.setContentsMargins(14, 8, 14, 0)
+        listing.addWidget(self.partitions)
+        listing.addWidget(self.communities)
+        column.addLayout(listing, 3)
+        column.addWidget(self.options, 2)
+        self.tabs.addTab(page, "Communities")
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(Score(workspace, look))
-        layout.addWidget(tabs, 3)
-        layout.addWidget(self.options, 2)
+        layout.addWidget(self.score)
+        layout.addWidget(self.tabs, 1)
+        for each in (column, layout):
+            each.setContentsMargins(0, 0, 0, 0)
+            each.setSpacing(0)
+
+    def add_tab(self, title: str, make: Callable[[], QWidget]) -> None:
+        """The widget is made when its tab is first shown, which keeps the launch short."""
+        page = QWidget()
+        QVBoxLayout(page).setContentsMargins(0, 0, 0, 0)
+        self._unmade[title] = make
+        self.tabs.addTab(page, title)
+
+    def show_tab(self, title: str) -> None:
+        self.tabs.setCurrentIndex([self.tabs.tabText(at) for at in range(self.tabs.count())].index(title))
 
     def community_on_screen(self, point: QPoint) -> int | None:
         """The community whose row, in either table, is at a global position."""
         found = (table.community_on_screen(point) for table in (self.communities, self.options.table))
         return next((community for community in found if community is not None), None)
+
+    def _make_current(self, index: int) -> None:
+        make, layout = self._unmade.pop(self.tabs.tabText(index), None), self.tabs.currentWidget().layout()
+        if make is not None and layout is not None:
+            layout.addWidget(make())

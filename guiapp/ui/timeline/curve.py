@@ -1,14 +1,15 @@
-"""One curve of Q through the last run and the edits after it. Pressing on it scrubs."""
+"""One curve of Q through a partition's runs and edits. Pressing on it scrubs."""
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 
-from guiapp.document.history import History
 from guiapp.document.workspace import Workspace
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.theme import font, qcolour
+from guiapp.runtime.arrays import Float64s
+from guiapp.runtime.text import format_q
 from guiapp.ui.look import Look
 
 _SAMPLES = 700
@@ -39,10 +40,19 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._axis.setWidth(46)
         self.line, self._played, self._preview = (pg.PlotCurveItem(antialias=True) for _ in range(3))
         self._cursor, self.dot = pg.InfiniteLine(), pg.ScatterPlotItem(size=10)
-        for item in (self.line, self._played, self._preview, self._cursor, self.dot):
+        self.target = pg.InfiniteLine(
+            angle=0, label="", labelOpts={"position": 0.97, "anchors": [(1, 0), (1, 0)]}
+        )
+        self.target.label.setFont(font(11))
+        for item in (self.target, self.line, self._played, self._preview, self._cursor, self.dot):
             plot.addItem(item, ignoreBounds=True)
 
-        for signal in (self._document.state_changed, workspace.detector.curve_changed):
+        for signal in (
+            self._document.state_changed,
+            self._document.emphasis_changed,
+            workspace.detector.curve_changed,
+            workspace.pricer.priced,
+        ):
             signal.connect(self._plot)
         for signal in (self._document.partition_changed, workspace.drag.changed):
             signal.connect(self._mark)
@@ -54,7 +64,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton and self._history is self._document.state.history:
+        if event.buttons() & Qt.MouseButton.LeftButton and not self._is_streaming:
             time = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())).x()
             self._workspace.playback.seek(round(self._history.position_at(time)))
 
@@ -74,6 +84,9 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             painter.fillRect(area, qcolour(theme.band))
             paint_text(painter, self._message, area, font(12), theme.muted)
             return
+        if self._is_searching:
+            painter.fillRect(area, qcolour(theme.band))
+            return
         for index, section in enumerate(self._history.sections):
             left, right = (
                 view.mapViewToScene(pg.Point(each, 0)).x()
@@ -82,7 +95,12 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             band = QRectF(left, area.top(), right - left, area.height())
             painter.fillRect(band, qcolour(theme.band, 0.35 if index % 2 else 1.0))
             metrics = QFontMetricsF(font(11))
-            titles = (section.title, section.title.replace("Level ", ""), "")
+            titles = (
+                section.title,
+                section.title.replace("Round ", "R").replace(", level ", " L"),
+                section.title.split()[-1],
+                "",
+            )
             title = next(
                 each for each in titles if not each or metrics.horizontalAdvance(each) + 8 < band.width()
             )
@@ -97,52 +115,66 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self.line.setPen(qcolour(theme.accent, 0.35), width=2)
         self._played.setPen(qcolour(theme.accent), width=2)
         self._preview.setPen(qcolour(theme.accent), width=2, style=Qt.PenStyle.DotLine)
+        self.target.setPen(qcolour(theme.gain), width=1.5, style=Qt.PenStyle.DashLine)
+        self.target.label.setColor(qcolour(theme.gain))
         self._cursor.setPen(qcolour(theme.text), width=1.5)
         self.dot.setBrush(qcolour(theme.accent))
         self.dot.setPen(qcolour(theme.panel), width=1.5)
         self.viewport().update()
 
+    @property
+    def _is_searching(self) -> bool:
+        return self._workspace.detector.has_best_so_far
+
+    @property
+    def _is_streaming(self) -> bool:
+        return self._is_searching or self._workspace.detector.streaming is not None
+
     def _plot(self) -> None:
-        state = self._document.state
-        history = self._history = self._workspace.detector.streaming or state.history
-        end = float(history.time_of(history.end))
-        positions = self._sampled(history, end)
+        state, detector, rules = self._document.state, self._workspace.detector, self._document.rules
+        history = self._history = detector.streaming or state.history
+        if detector.attempt is not None and self._is_searching:
+            seconds, best, bounds = zip(*detector.attempt.reports, strict=True)
+            self._message = ""
+            self._draw(np.array(seconds) / max(seconds[-1], 5), np.array(best), bounds[-1], "Upper bound")
+            return
+        positions = history.sampled(_SAMPLES)
         values = history.curve(state.network, state.scoring.resolution, positions)
         self._message = state.network.why_undefined or ("Redrawing the curve…" if values is None else "")
-        if history.end == 0:
+        if history.end == 0 and rules is None:
             self._message = self._message or "The curve of Q appears here as you edit or run Louvain."
+        self._draw(history.time_of(positions), values, None if rules is None else rules.target, "Target")
+
+    def _draw(self, times: Float64s, values: Float64s | None, level: float | None, title: str) -> None:
+        """`level` is a line to reach."""
         for item in (self.line, self._played, self._preview, self._cursor, self.dot):
             item.setVisible(not self._message)
+        self.target.setVisible(level is not None and not self._message)
         self._axis.setStyle(showValues=not self._message)
         self._axis.setGrid(False if self._message else 36)
         self.viewport().update()
         if values is None or self._message:
             return
-        self._times, self._values = history.time_of(positions), values
-        self.line.setData(self._times, values)
+        self._times, self._values = times, values
+        self.line.setData(times, values)
+        if level is not None:
+            values = np.append(values, level)
+            self.target.setPos(level)
+            self.target.label.setFormat(f"{title} {format_q(level)}")
         low, high = float(values.min()), float(values.max())
         margin = max(0.14 * (high - low), 1e-6 if high > low else 0.01)
-        span = max(end, 0.3) + _PREVIEW_WIDTH
+        span = max(times[-1], 1.0 if self._is_searching else 0.3) + _PREVIEW_WIDTH
         self.getViewBox().setRange(
             xRange=(-0.006 * span, span), yRange=(low - margin, high + margin), padding=0
         )
         self._mark()
 
-    @staticmethod
-    def _sampled(history: History, end: float) -> np.ndarray:
-        """Every edit, and enough of the run's positions for a smooth line."""
-        spread = [
-            round(history.position_at(time))
-            for time in np.linspace(0, end, min(_SAMPLES, 4 * history.end + 1))
-        ]
-        return np.union1d(spread, history.stops("level"))
-
     def _mark(self) -> None:
         document, drag = self._document, self._workspace.drag
-        value, is_streaming = document.modularity, self._history is not document.state.history
+        value = document.modularity
         if value is None or self._message:
             return
-        if is_streaming:
+        if self._is_streaming:
             time, value = self._times[-1], self._values[-1]
         else:
             time = float(self._history.time_of(document.cursor))

@@ -3,13 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout
 
-from guiapp.document.phrases import describe_position, explain_move
+from guiapp.document.narration import describe_position
+from guiapp.document.phrases import explain_move
 from guiapp.document.playback import STEP_UNITS
 from guiapp.document.workspace import Workspace
+from guiapp.runtime.text import format_q
 from guiapp.ui.actions import Actions
 from guiapp.ui.look import Look
 from guiapp.ui.timeline.curve import Curve
-from guiapp.ui.widgets import configured, plain_label, row, tool_button
+from guiapp.ui.widgets import configured, plain_label, row, switch, tool_button
 
 
 class Timeline(QFrame):
@@ -35,19 +37,24 @@ class Timeline(QFrame):
         # Two lines always fit, and no text changes the size of anything.
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.caption.setFixedHeight(34)
-        self.caption.setContentsMargins(8, 0, 0, 0)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.caption.setContentsMargins(2, 0, 0, 0)
         self.curve = Curve(workspace, look)
 
-        controls = row(*transport, step_by, segments, self._speed, spacing=4)
-        controls.addWidget(self.caption, 1)
+        original = switch(
+            actions["original-nodes"], "Original nodes", "Show every level on the original nodes."
+        )
+        extras = original, *(tool_button(actions[name], "link") for name in ("suggest", "resume"))
+        controls = row(*transport, step_by, segments, self._speed, None, *extras, spacing=4)
         outer = QVBoxLayout(self)
         outer.setContentsMargins(14, 6, 14, 8)
-        outer.setSpacing(4)
+        outer.setSpacing(1)
         outer.addLayout(controls)
+        outer.addWidget(self.caption)
         outer.addWidget(self.curve)
         for signal in (
-            workspace.document.partition_changed,
+            workspace.visits.changed,
+            workspace.detector.curve_changed,
             workspace.drag.changed,
             workspace.playback.changed,
         ):
@@ -57,14 +64,17 @@ class Timeline(QFrame):
     def _refresh(self) -> None:
         document, drag, state = self._workspace.document, self._workspace.drag, self._workspace.document.state
         self._speed.setText(f"{self._workspace.playback.speed:g}×")
+        attempt = self._workspace.detector.attempt
         if document.modularity is None:
             text = ""
         elif drag.options is not None and drag.target is not None:
             text = explain_move(
                 state.graph, state.styles, drag.options.move, drag.target, document.resolution
             )
+        elif attempt is not None and attempt.reports:
+            _, best, bound = attempt.reports[-1]
+            limit = "" if bound is None else f" No partition exceeds {format_q(bound + 5e-7, 6)}."
+            text = f"{attempt.origin.method.label} has reached Q = {format_q(best, 6)} so far.{limit}"
         else:
-            text = describe_position(
-                state.graph, state.styles, state.history, document.cursor, document.resolution
-            )
+            text = describe_position(state, document.cursor, self._workspace.visits.current)
         self.caption.setText(text)

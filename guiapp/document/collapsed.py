@@ -1,0 +1,109 @@
+"""The picture of a graph whose groups have drawn together, and of the drawing together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from guiapp.drawing.labels import one_line
+from guiapp.drawing.scene import Scene
+from guiapp.drawing.sizes import Sizes
+from guiapp.graph.groups import Groups
+from guiapp.graph.partition import Partition
+from guiapp.layout.overlaps import push_apart
+from guiapp.runtime.arrays import Float64s, stable_order, sums_by
+from guiapp.runtime.work import Job, Progress
+
+_MOST_KEPT_APART, _ROUNDS = 3000, 60
+
+
+@dataclass(frozen=True, eq=False)
+class Collapsed:
+    groups: Groups
+    positions: Float64s
+    sizes: Sizes
+    node_positions: Float64s
+    """What `positions` were worked out from."""
+    is_named: bool
+    """Whether each group is a community, and goes by its name."""
+    _partitions: WeakKeyDictionary[Partition, Partition] = field(default_factory=WeakKeyDictionary)
+
+    def scene(self, nodes: Scene) -> Scene:
+        """`nodes` is the same moment on the original nodes."""
+        groups, leaders = self.groups, self.groups.leaders
+        if nodes.partition not in self._partitions:
+            membership = nodes.partition.membership[leaders]
+            self._partitions[nodes.partition] = Partition.of(groups.network, membership)
+        return replace(
+            nodes,
+            graph=groups.graph,
+            partition=self._partitions[nodes.partition],
+            positions=self.positions,
+            sizes=self.sizes,
+            with_regions=nodes.with_regions and not self.is_named,
+            selected=groups.holding(nodes.selected),
+            lifted=groups.holding(nodes.lifted),
+            pinned=groups.holding(nodes.pinned),
+            firmness=None,
+            pieces=None if nodes.pieces is None else nodes.pieces[leaders],
+            group_label=self._labeller(nodes),
+        )
+
+    def _labeller(self, nodes: Scene) -> Callable[[int], str]:
+        def label(group: int) -> str:
+            leader, others = int(self.groups.leaders[group]), int(self.groups.counts[group]) - 1
+            if self.is_named:
+                return nodes.styles.name(int(nodes.partition.membership[leader]))
+            return one_line(nodes.label(leader), 18) + (f" +{others:,}" if others else "")
+
+        return label
+
+
+def collapse(groups: Groups, positions: Float64s, sizes: Sizes, *, is_named: bool = False) -> Job[Collapsed]:
+    """Each group stands in the middle of its members, with about their area, and clear of the others."""
+    count = len(groups.counts)
+    middles = np.column_stack([sums_by(groups.of_node, axis, count) / groups.counts for axis in positions.T])
+    relative = np.sqrt(groups.counts * np.square(sizes.relative).mean())
+    for _ in range(_ROUNDS * (count <= _MOST_KEPT_APART)):
+        yield Progress("Collapsing the graph")
+        if push_apart(middles, (1.35 * relative + 0.5) * sizes.unit).min() > 0.95:
+            break
+    ranking = stable_order(groups.counts.max() - groups.counts)
+    Partition.of(groups.network, ranking)  # builds the network here, on the worker
+    return Collapsed(
+        groups,
+        middles,
+        replace(sizes, relative=relative, ranking=ranking, largest=np.inf),
+        positions,
+        is_named,
+    )
+
+
+def between(nodes: Scene, before: Collapsed | None, after: Collapsed | None, share: float) -> Scene:
+    """Part of the way from one graph to the next. None stands for the original nodes."""
+
+    def size(each: Collapsed | None) -> int:
+        return len(nodes.positions if each is None else each.positions)
+
+    if size(before) < size(after) or after is None:
+        before, after, share = after, before, 1 - share
+    fine = nodes if before is None else before.scene(nodes)
+    if after is None:
+        return fine
+    parents = after.groups.of_node if before is None else after.groups.of_node[before.groups.leaders]
+    # One member of each group swells into the group's disc, and the others slip under it.
+    relative, heads = fine.sizes.relative.copy(), np.empty(len(after.positions), np.int64)
+    heads[parents[fine.sizes.ranking[::-1]]] = fine.sizes.ranking[::-1]
+    heads = heads[np.unique(parents)]
+    relative[heads] += share**2 * (after.sizes.relative[parents[heads]] - relative[heads])
+    return replace(
+        fine,
+        positions=fine.positions + share * (after.positions[parents] - fine.positions),
+        sizes=replace(fine.sizes, relative=relative, largest=fine.sizes.largest / max(1 - share, 1e-3)),
+        with_regions=False,
+        with_labels=fine.with_labels and share < 0.25,
+        pieces=None,
+    )

@@ -1,0 +1,132 @@
+"""Between a snapshot and the plain contents of a project file."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from guiapp.communities.kinds import Method
+from guiapp.communities.louvain import rescore
+from guiapp.communities.trace import Level, Moves, Trace
+from guiapp.document.history import Edit, History, Origin, Run
+from guiapp.document.state import Snapshot, State
+from guiapp.drawing.palette import Styles
+from guiapp.formats.errors import FileProblem
+from guiapp.formats.project.contents import (
+    Project,
+    SavedEdit,
+    SavedLevel,
+    SavedOrigin,
+    SavedPartition,
+    SavedRun,
+)
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network, Scoring
+from guiapp.layout.kinds import LayoutKind
+from guiapp.runtime.work import Job
+
+
+def as_project(snapshot: Snapshot) -> Project:
+    state = snapshot.state
+    partitions = tuple(
+        _saved(history, snapshot.cursor if index == state.shown else history.end)
+        for index, history in enumerate(state.partitions)
+    )
+    graph, pins = replace(state.graph, positions=snapshot.positions), state.pins.astype(np.int32)
+    return Project(
+        graph, state.scoring, state.seed, state.layout, partitions, state.shown, snapshot.cursor, pins
+    )
+
+
+def restored(project: Project, graph: Graph, scoring: Scoring, seed: int) -> Job[Snapshot]:
+    """`graph` is the project's, perhaps with another weight or more attributes."""
+    if project.layout not in (None, *LayoutKind):
+        raise FileProblem("The project names a layout that this Coterie does not have. Update Coterie.")
+    partitions = []
+    for saved in project.partitions:
+        partitions.append((yield from _history(saved, graph)))
+    layout = LayoutKind(project.layout) if project.layout else None
+    state = State(
+        graph, scoring, tuple(partitions), project.shown, seed, layout, project.pins.astype(np.int64)
+    )
+    return Snapshot(state, min(project.cursor, state.history.end), graph.positions)
+
+
+def _saved(history: History, cursor: int) -> SavedPartition:
+    chapters = tuple(
+        _saved_run(each)
+        if isinstance(each, Run)
+        else SavedEdit(each.nodes.astype(np.int32), each.targets, each.text)
+        for each in history.chapters
+    )
+    return SavedPartition(
+        history.name,
+        history.membership_at(cursor),
+        history.start,
+        chapters,
+        None if history.basis is None else SavedOrigin(**vars(history.basis)),
+        history.source,
+        history.styles.names,
+        history.styles.colours,
+    )
+
+
+def _saved_run(run: Run) -> SavedRun:
+    levels = tuple(
+        SavedLevel(
+            level.unit_of_node.view(np.int32),
+            level.start.view(np.int32),
+            level.numbers,
+            level.moves.units.view(np.int32),
+            level.moves.targets.view(np.int32),
+            np.array(level.pass_ends, np.int32),
+            None if level.order is None else level.order.view(np.int32),
+            level.splits,
+            level.round,
+        )
+        for level in run.trace.levels
+    )
+    return SavedRun(SavedOrigin(**vars(run.origin)), run.trace.first_numbers, levels, run.length)
+
+
+def _history(saved: SavedPartition, graph: Graph) -> Job[History]:
+    chapters: list[Run | Edit] = []
+    for each in saved.chapters:
+        if isinstance(each, SavedEdit):
+            chapters.append(Edit(each.nodes.astype(np.int64), each.targets, each.text))
+        elif (run := (yield from _run(each, graph))).length or not chapters:
+            chapters.append(run)
+    basis = None if saved.basis is None else _origin(saved.basis)
+    return History(
+        saved.name, saved.start, tuple(chapters), Styles(saved.names, saved.colours), basis, saved.source
+    )
+
+
+def _origin(saved: SavedOrigin) -> Origin:
+    if saved.method not in list(Method):
+        raise FileProblem("The project names a method that this Coterie does not have. Update Coterie.")
+    return Origin(**{**vars(saved), "method": Method(saved.method)})
+
+
+def _run(saved: SavedRun, graph: Graph) -> Job[Run]:
+    """The file holds the moves, and their gains are worked out again."""
+    levels = []
+    for level in saved.levels:
+        moves = Moves.room_for(len(level.units))
+        moves.units[:], moves.targets[:] = level.units, level.targets
+        levels.append(
+            Level(
+                level.unit_of_node.view(np.uint32),
+                level.start.view(np.uint32),
+                level.numbers,
+                moves,
+                tuple(level.pass_ends.tolist()),
+                level.splits,
+                None if level.order is None else level.order.view(np.uint32),
+                level.round,
+            )
+        )
+    origin = _origin(saved.origin)
+    network = Network.of(graph, origin.scoring)
+    trace = Trace(network, origin.scoring.resolution, tuple(levels), saved.first_numbers)
+    run = Run.of(origin, (yield from rescore(trace, network)))
+    return replace(run, length=min(saved.kept_steps, run.length))

@@ -1,0 +1,23 @@
+"""The node that a run has just visited, lit, with the change in Q for each community that it considered."""
+
+from PySide6.QtGui import QPainter
+
+from guiapp.document.visits import Visit
+from guiapp.drawing.scene import Scene
+from guiapp.drawing.viewport import Viewport
+from guiapp.runtime.arrays import Int64s
+from guiapp.ui.canvas import overlay
+from guiapp.ui.canvas.badges import Badges
+
+_MOST_BADGES = 8
+
+
+class Spotlight:
+    def __init__(self, visit: Visit, scene: Scene, viewport: Viewport, shown: Int64s) -> None:
+        self.visit, self._shown = visit, shown
+        self.badges = Badges(visit.options, scene, viewport, around=shown)
+        self.badges.show([visit.target, visit.source, *visit.options.linked[:_MOST_BADGES]])
+
+    def paint(self, painter: QPainter) -> None:
+        overlay.paint_visited(painter, self.badges.scene, self.badges.viewport, self._shown)
+        self.badges.paint(painter, self.visit.target)

@@ -1,0 +1,102 @@
+"""The Communities menu."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from guiapp.document import keeping
+from guiapp.document.workspace import Workspace
+from guiapp.graph.columns import weight_choices
+from guiapp.ui.actions import Command, Menu, add_choices
+from guiapp.ui.editing import Editor
+from guiapp.ui.files.opening import Opener
+from guiapp.ui.panels.partitions import PartitionChooser
+
+
+def communities_menu(workspace: Workspace, editor: Editor, opener: Opener, chooser: PartitionChooser) -> Menu:
+    document, detector = workspace.document, workspace.detector
+
+    def is_defined() -> bool:
+        return document.modularity is not None
+
+    def fill_levels(menu: QMenu) -> None:
+        levels = [each for each in document.state.history.sections if not each.title.startswith("Edit")]
+        add_choices(
+            menu,
+            [(title, partial(keeping.keep_moment, document, end, title.lower())) for title, _, end in levels],
+        )
+
+    def has_one() -> bool:
+        return len(editor.chosen) == 1
+
+    def fill_attributes(menu: QMenu) -> None:
+        add_choices(
+            menu, [(name, partial(workspace.use_partition, name)) for name in document.graph.node_attributes]
+        )
+
+    def fill_weights(menu: QMenu) -> None:
+        choices = [
+            (name, partial(workspace.switch, weighted=True, weight=name))
+            for name in weight_choices(document.graph)
+        ]
+        add_choices(menu, choices, document.graph.rows.weight_name)
+
+    entries: list[Command | Menu | None] = [
+        Menu(
+            "partitions",
+            "&Partitions",
+            [
+                Command("rename-partition", "&Rename This Partition…", chooser.rename),
+                Command(
+                    "keep-moment",
+                    "&Keep a Copy of This Moment",
+                    lambda: keeping.keep_moment(document, document.cursor),
+                ),
+                Menu("keep-level", "Keep a &Level", fill=fill_levels),
+                Command(
+                    "delete-partition",
+                    "&Delete This Partition",
+                    lambda: keeping.delete_partition(document, document.state.shown),
+                    enabled=lambda: len(document.state.partitions) > 1,
+                ),
+            ],
+            fill=chooser.fill,
+        ),
+        Menu("from-attribute", "Partition from &Attribute", fill=fill_attributes),
+        Command("from-file", "Partition from &File…", opener.choose_partition),
+        None,
+        Command("rename", "Re&name Community", editor.rename, ("F2",), enabled=has_one),
+        Command("recolour", "Re&colour Community…", editor.recolour, enabled=has_one),
+        Menu("merge-into", "Merge Community &Into", fill=editor.fill_merge_menu, enabled=has_one),
+        Command(
+            "merge",
+            "&Merge Selected Communities",
+            editor.merge_chosen,
+            ("M",),
+            enabled=lambda: len(editor.chosen) > 1,
+        ),
+        Command(
+            "split",
+            "Sp&lit Community",
+            lambda: detector.split(editor.chosen[0]),
+            ("S",),
+            enabled=lambda: has_one() and is_defined(),
+        ),
+        None,
+        Command(
+            "weights",
+            "Use W&eights",
+            lambda: workspace.switch(weighted=not workspace.scoring.weighted),
+            enabled=lambda: document.graph.weighted,
+            checked=lambda: workspace.scoring.weighted and document.graph.weighted,
+        ),
+        Menu("weight-column", "Weight C&olumn", fill=fill_weights),
+        Command(
+            "direction",
+            "Use &Direction",
+            lambda: workspace.switch(directed=not workspace.scoring.directed),
+            enabled=lambda: document.graph.has_direction,
+            checked=lambda: workspace.scoring.directed and document.graph.has_direction,
+        ),
+    ]
+    return Menu("communities", "&Communities", entries)

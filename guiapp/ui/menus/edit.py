@@ -1,0 +1,67 @@
+"""The Edit menu, and the one that a right click opens."""
+
+from collections.abc import Callable
+from functools import partial
+
+from guiapp.document.workspace import Workspace
+from guiapp.graph.graph import no_nodes
+from guiapp.ui.actions import Command, Keys, Menu
+from guiapp.ui.editing import Editor
+
+
+def edit_menu(workspace: Workspace, editor: Editor, find: Callable[[], None]) -> Menu:
+    document, stack = workspace.document, workspace.document.undo_stack
+
+    def has_selection() -> bool:
+        return len(document.selection) > 0
+
+    numbered = [
+        Command(
+            f"join-{key}",
+            f"Community {key}",
+            partial(editor.join, key - 1),
+            (str(key),),
+            enabled=has_selection,
+        )
+        for key in range(1, 10)
+    ]
+    entries: list[Command | Menu | None] = [
+        Command(
+            "undo",
+            lambda: f"&Undo {stack.undoText()}",
+            stack.undo,
+            (Keys.Undo,),
+            "undo",
+            stack.canUndo,
+            short_text="Undo",
+        ),
+        Command(
+            "redo",
+            lambda: f"&Redo {stack.redoText()}",
+            stack.redo,
+            (Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+            "redo",
+            stack.canRedo,
+            short_text="Redo",
+        ),
+        None,
+        Menu("move-to", "&Move Selection To", fill=editor.fill_move_menu, enabled=has_selection),
+        Menu("move-by-number", "Move Selection by Num&ber", numbered),
+        Command("join-new", "Move to a &New Community", editor.join_new, ("N",), enabled=has_selection),
+        None,
+        Command("find", "&Find a Node", find, (Keys.Find,)),
+        Command("select-all", "Select &All", editor.select_all, (Keys.SelectAll,)),
+        Command("select-none", "Select N&one", lambda: document.select(no_nodes()), enabled=has_selection),
+        Command(
+            "select-communities", "Select Whole &Community", editor.select_communities, enabled=has_selection
+        ),
+        Command(
+            "select-neighbours", "Select Nei&ghbours Too", editor.select_neighbours, enabled=has_selection
+        ),
+    ]
+    return Menu("edit", "&Edit", entries)
+
+
+def context_menu() -> Menu:
+    entries = ["move-to", "join-new", "pin", None, "rename", "recolour", "merge-into", "merge", "split", None]
+    return Menu("context", "", [*entries, "select-communities", "select-neighbours", None, "fit"])

@@ -1,0 +1,73 @@
+"""The File menu."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from guiapp.document.samples import SAMPLES
+from guiapp.document.workspace import Workspace
+from guiapp.ui import help as help_pages
+from guiapp.ui.actions import Command, Keys, Menu, add_choices
+from guiapp.ui.files.choosing import Chooser
+from guiapp.ui.files.opening import Opener
+from guiapp.ui.files.saving import Saver
+
+
+def file_menu(window: QWidget, workspace: Workspace, opener: Opener, saver: Saver, chooser: Chooser) -> Menu:
+    def fill_recent(menu: QMenu) -> None:
+        add_choices(
+            menu, [(f"{path.name}  ({path.parent})", partial(opener.open, path)) for path in chooser.recent]
+        )
+        if not menu.isEmpty():
+            menu.addSeparator()
+            add_choices(menu, [("Clear This List", chooser.forget_recent)])
+
+    def has_timeline() -> bool:
+        return workspace.document.state.history.end > 0 and workspace.document.modularity is not None
+
+    samples = [
+        Command(f"sample-{sample.title}", sample.title, partial(opener.open_sample, sample))
+        for sample in SAMPLES
+    ]
+    exports: list[Command | None] = [
+        Command("export-png", "Figure as &PNG…", partial(saver.choose_figure, ".png"), ("Ctrl+E",)),
+        Command("export-svg", "Figure as &SVG…", partial(saver.choose_figure, ".svg")),
+        Command("export-pdf", "Figure as P&DF…", partial(saver.choose_figure, ".pdf")),
+        Command(
+            "export-gif",
+            "Run as an &Animated GIF…",
+            partial(saver.choose_film, frames=False),
+            enabled=has_timeline,
+        ),
+        Command(
+            "export-frames",
+            "Run as Numbered &Frames…",
+            partial(saver.choose_film, frames=True),
+            enabled=has_timeline,
+        ),
+        None,
+        Command("export-membership", "&Membership as CSV…", partial(saver.choose_table, "membership")),
+        Command("export-nodes", "&Node Table as CSV…", partial(saver.choose_table, "nodes")),
+        Command("export-edges", "&Edge Table as CSV…", partial(saver.choose_table, "edges")),
+        Command("export-communities", "&Community Table as CSV…", partial(saver.choose_table, "communities")),
+        None,
+        Command("export-graph", "&Graph for Another Program…", saver.choose_graph),
+    ]
+    entries: list[Command | Menu | None] = [
+        Command("open", "&Open…", opener.choose, (Keys.Open,), "open", short_text="Open"),
+        Menu("recent", "Open &Recent", fill=fill_recent),
+        Menu("samples", "Sa&mples", [*samples, None, generators_menu(window, opener, saver)]),
+        None,
+        Command(
+            "columns", "Choose &Columns…", opener.correct_table, enabled=lambda: opener.table is not None
+        ),
+        Command("join-nodes", "Join a &Node Table…", opener.choose_node_table),
+        Command("about-graph", "About This &Graph", partial(help_pages.show_graph_facts, window, workspace)),
+        None,
+        Command("save", "&Save Project", saver.save, (Keys.Save,), "save", short_text="Save"),
+        Command("save-as", "Save Project &As…", saver.save_as, (Keys.SaveAs, "Ctrl+Shift+S")),
+        Menu("export", "&Export", exports),
+        None,
+        Command("quit", "&Quit", window.close, (Keys.Quit, "Ctrl+Q")),
+    ]
+    return Menu("file", "&File", entries)

@@ -1,0 +1,133 @@
+"""The Run and Timeline menus."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from guiapp.communities.kinds import Method
+from guiapp.document.playback import SPEEDS, STEP_UNITS
+from guiapp.document.workspace import Workspace
+from guiapp.ui.actions import Command, Menu
+from guiapp.ui.editing import Editor
+from guiapp.ui.suggesting import Suggester
+
+
+def run_menu(workspace: Workspace, editor: Editor, suggester: Suggester) -> Menu:
+    document, detector = workspace.document, workspace.detector
+
+    def command(name: str, text: str, run: Callable[[], object], *keys: str, short: str = "") -> Command:
+        return Command(
+            name, text, run, keys, enabled=lambda: document.modularity is not None, short_text=short
+        )
+
+    def are_pinned() -> bool:
+        return len(document.selection) > 0 and bool(np.isin(document.selection, document.state.pins).all())
+
+    entries: list[Command | None] = [
+        command("watch", "&Watch Louvain", partial(detector.run, Method.LOUVAIN, watch=True), "Ctrl+L"),
+        command("watch-leiden", "Watch Lei&den", partial(detector.run, Method.LEIDEN, watch=True)),
+        command("resume", "&Resume from Here", detector.resume, "R", short="Resume from here"),
+        None,
+        command("run", "&Louvain", partial(detector.run, Method.LOUVAIN), "Ctrl+R"),
+        command("run-leiden", "L&eiden", partial(detector.run, Method.LEIDEN)),
+        command("run-best", "&Best: Search for a Higher Q", partial(detector.run, Method.BEST), "Ctrl+B"),
+        command("run-exact", "Ex&act: Prove the Highest Q", partial(detector.run, Method.EXACT)),
+        Command(
+            "stop-run", "S&top", detector.stop, ("Ctrl+.",), enabled=lambda: detector.attempt is not None
+        ),
+        None,
+        command(
+            "run-next",
+            "Again with the Ne&xt Seed",
+            lambda: detector.run(detector.method, seed=document.state.seed + 1),
+            "Ctrl+Shift+R",
+        ),
+        command("run-seed", "Again with a &Seed…", editor.choose_seed),
+        None,
+        command("suggest", "Suggest a &Move", suggester.suggest, "H", short="Suggest a move"),
+        Command(
+            "pin",
+            lambda: "Un&pin the Selection" if are_pinned() else "&Pin the Selection",
+            lambda: document.toggle_pins(document.selection),
+            ("P",),
+            enabled=lambda: len(document.selection) > 0,
+        ),
+        Command(
+            "unpin-all",
+            "&Unpin All",
+            lambda: document.toggle_pins(document.state.pins),
+            enabled=lambda: len(document.state.pins) > 0,
+        ),
+    ]
+    return Menu("runs", "&Run", entries)
+
+
+def timeline_menu(workspace: Workspace) -> Menu:
+    document, playback = workspace.document, workspace.playback
+
+    def can_go_back() -> bool:
+        return document.cursor > 0
+
+    def can_go_on() -> bool:
+        return document.cursor < document.state.history.end
+
+    def is_unit(unit: str) -> bool:
+        return playback.step_unit == unit
+
+    def is_speed(speed: float) -> bool:
+        return playback.speed == speed
+
+    units = [
+        Command(
+            f"step-by-{unit}",
+            unit.title(),
+            partial(playback.set_step_unit, unit),
+            enabled=(lambda: bool(document.state.history.stays)) if unit == "visit" else None,
+            checked=partial(is_unit, unit),
+            short_text=unit,
+        )
+        for unit in STEP_UNITS
+    ]
+    speeds = [
+        Command(
+            f"speed-{speed:g}",
+            f"{speed:g}×",
+            partial(playback.set_speed, speed),
+            checked=partial(is_speed, speed),
+        )
+        for speed in SPEEDS
+    ]
+    entries: list[Command | Menu | None] = [
+        Command(
+            "play",
+            lambda: "&Pause" if playback.is_playing else "&Play",
+            playback.toggle,
+            ("Space",),
+            lambda: "pause" if playback.is_playing else "play",
+            lambda: document.state.history.end > 0,
+            short_text="Play or pause",
+        ),
+        Command("step-back", "Step &Back", partial(playback.step, -1), ("Left",), "back", can_go_back),
+        Command("step-forward", "Step &Forward", partial(playback.step, 1), ("Right",), "forward", can_go_on),
+        Command("to-start", "Jump to the &Start", partial(playback.seek, 0), ("Home",), "start", can_go_back),
+        Command(
+            "to-end",
+            "Jump to the &End",
+            lambda: playback.seek(document.state.history.end),
+            ("End",),
+            "end",
+            can_go_on,
+        ),
+        None,
+        Menu("step-by", "Step B&y", units),
+        Menu("speed", "Spee&d", speeds),
+        Command(
+            "original-nodes",
+            "Always Show the &Original Nodes",
+            lambda: workspace.lens.follow_levels(not workspace.lens.follows_levels),
+            ("O",),
+            checked=lambda: not workspace.lens.follows_levels,
+        ),
+    ]
+    return Menu("timeline", "&Timeline", entries)
