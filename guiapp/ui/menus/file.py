@@ -11,6 +11,7 @@ from guiapp.ui.actions import Command, Keys, Menu, add_choices
 from guiapp.ui.files.choosing import Chooser
 from guiapp.ui.files.opening import Opener
 from guiapp.ui.files.saving import Saver
+from guiapp.ui.lessons.generating import generators_menu
 
 
 def file_menu(window: QWidget, workspace: Workspace, opener: Opener, saver: Saver, chooser: Chooser) -> Menu:
