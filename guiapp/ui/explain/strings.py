@@ -14,7 +14,7 @@ from guiapp.graph.experiment import DRAWS, Draws, tally
 from guiapp.graph.network import Network
 from guiapp.graph.partition import Partition, Terms
 from guiapp.runtime.arrays import Float64s
-from guiapp.runtime.text import UNDEFINED, format_q
+from guiapp.runtime.text import UNDEFINED, counted, format_q
 from guiapp.ui.explain.bag import SECONDS, STRINGS_IN_VIEW, Bag, Colours, Moment
 from guiapp.ui.explain.page import Page, paragraph
 from guiapp.ui.look import Look
@@ -123,8 +123,8 @@ class StringsPage(Page):
         resolution = self._document.resolution
         scaled = "" if resolution == 1 else f"{resolution:g} × "
         rows = (
-            (f"Matches in {len(strings):,} strings", strings[-1:], exact.inside),
-            (f"Matches in {len(balls):,} loose pairs", balls[-1:], exact.expected),
+            (f"Matches in {counted(len(strings), 'string')}", strings[-1:], exact.inside),
+            (f"Matches in {counted(len(balls), 'loose pair')}", balls[-1:], exact.expected),
             (
                 f"Q: strings − {scaled}loose pairs",
                 strings[-1:] - resolution * balls[-1:],

@@ -1,6 +1,5 @@
 """The menu and the dialog for generating a graph."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -16,26 +15,25 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.document.generators import GENERATORS, GROUP_ATTRIBUTE, Generator, Parameter, Values
-from guiapp.document.opening import Opening, prepare
+from guiapp.document.opening import prepare
 from guiapp.document.state import Snapshot, begin
 from guiapp.graph.network import Scoring
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 from guiapp.ui.actions import Command, Menu
+from guiapp.ui.files.opening import Opener
+from guiapp.ui.files.saving import Saver
 from guiapp.ui.widgets import configured, plain_label, set_style_property
 
-Start = Callable[[Job[Opening], Callable[[Opening], None]], None]
-"""Opens a graph, after asking about unsaved work."""
 
-
-def generators_menu(window: QWidget, start: Start) -> Menu:
+def generators_menu(window: QWidget, opener: Opener, saver: Saver) -> Menu:
     last_used: dict[str, Values] = {}
 
     def ask(generator: Generator) -> None:
         def generate() -> None:
             values = last_used[generator.name] = dialog.values
-            start(prepare(_begin(generator, values)), lambda _: None)
+            opener.start(prepare(_begin(generator, values)), lambda _: saver.belongs_to(None))
 
         dialog = GeneratorDialog(window, generator, last_used.get(generator.name, {}))
         dialog.accepted.connect(generate)

@@ -1,0 +1,1 @@
+"""Lessons: reading their files, and setting their stages as puzzles."""

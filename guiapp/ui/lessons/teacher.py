@@ -1,0 +1,177 @@
+"""Starting lessons, going from stage to stage, and leaving."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from guiapp.document.lessons.puzzle import Puzzle, set_puzzle
+from guiapp.document.lessons.reading import Lesson, read_lesson
+from guiapp.document.lessons.session import Session
+from guiapp.document.opening import Opening, prepare
+from guiapp.document.state import laid_out
+from guiapp.document.workspace import Workspace
+from guiapp.runtime.errors import CoterieError
+from guiapp.ui.actions import Command, Menu
+from guiapp.ui.files.choosing import Chooser
+from guiapp.ui.files.opening import Opener
+from guiapp.ui.files.saving import Saver
+from guiapp.ui.lessons.strip import Strip
+from guiapp.ui.look import RESOURCES, Look
+from guiapp.ui.widgets import menu_text
+
+LESSONS = sorted((RESOURCES / "lessons").glob("*.toml"))
+_JOB = "lesson"
+
+
+class Teacher(QObject):
+    changed = Signal()
+    """A lesson began or ended, so the menu's commands need refreshing."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        look: Look,
+        opener: Opener,
+        saver: Saver,
+        show_above_canvas: Callable[[QWidget], None],
+        test_significance: Callable[[], object],
+    ) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._document = window, workspace, workspace.document
+        self._look, self._opener, self._saver = look, opener, saver
+        self._show_above_canvas, self._test_significance = show_above_canvas, test_significance
+        self.session: Session | None = None
+        self.strip: Strip | None = None
+        self._next: Callable[[], None] = self.leave
+        self._restart: Callable[[], None] = self.leave
+        self._document.opened.connect(self._end)
+
+    def menu(self) -> Menu:
+        lessons = [
+            Command(
+                f"lesson-{number}",
+                f"&{number}  {menu_text(read_lesson(path).title)}",
+                partial(self.open, path),
+            )
+            for number, path in enumerate(LESSONS, 1)
+        ]
+        return Menu(
+            "lessons",
+            "Le&ssons",
+            [
+                *lessons,
+                None,
+                self._while_playing("lesson-hint", "&Hint", Session.hint),
+                self._while_playing("lesson-solution", "Show the &Solution", Session.show_solution),
+                self._while_playing("lesson-restart", "&Restart", lambda _: self._restart()),
+                self._while_playing("lesson-next", "&Next", lambda _: self._next()),
+                self._while_playing("lesson-leave", "&Leave the Lesson", lambda _: self.leave()),
+                None,
+                Command("open-lesson", "&Open a Lesson File…", self.choose),
+            ],
+        )
+
+    def choose(self) -> None:
+        Chooser(self._window).to_read("Open a lesson", {"Lessons": (".toml",)}, self.open)
+
+    def open(self, path: Path) -> None:
+        try:
+            lesson = read_lesson(path)
+        except CoterieError as error:
+            self._workspace.jobs.failed.emit(error)
+        else:
+            self._set_stage(path, lesson, 0)
+
+    def leave(self) -> None:
+        """The graph stays, as an ordinary document."""
+        self._let_go_of_play()
+        self._end()
+
+    def _while_playing(self, name: str, text: str, act: Callable[[Session], None]) -> Command:
+        return Command(name, text, partial(self._with_session, act), enabled=lambda: self.session is not None)
+
+    def _with_session(self, act: Callable[[Session], None]) -> None:
+        if self.session is not None:
+            act(self.session)
+
+    def _set_stage(self, path: Path, lesson: Lesson, index: int) -> None:
+        job = set_puzzle(lesson.stages[index], lesson.title)
+        self._workspace.jobs.start(_JOB, job, partial(self._open_puzzle, path, lesson, index))
+
+    def _open_puzzle(self, path: Path, lesson: Lesson, index: int, puzzle: Puzzle) -> None:
+        def opened(_: Opening) -> None:
+            self._restart = partial(self._open_puzzle, path, lesson, index, puzzle)
+            onward, self._next = self._after(path, lesson, index)
+            self._play(puzzle, _heading(path, lesson, index), onward)
+            self._saver.belongs_to(None)
+
+        self._let_go_of_play()
+        self._opener.start(prepare(laid_out(puzzle.start)), opened)
+
+    def _after(self, path: Path, lesson: Lesson, index: int) -> tuple[str, Callable[[], None]]:
+        if index + 1 < len(lesson.stages):
+            return "Next part", partial(self._set_stage, path, lesson, index + 1)
+        if path in LESSONS[:-1]:
+            return "Next lesson", partial(self.open, LESSONS[LESSONS.index(path) + 1])
+        return "Finish", self.leave
+
+    def _let_go_of_play(self) -> None:
+        """A lesson's moves are not worth a question about saving, unless the user has shown that they are."""
+        if self.session is not None and self.session.holds_only_play and self._saver.project is None:
+            self._document.undo_stack.setClean()
+
+    def _play(self, puzzle: Puzzle, heading: str, onward: str) -> None:
+        strip = self.strip = self.strip or self._make_strip()
+        stage, outcomes = puzzle.stage, puzzle.outcomes
+        texts = [stage.text, f"{stage.hint}\n", stage.closing, *(each.note for each in outcomes)]
+        strip.set_stage(heading, texts, [each.trial.label for each in outcomes])
+        strip.next.setText(onward)
+        self.session = Session(self._workspace, puzzle)
+        self.session.changed.connect(self._refresh)
+        self._refresh()
+        strip.show()
+        self.changed.emit()
+
+    def _make_strip(self) -> Strip:
+        strip = Strip(self._look)
+        strip.hint.clicked.connect(lambda: self._with_session(Session.hint))
+        strip.solution.clicked.connect(lambda: self._with_session(Session.show_solution))
+        strip.restart.clicked.connect(lambda: self._restart())
+        strip.next.clicked.connect(lambda: self._next())
+        strip.leave.clicked.connect(self.leave)
+        strip.tried.connect(self._try)
+        self._show_above_canvas(strip)
+        return strip
+
+    def _try(self, index: int) -> None:
+        if self.session is not None:
+            outcome = self.session.puzzle.outcomes[index]
+            self.session.show_outcome(outcome)
+            if outcome.trial.test:
+                self._test_significance()
+
+    def _refresh(self) -> None:
+        strip, session = self.strip, self.session
+        if strip is not None and session is not None:
+            strip.text.setText(session.text)
+            strip.show_progress(session.progress, is_reached=session.is_reached, is_over=session.is_over)
+            offered = range(session.puzzle.stage.colours or 0)
+            strip.show_colours([self._document.state.styles.colour(each) for each in offered])
+
+    def _end(self) -> None:
+        self._workspace.jobs.cancel(_JOB)
+        session, self.session = self.session, None
+        if session is not None and self.strip is not None:
+            session.end()
+            self.strip.hide()
+            self.changed.emit()
+
+
+def _heading(path: Path, lesson: Lesson, index: int) -> str:
+    number = f"{LESSONS.index(path) + 1}. " if path in LESSONS else ""
+    part = f" ({index + 1} of {len(lesson.stages)})" if len(lesson.stages) > 1 else ""
+    return f"{number}{lesson.title}{part}"

@@ -1,0 +1,240 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
+
+from guiapp.document.rules import Rules
+from guiapp.document.samples import KARATE_CLUB
+from guiapp.ui.lessons.generating import GeneratorDialog
+from guiapp.ui.lessons.teacher import LESSONS
+from tests.ui.user import LEFT
+
+MOST_MOVES = 8
+Answer = QMessageBox.StandardButton
+
+
+def start(user, number):
+    user.command(f"lesson-{number}")
+    user.wait()
+    return user.window.teacher.strip
+
+
+def press(user, button):
+    assert button.isVisible()
+    QTest.mouseClick(button, LEFT)
+    user.wait()
+
+
+def is_asking(user):
+    return any(box.isVisible() for box in user.window.findChildren(QMessageBox))
+
+
+def answer(user, choice):
+    QTest.mouseClick(user.dialog(QMessageBox).button(choice), LEFT)
+    user.window.activateWindow()
+    user.wait()
+
+
+def play_to_the_target(user):
+    """Clicks through the colours where they are few, and otherwise drags a node onto its new community."""
+    session, document = user.window.teacher.session, user.document
+    for _ in range(MOST_MOVES):
+        node, community = session.puzzle.next_move(document.partition)
+        name = document.graph.names[node]
+        if document.rules.colours is None:
+            members = document.partition.members(community)
+            user.drag(name, document.graph.names[members[0]])
+            user.wait()
+        for _ in range((community - user.community(name)) % (document.rules.colours or 1)):
+            user.click(name)
+        assert user.community(name) == community
+        if session.is_over:
+            return
+    pytest.fail("the lesson needs too many moves")
+
+
+@pytest.mark.parametrize("number", range(1, 7))
+def test_each_lesson_can_be_played_to_its_target(user, number):
+    strip, teacher = start(user, number), user.window.teacher
+    while True:
+        puzzle = teacher.session.puzzle
+        assert user.text("lesson-text") == puzzle.stage.text
+        assert user.text("lesson-progress").startswith("0 moves")
+        assert user.true_q() < user.document.rules.target == puzzle.target
+        size = user.canvas.size()
+        play_to_the_target(user)
+        user.wait()
+        user.check_q()
+        assert user.true_q() > puzzle.target - 1e-9
+        assert user.text("lesson-progress").startswith(
+            f"Target reached in {user.document.state.history.edit_count} move"
+        )
+        assert user.text("lesson-text") == puzzle.stage.closing
+        assert user.canvas.size() == size
+        if strip.next.text() != "Next part":
+            break
+        press(user, strip.next)
+        assert teacher.session.puzzle is not puzzle
+    assert strip.next.text() == ("Finish" if number == len(LESSONS) else "Next lesson")
+
+
+def test_a_hint_names_and_selects_a_node_until_the_next_move(user):
+    strip = start(user, 1)
+    task = user.text("lesson-text")
+    press(user, strip.hint)
+    (name,) = user.selected()
+    assert f"Try moving node {name} to Community {2 - user.community(name)}" in user.text("lesson-text")
+    before = user.true_q()
+    user.click(name)
+    assert user.true_q() > before
+    assert (user.text("lesson-text"), user.text("lesson-progress")) == (task, "1 move  ·  Target 0.4524")
+
+
+def test_the_solution_is_one_undo_step_and_restart_scrambles_again(user):
+    strip = start(user, 2)
+    scrambled = user.window.membership().tolist()
+    user.click(1)
+    own = user.window.membership().tolist()
+    press(user, strip.solution)
+    assert (user.q_shown, user.text("lesson-progress")) == (0.4524, "Target reached, with help")
+    user.command("undo")
+    assert user.window.membership().tolist() == own
+    assert user.text("lesson-progress").startswith("1 move")
+    press(user, strip.restart)
+    assert user.window.membership().tolist() == scrambled
+    assert user.text("lesson-text").startswith("The same graph")
+
+
+def test_another_resolution_cannot_reach_the_target(user):
+    start(user, 1)
+    user.window.workspace.set_resolution(0)
+    user.document.merge([0, 1], 0)
+    assert user.q_shown > 0.4524
+    assert not user.window.teacher.session.is_over
+    assert user.document.rules.target is None
+    assert "The target holds at resolution 1" in user.text("lesson-text")
+    for _ in range(2):
+        user.command("undo")
+    assert user.document.rules == Rules(2, pytest.approx(0.452381))
+
+
+def test_the_buttons_change_the_resolution_and_split(user):
+    strip = start(user, 4)
+    assert not strip.trials[0].isVisible()
+    press(user, strip.solution)
+    press(user, strip.trials[1])
+    assert (user.document.resolution, len(user.document.partition.communities)) == (4, 42)
+    assert "42 communities" in user.text("lesson-text")
+    press(user, strip.trials[2])
+    assert user.document.resolution == 1
+    assert sorted(user.document.partition.sizes[user.document.partition.communities]) == [5, 5, 40]
+
+
+def test_a_button_runs_the_null_test(user):
+    strip = start(user, 5)
+    press(user, strip.solution)
+    QTest.mouseClick(strip.trials[0], LEFT)
+    assert user.window.workspace.jobs.running
+    assert user.window.side.tabs.tabText(user.window.side.tabs.currentIndex()) == "Is it real?"
+
+
+def test_starting_a_lesson_never_discards_unsaved_work(user):
+    user.drag(34, 1)
+    edited = user.window.membership().tolist()
+    user.command("lesson-1")
+    answer(user, Answer.Cancel)
+    assert user.window.teacher.session is None
+    assert user.window.membership().tolist() == edited
+    user.command("lesson-1")
+    answer(user, Answer.Discard)
+    assert user.document.graph.node_count == 10
+
+
+@pytest.mark.parametrize(
+    ("work", "asks"),
+    [
+        (lambda user, folder: None, False),
+        (lambda user, folder: user.document.rename(0, "Mine"), True),
+        (lambda user, folder: user.document.toggle_pins(np.arange(2)), True),
+        (lambda user, folder: user.window.saver.save_to(folder / "mine.coterie"), True),
+    ],
+    ids=["only moves", "a name", "pins", "saved as a project"],
+)
+def test_going_on_asks_only_about_the_users_own_work(user, tmp_path, work, asks):
+    strip = start(user, 1)
+    work(user, tmp_path)
+    user.wait()
+    user.click(1)
+    press(user, strip.next)
+    assert is_asking(user) == asks
+    if asks:
+        answer(user, Answer.Discard)
+    assert strip.title.text() == "2. How many communities?"
+    assert user.window.saver.project is None  # Save must not write this lesson over the project
+
+
+def test_leaving_or_opening_a_graph_ends_the_lesson(user):
+    strip = start(user, 1)
+    press(user, strip.leave)
+    colour = user.community(1)
+    user.click(1)
+    assert (strip.isVisible(), user.document.rules, user.community(1)) == (False, None, colour)
+    assert not user.window.commands["lesson-hint"].isEnabled()
+    start(user, 1)
+    user.window.opener.open_sample(KARATE_CLUB)
+    user.wait()
+    assert (strip.isVisible(), user.document.rules, user.window.teacher.session) == (False, None, None)
+
+
+def test_a_teachers_file_opens_as_plain_text_and_a_bad_one_changes_nothing(user, tmp_path):
+    path, head = tmp_path / "mine.toml", 'title = "<b>Mine</b>"\ntext = "<i>Go</i> on {nodes}"\n'
+    path.write_text(head + 'graph = { generator = "random", edges = 0 }')
+    user.window.teacher.open(path)
+    user.wait()
+    assert "mine.toml: Q is undefined" in user.notices
+    user.window.teacher.open(tmp_path / "lost.toml")
+    assert "lost.toml: The file could not be read" in user.notices
+    assert user.document.graph.title == "Karate club"
+
+    path.write_text(head + 'graph = { generator = "ring", cliques = 3, size = 4 }\nscramble = 2')
+    user.command("open-lesson")
+    user.choose_file(path)
+    strip = user.window.teacher.strip
+    assert (strip.title.text(), strip.text.text()) == ("<b>Mine</b>", "<i>Go</i> on 12")
+    assert strip.text.textFormat() == Qt.TextFormat.PlainText
+    play_to_the_target(user)
+    press(user, strip.next)
+    assert not strip.isVisible()
+
+
+def test_the_generator_dialog_refuses_as_you_type_and_remembers(user):
+    user.command("generate-cliques")
+    dialog = user.dialog(GeneratorDialog)
+    for typed, outcome in (
+        ("4, x", "list of whole numbers"),
+        ("2000 2000", "The most that"),
+        ("3, 4", "7 nodes and 10"),
+    ):
+        dialog.fields["sizes"].selectAll()
+        QTest.keyClicks(dialog.fields["sizes"], typed)
+        assert outcome in user.text("outcome")
+        assert dialog.generate.isEnabled() == (typed == "3, 4")
+    press(user, dialog.generate)
+    assert user.document.graph.node_attributes["group"].to_pylist() == [1, 1, 1, 2, 2, 2, 2]
+    user.command("generate-cliques")
+    dialog = user.dialog(GeneratorDialog)
+    assert dialog.values == {"sizes": [3, 4]}
+    dialog.reject()
+
+
+def test_a_planted_partition_is_generated_from_the_typed_values(user):
+    user.command("generate-planted")
+    dialog = user.dialog(GeneratorDialog)
+    for name, typed in {"groups": "3", "size": "20", "degree": "6.5", "mixing": "0", "seed": "4"}.items():
+        dialog.fields[name].selectAll()
+        QTest.keyClicks(dialog.fields[name], typed)
+    press(user, dialog.generate)
+    graph = user.document.graph
+    assert (graph.node_count, graph.edge_count) == (60, 195)
+    assert (graph.edges[:, 0] // 20 == graph.edges[:, 1] // 20).all()
