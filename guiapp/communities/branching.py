@@ -37,7 +37,7 @@ class Proof:
         """Lower `bound`, and perhaps improve `labels`, in short steps."""
         if self.is_complete:
             return
-        # A pair that costs more than all the others can gain is never together. This keeps the costs in range.
+        # A pair that costs more than all the others can gain is never together, which keeps costs in range.
         relaxation = Relaxation(self._gains, ~self._apart & (self._gains >= -self._ceiling))
         # Highest bound first. A case that the solver's rounding leaves open keeps its bound for good.
         cases: list[tuple[float, _Choices]] = [(-self.bound, ())]

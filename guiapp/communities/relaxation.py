@@ -46,8 +46,10 @@ class Relaxation:
         self._lengths, self._idle = np.empty(0, np.int64), np.empty(0, np.int64)
         self._columns, self._signs = np.empty(0, np.int32), np.empty(0)
         self.is_solved = False
+        # Without random ties, all the stars of one centre would take the same leaves.
+        self._random = np.random.default_rng(0)
         self._statuses = highspy.HighsModelStatus
-        self._highs = highspy.Highs()
+        self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self._highs.setOptionValue("output_flag", False)
         self._highs.setOptionValue("presolve", "off")
         self._highs.setOptionValue("solver", "simplex")
@@ -92,8 +94,9 @@ class Relaxation:
         for centre, pulls in enumerate(together):
             leaves = [np.flatnonzero(self._attracts[centre] & (pulls > SLACK))]
             totals, offers = pulls[leaves[0]], pulls - repulsion[leaves[0]]
-            while len(leaves) < most_leaves and (gains := offers.max(axis=1)).max(initial=0) > SLACK:
-                chosen = offers.argmax(axis=1)
+            while len(leaves) < most_leaves and offers.max(initial=0) > SLACK:
+                chosen = (offers + self._random.random(offers.shape) * SLACK / 2).argmax(axis=1)
+                gains = offers[np.arange(len(chosen)), chosen]
                 leaves.append(np.where(gains > SLACK, chosen, -1))
                 totals += np.where(gains > SLACK, gains, 0)
                 offers -= repulsion[chosen]

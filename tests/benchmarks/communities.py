@@ -1,0 +1,162 @@
+"""Time Louvain, Leiden and Best beside igraph, NetworKit and scikit-network.
+
+    python -m tests.benchmarks.communities [FILE...] [--only TABLE] [--peers PYTHON]
+
+The files are taken without weights, direction or loops, and freshly generated graphs follow them. Every
+library starts from its own graph, already in memory, and Coterie's time includes recording every move. The
+libraries take turns, seed by seed, so that a busy spell slows all alike.
+"""
+
+import argparse
+import json
+import secrets
+import statistics
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.communities.kinds import Method
+from guiapp.communities.methods import find
+from guiapp.communities.problem import Problem
+from guiapp.formats.reading import read_graph
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network, Scoring
+from guiapp.graph.partition import Partition
+from guiapp.runtime import kernels
+from guiapp.runtime.work import finish
+from tests.benchmarks import generated
+from tests.benchmarks.peers import add_peers_option, peer_python
+
+
+class Result(NamedTuple):
+    seconds: float
+    modularity: float
+
+    def __str__(self):
+        return f"{1000 * self.seconds:11,.1f} ({self.modularity:.4f})"
+
+
+def run_ours(network, method, seed):
+    began = time.perf_counter()
+    found = finish(find(Problem(network, seed=seed), method))
+    return Result(time.perf_counter() - began, Partition.of(network, found.membership).modularity(1))
+
+
+@contextmanager
+def peers_on(network, python):
+    """Gives a function that runs one of the methods in `peer_runs.py` on the network."""
+    command = [python, "-P", Path(__file__).with_name("peer_runs.py")]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process,
+    ):
+        path = Path(folder, "graph.npz")
+        np.savez(path, node_count=network.node_count, edges=network.edges, weights=network.edge_weights)
+
+        def run_peer(run, seed, **options):
+            request = {"graph": str(path), "run": run, "seed": seed, **options}
+            print(json.dumps(request), file=process.stdin, flush=True)
+            answer = process.stdout.readline()
+            if not answer:
+                raise SystemExit(f"{python} could not run {run}.")
+            membership = np.load(path.with_name("membership.npy"))
+            return Result(float(answer), Partition.of(network, membership).modularity(1))
+
+        yield run_peer
+
+
+def in_turns(runs, seeds):
+    """The median time and the mean Q of each run."""
+    results = [[run(seed) for run in runs] for seed in range(seeds)]
+    return [
+        Result(statistics.median(seconds), statistics.mean(scores))
+        for seconds, scores in (zip(*column, strict=True) for column in zip(*results, strict=True))
+    ]
+
+
+def louvain_row(network, run_peer, seeds):
+    runs = [
+        partial(run_peer, "plm", threads=2),
+        partial(run_peer, "plm", threads=1),
+        partial(run_peer, "scikit_network"),
+        partial(run_peer, "igraph_louvain"),
+        partial(run_ours, network, Method.LOUVAIN),
+    ]
+    two_threads, one_thread, scikit, igraph, ours = in_turns(runs, seeds)
+    return [min(two_threads, one_thread), scikit, igraph, ours]
+
+
+def leiden_row(network, run_peer, seeds):
+    return in_turns([partial(run_peer, "igraph_leiden"), partial(run_ours, network, Method.LEIDEN)], seeds)
+
+
+def best_row(network, run_peer, seeds):
+    ours = run_ours(network, Method.BEST, 0)
+    return [run_peer("igraph_restarts", 0, seconds=2 * ours.seconds), ours]
+
+
+TABLES = {
+    "louvain": (louvain_row, ["NetworKit PLM", "scikit-network", "igraph"]),
+    "leiden": (leiden_row, ["igraph, 2 rounds"]),
+    "best": (best_row, ["igraph restarts"]),
+}
+
+
+def print_table(table, networks, python, seeds):
+    row, peers = TABLES[table]
+    print(f"\n{table.capitalize()}: milliseconds, with Q in brackets")
+    titles = "".join(f"{title:>20}" for title in [*peers, "Coterie"])
+    print(f"{'graph':30}{'edges':>10}{titles}{'speed':>8}{'Q − igraph':>12}")
+    ratios = []
+    for name, network in networks.items():
+        with peers_on(network, python) as run_peer:
+            *theirs, ours = row(network, run_peer, seeds)
+        ratios.append(min(theirs).seconds / ours.seconds)
+        lead = round(ours.modularity - theirs[-1].modularity, 6) + 0.0
+        cells = "".join(map(str, [*theirs, ours]))
+        print(f"{name:30}{len(network.edges):10,}{cells}{ratios[-1]:7.1f}×{lead:+12.6f}", flush=True)
+    print(f"Speed against the fastest peer, in geometric mean: {statistics.geometric_mean(ratios):.1f}×")
+
+
+def without_loops(pairs, weights):
+    between = pairs[:, 0] != pairs[:, 1]
+    graph = Graph.from_edges(pairs[between], None if weights is None else weights[between])
+    return Network.of(graph, Scoring(weighted=weights is not None))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("paths", nargs="*", type=Path, metavar="FILE")
+    parser.add_argument("--only", choices=TABLES, action="append", help="this table; may be repeated")
+    parser.add_argument("--seeds", type=int, default=5, help="runs of Louvain and Leiden on each graph")
+    parser.add_argument("--edges", type=int, default=200_000, help="of each generated graph; 0 for none")
+    parser.add_argument("--graph-seed", type=int, default=secrets.randbelow(10**6), help="to repeat graphs")
+    add_peers_option(parser)
+    arguments = parser.parse_args()
+    if not (arguments.paths or arguments.edges):
+        parser.error("Give some files, or a number of edges above 0.")
+    python = peer_python(arguments.peers)
+
+    networks = {path.name: without_loops(finish(read_graph(path)).edges, None) for path in arguments.paths}
+    if arguments.edges:
+        print(f"Generated with --graph-seed {arguments.graph_seed}")
+        random = np.random.default_rng(arguments.graph_seed)
+        for kind in generated.KINDS:
+            pairs, weights = kind(random, arguments.edges)
+            # Real files seldom list the members of a community side by side.
+            shuffled = random.permutation(pairs.max() + 1)[pairs]
+            networks[kind.__name__.replace("_", " ")] = without_loops(shuffled, weights)
+    for module in kernels.modules.values():
+        module.load()
+    for table in arguments.only or TABLES:
+        print_table(table, networks, python, arguments.seeds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Graphs of several kinds, made afresh so that no code can be tuned to them. Each returns pairs and weights."""
+
+import math
+
+import numpy as np
+
+
+def planted(random, edge_count, mixing=0.3, group_size=200):
+    groups = max(2, edge_count // 8 // group_size)
+    firsts = random.integers(groups * group_size, size=edge_count)
+    near = firsts - firsts % group_size + random.integers(group_size, size=edge_count)
+    return np.c_[firsts, np.where(random.random(edge_count) < mixing, random.permutation(firsts), near)], None
+
+
+def heavy_tailed(random, edge_count, mixing=0.3):
+    """Both degrees and community sizes follow power laws."""
+    node_count = edge_count // 6
+    appeal = np.minimum(1 + random.pareto(1.6, node_count), math.sqrt(node_count))
+    sizes = np.minimum(30 * (1 + random.pareto(1.0, node_count)), node_count / 20).astype(int)
+    bounds = np.unique(np.minimum(np.cumsum([0, *sizes]), node_count))
+    reach = np.cumsum([0, *appeal])
+
+    def drawn(low, high):
+        return np.searchsorted(reach, random.uniform(reach[low], reach[high], edge_count), "right") - 1
+
+    firsts = drawn(0, node_count)
+    groups = np.searchsorted(bounds, firsts, "right")
+    near = drawn(bounds[groups - 1], bounds[groups])
+    return np.c_[firsts, np.where(random.random(edge_count) < mixing, drawn(0, node_count), near)], None
+
+
+def mesh(random, edge_count):
+    """A grid of triangles with a few edges missing."""
+    side = math.isqrt(edge_count // 3)
+    grid = np.arange(side * side).reshape(side, side)
+    sides = (grid[:-1], grid[1:]), (grid[:, :-1], grid[:, 1:]), (grid[:-1, :-1], grid[1:, 1:])
+    pairs = np.concatenate([np.c_[firsts.ravel(), seconds.ravel()] for firsts, seconds in sides])
+    return pairs[random.random(len(pairs)) > 0.03], None
+
+
+def weighted(random, edge_count):
+    pairs, _ = heavy_tailed(random, edge_count, mixing=0.4)
+    return pairs, random.lognormal(0, 1, len(pairs))
+
+
+def many_components(random, edge_count):
+    return planted(random, edge_count * 2, mixing=0, group_size=12)
+
+
+KINDS = [planted, heavy_tailed, mesh, weighted, many_components]
