@@ -9,7 +9,8 @@ import numpy as np
 from guiapp.communities.moving import Mover
 from guiapp.communities.trace import Moves
 from guiapp.communities.units import UnitGraph, compact
-from guiapp.runtime.arrays import Integers, UInt32s
+from guiapp.runtime.arrays import Float64s, Integers, Out, UInt32s
+from guiapp.runtime.kernels import kernel
 
 
 class LevelStart(NamedTuple):
@@ -44,7 +45,7 @@ class Climber:
         unit_of_node = np.arange(len(units), dtype=np.uint32)
         start, survivors = compact(membership)
         while True:
-            order = self.random.permutation(len(units)).astype(np.uint32)
+            order = self._shuffled(len(units))
             movable = order if units.pinned is None else order[~units.pinned[order]]
             in_full = len(units.neighbours) <= self.slots_visited_in_full
             yield LevelStart(unit_of_node, start, survivors, movable if in_full else None)
@@ -73,3 +74,17 @@ class Climber:
                 yield Batch(moves, pass_number, mover.community_count)
             if not in_full:
                 order = mover.unsettled
+
+    def _shuffled(self, count: int) -> UInt32s:
+        """Several times faster than numpy's own permutation."""
+        order = np.empty(count, np.uint32)
+        _shuffle(self.random.random(count), order)
+        return order
+
+
+@kernel
+def _shuffle(draws: Float64s, order: Out[UInt32s]) -> None:
+    for place in range(len(order)):
+        other = np.uint64(draws[place] * (place + 1))
+        order[place] = order[other]
+        order[other] = place

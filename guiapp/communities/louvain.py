@@ -60,20 +60,6 @@ def run_recorded(problem: Problem, method: Method, threaded: bool = True) -> Job
     return Found.at_end_of(trace)
 
 
-def louvain(network: Network, resolution: float = 1.0, seed: int = 0) -> Job[Trace]:
-    """Louvain's trace alone. Each progress report's `partial` returns the trace so far."""
-    problem = Problem(network, resolution, seed)
-    problem.check()
-    job = run_recorded(problem, Method.LOUVAIN)
-    while True:
-        try:
-            progress = next(job)
-        except StopIteration as stop:
-            trace: Trace = stop.value.trace
-            return trace
-        yield replace(progress, partial=partial(lambda found: found().trace, progress.partial))
-
-
 def rescore(trace: Trace, network: Network) -> Job[Trace]:
     """The same moves, priced on a network with other weights or direction."""
     # Without weight there is nothing to gain, and nothing to divide by.

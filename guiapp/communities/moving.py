@@ -26,7 +26,7 @@ class Mover:
         """It grows when a unit leaves for an empty community, since an emptied one is never used again."""
         self._width = 3 if units.directed else 2
         self._table = self._totals(start, community_count + _SPARE_COMMUNITIES)
-        self._candidates = np.empty(units.widest, np.uint32)
+        self._candidates, self._links = np.empty(units.widest, np.uint32), np.empty(units.widest)
         self._room = Moves.room_for(len(units))
         self.unsettled = np.empty(0, np.uint32)
         """After a pass: the units that a neighbour's move has given reason to look again."""
@@ -58,6 +58,7 @@ class Mover:
                 self._table,
                 self._width,
                 self._candidates,
+                self._links,
                 *self._room,
             )
             visited += seen
@@ -83,7 +84,7 @@ class Mover:
             self._totals(pieces, len(units)),
             self._width,
             self._candidates,
-            np.empty(units.widest),
+            self._links,
         )
         return pieces
 
@@ -153,6 +154,7 @@ def _visit(
     table: Out[Float64s],
     width: int,
     candidates: Out[UInt32s],
+    links: Out[Float64s],
     moved: Out[UInt32s],
     sources: Out[UInt32s],
     targets: Out[UInt32s],
@@ -176,21 +178,25 @@ def _visit(
         seen += 1
         waiting[unit] = 0
         home, begin, end = communities[unit], offsets[unit], offsets[unit + 1]
-        work += int(end - begin)
+        work += np.int64(end - begin)
 
-        # Gathering the neighbours' communities in a loop of its own lets the cache misses overlap.
-        degree, at_home = int(end - begin), 0
-        for index in range(degree):
-            community = communities[neighbours[np.uint64(begin + index)]]
-            candidates[index] = community
-            at_home += int(community == home)
-        home_link, foreign_link = float(at_home), float(degree - at_home)
+        # Gathering the neighbours' communities in a loop of its own lets the cache misses overlap. Those at
+        # home are sieved out, by writing over them.
+        foreign = 0
         if weighted:
             home_link, foreign_link = 0.0, 0.0
-            for index in range(degree):
-                weight = weights[np.uint64(begin + index)]
-                home_link += weight * (candidates[index] == home)
-                foreign_link += weight * (candidates[index] != home)
+            for slot in range(begin, end):
+                community, weight = communities[neighbours[slot]], weights[slot]
+                candidates[np.uint64(foreign)], links[np.uint64(foreign)] = community, weight
+                foreign += int(community != home)
+                home_link += weight * (community == home)
+                foreign_link += weight * (community != home)
+        else:
+            for slot in range(begin, end):
+                community = communities[neighbours[slot]]
+                candidates[np.uint64(foreign)] = community
+                foreign += int(community != home)
+            home_link, foreign_link = float(np.int64(end - begin) - foreign), float(foreign)
 
         out_weight, in_weight = outs[unit], ins[unit]
         out_share, in_share = out_weight / total, in_weight / total
@@ -203,16 +209,16 @@ def _visit(
             continue  # not even all its other neighbours together could draw it away
 
         # A community's link only grows, so its best running benefit is its final one.
-        for index in range(degree):
+        for index in range(foreign):
             community = candidates[index]
             row = np.uint64(community * width)
-            link = table[row] + (weights[np.uint64(begin + index)] if weighted else 1.0)
+            link = table[row] + (links[index] if weighted else 1.0)
             benefit = link - resolution * _chance(table, width, community, out_share, in_share)
             table[row] = link
             if benefit > best_benefit:
                 best, best_benefit = community, benefit
         best_link = table[best * width]
-        for index in range(degree):
+        for index in range(foreign):
             table[np.uint64(candidates[index] * width)] = 0.0
         if best == home:
             continue
@@ -225,12 +231,12 @@ def _visit(
         communities[unit] = best
         _add(table, width, home, -out_weight, -in_weight)
         _add(table, width, best, out_weight, in_weight)
-        for index in range(degree):
-            other = neighbours[np.uint64(begin + index)]
-            if (candidates[index] != best) & (waiting[other] == 0):
-                waiting[other] = 1
-                queue[np.uint64(queued)] = other
-                queued += 1
+        for slot in range(begin, end):
+            other = neighbours[slot]
+            is_unsettled = (communities[other] != best) & (waiting[other] == 0)
+            waiting[other] |= is_unsettled
+            queue[np.uint64(queued)] = other
+            queued += int(is_unsettled)
     return seen, made, queued, empty
 
 

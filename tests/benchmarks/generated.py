@@ -1,4 +1,4 @@
-"""Graphs of several kinds, made afresh so that no code can be tuned to them. Each returns pairs and weights."""
+"""Graphs made afresh, so that no code can be tuned to them. Each kind returns pairs and weights."""
 
 import math
 

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from guiapp.communities import moving, units
-from guiapp.communities.louvain import louvain, rescore
+from guiapp.communities.louvain import rescore
+from guiapp.communities.methods import find
+from guiapp.communities.problem import Problem
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Move, Partition
@@ -20,7 +22,7 @@ DEFAULTS = Scoring()
 
 def run(source, scoring=DEFAULTS, seed=0):
     graph = source if isinstance(source, Graph) else Graph.from_networkx(source)
-    return finish(louvain(Network.of(graph, scoring), scoring.resolution, seed))
+    return finish(find(Problem(Network.of(graph, scoring), scoring.resolution, seed))).trace
 
 
 def result(trace):
@@ -115,12 +117,11 @@ def test_communities_are_numbered_by_size():
 
 def test_the_stream_is_the_start_of_the_final_trace():
     reports = []
-    trace = finish(
-        louvain(Network.of(Graph.from_networkx(nx.les_miserables_graph()), DEFAULTS)), reports.append
-    )
+    problem = Problem(Network.of(Graph.from_networkx(nx.les_miserables_graph()), DEFAULTS))
+    trace = finish(find(problem), reports.append).trace
     assert len(reports) > 3
     for report in reports:
-        so_far = report.partial().modularities
+        so_far = report.partial().trace.modularities
         assert so_far.tolist() == trace.modularities[: len(so_far)].tolist()
 
 
