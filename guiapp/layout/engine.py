@@ -14,7 +14,6 @@ from guiapp.layout.levels import Level, largest_first
 from guiapp.layout.multilevel import Unfolding
 from guiapp.layout.overlaps import push_apart
 from guiapp.layout.packing import Page
-from guiapp.runtime import kernels
 from guiapp.runtime.arrays import Float32s, Float64s, Int32s, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
@@ -26,7 +25,6 @@ LAWS = {
     LayoutKind.GROUPED: WITHIN_PATCHES,
 }
 LARGEST_WITHOUT_OVERLAPS = 2000
-LARGEST_INTERPRETED = 200
 NODE_GAP = 0.5
 """The least space between two discs, in units of the radius of an isolated node."""
 MOST_ROUNDS = 2000
@@ -50,8 +48,6 @@ def lay_out(
         raise CoterieError("Grouping by community needs a community for every node.")
     if count < 2:
         return np.zeros((count, 2))
-    if count > LARGEST_INTERPRETED:
-        _load_kernels()
     random = np.random.default_rng(seed % 2**64)
     relative = relative_radii(network.adjacency)
     areas = np.square(relative)
@@ -84,13 +80,6 @@ def lay_out(
     if count <= LARGEST_WITHOUT_OVERLAPS:
         yield from _remove_overlaps(positions, relative)
     return positions
-
-
-def _load_kernels() -> None:
-    """A large graph's coarse levels are small, and interpreting them would only lose time."""
-    for name, module in list(kernels.modules.items()):
-        if name.startswith(f"{__package__}.") and module.arriving is None:
-            module.load()
 
 
 def _whole_graph(network: Network, kind: LayoutKind, areas: Float64s) -> Level:

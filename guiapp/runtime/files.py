@@ -10,6 +10,11 @@ from pathlib import Path
 from guiapp.runtime.errors import CoterieError
 
 
+def check_folder(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise CoterieError(f"Could not write {path}: there is no such folder. Choose another.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path beside `path`; when the block succeeds, sync it and rename it into place."""

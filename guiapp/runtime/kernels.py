@@ -30,8 +30,9 @@ _Result = TypeVar("_Result")
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 LARGEST_INTERPRETED_ARRAY = 4096
-# A module is interpreted for about as long as the alternative would take.
-SECONDS_TO_LOAD = 0.2
+# Kernels are interpreted for about as long as the alternative would take. numba starts once, for all modules.
+SECONDS_TO_START = 0.2
+SECONDS_TO_LOAD = 0.01
 SECONDS_TO_COMPILE = 4.0
 
 
@@ -45,6 +46,7 @@ class KernelModule:
         self.arriving: threading.Event | None = None
         """Present when a background thread has taken on the loading; set when that thread is done."""
         self.seconds_interpreted = 0.0
+        self._next_look = SECONDS_TO_LOAD
         self._loaded = False
 
     def is_cached(self) -> bool:
@@ -55,9 +57,14 @@ class KernelModule:
     def is_worth_loading(self) -> bool:
         if self.arriving is not None and not self.arriving.is_set():
             return False
-        if self.seconds_interpreted < SECONDS_TO_LOAD:
+        if self.seconds_interpreted < self._next_look:
             return False
-        return self.seconds_interpreted > SECONDS_TO_COMPILE or self.is_cached()
+        self._next_look = self.seconds_interpreted + SECONDS_TO_LOAD
+        others = list(modules.values())
+        in_all = sum(each.seconds_interpreted for each in others)
+        if in_all > SECONDS_TO_COMPILE and self.seconds_interpreted > SECONDS_TO_START:
+            return True
+        return (in_all > SECONDS_TO_START or any(each._loaded for each in others)) and self.is_cached()
 
     def load(self) -> None:
         """Read the machine code from the cache, compiling whatever is missing."""
@@ -108,6 +115,8 @@ class Kernel(Generic[_Arguments, _Result]):
         if self.machine_code is not None:
             return self.machine_code(*args, **kwargs)
         module = self._module
+        if module.arriving is None and background_loader is not None:
+            background_loader(module)
         small = all(each.size <= LARGEST_INTERPRETED_ARRAY for each in args if isinstance(each, np.ndarray))
         if small and not module.is_worth_loading():
             started = time.perf_counter()
@@ -121,6 +130,8 @@ class Kernel(Generic[_Arguments, _Result]):
 
 
 modules: dict[str, KernelModule] = {}
+background_loader: Callable[[KernelModule], None] | None = None
+"""Once a window is open, this takes on each module that is imported later, at its first use."""
 _loading = threading.Lock()
 
 

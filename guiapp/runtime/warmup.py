@@ -12,23 +12,28 @@ from guiapp.runtime import kernels
 from guiapp.runtime.work import core_count
 
 _slots = threading.Semaphore(core_count())
+_taking = threading.Lock()
 
 
 def load_in_background() -> None:
-    """Start to load every kernel imported so far. Until one arrives, small inputs are interpreted."""
-    for module in kernels.modules.values():
-        if module.arriving is None:
-            module.arriving = threading.Event()
-            threading.Thread(
-                target=_load, args=(module, module.arriving), name="coterie-warmup", daemon=True
-            ).start()
+    """Load the kernels imported so far, and later ones at first use. Small inputs do not wait."""
+    kernels.background_loader = _take_on
+    for module in list(kernels.modules.values()):
+        _take_on(module)
 
 
 def is_compiling() -> bool:
     return any(
         module.arriving is not None and not module.arriving.is_set() and not module.is_cached()
-        for module in kernels.modules.values()
+        for module in list(kernels.modules.values())
     )
+
+
+def _take_on(module: kernels.KernelModule) -> None:
+    with _taking:
+        if module.arriving is None:
+            arrived = module.arriving = threading.Event()
+            threading.Thread(target=_load, args=(module, arrived), name="coterie-warmup", daemon=True).start()
 
 
 def _load(module: kernels.KernelModule, arrived: threading.Event) -> None:
