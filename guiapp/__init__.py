@@ -7,6 +7,7 @@ from guiapp.runtime.version import VERSION
 
 if TYPE_CHECKING:
     from guiapp.api.analysis import Communities, compute_layout, find_communities, modularity
+    from guiapp.api.checks import compare, significance, stability, sweep
     from guiapp.api.files import read_graph, read_partition, write_graph
     from guiapp.api.pictures import export_image, show
     from guiapp.graph.graph import Graph
@@ -17,6 +18,7 @@ __all__ = [
     "Communities",
     "CoterieError",
     "Graph",
+    "compare",
     "compute_layout",
     "export_image",
     "find_communities",
@@ -24,10 +26,14 @@ __all__ = [
     "read_graph",
     "read_partition",
     "show",
+    "significance",
+    "stability",
+    "sweep",
     "write_graph",
 ]
 _HOMES = {
     "api.analysis": ("Communities", "compute_layout", "find_communities", "modularity"),
+    "api.checks": ("compare", "significance", "stability", "sweep"),
     "api.files": ("read_graph", "read_partition", "write_graph"),
     "api.pictures": ("export_image", "show"),
     "graph.graph": ("Graph",),

@@ -5,37 +5,43 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
-from guiapp.api.inputs import AnyGraph, Given, Membership
-from guiapp.communities.louvain import louvain
+from guiapp.api.inputs import AnyGraph, Given, Membership, Pins, one_of
+from guiapp.communities.kinds import Method
+from guiapp.communities.methods import find
+from guiapp.communities.problem import Problem
 from guiapp.communities.trace import Trace
 from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Partition
 from guiapp.layout.engine import lay_out
 from guiapp.layout.kinds import LayoutKind
 from guiapp.runtime.arrays import Float64s, Int32s
-from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
-
-METHODS = ("louvain",)
 
 
 @dataclass(frozen=True, eq=False)
 class Communities:
     names: Sequence[Hashable] = field(repr=False)
     membership: Int32s = field(repr=False)
-    """Each node's community, numbered from 0 by falling size."""
+    """Each node's community, numbered from 0 by falling size, or else as in the starting partition."""
     modularity: float
     method: str
     resolution: float
     seed: int
-    trace: Trace = field(repr=False)
+    trace: Trace | None = field(repr=False)
+    """Every move of a Louvain or Leiden run."""
+    proved_optimal: bool
+    upper_bound: float | None
+    """From the exact method: no partition that obeys the pins has a higher Q."""
+
+    def as_dict(self) -> dict[Hashable, int]:
+        return dict(zip(self.names, self.membership.tolist(), strict=True))
 
     def as_sets(self) -> list[set[Hashable]]:
-        """The form that networkx takes."""
-        sets: list[set[Hashable]] = [set() for _ in range(int(self.membership.max()) + 1)]
-        for name, community in zip(self.names, self.membership.tolist(), strict=True):
-            sets[community].add(name)
-        return sets
+        """The form that networkx takes, in the order of the communities' numbers."""
+        sets: dict[int, set[Hashable]] = {}
+        for name, community in self.as_dict().items():
+            sets.setdefault(community, set()).add(name)
+        return [sets[community] for community in sorted(sets)]
 
 
 def find_communities(
@@ -46,17 +52,40 @@ def find_communities(
     *,
     weighted: bool = True,
     directed: bool = False,
+    effort: float = 1.0,
+    time_limit: float | None = None,
+    start: Membership | None = None,
+    pins: Pins | None = None,
 ) -> Communities:
-    """Find communities of high modularity. The same graph, options and seed give the same result."""
-    if method not in METHODS:
-        raise CoterieError(f"There is no method '{method}'. Choose from: {', '.join(METHODS)}.")
-    given = Given(graph)
-    network = Network.of(given.graph, Scoring(resolution, weighted, directed))
-    trace = finish(louvain(network, float(resolution), seed))
-    if given.order is not None:
+    """Find communities of high modularity. The same graph, options and seed give the same result.
+
+    `method` is "louvain", "leiden", "best" or "exact". `effort` scales the work of "best", and `time_limit`
+    gives "exact" so many seconds. `start` is a partition to go on from. `pins` puts some nodes in groups,
+    as a dict by node or a list of sets: one group stays together, and different groups stay apart.
+    """
+    given, kind = Given(graph), one_of(Method, method, "method")
+    problem = Problem(
+        Network.of(given.graph, Scoring(resolution, weighted, directed)),
+        float(resolution),
+        seed,
+        None if start is None else given.assignment(start).membership,
+        None if pins is None else given.pinned(pins),
+    )
+    found = finish(find(problem, kind, effort=effort, time_limit=time_limit))
+    trace = found.trace
+    if trace is not None and given.order is not None:
         trace = trace.reordered(given.order)
+    membership = given.outward(found.membership)
     return Communities(
-        given.names, trace.membership_at(len(trace)), trace.final_modularity, method, resolution, seed, trace
+        given.names,
+        membership,
+        found.modularity,
+        kind.value,
+        resolution,
+        seed,
+        trace,
+        found.proved,
+        found.bound,
     )
 
 
@@ -87,10 +116,4 @@ def compute_layout(
     given = Given(graph)
     groups = None if membership is None else given.assignment(membership).membership
     network = Network.of(given.graph, Scoring(weighted=weighted))
-    return given.outward(finish(lay_out(network, layout_named(layout), seed, groups)))
-
-
-def layout_named(name: str) -> LayoutKind:
-    if name not in list(LayoutKind):
-        raise CoterieError(f"There is no layout '{name}'. Choose from: {', '.join(LayoutKind)}.")
-    return LayoutKind(name)
+    return given.outward(finish(lay_out(network, one_of(LayoutKind, layout, "layout"), seed, groups)))

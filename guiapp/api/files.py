@@ -1,10 +1,9 @@
 """Reading and writing files."""
 
 import os
-from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from guiapp.api.inputs import AnyGraph, Given, Membership, Positions
+from guiapp.api.inputs import AnyGraph, AnyPath, Given, Membership, Positions, as_path, heeded
 from guiapp.document.state import begin
 from guiapp.document.storage import convert, store
 from guiapp.formats import partitions, reading
@@ -15,13 +14,14 @@ from guiapp.formats.writing import TableKind
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Scoring
 from guiapp.runtime.arrays import Int32s
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
 
-AnyPath = str | os.PathLike[str]
+_BY_NUMBER = ("weight", "source", "target", "sheet")
 
 
 def read_graph(
-    path: AnyPath, weight: str | None = None, *, nodes: AnyPath | None = None, **options: Any
+    path: AnyPath, weight: str | int | None = None, *, nodes: AnyPath | None = None, **options: Any
 ) -> Graph:
     """Read any supported file, or a project. `graph.notes` says what was merged, skipped or assumed.
 
@@ -29,18 +29,28 @@ def read_graph(
     ambiguous table, as those of the command line do: `source`, `target`, `sheet`, `separator`, `header`,
     `decimal`, `shape` and `negative`.
     """
-    chosen = ReadOptions(weight=weight, nodes=None if nodes is None else Path(nodes), **options)
-    if not is_project(Path(path)):
-        return finish(reading.read_graph(Path(path), chosen))
-    project = finish(read_project(Path(path)))
+    options["weight"] = weight
+    options.update((name, str(options[name])) for name in _BY_NUMBER if options.get(name) is not None)
+    chosen = ReadOptions(nodes=None if nodes is None else as_path(nodes), **options)
+    if not is_project(as_path(path)):
+        return finish(reading.read_graph(as_path(path), chosen))
+    project = finish(read_project(as_path(path)))
     graph = finish(amended(project.graph, chosen))
     return with_communities(graph, project.partition.membership, project.community_names)
 
 
-def read_partition(graph: AnyGraph, source: AnyPath) -> Int32s:
-    """The membership that a partition file, or a node attribute of this name, gives the graph's nodes."""
-    given = Given(graph)
-    return given.outward(partitions.find_partition(given.graph, os.fspath(source)).membership)
+def read_partition(graph: AnyGraph, source: AnyPath, name: str | None = None) -> Int32s:
+    """The membership that a partition file, a project or a node attribute gives the graph's nodes.
+
+    `name` picks one of a project's partitions, or a table's column. Nodes that had no value give a warning.
+    """
+    given, path = Given(graph), as_path(source)
+    attributes = given.graph.node_attributes
+    if name is not None:
+        found = partitions.read_partition(given.graph, path, name)
+    else:
+        found = partitions.find_partition(given.graph, os.fspath(source if source in attributes else path))
+    return given.outward(heeded(found).membership)
 
 
 def write_graph(
@@ -49,18 +59,21 @@ def write_graph(
     membership: Membership | None = None,
     positions: Positions | None = None,
     *,
-    table: TableKind = "edges",
+    table: TableKind | None = None,
     resolution: float = 1.0,
     weighted: bool = True,
     directed: bool = False,
 ) -> tuple[str, ...]:
     """Write the format that the extension names, and return notes on what it could not hold.
 
-    A CSV file gets one `table`: "edges" unless another is named ("nodes", "membership", "communities").
+    A CSV file gets one `table`: "membership" if one is given and otherwise "edges", unless you name
+    one of these, "nodes" or "communities".
     """
     given, scoring = Given(graph), Scoring(resolution, weighted, directed)
     placed = given.placed(positions)
+    if table not in (None, *get_args(TableKind)):
+        raise CoterieError(f"There is no table '{table}'. Choose from: {', '.join(get_args(TableKind))}.")
     if membership is None:
-        return finish(convert(placed, scoring, Path(path), table))
+        return finish(convert(placed, scoring, as_path(path), table or "edges"))
     snapshot = finish(begin(placed, scoring, 0, given.assignment(membership), "Partition given by a script"))
-    return finish(store(snapshot, Path(path), table))
+    return finish(store(snapshot, as_path(path), table or "membership"))

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os
+import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from guiapp.formats.partitions import Assignment, partition_from_attribute
 from guiapp.graph.graph import Graph
-from guiapp.runtime.arrays import Float64s, Int64s
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 from guiapp.runtime.errors import CoterieError
 
 if TYPE_CHECKING:
@@ -20,6 +24,26 @@ if TYPE_CHECKING:
 AnyGraph: TypeAlias = "Graph | nx.Graph[Any]"
 Membership: TypeAlias = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]] | str
 Positions: TypeAlias = ArrayLike | Mapping[Any, Any]
+Pins: TypeAlias = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]]
+AnyPath: TypeAlias = str | os.PathLike[str]
+_Choice = TypeVar("_Choice", bound=StrEnum)
+
+
+def one_of(choices: type[_Choice], name: str, what: str) -> _Choice:
+    if name not in list(choices):
+        raise CoterieError(f"There is no {what} '{name}'. Choose from: {', '.join(choices)}.")
+    return choices(name)
+
+
+def as_path(path: AnyPath) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path raises on a name such as ~$book.xlsx)
+
+
+def heeded(assignment: Assignment) -> Assignment:
+    """A script sees no notes, and must not take a partition with gaps for a whole one."""
+    if assignment.unassigned:
+        warnings.warn(assignment.notes[-1], stacklevel=3)
+    return assignment
 
 
 class Given:
@@ -43,22 +67,27 @@ class Given:
     def assignment(self, membership: Membership) -> Assignment:
         """From one label for each node, a dict by node, a list of sets, or the name of a node attribute."""
         if isinstance(membership, str):
-            return partition_from_attribute(self.graph, membership)
-        labels: Any = membership
-        if isinstance(labels, Mapping):
-            labels = self._by_node(labels.items(), "membership")
-        elif not hasattr(labels, "__array__"):
-            labels = list(labels)
-            if labels and all(isinstance(each, set | frozenset | list | tuple) for each in labels):
-                labels = self._by_node(
-                    ((node, at) for at, nodes in enumerate(labels) for node in nodes), "membership"
-                )
-        if np.shape(labels) != (len(self.names),):
-            raise CoterieError(
-                f"The graph has {len(self.names)} nodes, so the membership needs as many entries."
-            )
-        numbered = _numbered(labels)
+            return heeded(partition_from_attribute(self.graph, membership))
+        labels, pairs = _labels_or_pairs(membership)
+        numbered = _numbered(
+            self._one_each(labels, "membership") if pairs is None else self._by_node(pairs, "membership")
+        )
         return replace(numbered, membership=self._inward(numbered.membership))
+
+    def pinned(self, pins: Pins) -> Int32s:
+        """From a dict by node, a list of sets, or a number for each node that is -1 if it is free."""
+        labels, pairs = _labels_or_pairs(pins)
+        groups = np.full(len(self.names), -1, np.int32)
+        if pairs is not None:
+            numbers: dict[Hashable, int] = {}
+            for node, group in sorted(self._by_index(pairs, "pins").items()):
+                groups[node] = numbers.setdefault(group, len(numbers))
+        elif len(labels):
+            listed = self._inward(np.asarray(self._one_each(labels, "pins")))
+            if listed.dtype.kind not in "iu" or listed.min() < -1:
+                raise CoterieError("The pins must be whole numbers, with -1 for a node that is free.")
+            groups[listed >= 0] = np.unique(listed[listed >= 0], return_inverse=True)[1]
+        return groups
 
     def placed(self, positions: Positions | None) -> Graph:
         """The graph with the caller's positions, if any are given."""
@@ -81,7 +110,14 @@ class Given:
         ordered[self.order] = values
         return ordered
 
-    def _by_node(self, pairs: Iterable[tuple[Any, Any]], what: str) -> list[Any]:
+    def _one_each(self, labels: Any, what: str) -> Any:
+        if np.shape(labels) != (len(self.names),):
+            raise CoterieError(
+                f"The graph has {len(self.names)} nodes, so the {what} must have as many entries."
+            )
+        return labels
+
+    def _by_index(self, pairs: Iterable[tuple[Any, Any]], what: str) -> dict[int, Any]:
         values: dict[int, Any] = {}
         for name, value in pairs:
             try:
@@ -91,6 +127,10 @@ class Given:
             if index in values:
                 raise CoterieError(f"The node {name!r} is in the {what} twice.")
             values[index] = value
+        return values
+
+    def _by_node(self, pairs: Iterable[tuple[Any, Any]], what: str) -> list[Any]:
+        values = self._by_index(pairs, what)
         indices = range(len(self.names)) if self.order is None else self.order.tolist()
         for name, index in zip(self.names, indices, strict=True):
             if index not in values:
@@ -98,9 +138,27 @@ class Given:
         return [values[index] for index in indices]
 
 
+def _labels_or_pairs(given: Any) -> tuple[Any, Iterable[tuple[Any, Any]] | None]:
+    """Either a label for each node in turn, or pairs of a node and its label."""
+    if hasattr(given, "as_dict"):  # what find_communities returns
+        given = given.as_dict()
+    # A pandas Series goes by its index, unless that only counts its rows.
+    if hasattr(given, "items") and type(getattr(given, "index", None)).__name__ != "RangeIndex":
+        return None, given.items()
+    if hasattr(given, "__array__"):
+        return given, None
+    labels = list(given)
+    if labels and all(isinstance(each, Collection) and not isinstance(each, str | bytes) for each in labels):
+        return None, ((node, at) for at, nodes in enumerate(labels) for node in nodes)
+    return labels, None
+
+
 def _numbered(labels: Any) -> Assignment:
     """Small whole numbers stay as they are. Other labels are numbered, and name their communities."""
-    array = np.asarray(labels)
+    is_flat = not isinstance(labels, list) or all(map(np.isscalar, labels))
+    array = np.asarray(labels) if is_flat else np.fromiter(labels, object)
+    if array.dtype.kind == "f" and (np.abs(array) < 2**53).all() and (array == np.floor(array)).all():
+        array = array.astype(np.int64)
     if array.dtype.kind in "iub":
         if array.size == 0 or (array.min() >= 0 and array.max() < len(array) + 1000):
             return Assignment(array.astype(np.int32))
@@ -109,6 +167,7 @@ def _numbered(labels: Any) -> Assignment:
     values = labels if isinstance(labels, list) else array.tolist()
     if any(value is None or value != value for value in values):
         raise CoterieError("Every node needs a community, but the membership has a missing value.")
+    values = [frozenset(value) if isinstance(value, set) else value for value in values]
     index = {value: number for number, value in enumerate(sorted(set(values), key=str))}
     names = {number: str(value) for value, number in index.items()}
     return Assignment(np.array([index[value] for value in values], np.int32), names)

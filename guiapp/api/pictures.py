@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from guiapp.api.files import AnyPath
-from guiapp.api.inputs import AnyGraph, Given, Membership, Positions
-from guiapp.document.state import Snapshot, begin
-from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
+from guiapp.api.inputs import AnyGraph, AnyPath, Given, Membership, Positions, as_path, one_of
+from guiapp.communities.kinds import Method
+from guiapp.document.state import Snapshot, begin, detect
+from guiapp.drawing.paper import DEFAULT_DPI
 from guiapp.graph.network import Scoring
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, finish
 
 if TYPE_CHECKING:
@@ -22,25 +22,35 @@ def export_image(
     membership: Membership | None = None,
     positions: Positions | None = None,
     *,
-    width: str | float = DEFAULT_WIDTH,
+    method: str | None = None,
+    width: str | float | None = None,
     dpi: float = DEFAULT_DPI,
     theme: str = "light",
+    labels: bool = True,
+    regions: bool = True,
     resolution: float = 1.0,
     seed: int = 0,
     weighted: bool = True,
     directed: bool = False,
 ) -> None:
-    """Write a PNG, SVG or PDF figure with a legend and Q. What is not given is found as in the window."""
-    from guiapp.document.figures import export_snapshot
-    from guiapp.drawing.application import application
-    from guiapp.drawing.theme import theme_named
+    """Write a PNG, SVG or PDF figure with a legend and Q. What is not given is found as in the window.
 
-    paper, look = Paper.of(width, dpi), theme_named(theme)
-    snapshot = finish(
-        _begin(Given(graph), membership, positions, Scoring(resolution, weighted, directed), seed)
-    )
+    A name that ends in .gif gets a film of the run of `method`, and one such as frame-###.png its frames.
+    """
+    from guiapp.api.rendering import Rendering
+    from guiapp.drawing.application import application
+
+    if method is not None and membership is not None:
+        raise CoterieError("`membership` and `method` each give the communities. Leave one out.")
+    given, scoring = Given(graph), Scoring(resolution, weighted, directed)
+    rendering = Rendering.of(as_path(path), width, dpi, theme)
+    asked = None if method is None else one_of(Method, method, "method")
+    if kind := rendering.method_for(asked, has_partition=membership is not None):
+        snapshot = finish(detect(given.placed(positions), scoring, seed, kind))
+    else:
+        snapshot = finish(_begin(given, membership, positions, scoring, seed))
     application()
-    finish(export_snapshot(snapshot, Path(path), paper, look))
+    finish(rendering.export(snapshot, regions, labels))
 
 
 def show(

@@ -1,92 +1,190 @@
 """The command line's grammar. It imports nothing heavy, so that help and usage errors come at once."""
 
-import argparse
 import math
-from collections.abc import Sequence
+from argparse import (
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple, get_args
 
+from guiapp.communities.kinds import EXACT_TIME_LIMIT, Method
 from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
+from guiapp.formats.options import Negative, Shape
 from guiapp.layout.kinds import LayoutKind
 from guiapp.runtime.version import VERSION
 
-_COMMANDS = {
-    "info": "say what was read",
-    "detect": "find communities",
-    "score": "give the Q of a partition",
-    "render": "draw a figure",
-    "convert": "write a graph in another format",
-}
-_PARTITION_HELP = "a partition file, or the name of a node attribute"
+_PARTITION = "a partition file, a node attribute, or one of a project's partitions"
 _TABLES = ("membership", "nodes", "edges", "communities")
 
 
-def parse(words: Sequence[str]) -> argparse.Namespace:
+class Command(NamedTuple):
+    summary: str
+    module: str
+    """Under `guiapp.cli`, with a function of the command's name."""
+    add_options: Callable[[ArgumentParser], object] = lambda parser: None
+
+
+def parse(words: Sequence[str]) -> Namespace:
     """`command` is None when the window is to open."""
-    if words and words[0] in _COMMANDS:
-        parser = argparse.ArgumentParser(
-            f"coterie {words[0]}", description=_COMMANDS[words[0]].capitalize() + "."
-        )
+    if words and words[0] in COMMANDS:
+        name, *words = words
+        summary = COMMANDS[name].summary
+        parser = ArgumentParser(f"coterie {name}", description=f"{summary[0].upper()}{summary[1:]}.")
         parser.add_argument("file", type=Path, metavar="FILE", help="a graph or a project")
-        _add_own_options(parser, words[0])
+        COMMANDS[name].add_options(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
-        parser.set_defaults(command=words[0])
-        words = words[1:]
+        parser.set_defaults(command=name)
     else:
-        listing = "\n".join(f"  coterie {name + ' FILE':<14}  {text}" for name, text in _COMMANDS.items())
-        parser = argparse.ArgumentParser(
+        listing = "\n".join(f"  {name:<14}{command.summary}" for name, command in COMMANDS.items())
+        parser = ArgumentParser(
             "coterie",
             usage="coterie [FILE] [options]\n       coterie COMMAND FILE [options]",
             description=f"See and shape the communities in a network. With no command, open the window.\n\n"
             f"commands (each has its own --help):\n{listing}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=RawDescriptionHelpFormatter,
         )
         parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a graph or a project")
         parser.add_argument("--version", action="version", version=f"coterie {VERSION}")
         parser.set_defaults(command=None)
     _add_common_options(parser)
     arguments, unknown = parser.parse_known_args(words)
+    if unknown and arguments.command is None and str(arguments.file) in COMMANDS:
+        parser.error(f"the command '{arguments.file}' must come before any option")
     if unknown and arguments.command is None and arguments.file and not arguments.file.exists():
-        parser.error(f"there is no command '{arguments.file}'; choose from {', '.join(_COMMANDS)}")
+        parser.error(f"there is no command '{arguments.file}'; choose from {', '.join(COMMANDS)}")
     if unknown:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
+    if (
+        arguments.command == "score"
+        and not arguments.partition
+        and arguments.file.suffix.lower() != ".coterie"
+    ):
+        parser.error("say which partition to score, with --partition")
+    if getattr(arguments, "partition", None) and getattr(arguments, "method", None):
+        parser.error("--partition and --method each give the communities; leave one out")
     return arguments
 
 
-def _add_own_options(parser: argparse.ArgumentParser, command: str) -> None:
-    if command in ("detect", "render", "convert"):
-        formats = ".png, .svg or .pdf" if command == "render" else "its extension picks the format"
-        parser.add_argument(
-            "-o", "--output", type=Path, required=command != "detect", metavar="OUT", help=formats
-        )
-    if command == "detect":
-        parser.add_argument("--method", choices=["louvain"], default="louvain")
-    if command in ("score", "render", "convert"):
-        parser.add_argument("--partition", required=command == "score", metavar="P", help=_PARTITION_HELP)
-    if command in ("detect", "convert"):
-        default = "membership" if command == "detect" else "edges"
-        parser.add_argument(
-            "--table", choices=_TABLES, default=default, help=f"what a CSV file gets ({default})"
-        )
-    if command in ("detect", "render", "convert"):
-        parser.add_argument(
-            "--layout", choices=[str(kind) for kind in LayoutKind], help="lay the graph out anew"
-        )
-    if command == "render":
-        parser.add_argument(
-            "--width", type=_width, default=DEFAULT_WIDTH, help="such as 89mm or 1600px (%(default)s)"
-        )
-        parser.add_argument(
-            "--dpi", type=_not_negative, default=DEFAULT_DPI, help="dots per inch (%(default)g)"
-        )
-        parser.add_argument("--theme", choices=["light", "dark"], default="light")
+def _detect(parser: ArgumentParser) -> None:
+    _add_output(parser, "membership")
+    _add_method(parser, timed=True)
 
 
-def _add_common_options(parser: argparse.ArgumentParser) -> None:
+def _score(parser: ArgumentParser) -> None:
+    parser.add_argument("--partition", metavar="P", help=f"{_PARTITION}; needed unless FILE is a project")
+
+
+def _compare(parser: ArgumentParser) -> None:
+    parser.add_argument("first", metavar="P1", help=_PARTITION)
+    parser.add_argument("second", metavar="P2", help="another")
+
+
+def _significance(parser: ArgumentParser) -> None:
+    _add_count(parser, "--samples", 1, 99, "rewirings")
+    _add_method(parser)
+
+
+def _sweep(parser: ArgumentParser) -> None:
+    parser.add_argument("--low", type=_positive, default=0.1, metavar="G", help="the first resolution (0.1)")
+    parser.add_argument("--high", type=_positive, default=10.0, metavar="G", help="the last (10)")
+    _add_count(parser, "--steps", 2, 41, "resolutions")
+    _add_method(parser)
+
+
+def _stability(parser: ArgumentParser) -> None:
+    _add_count(parser, "--runs", 2, 30, "seeds")
+    _add_output(parser, "nodes")
+    _add_method(parser)
+
+
+def _render(parser: ArgumentParser) -> None:
+    formats = "a .png, .svg or .pdf figure; the run as .gif; or its frames, as frame-###.png"
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=formats)
+    parser.add_argument("--partition", metavar="P", help=_PARTITION)
+    _add_method(parser, None, timed=True)
+    _add_layout(parser)
+    parser.add_argument(
+        "--width", type=_width, help=f"such as 89mm or 1600px ({DEFAULT_WIDTH}; a film, 900px)"
+    )
+    parser.add_argument("--dpi", type=_positive, default=DEFAULT_DPI, help="dots per inch (%(default)g)")
+    parser.add_argument("--theme", choices=["light", "dark"], default="light")
+    parser.add_argument("--no-labels", dest="labels", action="store_false", help="in a figure, name no node")
+    parser.add_argument(
+        "--no-regions", dest="regions", action="store_false", help="in a figure, shade no community"
+    )
+
+
+def _convert(parser: ArgumentParser) -> None:
+    _add_output(parser, "edges; with --partition, membership", required=True)
+    parser.add_argument("--partition", metavar="P", help=_PARTITION)
+
+
+COMMANDS = {
+    "info": Command("say what was read", "commands"),
+    "detect": Command("find communities", "commands", _detect),
+    "score": Command("give the Q of a partition", "commands", _score),
+    "compare": Command("measure how far two partitions agree", "checks", _compare),
+    "significance": Command("test Q against random graphs with the same degrees", "checks", _significance),
+    "sweep": Command("find communities across resolutions", "checks", _sweep),
+    "stability": Command("find what many seeds agree on", "checks", _stability),
+    "render": Command("draw a figure, or a film of the run", "commands", _render),
+    "convert": Command("write a graph in another format", "commands", _convert),
+}
+
+
+def _add_output(parser: ArgumentParser, usual_table: str, *, required: bool = False) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, required=required, metavar="OUT", help="its extension picks the format"
+    )
+    parser.add_argument("--table", choices=_TABLES, help=f"what a CSV file gets ({usual_table})")
+    _add_layout(parser)
+
+
+def _add_layout(parser: ArgumentParser) -> None:
+    parser.add_argument("--layout", choices=[str(kind) for kind in LayoutKind], help="lay the graph out anew")
+
+
+def _add_method(
+    parser: ArgumentParser, default: Method | None = Method.LOUVAIN, *, timed: bool = False
+) -> None:
+    parser.add_argument(
+        "--method",
+        type=_method,
+        default=default,
+        metavar="|".join(Method),
+        help="how to find communities (louvain)",
+    )
+    parser.add_argument(
+        "--effort", type=_positive, default=1.0, metavar="E", help="scales the work of best (1)"
+    )
+    if timed:
+        parser.add_argument(
+            "--time-limit", type=_positive, metavar="SECONDS", help=f"for exact ({EXACT_TIME_LIMIT:g})"
+        )
+
+
+def _add_count(parser: ArgumentParser, option: str, least: int, default: int, what: str) -> None:
+    parser.add_argument(
+        option,
+        type=partial(_whole, least=least),
+        default=default,
+        metavar="N",
+        help=f"how many {what} ({default})",
+    )
+
+
+def _add_common_options(parser: ArgumentParser) -> None:
     scoring = parser.add_argument_group("modularity", "A project's own settings hold where none is given.")
     scoring.add_argument(
         "--resolution", type=_not_negative, metavar="G", help="larger gives smaller communities (1)"
     )
-    scoring.add_argument("--seed", type=_seed, metavar="N", help="for Louvain and the layout (0)")
+    scoring.add_argument("--seed", type=_whole, metavar="N", help="for the method and the layout (0)")
     scoring.add_argument("--unweighted", action="store_true", help="count each linked pair as 1")
     scoring.add_argument("--directed", action="store_true", help="use the direction of the edges")
     reading = parser.add_argument_group("reading", "Columns go by name, or by number from 1.")
@@ -102,38 +200,48 @@ def _add_common_options(parser: argparse.ArgumentParser) -> None:
     reading.add_argument(
         "--separator", metavar="S", help="comma, semicolon, tab, space, pipe or one character"
     )
-    reading.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns"
-    )
+    reading.add_argument("--header", action=BooleanOptionalAction, help="whether a row names the columns")
     reading.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
-    reading.add_argument("--shape", choices=["edges", "matrix", "neighbours"], help="what a table holds")
+    reading.add_argument("--shape", choices=get_args(Shape), help="what a table's rows hold")
     reading.add_argument(
-        "--negative",
-        choices=["refuse", "drop", "absolute", "ignore"],
-        default="refuse",
-        help="for negative weights",
+        "--negative", choices=get_args(Negative), default="refuse", help="for negative weights"
     )
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
 
 
 def _not_negative(text: str) -> float:
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not 0 <= number < math.inf:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 0 up")
-    return number
+    if not 0 <= _number(text) < math.inf:
+        raise ArgumentTypeError(f"'{text}' is not a number from 0 up")
+    return _number(text)
 
 
-def _seed(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 0 up")
+def _positive(text: str) -> float:
+    if not 0 < _number(text) < math.inf:
+        raise ArgumentTypeError(f"'{text}' is not a number above 0")
+    return _number(text)
+
+
+def _whole(text: str, least: int = 0) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise ArgumentTypeError(f"'{text}' is not a whole number from {least} up")
     return int(text)
+
+
+def _method(text: str) -> Method:
+    if text.lower() not in list(Method):
+        raise ArgumentTypeError(f"there is no method '{text}'; choose from {', '.join(Method)}")
+    return Method(text.lower())
 
 
 def _width(text: str) -> str:
     try:
         Paper.of(text)
     except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
+        raise ArgumentTypeError(str(error)) from error
     return text

@@ -1,135 +1,83 @@
-"""The subcommands."""
+"""The subcommands that read, find, score, draw and write."""
 
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 
-from guiapp.cli.source import Source, read_source
-from guiapp.cli.terminal import Terminal
-from guiapp.document import state, storage
+from guiapp.cli.session import Session
+from guiapp.document import storage
 from guiapp.document.facts import Facts
 from guiapp.document.state import Snapshot
-from guiapp.drawing.paper import Paper
-from guiapp.formats.project.contents import is_project
-from guiapp.formats.writing import check_writable
-from guiapp.layout.kinds import LayoutKind
-from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import format_q
 
 
-def info(arguments: Namespace, terminal: Terminal) -> None:
-    facts = Facts.of(_read(arguments, terminal).graph)
-    terminal.report(asdict(facts), facts.rows())
+def info(session: Session, arguments: Namespace) -> None:
+    facts = Facts.of(session.described)
+    values, rows = asdict(facts), facts.rows()
+    if session.project is not None:
+        names = [history.name for history in session.project.state.partitions]
+        values["partitions"], rows["Partitions"] = names, "; ".join(names)
+    session.terminal.report(values, rows)
 
 
-def detect(arguments: Namespace, terminal: Terminal) -> None:
-    _check_output(arguments)
-    source = _read(arguments, terminal)
-    snapshot = source.adopt(terminal.run(state.detect(source.graph, source.scoring, source.seed)))
+def detect(session: Session, arguments: Namespace) -> None:
+    snapshot = session.detect(arguments.method)
+    origin = snapshot.state.history.origin
+    assert origin is not None
     if arguments.output:
-        terminal.note(
-            *terminal.run(
-                storage.store(_placed(snapshot, arguments, terminal), arguments.output, arguments.table)
-            )
-        )
-    run = {"method": arguments.method, "seed": source.seed, "proved_optimal": False}
-    _report(snapshot, terminal, run, {"Method": f"Louvain, seed {source.seed}"})
+        session.store(snapshot, "membership")
+    values, rows = _quality(snapshot)
+    values |= {"proved_optimal": origin.proved, "upper_bound": origin.bound, "stopped_early": origin.stopped}
+    if origin.proved:
+        rows["Proof"] = f"no partition {'that obeys the pins ' if origin.pins else ''}has a higher Q"
+    elif origin.bound is not None:
+        rows["Proof"] = f"unfinished; the highest Q is at most {format_q(origin.bound, 6)}"
+    session.report(values, rows, origin.method)
+    if origin.stopped:
+        raise KeyboardInterrupt
 
 
-def score(arguments: Namespace, terminal: Terminal) -> None:
-    snapshot = _snapshot(_read(arguments, terminal), arguments, terminal)
-    snapshot.state.network.require_defined()
-    _report(snapshot, terminal, {}, {})
+def score(session: Session, arguments: Namespace) -> None:
+    session.network.require_defined()
+    session.report(*_quality(session.snapshot(arguments.partition)))
 
 
-def render(arguments: Namespace, terminal: Terminal) -> None:
-    from guiapp.document.figures import export_snapshot
+def render(session: Session, arguments: Namespace) -> None:
+    from guiapp.api.rendering import Rendering
     from guiapp.drawing.application import application
-    from guiapp.drawing.export import check_image_path
-    from guiapp.drawing.theme import theme_named
 
-    check_image_path(arguments.output)
-    paper = Paper.of(arguments.width, arguments.dpi)
-    snapshot = _placed(_snapshot(_read(arguments, terminal), arguments, terminal), arguments, terminal)
+    rendering = Rendering.of(arguments.output, arguments.width, arguments.dpi, arguments.theme)
+    method = rendering.method_for(
+        arguments.method, has_partition=bool(arguments.partition or session.project)
+    )
+    snapshot = session.snapshot(arguments.partition) if method is None else session.detect(method)
     application(offscreen=True)
-    terminal.run(export_snapshot(snapshot, arguments.output, paper, theme_named(arguments.theme)))
-    terminal.note(*filter(None, [snapshot.state.network.why_undefined]))
-    _report(snapshot, terminal, {"output": str(arguments.output)}, {"Figure": str(arguments.output)})
+    session.run(rendering.export(session.placed(snapshot), arguments.regions, arguments.labels))
+    session.terminal.note(*filter(None, [session.network.why_undefined]))
+    values, rows = _quality(snapshot)
+    output = str(arguments.output)
+    session.report({**values, "output": output}, {"Written": output, **rows}, method)
 
 
-def convert(arguments: Namespace, terminal: Terminal) -> None:
-    _check_output(arguments)
-    source = _read(arguments, terminal)
-    if source.project or arguments.partition or arguments.layout:
-        snapshot = _placed(_snapshot(source, arguments, terminal), arguments, terminal)
-        notes = terminal.run(storage.store(snapshot, arguments.output, arguments.table))
-    else:
-        notes = terminal.run(storage.convert(source.graph, source.scoring, arguments.output, arguments.table))
-    terminal.note(*notes)
-    counts = {"nodes": source.graph.node_count, "edges": source.graph.edge_count}
-    rows = {title.capitalize(): f"{count:,}" for title, count in counts.items()}
-    terminal.report(
-        {**counts, "output": str(arguments.output), "notes": notes},
-        {**rows, "Written": str(arguments.output)},
-    )
-
-
-COMMANDS: dict[str, Callable[[Namespace, Terminal], None]] = {
-    each.__name__: each for each in (info, detect, score, render, convert)
-}
-
-
-def _read(arguments: Namespace, terminal: Terminal) -> Source:
-    source = terminal.run(read_source(arguments))
-    terminal.note(*source.graph.notes)
-    return source
-
-
-def _snapshot(source: Source, arguments: Namespace, terminal: Terminal) -> Snapshot:
-    snapshot = terminal.run(source.snapshot(arguments.partition))
-    terminal.note(*(note for note in snapshot.notes if note not in source.graph.notes))
-    return snapshot
-
-
-def _placed(snapshot: Snapshot, arguments: Namespace, terminal: Terminal) -> Snapshot:
-    return (
-        terminal.run(state.laid_out(snapshot, LayoutKind(arguments.layout))) if arguments.layout else snapshot
-    )
-
-
-def _check_output(arguments: Namespace) -> None:
-    output: Path | None = arguments.output
-    if output is None:
-        return
-    if not is_project(output):
-        check_writable(output)
-    if output.exists() and arguments.file.exists() and output.samefile(arguments.file):
-        raise CoterieError(
-            f"{output} is the file being read, and writing would replace it. Choose another name."
+def convert(session: Session, arguments: Namespace) -> None:
+    if session.project or arguments.partition or arguments.layout:
+        notes = session.store(
+            session.snapshot(arguments.partition), "membership" if arguments.partition else "edges"
         )
+    else:
+        notes = session.run(
+            storage.convert(session.graph, session.scoring, arguments.output, arguments.table or "edges")
+        )
+        session.terminal.note(*notes)
+    counts = {"nodes": session.graph.node_count, "edges": session.graph.edge_count}
+    rows = {title.capitalize(): f"{count:,}" for title, count in counts.items()}
+    output = str(arguments.output)
+    session.terminal.report({**counts, "output": output, "notes": notes}, {**rows, "Written": output})
 
 
-def _report(snapshot: Snapshot, terminal: Terminal, values: dict[str, object], rows: dict[str, str]) -> None:
-    partition, resolution = snapshot.partition, snapshot.state.scoring.resolution
-    network, modularity, count = (
-        partition.network,
-        partition.modularity(resolution),
-        len(partition.communities),
-    )
-    terminal.report(
-        {
-            "modularity": modularity,
-            "communities": count,
-            "resolution": resolution,
-            "weighted": network.weighted,
-            "directed": network.directed,
-            **values,
-        },
-        {
-            "Modularity": format_q(modularity, 6),
-            "Communities": f"{count:,}",
-            "Settings": ", ".join([f"resolution {resolution:g}", *network.describe()]),
-            **rows,
-        },
+def _quality(snapshot: Snapshot) -> tuple[dict[str, object], dict[str, str]]:
+    modularity = snapshot.partition.modularity(snapshot.state.scoring.resolution)
+    count = len(snapshot.partition.communities)
+    return (
+        {"modularity": modularity, "communities": count},
+        {"Modularity": format_q(modularity, 6), "Communities": f"{count:,}"},
     )

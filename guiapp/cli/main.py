@@ -1,16 +1,21 @@
 """The entry point."""
 
+import importlib
 import io
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
-from guiapp.cli.arguments import parse
+from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.cli.terminal import Terminal
 from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.files import check_folder
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    """Exits with 1 for a problem with the input, and with 2 for a usage error."""
+    """Exits with 1 for a problem with the input, 2 for a usage error and 130 after Ctrl+C."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parse(sys.argv[1:] if words is None else words)
@@ -21,9 +26,11 @@ def main(words: Sequence[str] | None = None) -> int:
 
             open_window(arguments)
         else:
-            from guiapp.cli.commands import COMMANDS
+            from guiapp.cli.session import Session
 
-            COMMANDS[arguments.command](arguments, terminal)
+            _check_output(arguments)
+            home = importlib.import_module(f"guiapp.cli.{COMMANDS[arguments.command].module}")
+            getattr(home, arguments.command)(Session(arguments, terminal), arguments)
     except CoterieError as error:
         terminal.note(f"coterie: {error}")
         return 1
@@ -33,3 +40,23 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _check_output(arguments: Namespace) -> None:
+    """Refuse what is sure to fail, or to destroy an input, before any long work is done."""
+    from guiapp.formats.project.contents import is_project
+    from guiapp.formats.writing import check_writable
+
+    output: Path | None = getattr(arguments, "output", None)
+    if output is None:
+        return
+    if arguments.command != "render" and not is_project(output):
+        check_writable(output)
+    check_folder(output)
+    inputs = filter(None, [arguments.file, arguments.nodes, getattr(arguments, "partition", None)])
+    for each in inputs:
+        with suppress(OSError):
+            if output.samefile(each):
+                raise CoterieError(
+                    f"{output} is being read, and writing would replace it. Choose another name."
+                )

@@ -3,13 +3,19 @@
 import json
 import sys
 import time
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 from guiapp.runtime.work import Job, Progress, finish
 
 _Result = TypeVar("_Result")
 _CLEAR_LINE = "\r\x1b[K"
+
+
+class Interrupted(KeyboardInterrupt):
+    def __init__(self, so_far: Callable[[], Any] | None) -> None:
+        self.so_far = so_far
+        """Gives the job's last partial result."""
 
 
 class Terminal:
@@ -18,12 +24,22 @@ class Terminal:
         self._next_progress = time.monotonic() + 0.5
 
     def run(self, job: Job[_Result]) -> _Result:
-        if not sys.stderr.isatty():
-            return finish(job)
+        so_far, is_watched = None, sys.stderr.isatty()
+
+        def follow(progress: Progress) -> None:
+            nonlocal so_far
+            so_far = progress.partial or so_far
+            if is_watched:
+                self._show_progress(progress)
+
         try:
-            return finish(job, self._show_progress)
+            return finish(job, follow)
+        except KeyboardInterrupt:
+            job.close()  # removes a half-written file
+            raise Interrupted(so_far) from None
         finally:
-            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+            if is_watched:
+                print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
     def note(self, *notes: str) -> None:
         for note in notes:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
+
+from guiapp.runtime.errors import CoterieError
 
 Shape = Literal["edges", "matrix", "neighbours"]
 Negative = Literal["refuse", "drop", "absolute", "ignore"]
@@ -32,6 +34,11 @@ class ReadOptions:
     negative: Negative = "refuse"
     nodes: Path | None = None
     """A node table to join."""
+
+    def __post_init__(self) -> None:
+        for name, choices in (("shape", get_args(Shape)), ("negative", get_args(Negative))):
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise CoterieError(f"`{name}` cannot be {value!r}. Choose from: {', '.join(choices)}.")
 
 
 DEFAULTS = ReadOptions()

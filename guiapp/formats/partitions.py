@@ -14,6 +14,7 @@ from guiapp.formats import catalogue
 from guiapp.formats.errors import FileProblem, listed, naming, shown
 from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME
 from guiapp.formats.nodes import Match, match_table
+from guiapp.formats.project.contents import is_project
 from guiapp.formats.source import Source
 from guiapp.formats.values import TEXT, as_text, flags, named, present, text_names, trimmed, typed
 from guiapp.graph.graph import Graph
@@ -38,13 +39,16 @@ class Assignment:
     """How many nodes had no value. Each is alone in one of the last communities, and a note says so."""
 
 
+def is_partition(graph: Graph, file_or_attribute: str) -> bool:
+    return _is_file(file_or_attribute) or bool(named(graph.node_attributes, file_or_attribute))
+
+
 def find_partition(graph: Graph, file_or_attribute: str) -> Assignment:
-    path = Path(file_or_attribute)
-    if file_or_attribute not in graph.node_attributes and os.path.isfile(path):  # noqa: PTH113 (Path raises on a long name)
-        return read_partition(graph, path)
-    if named(graph.node_attributes, file_or_attribute):
-        return partition_from_attribute(graph, file_or_attribute)
-    raise CoterieError(f"There is no file or node attribute '{file_or_attribute}'. {_choices(graph)}")
+    if not is_partition(graph, file_or_attribute):
+        raise CoterieError(f"There is no file or node attribute '{file_or_attribute}'. {_choices(graph)}")
+    if file_or_attribute not in graph.node_attributes and _is_file(file_or_attribute):
+        return read_partition(graph, Path(file_or_attribute))
+    return partition_from_attribute(graph, file_or_attribute)
 
 
 def stored_partition(graph: Graph) -> Assignment | None:
@@ -62,8 +66,11 @@ def partition_from_attribute(graph: Graph, name: str) -> Assignment:
     return _assignment(graph, graph.node_attributes, found)
 
 
-def read_partition(graph: Graph, path: Path) -> Assignment:
+def read_partition(graph: Graph, path: Path, name: str | None = None) -> Assignment:
+    """`name` picks one of a project's partitions, or a table's column."""
     with naming(path):
+        if is_project(path):
+            return _from_project(graph, path, name)
         source = Source(path)
         if _is_pajek(source):
             from guiapp.formats.pajek import read_clusters
@@ -73,17 +80,48 @@ def read_partition(graph: Graph, path: Path) -> Assignment:
         else:
             match = finish(match_table(graph, source))
             columns, notes = match.columns(), [*match.table.notes, *match.notes(path.name)]
-            name = _community_column(match, list(columns))
+            name = _community_column(match, list(columns)) if name is None else match.table.find(name)
+            if name == match.key:
+                raise FileProblem(f"The column {shown(name)} holds the nodes, not their communities.")
             _check_one_each(match, name)
-            # A file that was made for another graph must not pass for a partition of this one.
-            if 2 * match.count < graph.node_count:
-                absent = text_names(graph.names).filter(~present(match.rows))
-                raise FileProblem(
-                    f"The file covers only {match.count:,} of the {graph.node_count:,} nodes, and lacks "
-                    f"{listed(absent)}. Check that it belongs to this graph."
-                )
+            _check_coverage(graph, match.rows)
             found = _assignment(graph, columns, name)
     return replace(found, notes=(*notes, *found.notes))
+
+
+def _from_project(graph: Graph, path: Path, name: str | None) -> Assignment:
+    from guiapp.formats.project.reading import read_project
+
+    project = finish(read_project(path))
+    partitions = {each.name: each for each in project.partitions}
+    if name is not None and name not in partitions:
+        raise FileProblem(
+            f"There is no partition {shown(name)}. The partitions are {listed(partitions, 20)}."
+        )
+    saved = project.partition if name is None else partitions[name]
+    rows = pc.index_in(text_names(graph.names), text_names(project.graph.names))
+    _check_coverage(graph, rows)
+    numbers = pa.array(saved.membership).take(rows)
+    used = sorted(numbers.drop_null().unique().to_pylist())
+    return replace(
+        _assignment(graph, {COMMUNITY: numbers}, COMMUNITY),
+        names={new: saved.names[old] for new, old in enumerate(used) if old in saved.names},
+        colours={new: saved.colours[old] for new, old in enumerate(used) if old in saved.colours},
+    )
+
+
+def _check_coverage(graph: Graph, rows: pa.Array) -> None:
+    """A file that was made for another graph must not pass for a partition of this one."""
+    if 2 * rows.null_count > graph.node_count:
+        absent = text_names(graph.names).filter(~present(rows))
+        raise FileProblem(
+            f"The file covers only {len(rows) - len(absent):,} of the {graph.node_count:,} nodes, and lacks "
+            f"{listed(absent)}. Check that it belongs to this graph."
+        )
+
+
+def _is_file(name: str) -> bool:
+    return os.path.isfile(name)  # noqa: PTH113 (Path raises on a long name)
 
 
 def _is_pajek(source: Source) -> bool:

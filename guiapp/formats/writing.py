@@ -6,7 +6,7 @@ from pathlib import Path
 from guiapp.formats.export import Annotations, Export, TableKind
 from guiapp.graph.graph import Graph
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.files import replacing
+from guiapp.runtime.files import check_folder, replacing
 from guiapp.runtime.work import Job
 
 __all__ = ["WRITABLE", "Annotations", "TableKind", "check_writable", "write_graph"]
@@ -28,8 +28,7 @@ def check_writable(path: Path) -> None:
     """Refuse what is sure to fail, before any long work is done for it."""
     if path.suffix.lower() not in _MODULES:
         raise CoterieError(f"Could not write {path.name}: its name must end in one of {', '.join(_MODULES)}.")
-    if not path.parent.is_dir():
-        raise CoterieError(f"Could not write {path}: there is no such folder. Choose another.")
+    check_folder(path)
 
 
 def write_graph(

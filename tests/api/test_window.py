@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
+
+import guiapp
+from guiapp.document.jobs import wait_for_workers
+
+
+@pytest.fixture
+def show(qtbot):
+    windows = []
+
+    def show(*arguments, block=False, **options):
+        windows.append(guiapp.show(*arguments, block=block, **options))
+        return windows[-1]
+
+    yield show
+    for window in windows:
+        assert window.close()
+    assert wait_for_workers(20)
+    for window in windows:
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def test_the_window_opens_on_what_find_communities_finds(show, shuffled):
+    found, window = (
+        guiapp.find_communities(shuffled, resolution=1.5, seed=2),
+        show(shuffled, resolution=1.5, seed=2),
+    )
+    assert np.array_equal(window.membership(), found.membership)
+    assert f"{found.modularity:.4f}" in window.findChild(QLabel, "modularity").text()
+
+
+def test_a_script_gets_back_what_the_user_did(show, shuffled, qtbot):
+    positions = {node: (node % 6 + 9 * (node > 16), node // 6) for node in shuffled}
+    window = show(shuffled, [range(17), range(17, 34)], positions)
+    qtbot.waitExposed(window)
+    assert window.document.positions.tolist() == [list(positions[node]) for node in range(34)]
+    canvas, start, end = window.findChild(QWidget, "canvas"), window.point_of(0), window.point_of(26)
+    qtbot.mousePress(canvas, Qt.MouseButton.LeftButton, pos=start)
+    for point in ((start + end) / 2, end):
+        qtbot.mouseMove(canvas, point)
+    qtbot.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=end)
+    window.close()
+    assert window.membership().tolist() == [int(node == 0 or node > 16) for node in shuffled]
+
+
+def test_blocking_lasts_until_the_window_closes(show, shuffled):
+    QTimer.singleShot(0, QApplication.closeAllWindows)
+    window = show(shuffled, "club", block=True)
+    assert not window.isVisible()
+    assert guiapp.compare(shuffled, "club", window.membership()).identical
+
+
+def test_refusals_open_no_window(show, shuffled, tmp_path):
+    with pytest.raises(guiapp.CoterieError, match="34 pairs of finite numbers"):
+        show(shuffled, positions=np.full((34, 2), np.nan))
+    with pytest.raises(guiapp.CoterieError, match="Leave one out"):
+        guiapp.export_image(shuffled, tmp_path / "out.png", "club", method="leiden")
+    assert not any(widget.isVisible() for widget in QApplication.topLevelWidgets())

@@ -1,0 +1,58 @@
+"""What only a real process shows."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+COTERIE = [sys.executable, "-m", "guiapp"]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+
+
+def headless(*command):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False, timeout=120)
+
+
+@linux_only
+def test_only_the_window_needs_a_display():
+    drawn = headless(*COTERIE, "render", "karate.csv", "-o", "out.png", "--width", "300px")
+    assert (drawn.returncode, drawn.stderr, Path("out.png").exists()) == (0, "", True)
+    refused = headless(*COTERIE, "karate.csv")
+    assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
+    assert "no display" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "unwanted"),
+    [(["--version"], "numpy"), (["detect", "karate.csv"], "PySide6 numba networkx highspy PIL")],
+)
+def test_a_small_job_loads_nothing_heavy(words, unwanted):
+    done = headless(sys.executable, "-X", "importtime", "-m", "guiapp", *words)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, "guiapp.cli.main" in loaded) == (0, True)
+    assert not loaded & set(unwanted.split())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_gives_the_best_so_far():
+    screen, terminal = os.openpty()
+    command = [*COTERIE, "detect", "karate.csv", "--method", "best", "--effort", "1e4", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as process:
+        os.close(terminal)
+        try:
+            shown = b""
+            while b"Best: Q = 0.4" not in shown:
+                shown += os.read(screen, 1000)
+            process.send_signal(signal.SIGINT)
+            found = json.loads(process.communicate(timeout=60)[0])
+        finally:
+            process.kill()
+            os.close(screen)
+    assert (process.returncode, found["stopped_early"]) == (130, True)
+    assert found["modularity"] >= 0.4
