@@ -44,8 +44,13 @@ class Arranger(QObject):
         """One undo step, since a layout replaces places that the user may have chosen."""
         document = self._document
         here = Placement(slice(None), document.positions, document.sizes)
-        document.commit(f"Layout: {kind.label}", replace(document.state, layout=kind), placement=here)
-        self._start()
+        scope = document.state.scope and replace(
+            document.state.scope, whole=document.state.whole.placed(None)
+        )
+        document.commit(
+            f"Layout: {kind.label}", replace(document.state, layout=kind, scope=scope), placement=here
+        )
+        self.start()
 
     def snapshot(self) -> Snapshot:
         """The document as it stands. A layout caught halfway is left out, to be run again from its seed."""
@@ -61,9 +66,9 @@ class Arranger(QObject):
         self.stop()
         self.has_settled = self._document.is_placed
         if not self._document.is_placed:
-            self._start()
+            self.start()
 
-    def _start(self) -> None:
+    def start(self) -> None:
         document = self._document
         self._by_hand = np.zeros(document.graph.node_count, bool)
         self.has_settled = False

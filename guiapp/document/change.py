@@ -49,5 +49,7 @@ class Change(QUndoCommand):
 
     def mergeWith(self, other: QUndoCommand) -> bool:
         assert isinstance(other, Change)
+        if other.text() != self.text():
+            return False
         self._after = other._after
         return True

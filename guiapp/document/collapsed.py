@@ -14,7 +14,7 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.graph.groups import Groups
 from guiapp.graph.partition import Partition
 from guiapp.layout.overlaps import push_apart
-from guiapp.runtime.arrays import Float64s, stable_order, sums_by
+from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order, sums_by
 from guiapp.runtime.work import Job, Progress
 
 _MOST_KEPT_APART, _ROUNDS = 3000, 60
@@ -25,11 +25,15 @@ class Collapsed:
     groups: Groups
     positions: Float64s
     sizes: Sizes
-    node_positions: Float64s
-    """What `positions` were worked out from."""
     is_named: bool
     """Whether each group is a community, and goes by its name."""
     _partitions: WeakKeyDictionary[Partition, Partition] = field(default_factory=WeakKeyDictionary)
+
+    def members(self, shown: Integers) -> Int64s:
+        return self.groups.members(shown)
+
+    def holding(self, nodes: Integers) -> Int64s:
+        return self.groups.holding(nodes)
 
     def scene(self, nodes: Scene) -> Scene:
         """`nodes` is the same moment on the original nodes."""
@@ -77,7 +81,6 @@ def collapse(groups: Groups, positions: Float64s, sizes: Sizes, *, is_named: boo
         groups,
         middles,
         replace(sizes, relative=relative, ranking=ranking, largest=np.inf),
-        positions,
         is_named,
     )
 

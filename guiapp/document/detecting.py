@@ -81,6 +81,7 @@ class Detector(QObject):
         drag.ended.connect(self._land)
         document.opened.connect(self.cancel)
         document.state_changed.connect(self._follow_graph)
+        document.nodes_changed.connect(lambda: jobs.cancel(_SPLIT_JOB))
 
     @property
     def method(self) -> Method:
@@ -133,7 +134,7 @@ class Detector(QObject):
 
     def _apply_split(self, community: int, members: Int64s, parts: Int32s) -> None:
         document, count = self._document, int(parts.max()) + 1
-        name, before = document.state.styles.name(community), document.modularity or 0.0
+        name, before = document.styles.name(community), document.modularity or 0.0
         if not np.array_equal(members, document.partition.members(community)):
             self.told.emit(f"{name} changed while it was being split, so it was left as it is.")
         elif count == 1:

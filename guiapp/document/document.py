@@ -14,6 +14,8 @@ from guiapp.document.opening import Opening
 from guiapp.document.phrases import describe_nodes
 from guiapp.document.rules import Rules
 from guiapp.document.state import State
+from guiapp.drawing.appearance import Appearance
+from guiapp.drawing.palette import Styles
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import Theme
 from guiapp.graph.graph import Graph, no_nodes
@@ -26,6 +28,8 @@ _BRANCH = ", edited partway"
 class Document(QObject):
     opened = Signal()
     """Another graph took the place of the old one. The other signals follow."""
+    nodes_changed = Signal()
+    """There are other nodes, through opening or filtering, so indices held elsewhere mean nothing now."""
     state_changed = Signal()
     partition_changed = Signal()
     """The partition on show, its Q or its styles changed, by a command or by the timeline."""
@@ -60,18 +64,15 @@ class Document(QObject):
         self.rules: Rules | None = None
         self.undo_stack.clear()
         self.opened.emit()
-        for signal in (
-            self.state_changed,
-            self.partition_changed,
-            self.positions_changed,
-            self.selection_changed,
-            self.emphasis_changed,
-        ):
-            signal.emit()
+        self._announce_all()
 
     @property
     def graph(self) -> Graph:
         return self.state.graph
+
+    @property
+    def styles(self) -> Styles:
+        return self.state.styles_at(self.cursor)
 
     @property
     def resolution(self) -> float:
@@ -87,8 +88,10 @@ class Document(QObject):
             self.partition,
             self.positions,
             self.sizes,
-            self.state.styles,
+            self.styles,
             theme,
+            with_regions=self.state.appearance.regions,
+            with_labels=self.state.appearance.labels,
             selected=self.selection,
             pinned=self.state.pins,
             firmness=self.firmness,
@@ -96,7 +99,7 @@ class Document(QObject):
 
     def unused_communities(self, count: int) -> Int64s:
         """Numbers for new communities, which bring no name or colour chosen for another."""
-        styled = [] if self.rules else self.state.styles.chosen
+        styled = [] if self.rules else self.styles.chosen
         return unused_numbers(np.append(self.partition.communities, np.array(styled, np.int64)), count)
 
     def unused_community(self) -> int:
@@ -154,7 +157,10 @@ class Document(QObject):
         placement: Placement | None = None,
         cursor: int | None = None,
         merges: bool = False,
+        partition: Partition | None = None,
     ) -> None:
+        """`partition` is the one that the new state shows, if that is known already."""
+        self._known = partition
         before, after = (self.state, self.cursor), (state, state.history.end if cursor is None else cursor)
         self.undo_stack.push(Change(text, self._restore, before, after, placement, merges))
 
@@ -165,7 +171,7 @@ class Document(QObject):
         leaving = nodes[self.partition.membership[nodes] != community]
         if len(leaving) == 0 or not self.offers(community):
             return
-        text = text or f"Move {describe_nodes(self.graph, nodes)} to {self.state.styles.name(community)}"
+        text = text or f"Move {describe_nodes(self.graph, nodes)} to {self.styles.name(community)}"
         moved = Move(self.partition, leaving, community + 1).to(community)
         self._edit(leaving, moved, text, placement)
 
@@ -186,6 +192,10 @@ class Document(QObject):
         else:
             self.commit(f"Pin {who}", replace(self.state, pins=np.union1d(pins, nodes)))
 
+    def set_appearance(self, appearance: Appearance) -> None:
+        if appearance != self.state.appearance:
+            self.commit("Change appearance", replace(self.state, appearance=appearance), merges=True)
+
     def add_partition(self, name: str, membership: Integers, *, resolution: float | None = None) -> None:
         """Keep and show another partition, whose communities take the colours of those they overlap most."""
         state, compact = self.state, np.unique(membership, return_inverse=True)[1].astype(np.int32)
@@ -201,19 +211,19 @@ class Document(QObject):
         self.commit(f"Move {describe_nodes(self.graph, placement.nodes)}", self.state, placement=placement)
 
     def merge(self, communities: list[int], into: int) -> None:
-        styles, others = self.state.styles, [each for each in communities if each != into]
+        styles, others = self.styles, [each for each in communities if each != into]
         what = styles.name(others[0]) if len(others) == 1 else f"{len(others)} communities"
         nodes = np.flatnonzero(np.isin(self.partition.membership, others))
         self.assign(nodes, into, text=f"Merge {what} into {styles.name(into)}")
 
     def rename(self, community: int, name: str) -> None:
-        styles = self.state.styles
+        styles = self.styles
         renamed = styles.renamed(community, name.strip())
         if renamed.name(community) != styles.name(community):
             self.commit(f"Rename {styles.name(community)}", self.state.with_styles(renamed))
 
     def recolour(self, community: int, colour: int) -> None:
-        styles = self.state.styles
+        styles = self.styles
         if colour != styles.colour(community):
             recoloured = styles.recoloured(community, colour)
             self.commit(f"Recolour {styles.name(community)}", self.state.with_styles(recoloured))
@@ -223,12 +233,11 @@ class Document(QObject):
         state, history = self.state, self.state.history
         edit = Edit(nodes, result.membership[nodes], text, {result.network: result.terms})
         edited = history.until(self.cursor).followed_by(edit)
-        self._known = result
         if self.cursor == history.end:
-            self.commit(text, state.with_history(edited), placement=placement)
+            self.commit(text, state.with_history(edited), placement=placement, partition=result)
         else:
             branch = replace(edited, name=f"{history.name.removesuffix(_BRANCH)}{_BRANCH}")
-            self.commit(text, state.with_another(branch), placement=placement)
+            self.commit(text, state.with_another(branch), placement=placement, partition=result)
 
     def _restore(self, state: State, cursor: int, placement: Placement | None) -> Placement | None:
         self.about_to_restore.emit(placement)
@@ -241,7 +250,25 @@ class Document(QObject):
             self.firmness = None
         if has_moved or state.network is not self.partition.network:
             self.partition = known or Partition.of(state.network, state.history.membership_at(self.cursor))
+        if (state.scope and state.scope.subset) is not (old.scope and old.scope.subset):
+            assert placement is not None
+            assert placement.sizes is not None
+            replaced: Placement | None = Placement(slice(None), self.positions, self.sizes)
+            self.positions, self.sizes, self.selection = placement.points, placement.sizes, no_nodes()
+            self._announce_all()
+            return replaced
         replaced = placement and self.place(placement)
         self.state_changed.emit()
         self.partition_changed.emit()
         return replaced
+
+    def _announce_all(self) -> None:
+        for signal in (
+            self.nodes_changed,
+            self.state_changed,
+            self.partition_changed,
+            self.positions_changed,
+            self.selection_changed,
+            self.emphasis_changed,
+        ):
+            signal.emit()

@@ -56,7 +56,16 @@ class Drag(QObject):
         nodes = options.nodes
         placement = None if offset is None else Placement(nodes, document.positions[nodes] + offset)
         if target is not None:
-            document.assign(nodes, target, placement)
+            home = options.move.home
+            if (
+                placement is None
+                and home is not None
+                and len(nodes) > 1
+                and options.move.others_in(home) == 0
+            ):
+                document.merge([home], target)
+            else:
+                document.assign(nodes, target, placement)
         elif placement is not None:
             document.move(placement)
         self.changed.emit()

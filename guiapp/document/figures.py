@@ -29,7 +29,7 @@ def export_snapshot(
     assert positions is not None
     if sizes is None or snapshot.positions is None:
         sizes = Sizes.of(state.graph, positions)
-    scene = Scene(state.graph, placed.partition, positions, sizes, state.styles, theme, regions, labels)
+    scene = Scene(state.graph, placed.partition, positions, sizes, placed.styles, theme, regions, labels)
     # This layout shows groups whether or not the edges hold them, so a reader has to be told.
     note = "nodes placed by community" if state.layout == LayoutKind.GROUPED else ""
     yield from export_figure(scene, state.scoring.resolution, path, paper, note)

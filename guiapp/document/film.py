@@ -90,7 +90,9 @@ class _Camera:
         assert snapshot.positions is not None
         state = self._state = snapshot.state
         sizes = sizes or Sizes.of(state.graph, snapshot.positions)
-        self._scene = Scene(state.graph, snapshot.partition, snapshot.positions, sizes, state.styles, theme)
+        self._scene = Scene(
+            state.graph, snapshot.partition, snapshot.positions, sizes, state.history.styles, theme
+        )
         self._paper = paper
         self._levels: dict[Level | None, Collapsed | None] = {None: None}
 

@@ -89,6 +89,8 @@ class History:
     """The search that gave `start`, if it left no trace."""
     source: str = ""
     """Where `start` came from, if not from a run."""
+    outside: Int32s | None = None
+    """Under a filter: each node of the whole graph's community when the filter was set, or −1."""
 
     @classmethod
     def of_run(cls, run: Run) -> History:

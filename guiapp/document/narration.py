@@ -29,7 +29,7 @@ def describe_position(state: State, position: int, visit: Visit | None, *, hints
     level = chapter.trace.levels[moment.level]
     who = _describe_unit(state.graph, np.flatnonzero(level.unit_of_node == moment.unit))
     if level.splits:
-        name = state.styles.name(chapter.trace.step(moment.moves).source)
+        name = state.history.styles.name(chapter.trace.step(moment.moves).source)
         return f"Last step: {name} is not connected, so a piece ({who}) leaves it."
     when = f"{chapter.story.title(moment.level)}, pass {moment.pass_number}"
     if visit is not None:
@@ -37,7 +37,7 @@ def describe_position(state: State, position: int, visit: Visit | None, *, hints
         return f"{when}: {who} {_reason(state, visit)}.{caveat}"
     if moment.event is Event.STAY:
         return f"{when}: {who} stays."
-    return f"{when}: {who} joins {state.styles.name(chapter.trace.step(moment.moves).target)}."
+    return f"{when}: {who} joins {state.history.styles.name(chapter.trace.step(moment.moves).target)}."
 
 
 def describe_search(origin: Origin) -> str:
@@ -99,7 +99,7 @@ def _describe_turn(run: Run, moment: Moment) -> str:
 
 def _describe_unit(graph: Graph, nodes: Int64s) -> str:
     leader = describe_nodes(graph, nodes[[graph.degrees[nodes].argmax()]])
-    return leader if len(nodes) == 1 else f"{leader}’s group of {len(nodes):,}"
+    return leader if len(nodes) == 1 else f"{leader}, with {counted(len(nodes) - 1, 'other')},"
 
 
 def _reason(state: State, visit: Visit) -> str:
@@ -107,7 +107,7 @@ def _reason(state: State, visit: Visit) -> str:
 
     def side(community: int) -> str:
         chance = describe_chance(move, community, state.scoring.resolution)
-        return f"{state.styles.name(community)} ({describe_link(move, community)}, {chance} expected)"
+        return f"{state.history.styles.name(community)} ({describe_link(move, community)}, {chance} expected)"
 
     was_alone = move.others_in(visit.source) == 0
     if visit.source != visit.target:

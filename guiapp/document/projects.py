@@ -1,14 +1,19 @@
 """Between a snapshot and the plain contents of a project file."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
 from guiapp.communities.kinds import Method
 from guiapp.communities.louvain import rescore
 from guiapp.communities.trace import Level, Moves, Trace
+from guiapp.document.filtering import whole_positions
 from guiapp.document.history import Edit, History, Origin, Run
-from guiapp.document.state import Snapshot, State
+from guiapp.document.state import Scope, Snapshot, State
+from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.palette import Styles
 from guiapp.formats.errors import FileProblem
 from guiapp.formats.project.contents import (
@@ -22,7 +27,10 @@ from guiapp.formats.project.contents import (
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network, Scoring
 from guiapp.layout.kinds import LayoutKind
+from guiapp.layout.tuning import Tuning
 from guiapp.runtime.work import Job
+
+_Settings = TypeVar("_Settings", Appearance, Tuning)
 
 
 def as_project(snapshot: Snapshot) -> Project:
@@ -31,24 +39,57 @@ def as_project(snapshot: Snapshot) -> Project:
         _saved(history, snapshot.cursor if index == state.shown else history.end)
         for index, history in enumerate(state.partitions)
     )
-    graph, pins = replace(state.graph, positions=snapshot.positions), state.pins.astype(np.int32)
     return Project(
-        graph, state.scoring, state.seed, state.layout, partitions, state.shown, snapshot.cursor, pins
+        state.whole.placed(whole_positions(snapshot)),
+        state.filters,
+        None if state.scope is None else state.scope.subset,
+        snapshot.positions,
+        state.scoring,
+        state.seed,
+        state.layout,
+        partitions,
+        state.shown,
+        snapshot.cursor,
+        state.pins.astype(np.int32),
+        state.fixed.astype(np.int32),
+        asdict(state.appearance),
+        asdict(state.tuning),
     )
 
 
-def restored(project: Project, graph: Graph, scoring: Scoring, seed: int) -> Job[Snapshot]:
-    """`graph` is the project's, perhaps with another weight or more attributes."""
+def restored(project: Project, scoring: Scoring, seed: int) -> Job[Snapshot]:
     if project.layout not in (None, *LayoutKind):
         raise FileProblem("The project names a layout that this Coterie does not have. Update Coterie.")
-    partitions = []
+    graph, partitions = project.graph, []
     for saved in project.partitions:
         partitions.append((yield from _history(saved, graph)))
-    layout = LayoutKind(project.layout) if project.layout else None
     state = State(
-        graph, scoring, tuple(partitions), project.shown, seed, layout, project.pins.astype(np.int64)
+        graph,
+        scoring,
+        tuple(partitions),
+        project.shown,
+        seed,
+        LayoutKind(project.layout) if project.layout else None,
+        project.pins.astype(np.int64),
+        project.fixed.astype(np.int64),
+        _settings(Appearance, project.appearance),
+        _settings(Tuning, project.tuning),
+        None if project.subset is None else Scope(project.whole, project.filters, project.subset),
     )
-    return Snapshot(state, min(project.cursor, state.history.end), graph.positions)
+    return Snapshot(state, min(project.cursor, state.history.end), project.positions)
+
+
+def _settings(kind: type[_Settings], saved: Mapping[str, Any]) -> _Settings:
+    """A setting that the file lacks takes its default."""
+    hints = get_type_hints(kind)
+    known = {name: value for name, value in saved.items() if name in hints}
+    with suppress(ValueError):
+        if all(
+            isinstance(value, float | int if hints[name] is float else hints[name])
+            for name, value in known.items()
+        ):
+            return kind(**known)
+    raise FileProblem("The project's settings are damaged. Open a backup.")
 
 
 def _saved(history: History, cursor: int) -> SavedPartition:
@@ -65,6 +106,7 @@ def _saved(history: History, cursor: int) -> SavedPartition:
         chapters,
         None if history.basis is None else SavedOrigin(**vars(history.basis)),
         history.source,
+        history.outside,
         history.styles.names,
         history.styles.colours,
     )
@@ -97,7 +139,13 @@ def _history(saved: SavedPartition, graph: Graph) -> Job[History]:
             chapters.append(run)
     basis = None if saved.basis is None else _origin(saved.basis)
     return History(
-        saved.name, saved.start, tuple(chapters), Styles(saved.names, saved.colours), basis, saved.source
+        saved.name,
+        saved.start,
+        tuple(chapters),
+        Styles(saved.names, saved.colours),
+        basis,
+        saved.source,
+        saved.outside,
     )
 
 

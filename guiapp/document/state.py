@@ -12,15 +12,29 @@ from guiapp.communities.kinds import Method
 from guiapp.communities.methods import find
 from guiapp.communities.problem import Found, Problem
 from guiapp.document.history import History, Origin, Run
+from guiapp.document.naming import Namer
+from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.palette import Styles
 from guiapp.formats.partitions import Assignment, stored_partition
+from guiapp.graph.filters import Filters, Subset
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Partition
 from guiapp.layout.engine import lay_out
 from guiapp.layout.kinds import LayoutKind
+from guiapp.layout.tuning import Tuning
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.work import Job
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """What filters have set aside."""
+
+    whole: Graph
+    """Its positions are those at the time of filtering, or None if a layout has run since."""
+    filters: Filters
+    subset: Subset
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +42,7 @@ class State:
     """What undo restores."""
 
     graph: Graph
+    """The graph that Q refers to, after any filters."""
     scoring: Scoring
     partitions: tuple[History, ...]
     shown: int
@@ -37,6 +52,19 @@ class State:
     """What made the positions. None if they came with the graph."""
     pins: Int64s = field(default_factory=no_nodes)
     """Nodes that a run keeps with, and apart from, each other as they are now."""
+    fixed: Int64s = field(default_factory=no_nodes)
+    """Nodes that a layout leaves where they are."""
+    appearance: Appearance = field(default_factory=Appearance)
+    tuning: Tuning = field(default_factory=Tuning)
+    scope: Scope | None = None
+
+    @property
+    def whole(self) -> Graph:
+        return self.graph if self.scope is None else self.scope.whole
+
+    @property
+    def filters(self) -> Filters:
+        return Filters() if self.scope is None else self.scope.filters
 
     @property
     def network(self) -> Network:
@@ -46,9 +74,14 @@ class State:
     def history(self) -> History:
         return self.partitions[self.shown]
 
-    @property
+    @cached_property
     def styles(self) -> Styles:
-        return self.history.styles
+        """With default names that come from the leading members."""
+        return replace(self.history.styles, default_name=Namer(self.graph, self.history).name)
+
+    def styles_at(self, position: int) -> Styles:
+        """In the middle of a run the leaders change too fast to go by, so communities go by number."""
+        return self.styles if position == self.history.end else self.history.styles
 
     def with_history(self, history: History, index: int | None = None) -> State:
         """In place of the partition on show, or of another."""
@@ -56,11 +89,17 @@ class State:
         return replace(self, partitions=(*self.partitions[:index], history, *self.partitions[index + 1 :]))
 
     def with_styles(self, styles: Styles) -> State:
-        return self.with_history(replace(self.history, styles=styles))
+        return self.with_history(replace(self.history, styles=styles.chosen_only))
+
+    def with_whole(self, whole: Graph) -> State:
+        """The same nodes and pairs, with other weights or attributes."""
+        if self.scope is None:
+            return replace(self, graph=whole)
+        return replace(self, graph=self.scope.subset.cut(whole), scope=replace(self.scope, whole=whole))
 
     def with_another(self, history: History) -> State:
         """One more partition, which is put on show."""
-        named = replace(history, name=self.unused_name(history.name))
+        named = replace(history, name=self.unused_name(history.name), styles=history.styles.chosen_only)
         return replace(self, partitions=(*self.partitions, named), shown=len(self.partitions))
 
     def unused_name(self, wanted: str) -> str:
@@ -83,6 +122,10 @@ class Snapshot:
     @cached_property
     def partition(self) -> Partition:
         return Partition.of(self.state.network, self.state.history.membership_at(self.cursor))
+
+    @property
+    def styles(self) -> Styles:
+        return self.state.styles_at(self.cursor)
 
 
 def detect(

@@ -1,6 +1,7 @@
 """Snapshots to and from files: projects, which keep everything, and the formats of other programs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from guiapp.document.projects import as_project, restored
@@ -31,9 +32,9 @@ def load(path: Path, options: ReadOptions = DEFAULTS, settings: Settings = as_sa
     if not is_project(path):
         return (yield from begin((yield from read_graph(path, options)), *settings(Scoring(), 0)))
     project = yield from read_project(path)
-    graph = yield from amended(project.graph, options)
+    project = replace(project, whole=(yield from amended(project.whole, options)))
     with naming(path):
-        return (yield from restored(project, graph, *settings(project.scoring, project.seed)))
+        return (yield from restored(project, *settings(project.scoring, project.seed)))
 
 
 def store(snapshot: Snapshot, path: Path, table: TableKind = "membership") -> Job[tuple[str, ...]]:

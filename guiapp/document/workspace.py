@@ -10,26 +10,31 @@ from PySide6.QtCore import QObject, Signal
 from guiapp.communities.matching import match_by_overlap
 from guiapp.document import arranging, detecting
 from guiapp.document.arranging import Arranger
+from guiapp.document.change import Placement
 from guiapp.document.detecting import Detector
 from guiapp.document.document import Document
 from guiapp.document.drag import Drag
+from guiapp.document.filtering import filtered
 from guiapp.document.history import History
 from guiapp.document.jobs import Jobs
 from guiapp.document.lens import Lens
-from guiapp.document.opening import Opening
+from guiapp.document.opening import Opening, prepare
 from guiapp.document.playback import Playback
 from guiapp.document.pricing import Pricer
+from guiapp.document.state import State
 from guiapp.document.visits import Visits
 from guiapp.drawing.palette import Styles
 from guiapp.formats.nodes import joining
 from guiapp.formats.partitions import Assignment, partition_from_attribute, read_partition
 from guiapp.graph.columns import with_weight
+from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network, Scoring
 from guiapp.runtime.arrays import Int32s
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
-_SCORING_JOB, _NODES_JOB, _PARTITION_JOB = "scoring", "nodes", "partition"
+_SCORING_JOB, _NODES_JOB, _PARTITION_JOB, _FILTER_JOB = "scoring", "nodes", "partition", "filter"
 _EDGES_WORTH_A_WORKER = 200_000
 
 
@@ -46,10 +51,12 @@ class Workspace(QObject):
         self.arranger = Arranger(self.document, self.jobs, self.drag)
         self.detector = Detector(self.document, self.jobs, self.drag, self.playback)
         self.pricer = Pricer(self.document, self.jobs)
-        self.lens = Lens(self.document)
+        self.lens = Lens(self.document, self.jobs)
         self.visits = Visits(self.document)
         self._asked = Scoring()
-        self.document.opened.connect(lambda: self.jobs.cancel(_SCORING_JOB, _NODES_JOB, _PARTITION_JOB))
+        self.document.nodes_changed.connect(
+            lambda: self.jobs.cancel(_SCORING_JOB, _NODES_JOB, _PARTITION_JOB, _FILTER_JOB)
+        )
 
     def set_resolution(self, resolution: float) -> None:
         state = self.document.state
@@ -66,33 +73,56 @@ class Workspace(QObject):
         self, *, weighted: bool | None = None, directed: bool | None = None, weight: str | None = None
     ) -> None:
         """Turn weights or direction on or off. `weight` names another edge column to weigh by."""
-        document, now, before = self.document, self.scoring, self.document.graph
+        document, now, before = self.document, self.scoring, self.document.state
         asked = self._asked = Scoring(
             weighted=now.weighted if weighted is None else weighted,
             directed=now.directed if directed is None else directed,
         )
 
-        def apply(graph: Graph) -> None:
+        def apply(reweighed: State) -> None:
             state = document.state
             scoring = replace(asked, resolution=state.scoring.resolution)
-            if state.graph is before and (scoring != state.scoring or graph is not before):
+            if state.graph is before.graph and (
+                scoring != state.scoring or reweighed.graph is not state.graph
+            ):
                 what = "weights" if directed is None else "direction"
-                document.commit(f"Change {what}", replace(state, graph=graph, scoring=scoring))
+                document.commit(f"Change {what}", replace(_with_graph_of(state, reweighed), scoring=scoring))
 
-        job = _reweigh(before, asked, weight)
-        self.jobs.start(_SCORING_JOB, job, apply, inline=before.edge_count < _EDGES_WORTH_A_WORKER)
+        job = _reweigh(replace(before, scoring=asked), weight)
+        self.jobs.start(_SCORING_JOB, job, apply, inline=before.whole.edge_count < _EDGES_WORTH_A_WORKER)
+
+    def set_filters(self, filters: Filters) -> None:
+        document, snapshot = self.document, self.arranger.snapshot()
+
+        def apply(opening: Opening) -> None:
+            if document.state is not snapshot.state or self.drag.is_on:
+                self.drag.cancel()
+                self.set_filters(
+                    filters
+                )  # the user did something else meanwhile, which must be carried over too
+                return
+            result, placement = opening.snapshot, Placement(slice(None), opening.positions, opening.sizes)
+            text = "Change the filters" if filters else "Remove the filters"
+            document.commit(text, result.state, placement=placement, partition=result.partition)
+            if result.positions is None:
+                self.arranger.start()
+
+        self.jobs.cancel(_FILTER_JOB)
+        if filters != document.state.filters:
+            self.playback.pause()
+            self.jobs.start(_FILTER_JOB, prepare(filtered(snapshot, filters)), apply)
 
     def join_nodes(self, path: Path) -> None:
         """Add labels and attributes from a node table."""
         document = self.document
-        before = document.graph
+        before = document.state
 
-        def apply(graph: Graph) -> None:
-            if document.graph is before:
-                document.commit(f"Join {path.name}", replace(document.state, graph=graph))
-                self.noted.emit(graph.notes[len(before.notes) :])
+        def apply(joined: State) -> None:
+            if document.graph is before.graph:
+                document.commit(f"Join {path.name}", _with_graph_of(document.state, joined))
+                self.noted.emit(joined.whole.notes[len(before.whole.notes) :])
 
-        self.jobs.start(_NODES_JOB, _join(before, document.state.scoring, path), apply)
+        self.jobs.start(_NODES_JOB, _join(before, path), apply)
 
     def use_partition(self, source: Path | str) -> None:
         """Take the partition from a file or a node attribute."""
@@ -121,17 +151,26 @@ class Workspace(QObject):
         self.jobs.cancel_all()
 
 
-def _reweigh(graph: Graph, scoring: Scoring, weight: str | None) -> Job[Graph]:
+def _with_graph_of(state: State, other: State) -> State:
+    scope = state.scope and replace(state.scope, whole=other.whole.placed(state.whole.positions))
+    return replace(state, graph=other.graph, scope=scope)
+
+
+def _reweigh(state: State, weight: str | None) -> Job[State]:
     yield Progress("Weighing the edges")
-    if weight is not None:
-        graph = with_weight(graph, weight)
-    Network.of(graph, scoring)
-    return graph
+    if weight not in (None, state.whole.rows.weight_name):
+        if state.filters.least_weight > 0:
+            raise CoterieError(
+                "A filter keeps edges by their present weights. Remove it before changing the column."
+            )
+        state = state.with_whole(with_weight(state.whole, weight or ""))
+    Network.of(state.graph, state.scoring)
+    return state
 
 
-def _join(graph: Graph, scoring: Scoring, path: Path) -> Job[Graph]:
-    joined = yield from joining(graph, path)
-    return (yield from _reweigh(joined, scoring, None))
+def _join(state: State, path: Path) -> Job[State]:
+    joined = yield from joining(state.whole, path)
+    return (yield from _reweigh(state.with_whole(joined), None))
 
 
 def _assign(graph: Graph, before: Int32s, source: Path | str) -> Job[Assignment]:

@@ -46,7 +46,7 @@ def paint_weights(painter: QPainter, marks: Marks) -> None:
     if scene.group_label is None or len(network.edges) > _MOST_WEIGHTS:
         return
     spots = [
-        (network.loops[node], [centre + 0.45 * (centre - marks.points[node]) * radius / marks.radii[node]])
+        (network.loops[node], [centre + 0.12 * radius * np.array([1, -1])])
         for node, centre, radius in _loops(marks)
     ]
     for edge in np.argsort(-network.edge_weights, kind="stable").tolist():
@@ -78,5 +78,5 @@ def _loops(marks: Marks) -> Iterator[tuple[int, Float64s, float]]:
     nodes = marks.visible[:_MOST_LOOPS]
     for node in nodes[(marks.scene.partition.network.loops[nodes] > 0) & (marks.radii[nodes] >= 2)].tolist():
         own = float(marks.radii[node])
-        radius = min(0.7 * own, 9 + 0.22 * own)
-        yield node, marks.points[node] + (own + 0.35 * radius) * np.array([0.707, -0.707]), radius
+        radius = 0.7 * own if marks.scene.group_label is None else min(1.1 * own, 11 + 0.2 * own)
+        yield node, marks.points[node] + (own + 0.55 * radius) * np.array([0.707, -0.707]), radius

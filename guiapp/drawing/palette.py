@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -63,6 +63,11 @@ class Styles:
 
     names: Mapping[int, str] = field(default_factory=dict)
     colours: Mapping[int, int] = field(default_factory=dict)
+    default_name: Callable[[int], str | None] | None = field(default=None, compare=False)
+
+    @property
+    def chosen_only(self) -> Styles:
+        return replace(self, default_name=None)
 
     @property
     def chosen(self) -> list[int]:
@@ -70,7 +75,8 @@ class Styles:
         return sorted({*self.names, *self.colours})
 
     def name(self, community: int) -> str:
-        return self.names.get(community) or f"Community {community + 1}"
+        name = self.names.get(community) or (self.default_name and self.default_name(community))
+        return name or f"Community {community + 1}"
 
     def colour(self, community: int) -> int:
         return self.colours.get(community, int(palette()[community % PALETTE_SIZE]))

@@ -10,7 +10,7 @@ import numpy as np
 from guiapp.drawing.viewport import Bounds, Viewport
 from guiapp.graph.graph import Graph
 from guiapp.graph.sizes import radius_unit, relative_radii
-from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order
+from guiapp.runtime.arrays import Float64s, Int64s, Integers
 
 _SMALLEST_RADIUS, _LARGEST_UNIT = 0.55, 11.0
 
@@ -32,8 +32,7 @@ class Sizes:
 
     @classmethod
     def of(cls, graph: Graph, positions: Float64s) -> Sizes:
-        ranking = stable_order(graph.degrees.max(initial=0) - graph.degrees)
-        return cls(relative_radii(graph.adjacency), ranking).measured(positions)
+        return cls(relative_radii(graph.adjacency), graph.ranking).measured(positions)
 
     def measured(self, positions: Float64s) -> Sizes:
         bounds = Bounds.around(positions)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.rows import EdgeRows, Pairs
-from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, stable_order
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -109,8 +110,19 @@ class Graph:
         return np.diff(self.adjacency.offsets).astype(np.int64)
 
     @cached_property
+    def ranking(self) -> Int64s:
+        """The nodes by falling degree."""
+        return stable_order(self.degrees.max(initial=0) - self.degrees)
+
+    @cached_property
     def self_loop_count(self) -> int:
         return int(np.count_nonzero(self.edges[:, 0] == self.edges[:, 1]))
+
+    def placed(self, positions: Float64s | None) -> Graph:
+        """The same graph with other positions. It shares all that has been worked out for this one."""
+        twin = copy.copy(self)
+        object.__setattr__(twin, "positions", positions)
+        return twin
 
     def label(self, node: int) -> str:
         """What to show for a node: its label if it has one, and otherwise its name."""

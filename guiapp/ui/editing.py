@@ -43,7 +43,7 @@ class Editor:
         self._document.select(np.arange(self._document.graph.node_count))
 
     def select_communities(self) -> None:
-        self._document.select(self._members())
+        self._document.select(self.members)
 
     def select_neighbours(self) -> None:
         adjacency, selection = self._document.graph.adjacency, self._document.selection
@@ -58,7 +58,7 @@ class Editor:
         self._list.rename(self.chosen[0])
 
     def recolour(self) -> None:
-        community, styles = self.chosen[0], self._document.state.styles
+        community, styles = self.chosen[0], self._document.styles
         for index, colour in enumerate(palette()[: QColorDialog.customCount()].tolist()):
             QColorDialog.setCustomColor(index, qcolour(colour))
         dialog = QColorDialog(qcolour(styles.colour(community)), self._window)
@@ -84,9 +84,11 @@ class Editor:
         self._fill(menu, self._document.selection, merges=False)
 
     def fill_merge_menu(self, menu: QMenu) -> None:
-        self._fill(menu, self._members(), merges=True)
+        self._fill(menu, self.members, merges=True)
 
-    def _members(self) -> Int64s:
+    @property
+    def members(self) -> Int64s:
+        """Of the communities of the selected nodes."""
         return np.flatnonzero(np.isin(self._document.partition.membership, self.chosen))
 
     def _fill(self, menu: QMenu, nodes: Int64s, *, merges: bool) -> None:
@@ -96,9 +98,9 @@ class Editor:
         document, options = self._document, Options.of(self._document, nodes)
         for community in options.best(_MOST_DESTINATIONS):
             if community != options.move.home:
-                name = menu_text(one_line(document.state.styles.name(community), 40))
+                name = menu_text(one_line(document.styles.name(community), 40))
                 change = f"\t{format_change(options.changes[community])}" if options.is_defined else ""
-                action = menu.addAction(swatch(document.state.styles.colour(community)), name + change)
+                action = menu.addAction(swatch(document.styles.colour(community)), name + change)
                 run = (
                     partial(document.merge, self.chosen, community)
                     if merges

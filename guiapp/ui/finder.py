@@ -26,7 +26,7 @@ class Finder(QLineEdit):
     def __init__(self, document: Document) -> None:
         super().__init__()
         configured(self, placeholderText="Find a node", accessibleName="Find a node")
-        self.setFixedWidth(170)
+        self.setFixedWidth(140)
         self._document, self._jobs = document, Jobs(self)
         self._matches: list[int] = []
         self._names = QStringListModel(self)
@@ -36,7 +36,7 @@ class Finder(QLineEdit):
         self._completer.setMaxVisibleItems(_MOST_MATCHES)
         self._completer.activated[QModelIndex].connect(lambda index: self._choose(index.row()))  # type: ignore[index]
         self.textEdited.connect(self._search)
-        document.opened.connect(self._reset)
+        document.nodes_changed.connect(self._reset)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

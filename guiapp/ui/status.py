@@ -42,8 +42,10 @@ class StatusBar(QStatusBar):
             weights += f" by {one_line(graph.rows.weight_name or '')}"
         facts = (
             one_line(graph.title, 60),
-            counted(graph.node_count, "node"),
+            f"{graph.node_count:,} of " * (graph.node_count < state.whole.node_count)
+            + counted(state.whole.node_count, "node"),
             counted(graph.edge_count, "edge"),
+            one_line("filtered: " + ", ".join(state.filters.describe()), 120) if state.filters else "",
         )
         self.facts.setText(_DOT.join(filter(None, [*facts, weights, direction])))
         self._seed.setText(f"·  seed {state.seed}")

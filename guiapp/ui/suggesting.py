@@ -39,7 +39,7 @@ class Suggester:
         nodes = np.array([found.node])
         self._reveal(found.node)
         move = Options.of(document, nodes).move
-        reason = explain_move(document.graph, document.state.styles, move, found.target, document.resolution)
+        reason = explain_move(document.graph, document.styles, move, found.target, document.resolution)
         choices = {"Make this move": lambda: document.assign(nodes, found.target)}
         self._notices.tell(f"The best single move: {reason}", choices, topic=_TOPIC, stays=True)
 

@@ -1,10 +1,8 @@
 """The toolbar: the commands used most, and the settings that Q depends on."""
 
-from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QValidator
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QDoubleSpinBox,
     QSizePolicy,
     QToolBar,
     QToolButton,
@@ -15,7 +13,7 @@ from guiapp.document.workspace import Workspace
 from guiapp.ui.actions import Actions, Menu
 from guiapp.ui.finder import Finder
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, plain_label, switch, tool_button
+from guiapp.ui.widgets import DecimalBox, configured, plain_label, switch, tool_button
 
 _RESOLUTION_TIP = (
     "A larger γ gives smaller communities; 1 is classic modularity.\n"
@@ -23,35 +21,6 @@ _RESOLUTION_TIP = (
 )
 _WEIGHTS_TIP = "Off: each linked pair counts 1, however often it was listed."
 _DIRECTION_TIP = "Off: opposite arcs are added together and Q is undirected."
-
-
-class ResolutionBox(QDoubleSpinBox):
-    """Takes a decimal point or a comma, and shows no more digits than it needs."""
-
-    left = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        configured(self, objectName="resolution", accessibleName="Resolution", toolTip=_RESOLUTION_TIP)
-        self.setLocale(QLocale.c())
-        self.setDecimals(6)
-        self.setRange(0, 1e6)
-        self.setSingleStep(0.1)
-        self.setFixedWidth(64)
-        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.2f}" if value == round(value, 2) else f"{value:f}".rstrip("0")
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        return super().validate(text.replace(",", "."), position)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
-            event.accept()
-            self.left.emit()
 
 
 class ToolBar(QToolBar):
@@ -90,7 +59,12 @@ class ToolBar(QToolBar):
         self._watch.setToolTip(actions["watch"].toolTip())
         self._watch.clicked.connect(actions["watch"].trigger)
         actions["watch"].enabledChanged.connect(self._watch.setEnabled)
-        self.resolution = ResolutionBox()
+        self.resolution = configured(
+            DecimalBox(1e6), objectName="resolution", accessibleName="Resolution", toolTip=_RESOLUTION_TIP
+        )
+        self.resolution.setSingleStep(0.1)
+        self.resolution.setFixedWidth(58)
+        self.resolution.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.resolution.valueChanged.connect(workspace.set_resolution)
         title = plain_label("Resolution γ", "muted")
         title.setContentsMargins(12, 0, 6, 0)
@@ -98,8 +72,13 @@ class ToolBar(QToolBar):
         gap, stretch = QWidget(minimumWidth=6), QWidget()
         stretch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
+        opening = tool_button(actions["open"])
+        self._compact = [
+            opening,
+            *(self._with_icons[name] for name in ("samples", "lessons", "layout", "export")),
+        ]
         for widget in (
-            tool_button(actions["open"]),
+            opening,
             self._with_icons["samples"],
             self._with_icons["lessons"],
             None,
@@ -107,7 +86,8 @@ class ToolBar(QToolBar):
             tool_button(actions["redo"], with_text=False),
             None,
             self._with_icons["layout"],
-            tool_button(actions["fit"], with_text=False),
+            tool_button(actions["filter"], with_text=False),
+            tool_button(actions["community-graph"], with_text=False),
             None,
             self._watch,
             title,
@@ -124,6 +104,14 @@ class ToolBar(QToolBar):
         look.changed.connect(self._restyle)
         self._show_resolution()
         self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the icons beside words go, so that every control stays in reach."""
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonTextOnly):
+            for button in self._compact:
+                button.setToolButtonStyle(style)
+            if self.sizeHint().width() <= self.width():
+                break
 
     def _show_resolution(self) -> None:
         if self.resolution.value() != self._document.resolution:

@@ -3,9 +3,19 @@
 import html
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QHBoxLayout, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtCore import QLocale, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QValidator
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QBoxLayout,
+    QCheckBox,
+    QDoubleSpinBox,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QToolButton,
+    QWidget,
+)
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 
@@ -80,6 +90,31 @@ def switch(action: QAction, title: str, tip: str) -> QCheckBox:
     action.toggled.connect(box.setChecked)
     action.enabledChanged.connect(box.setEnabled)
     return box
+
+
+class DecimalBox(QDoubleSpinBox):
+    """Takes a decimal point or a comma, and shows no more digits than it needs."""
+
+    left = Signal()
+
+    def __init__(self, highest: float) -> None:
+        super().__init__()
+        self.setLocale(QLocale.c())
+        self.setDecimals(6)
+        self.setRange(0, highest)
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.2f}" if value == round(value, 2) else f"{value:f}".rstrip("0")
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(text.replace(",", "."), position)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            event.accept()
+            self.left.emit()
 
 
 class ElidedLabel(QLabel):

@@ -8,12 +8,14 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from guiapp.document.filtering import whole_membership
 from guiapp.document.keeping import show_partition
 from guiapp.document.opening import Opening
 from guiapp.document.workspace import Workspace
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.ui.actions import Actions
 from guiapp.ui.canvas.canvas import Canvas
+from guiapp.ui.canvas.crumb import Crumb
 from guiapp.ui.checks.tab import Checks
 from guiapp.ui.editing import Editor
 from guiapp.ui.files.choosing import Chooser
@@ -25,6 +27,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.menus.communities import communities_menu
 from guiapp.ui.menus.edit import context_menu, edit_menu
 from guiapp.ui.menus.file import file_menu
+from guiapp.ui.menus.graph import graph_menu
 from guiapp.ui.menus.run import run_menu, timeline_menu
 from guiapp.ui.menus.view import help_menu, layout_menu, view_menu
 from guiapp.ui.notices import Notices
@@ -50,6 +53,7 @@ class MainWindow(QMainWindow):
         self.side = SidePanel(workspace, self.look)
         self.canvas = Canvas(workspace, self.look, self.side.community_on_screen)
         self.notices = Notices(self.canvas, self.look)
+        self.crumb = Crumb(self.canvas, workspace)
         self.finder = Finder(self.document)
         chooser, editor = Chooser(self), Editor(self, workspace, self.side.communities)
         self.saver = Saver(self, workspace, self.canvas.picture, chooser, self.notices)
@@ -71,7 +75,8 @@ class MainWindow(QMainWindow):
         for menu in (
             file_menu(self, workspace, self.opener, self.saver, chooser),
             edit_menu(workspace, editor, self.finder.setFocus),
-            view_menu(self.canvas, self.look),
+            view_menu(workspace, editor, self.canvas.camera, self.look),
+            graph_menu(self, workspace, self.opener),
             layout_menu(workspace),
             communities_menu(workspace, editor, self.opener, self.side.partitions),
             run_menu(workspace, editor, self._suggester),
@@ -97,15 +102,16 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         room = self.screen().availableSize()
         self.resize(
-            max(min(_PREFERRED_SIZE[0], room.width()), 1024), min(_PREFERRED_SIZE[1], room.height() - 40)
+            max(min(_PREFERRED_SIZE[0], room.width() - 16), 1024), min(_PREFERRED_SIZE[1], room.height() - 40)
         )
         self._wire()
         self.canvas.setFocus()
 
     def membership(self) -> Int32s:
-        """The community of each node, as the user left it."""
-        membership = self.document.partition.membership
-        return membership.copy() if self._order is None else membership[self._order]
+        """The community of each node, as the user left it. −1 marks one that a filter kept out of a run."""
+        state = self.document.state
+        membership = whole_membership(state, state.history, self.document.partition.membership)
+        return membership if self._order is None else membership[self._order]
 
     def point_of(self, name: Hashable) -> QPoint:
         """Where a node is in the canvas widget."""
@@ -185,10 +191,12 @@ class MainWindow(QMainWindow):
         self.setWindowModified(not self.document.undo_stack.isClean())
 
     def _go_to(self, node: int) -> None:
+        self.workspace.lens.reveal(np.array([node]))
         self.document.select(np.array([node]))
         self.canvas.camera.fly_to(node)
 
     def _reveal(self, node: int) -> None:
+        self.workspace.lens.reveal(np.array([node]))
         self.document.select(np.array([node]))
         is_plain = self.document.graph.node_count < 300 and self.canvas.rect().contains(
             self.canvas.point_of(node)

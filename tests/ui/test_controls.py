@@ -68,7 +68,7 @@ def test_renaming_keeps_markup_as_text(user):
     editor = user.window.focusWidget()
     QTest.keyClicks(editor, "<b>R&D</b> 1")
     QTest.keyClick(editor, Qt.Key.Key_Return)
-    user.qtbot.waitUntil(lambda: user.document.state.styles.name(1) == "<b>R&D</b> 1")
+    user.qtbot.waitUntil(lambda: user.document.styles.name(1) == "<b>R&D</b> 1")
     rows = user.window.side.communities.rows
     assert "<b>" not in rows.data(rows.index(1, 0), Qt.ItemDataRole.ToolTipRole)
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in user.window.findChildren(QLabel))
@@ -134,7 +134,7 @@ def test_pan_zoom_and_fit(user):
 
 def test_hover_makes_the_neighbours_stand_out(user):
     def pixel(name):
-        return user.canvas.grab().toImage().pixelColor(user.at(name))
+        return user.canvas.grab().toImage().pixelColor(user.at(name) - QPoint(7, 0))
 
     user.command("labels")
     neighbour, stranger = (qcolour(int(user.canvas.picture.scene.colours[at])) for at in (6, 33))

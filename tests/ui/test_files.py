@@ -121,7 +121,7 @@ def test_node_tables_and_partitions(user, write):
     assert user.document.graph.label(0) == "Ash"
     user.menu("from-attribute")["team"].trigger()
     user.wait()
-    assert [user.document.state.styles.name(each) for each in user.window.membership()] == list("xxyyyy")
+    assert [user.document.styles.name(each) for each in user.window.membership()] == list("xxyyyy")
     user.command("from-file")
     user.choose_file(write("groups.txt", "a 1\nb 2\nc 1\nd 2\ne 1\nf 2\n"))
     assert user.community("a") == user.community("e") != user.community("b")
@@ -158,7 +158,7 @@ def test_saving_clears_the_mark_and_reopens_the_same(user, open_window, tmp_path
     other.wait()
     assert other.window.membership().tolist() == user.window.membership().tolist()
     assert (other.document.positions == user.document.positions).all()
-    assert (other.document.state.styles.name(0), other.text("caption")) == ("Officers", user.text("caption"))
+    assert (other.document.styles.name(0), other.text("caption")) == ("Officers", user.text("caption"))
 
 
 def test_unsaved_work_is_never_discarded_without_a_question(user, write, tmp_path):
@@ -222,7 +222,7 @@ def test_work_is_recovered_after_a_crash(user):
     assert subprocess.run([sys.executable, "-c", CRASH], timeout=120, check=False).returncode == 9
     user.window.opener.offer_recovery()
     user.choose("Recover it")
-    assert (user.document.graph.node_count, user.document.state.styles.name(0)) == (8, "Rescued")
+    assert (user.document.graph.node_count, user.document.styles.name(0)) == (8, "Rescued")
     assert user.window.isWindowModified()
     assert any((autosave.data_folder() / "autosave").glob("*.coterie"))
     user.window.close()

@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 
 from guiapp.document import playback
 from guiapp.document.samples import SAMPLES
-from guiapp.drawing.theme import qcolour
 from tests.ui.user import CTRL, LEFT
 
 
@@ -14,7 +13,7 @@ def colours_on_screen(user):
     """Read each node's colour from the pixels, where it stands alone or in its group."""
     picture = user.canvas.picture
     picture.finish_collapsing()
-    if picture.with_labels:
+    if user.document.state.appearance.labels:
         user.command("labels")
     return [picture.frame().image.pixelColor(user.at(name)).rgb() for name in user.document.graph.names]
 
@@ -115,7 +114,7 @@ def test_a_new_run_keeps_colours_and_can_be_undone(user):
     user.command("run-next")
     user.wait()
     assert user.document.state.seed == 1
-    assert colours_on_screen(user)[5] == qcolour(0x123456).rgb()
+    assert user.canvas.picture.scene.colours[5] == 0x123456
     user.command("undo")
     assert (user.window.membership().tolist(), user.document.state.seed) == (edited, 0)
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from guiapp.graph.filters import Filters, Subset
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Scoring
-from guiapp.runtime.arrays import Int32s
+from guiapp.runtime.arrays import Float64s, Int32s
 
 EXTENSION = ".coterie"
 MANIFEST = "project.json"
@@ -67,14 +68,19 @@ class SavedPartition:
     chapters: tuple[SavedRun | SavedEdit, ...]
     basis: SavedOrigin | None
     source: str
+    outside: Int32s | None
     names: Mapping[int, str]
     colours: Mapping[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    graph: Graph
-    """Its positions are the project's."""
+    whole: Graph
+    """The graph before any filter."""
+    filters: Filters
+    subset: Subset | None
+    positions: Float64s | None
+    """Of the nodes that the filters leave, to which all the arrays below also refer."""
     scoring: Scoring
     seed: int
     layout: str | None
@@ -82,6 +88,14 @@ class Project:
     shown: int
     cursor: int
     pins: Int32s
+    fixed: Int32s
+    appearance: Mapping[str, object]
+    tuning: Mapping[str, object]
+
+    @property
+    def graph(self) -> Graph:
+        """The graph that Q refers to, with its positions."""
+        return (self.whole if self.subset is None else self.subset.cut(self.whole)).placed(self.positions)
 
     @property
     def partition(self) -> SavedPartition:

@@ -30,10 +30,11 @@ from guiapp.formats.project.contents import (
 )
 from guiapp.graph.build import build_graph, canonical_order
 from guiapp.graph.columns import with_weight
+from guiapp.graph.filters import Filters, Subset
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Scoring
 from guiapp.graph.rows import EdgeRows
-from guiapp.runtime.arrays import Int32s, Integers
+from guiapp.runtime.arrays import Float64s, Int32s, Integers
 from guiapp.runtime.work import Job, Progress
 
 _Value = TypeVar("_Value")
@@ -59,22 +60,31 @@ def read_project(path: Path, activity: str = "") -> Job[Project]:
                 limits.BYTES.check(sum(member.file_size for member in archive.infolist()))
                 manifest = _manifest(archive)
                 yield progress
-                graph = _graph(archive, manifest["graph"])
-                yield progress
+                whole = _graph(archive, manifest["graph"])
+                filters, subset, positions = Filters(), None, whole.positions
+                if manifest["filter"] is not None:
+                    filters, subset, positions = _filter(archive, manifest["filter"], whole)
+                count = whole.node_count if subset is None else len(subset.nodes)
                 settings, layout = manifest["settings"], manifest["settings"]["layout"]
                 partitions = []
                 for entry in manifest["partitions"]:
-                    partitions.append(_partition(archive, entry, graph.node_count))
                     yield progress
+                    partitions.append(_partition(archive, entry, count, whole.node_count))
                 return Project(
-                    graph,
+                    whole,
+                    filters,
+                    subset,
+                    positions,
                     _scoring(settings),
                     _count(settings["seed"]),
                     layout and _of(str, layout),
                     tuple(partitions),
                     _count(manifest["shown"], len(partitions)),
                     _count(manifest["cursor"]),
-                    _rising(_integers(archive, manifest["pins"], graph.node_count)),
+                    _rising(_integers(archive, manifest["pins"], count)),
+                    _rising(_integers(archive, manifest["fixed"], count)),
+                    _of(dict, manifest["appearance"]),
+                    _of(dict, manifest["layout_tuning"]),
                 )
         except FileProblem:
             raise
@@ -122,8 +132,7 @@ def _graph(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Graph:
     _require(all(len(column) == len(names) for column in node_attributes.values()))
     _require(all(len(column) == row_count for column in edge_attributes.values()))
     ends = np.column_stack([edges["source"].cast(pa.int32()), edges["target"].cast(pa.int32())])
-    positions = np.column_stack([nodes["x"], nodes["y"]]).astype(np.float64) if "x" in nodes else None
-    _require(_below(ends, len(names)) and (positions is None or bool(np.isfinite(positions).all())))
+    _require(_below(ends, len(names)))
     weight_name = entry["weight_name"] and _of(str, entry["weight_name"])
     rows = EdgeRows(
         ends,
@@ -137,14 +146,42 @@ def _graph(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Graph:
         rows,
         directed=_of(bool, entry["directed"]),
         node_attributes=node_attributes,
-        positions=positions,
+        positions=_positions(nodes),
         title=_of(str, entry["title"]),
         notes=[_of(str, note) for note in entry["notes"]],
     )
 
 
-def _partition(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> SavedPartition:
-    numbers = _numbers(node_count)
+def _filter(
+    archive: zipfile.ZipFile, entry: dict[str, Any], whole: Graph
+) -> tuple[Filters, Subset, Float64s | None]:
+    nodes = _rising(_integers(archive, entry["nodes"], whole.node_count)).astype(np.int64)
+    pairs = _rising(_integers(archive, entry["pairs"], whole.edge_count)).astype(np.int64)
+    _require(bool(np.isin(whole.edges[pairs], nodes).all()))
+    filters = Filters(
+        None if entry["attribute"] is None else _of(str, entry["attribute"]),
+        tuple(_of(str, value) for value in entry["values"]),
+        _of(bool, entry["no_loops"]),
+        float(entry["least_weight"]),
+        _count(entry["least_degree"]),
+        _count(entry["core"]),
+        _of(bool, entry["largest_component"]),
+    )
+    positions = None if entry["positions"] is None else _positions(_table(archive, entry["positions"]))
+    _require(positions is None or len(positions) == len(nodes))
+    return filters, Subset(nodes, pairs), positions
+
+
+def _positions(table: dict[str, pa.Array]) -> Float64s | None:
+    positions = np.column_stack([table["x"], table["y"]]).astype(np.float64) if "x" in table else None
+    _require(positions is None or bool(np.isfinite(positions).all()))
+    return positions
+
+
+def _partition(
+    archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int, whole_count: int
+) -> SavedPartition:
+    numbers = _numbers(whole_count)
     membership, start = (
         _integers(archive, entry[key], numbers, node_count) for key in ("membership", "start")
     )
@@ -153,7 +190,7 @@ def _partition(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int)
     chapters: list[SavedRun | SavedEdit] = []
     for chapter in entry["chapters"]:
         if chapter["kind"] == "run":
-            chapters.append(_run(archive, chapter, node_count))
+            chapters.append(_run(archive, chapter, node_count, numbers))
         else:
             count = _count(chapter["nodes"], len(nodes) + 1)
             _require(chapter["kind"] == "edit" and count > 0)
@@ -167,6 +204,7 @@ def _partition(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int)
         tuple(chapters),
         None if entry["basis"] is None else _origin(entry["basis"]),
         _of(str, entry["source"]),
+        None if entry["outside"] is None else _integers(archive, entry["outside"], numbers, whole_count) - 1,
         {_count(int(key), numbers): _of(str, name) for key, name in names.items()},
         {_count(int(key), numbers): _count(int(colour[1:], 16), 1 << 24) for key, colour in colours.items()},
     )
@@ -185,10 +223,10 @@ def _origin(entry: dict[str, Any]) -> SavedOrigin:
     )
 
 
-def _run(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> SavedRun:
+def _run(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int, limit: int) -> SavedRun:
     levels = []
     for level in entry["levels"]:
-        numbers = _integers(archive, level["numbers"], _numbers(node_count))
+        numbers = _integers(archive, level["numbers"], limit)
         start = _integers(archive, level["start"], len(numbers))
         units = _integers(archive, level["units"], len(start))
         unit_of_node = _integers(archive, level["unit_of_node"], len(start), node_count)
@@ -206,7 +244,7 @@ def _run(archive: zipfile.ZipFile, entry: dict[str, Any], node_count: int) -> Sa
                 _count(level["round"]),
             )
         )
-    first_numbers = _integers(archive, entry["first_numbers"], _numbers(node_count), node_count)
+    first_numbers = _integers(archive, entry["first_numbers"], limit, node_count)
     return SavedRun(_origin(entry["origin"]), first_numbers, tuple(levels), _count(entry["kept_steps"]))
 
 

@@ -23,6 +23,7 @@ from guiapp.formats.project.contents import (
 )
 from guiapp.formats.project.reading import read_project
 from guiapp.formats.values import text_names
+from guiapp.graph.filters import Subset
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Scoring
 from guiapp.runtime.arrays import Int32s
@@ -40,7 +41,8 @@ def write_project(project: Project, path: Path) -> Job[None]:
     manifest = {
         "format": FORMAT,
         "version": VERSION,
-        "graph": _graph(project.graph, members),
+        "graph": _graph(project.whole, members),
+        "filter": project.subset and _filter(project, project.subset, members),
         "settings": {**_settings(project.scoring, project.seed), "layout": project.layout},
         "partitions": [
             _partition(each, members, f"partition-{number}")
@@ -49,6 +51,9 @@ def write_project(project: Project, path: Path) -> Job[None]:
         "shown": project.shown,
         "cursor": project.cursor,
         "pins": members.integers("pins", project.pins),
+        "fixed": members.integers("fixed", project.fixed),
+        "appearance": dict(project.appearance),
+        "layout_tuning": dict(project.tuning),
     }
     contents = {MANIFEST: memoryview(json.dumps(manifest, indent=1).encode()), **members.contents}
     with replacing(path) as temporary:
@@ -112,6 +117,18 @@ def _graph(graph: Graph, members: _Members) -> dict[str, Any]:
     }
 
 
+def _filter(project: Project, subset: Subset, members: _Members) -> dict[str, Any]:
+    points = project.positions
+    return {
+        **asdict(project.filters),
+        "nodes": members.integers("filter/nodes", subset.nodes.astype(np.int32)),
+        "pairs": members.integers("filter/pairs", subset.pairs.astype(np.int32)),
+        "positions": None
+        if points is None
+        else members.table("filter/positions", dict(zip("xy", points.T, strict=True))),
+    }
+
+
 def _settings(scoring: Scoring, seed: int) -> dict[str, Any]:
     return {**asdict(scoring), "seed": int(seed)}
 
@@ -127,6 +144,9 @@ def _partition(partition: SavedPartition, members: _Members, folder: str) -> dic
         "community_colours": {key: f"#{colour:06x}" for key, colour in partition.colours.items()},
         "membership": members.integers(f"{folder}/membership", partition.membership),
         "start": members.integers(f"{folder}/start", partition.start),
+        "outside": None
+        if partition.outside is None
+        else members.integers(f"{folder}/outside", partition.outside + 1),
         "chapters": [
             {"kind": "edit", "nodes": len(each.nodes), "text": each.text}
             if isinstance(each, SavedEdit)
@@ -166,12 +186,7 @@ def _same(saved: Project, read: Project) -> bool:
     """The archive's checksums vouch for the bytes; this vouches that they are this project's."""
 
     def essentials(project: Project) -> tuple[Any, ...]:
-        graph = project.graph
-        return (
-            graph.rows.ends,
-            graph.rows.weights,
-            graph.positions,
-            *(each.membership for each in project.partitions),
-        )
+        rows = project.whole.rows
+        return rows.ends, rows.weights, project.positions, *(each.membership for each in project.partitions)
 
     return all(map(np.array_equal, essentials(saved), essentials(read)))

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QObject, QPointF, Signal
 
 from guiapp.document.document import Document
+from guiapp.document.lens import Lens
 from guiapp.drawing.viewport import Viewport
 from guiapp.ui.canvas.easing import Easing
 
@@ -15,16 +17,17 @@ _FARTHEST, _NEAREST = 0.15, 5000.0
 class Camera(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, document: Document, lens: Lens, parent: QObject) -> None:
         super().__init__(parent)
-        self._document = document
+        self._document, self._lens = document, lens
         self._from = self._to = Viewport(640, 480)
         self._easing = Easing(self, self.changed.emit)
-        self._sizes = document.sizes
+        self._extent, self._view = document.sizes.extent, self._kind_of_view
         self.follows = True
         """Keeps the whole graph in view, until the user takes over."""
-        document.opened.connect(self.follow)
+        document.nodes_changed.connect(self.follow)
         document.positions_changed.connect(self._follow_layout)
+        lens.changed.connect(self._follow_lens)
 
     @property
     def viewport(self) -> Viewport:
@@ -48,26 +51,39 @@ class Camera(QObject):
 
     def zoom(self, factor: float, anchor: QPointF | None = None, *, ease: bool = True) -> None:
         self.follows = False
-        now = self._document.sizes.zoom(self._to)
+        now = self._lens.frame[0].zoom(self._to)
         factor = min(max(factor, min(_FARTHEST / now, 1)), max(_NEAREST / now, 1))
         self._go(self._to.zoomed(factor, self._to.rect.center() if anchor is None else anchor), ease=ease)
 
     def fly_to(self, node: int) -> None:
         """Centre a node, close enough that it stands apart from its neighbours."""
         self.follows = False
-        x, y = self._document.positions[node].tolist()
+        ((x, y),) = self._lens.positions[self._lens.holding(np.array([node]))].tolist()
         self._go(
-            replace(self._to, x=x, y=y, scale=max(self._to.scale, 6 / self._document.sizes.unit)), ease=True
+            replace(self._to, x=x, y=y, scale=max(self._to.scale, 6 / self._lens.frame[0].unit)), ease=True
         )
 
+    @property
+    def _kind_of_view(self) -> tuple[object, ...]:
+        lens = self._lens
+        return lens.part and lens.part.graph, lens.shows_communities and lens.collapsed is not None
+
     def _fitted(self) -> Viewport:
-        return self._to.fitted(self._document.sizes.framing(self._document.positions), _MARGIN)
+        sizes, positions = self._lens.frame
+        return self._to.fitted(sizes.framing(positions), _MARGIN)
 
     def _follow_layout(self) -> None:
-        # Only a layout brings new sizes. Moving a node by hand must not shift the view.
-        sizes, self._sizes = self._sizes, self._document.sizes
-        if self.follows and sizes is not self._sizes:
+        # Only a layout measures a new extent. Moving a node by hand must not shift the view.
+        extent, self._extent = self._extent, self._document.sizes.extent
+        if self.follows and extent is not self._extent:
             self.follow()
+
+    def _follow_lens(self) -> None:
+        before, self._view = self._view, self._kind_of_view
+        if before[0] is not self._view[0]:
+            self.follow()
+        elif before != self._view:
+            self.fit()
 
     def _go(self, viewport: Viewport, *, ease: bool) -> None:
         self._from, self._to = self.viewport, viewport

@@ -21,6 +21,7 @@ from guiapp.drawing.labels import paint_text
 from guiapp.drawing.theme import font, qcolour
 from guiapp.graph.graph import no_nodes
 from guiapp.runtime.arrays import Int64s
+from guiapp.runtime.errors import CoterieError
 from guiapp.ui.canvas import overlay
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import Easing
@@ -51,7 +52,7 @@ class Canvas(QWidget):
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
         self._lens, self._visits, self._playback = workspace.lens, workspace.visits, workspace.playback
         self._spotlight: Spotlight | None = None
-        self.camera = Camera(self._document, self)
+        self.camera = Camera(self._document, self._lens, self)
         self.picture = Picture(workspace, look, self.camera, self)
         self._stage = Stage(
             workspace,
@@ -68,11 +69,11 @@ class Canvas(QWidget):
 
         self.picture.changed.connect(self.update)
         self._drag.changed.connect(self._follow_drag)
-        self._document.opened.connect(self._end_gesture)
+        self._document.nodes_changed.connect(self._end_gesture)
         self._document.about_to_restore.connect(self._drop_hint)
         self._visits.changed.connect(self.update)
         for signal in (
-            self._document.opened,
+            self._document.nodes_changed,
             self._document.positions_changed,
             self.camera.changed,
             self._lens.changed,
@@ -82,7 +83,9 @@ class Canvas(QWidget):
         workspace.arranger.started.connect(self.camera.follow)
 
     def point_of(self, node: int) -> QPoint:
-        (place,) = self._lens.positions[self._lens.holding(np.array([node]))]
+        if len(shown := self._lens.holding(np.array([node]))) == 0:
+            raise CoterieError(f"The node {self._document.graph.names[node]!r} is hidden in this view.")
+        (place,) = self._lens.positions[shown]
         return QPointF(*self.camera.viewport.to_pixels(place)).toPoint()
 
     @property
@@ -104,7 +107,8 @@ class Canvas(QWidget):
             or old.badges.scene is not scene
             or old.badges.viewport != view
         ):
-            self._spotlight = Spotlight(visit, scene, view, self._lens.holding(visit.options.nodes))
+            shown = self._lens.holding(visit.options.nodes)
+            self._spotlight = Spotlight(visit, scene, view, shown) if len(shown) else None
         return self._spotlight
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -164,6 +168,9 @@ class Canvas(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """On a region, selects its community. On a node it is one more press, which may start a drag."""
+        if self._lens.shows_communities and (members := self._nodes_at(event.position())) is not None:
+            self._lens.show_only(members, alone=True)
+            return
         community = self._region_at(event.position()) if self._node_at(event.position()) is None else None
         if community is None or event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)

@@ -117,7 +117,14 @@ class Carry:
         )
         in_view = self._stage.camera.viewport.rect.contains(self._pointer)
         group_joins = self._stage.workspace.lens.collapsed is not None and self._drag.target is not None
-        self._drag.drop(self._offset if in_view and not (on_button or on_badge or group_joins) else None)
+        offset = self._offset if in_view and not (on_button or on_badge or group_joins) else None
+        if (
+            options is not None
+            and offset is not None
+            and self._stage.workspace.lens.shift(options.nodes, offset)
+        ):
+            offset = None
+        self._drag.drop(offset)
 
     def paint(self, painter: QPainter) -> None:
         scene, viewport, target = self._stage.picture.scene, self._stage.camera.viewport, self._drag.target

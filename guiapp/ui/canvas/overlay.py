@@ -5,7 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
 
 from guiapp.drawing.labels import one_line, paint_labels, paint_text, place_labels
-from guiapp.drawing.marks import Discs
+from guiapp.drawing.marks import Discs, Marks
+from guiapp.drawing.ornaments import paint_weights
 from guiapp.drawing.painting import paint_discs, paint_lines, ringed
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import Theme, font, qcolour
@@ -91,6 +92,8 @@ def paint_visited(painter: QPainter, scene: Scene, viewport: Viewport, nodes: In
         halo = radius + (11 if len(nodes) <= _MOST_THICK_LINES else 3)
         painter.drawEllipse(QPointF(x, y), halo, halo)
     _paint_links(painter, viewport.to_pixels(scene.positions[owners]), _discs(scene, viewport, others))
+    if scene.group_label is not None and scene.with_labels:
+        paint_weights(painter, Marks(scene, viewport))
     if len(others) <= _MOST_THICK_LINES:
         _paint_nodes(painter, scene, viewport, np.unique(others), None)
     paint_discs(painter, ringed(discs, scene.theme.text), scene.theme.canvas)

@@ -25,9 +25,8 @@ class Picture(QObject):
         super().__init__(widget)
         self._workspace, self._look, self._camera, self._widget = workspace, look, camera, widget
         self.frames = Frames(self)
-        self.with_regions = self.with_labels = True
         self._scene: Scene | None = None
-        self._has_regions = True
+        self._has_regions, self._has_part = True, False
         self._shown: Frame | None = None
         self._fading: Frame | None = None
         self._fade = Easing(self, self.changed.emit)
@@ -39,7 +38,7 @@ class Picture(QObject):
         workspace.lens.changed.connect(self._follow_lens)
         workspace.lens.jobs.failed.connect(workspace.jobs.failed)
         document = workspace.document
-        document.opened.connect(self._forget)
+        document.nodes_changed.connect(self._forget)
         for signal in (
             document.partition_changed,
             document.positions_changed,
@@ -62,14 +61,13 @@ class Picture(QObject):
             nodes = replace(
                 lens.nodes_scene(self._look.theme),
                 with_regions=self._wants_regions,
-                with_labels=self.with_labels,
                 lifted=no_nodes() if options is None else options.nodes,
             )
             self._has_regions = nodes.with_regions
             if self.collapsing.is_running:
                 self._scene = between(nodes, self._collapsing_from, lens.collapsed, self.collapsing.share)
             else:
-                self._scene = nodes if lens.collapsed is None else lens.collapsed.scene(nodes)
+                self._scene = lens.picture(nodes)
         return self._scene
 
     @property
@@ -93,14 +91,6 @@ class Picture(QObject):
             self.collapsing.stop()
             self.invalidate()
 
-    def show_regions(self, shown: bool) -> None:
-        self.with_regions = shown
-        self.invalidate()
-
-    def show_labels(self, shown: bool) -> None:
-        self.with_labels = shown
-        self.invalidate()
-
     def paint(self, painter: QPainter) -> bool:
         """Returns False if there is nothing to show yet."""
         frame, viewport = self.frame(), self._camera.viewport
@@ -121,7 +111,9 @@ class Picture(QObject):
     @property
     def _wants_regions(self) -> bool:
         is_moving = self._workspace.arranger.is_running and not is_small(self._workspace.document.graph)
-        return self.with_regions and (not is_moving or self._workspace.drag.is_on)
+        return self._workspace.document.state.appearance.regions and (
+            not is_moving or self._workspace.drag.is_on
+        )
 
     def _begin_fade(self, frame: Frame) -> None:
         """Colours ease in. Movement does not, nor do changes that come faster than the easing."""
@@ -140,7 +132,10 @@ class Picture(QObject):
     def _follow_lens(self) -> None:
         before, after = self._collapsed, self._workspace.lens.collapsed
         self._collapsed, network = after, self._workspace.document.partition.network
-        if _count(before) != _count(after) and (before is None or before.groups.source is network):
+        has_part, self._has_part = self._has_part, self._workspace.lens.part is not None
+        if has_part or self._has_part:
+            self.collapsing.stop()
+        elif _count(before) != _count(after) and (before is None or before.groups.source is network):
             self._collapsing_from = before
             self.collapsing.setDuration(
                 round(_COLLAPSE_MILLISECONDS / max(self._workspace.playback.speed, 1))

@@ -161,5 +161,5 @@ class Opener(QObject):
 def _as_lines(notes: tuple[str, ...]) -> str:
     more = len(notes) - _MOST_NOTES
     return "\n".join(
-        [*notes[:_MOST_NOTES], *([f"{more} more notes are under File, About This Graph."] * (more > 0))]
+        [*notes[:_MOST_NOTES], *([f"{more} more notes are under Graph, About This Graph."] * (more > 0))]
     )

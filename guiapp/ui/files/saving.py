@@ -126,8 +126,8 @@ class Saver(QObject):
             path,
             Paper.of(),
             picture.scene.theme,
-            regions=picture.with_regions,
-            labels=picture.with_labels,
+            regions=snapshot.state.appearance.regions,
+            labels=snapshot.state.appearance.labels,
             sizes=self._document.sizes,
         )
         self._workspace.jobs.start(f"{_WRITING}{path}", job, lambda _: self._exported(path, ()))

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QMenu
 
 from guiapp.document import keeping
 from guiapp.document.workspace import Workspace
-from guiapp.graph.columns import weight_choices
 from guiapp.ui.actions import Command, Menu, add_choices
 from guiapp.ui.editing import Editor
 from guiapp.ui.files.opening import Opener
@@ -33,13 +32,6 @@ def communities_menu(workspace: Workspace, editor: Editor, opener: Opener, choos
         add_choices(
             menu, [(name, partial(workspace.use_partition, name)) for name in document.graph.node_attributes]
         )
-
-    def fill_weights(menu: QMenu) -> None:
-        choices = [
-            (name, partial(workspace.switch, weighted=True, weight=name))
-            for name in weight_choices(document.graph)
-        ]
-        add_choices(menu, choices, document.graph.rows.weight_name)
 
     entries: list[Command | Menu | None] = [
         Menu(
@@ -81,22 +73,6 @@ def communities_menu(workspace: Workspace, editor: Editor, opener: Opener, choos
             lambda: detector.split(editor.chosen[0]),
             ("S",),
             enabled=lambda: has_one() and is_defined(),
-        ),
-        None,
-        Command(
-            "weights",
-            "Use W&eights",
-            lambda: workspace.switch(weighted=not workspace.scoring.weighted),
-            enabled=lambda: document.graph.weighted,
-            checked=lambda: workspace.scoring.weighted and document.graph.weighted,
-        ),
-        Menu("weight-column", "Weight C&olumn", fill=fill_weights),
-        Command(
-            "direction",
-            "Use &Direction",
-            lambda: workspace.switch(directed=not workspace.scoring.directed),
-            enabled=lambda: document.graph.has_direction,
-            checked=lambda: workspace.scoring.directed and document.graph.has_direction,
         ),
     ]
     return Menu("communities", "&Communities", entries)

@@ -64,4 +64,18 @@ def edit_menu(workspace: Workspace, editor: Editor, find: Callable[[], None]) ->
 
 def context_menu() -> Menu:
     entries = ["move-to", "join-new", "pin", None, "rename", "recolour", "merge-into", "merge", "split", None]
-    return Menu("context", "", [*entries, "select-communities", "select-neighbours", None, "fit"])
+    return Menu(
+        "context",
+        "",
+        [
+            *entries,
+            "select-communities",
+            "select-neighbours",
+            None,
+            "open-community",
+            "isolate",
+            "hide",
+            "go-back",
+            "fit",
+        ],
+    )

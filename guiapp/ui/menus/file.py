@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from guiapp.document.samples import SAMPLES
 from guiapp.document.workspace import Workspace
-from guiapp.ui import help as help_pages
 from guiapp.ui.actions import Command, Keys, Menu, add_choices
 from guiapp.ui.files.choosing import Chooser
 from guiapp.ui.files.opening import Opener
@@ -62,8 +61,6 @@ def file_menu(window: QWidget, workspace: Workspace, opener: Opener, saver: Save
         Command(
             "columns", "Choose &Columns…", opener.correct_table, enabled=lambda: opener.table is not None
         ),
-        Command("join-nodes", "Join a &Node Table…", opener.choose_node_table),
-        Command("about-graph", "About This &Graph", partial(help_pages.show_graph_facts, window, workspace)),
         None,
         Command("save", "&Save Project", saver.save, (Keys.Save,), "save", short_text="Save"),
         Command("save-as", "Save Project &As…", saver.save_as, (Keys.SaveAs, "Ctrl+Shift+S")),

@@ -1,6 +1,8 @@
 """The View, Layout and Help menus."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,14 +10,28 @@ from guiapp.document.workspace import Workspace
 from guiapp.layout.kinds import LayoutKind
 from guiapp.ui import help as help_pages
 from guiapp.ui.actions import Command, Keys, Menu
-from guiapp.ui.canvas.canvas import Canvas
+from guiapp.ui.canvas.camera import Camera
+from guiapp.ui.editing import Editor
 from guiapp.ui.look import SYSTEM, Look
 
 _ZOOM_STEP = 1.5
 
 
-def view_menu(canvas: Canvas, look: Look) -> Menu:
-    camera, picture = canvas.camera, canvas.picture
+def view_menu(workspace: Workspace, editor: Editor, camera: Camera, look: Look) -> Menu:
+    document, lens = workspace.document, workspace.lens
+
+    def switch(field: str, text: str) -> Command:
+        def is_on() -> bool:
+            return bool(getattr(document.state.appearance, field))
+
+        def flip() -> None:
+            change: dict[str, Any] = {field: not is_on()}
+            document.set_appearance(replace(document.state.appearance, **change))
+
+        return Command(field, text, flip, checked=is_on)
+
+    def has_selection() -> bool:
+        return len(document.selection) > 0
 
     def is_chosen(choice: str) -> bool:
         return look.choice == choice
@@ -30,17 +46,39 @@ def view_menu(canvas: Canvas, look: Look) -> Menu:
         Command("zoom-out", "Zoom &Out", partial(camera.zoom, 1 / _ZOOM_STEP), (Keys.ZoomOut,)),
         None,
         Command(
-            "regions",
-            "&Regions",
-            lambda: picture.show_regions(not picture.with_regions),
-            checked=lambda: picture.with_regions,
+            "community-graph",
+            "&Community Graph",
+            lambda: lens.show_communities(not lens.shows_communities),
+            ("C",),
+            "communities",
+            checked=lambda: lens.shows_communities,
+            short_text="Community graph",
         ),
         Command(
-            "labels",
-            "&Labels",
-            lambda: picture.show_labels(not picture.with_labels),
-            checked=lambda: picture.with_labels,
+            "open-community",
+            "&Open Community",
+            lambda: lens.show_only(editor.members, alone=True),
+            ("Ctrl+Down",),
+            enabled=has_selection,
         ),
+        Command(
+            "isolate",
+            "Show Onl&y This Community",
+            lambda: lens.show_only(editor.members),
+            ("I",),
+            enabled=has_selection,
+        ),
+        Command(
+            "hide",
+            "&Hide This Community",
+            lambda: lens.hide(editor.members),
+            ("Shift+I",),
+            enabled=has_selection,
+        ),
+        Command("go-back", "&Back", lens.go_back, ("Backspace", "Ctrl+Up"), enabled=lambda: lens.can_go_back),
+        None,
+        switch("regions", "&Regions"),
+        switch("labels", "&Labels"),
         Menu("theme", "&Theme", themes),
     ]
     return Menu("view", "&View", entries)

@@ -57,7 +57,7 @@ class CommunityList(CommunityTable):
             return format_q(None if document.modularity is None else shares[community : community + 1].sum())
 
         columns = (
-            Column("Name", document.state.styles.name),
+            Column("Name", document.styles.name),
             Column("Nodes", lambda community: f"{partition.size_of(community):,}"),
             Column("Share of Q", share),
         )

@@ -87,9 +87,7 @@ class NodeOptions(QFrame):
         move, changes, network = options.move, options.changes, options.move.origin.network
         chance = self._document.resolution * move.chance
         columns = (
-            Column(
-                "If it joins" if len(options.nodes) == 1 else "If they join", self._document.state.styles.name
-            ),
+            Column("If it joins" if len(options.nodes) == 1 else "If they join", self._document.styles.name),
             Column(
                 "Weight" if network.weighted else "Edges",
                 lambda each: format_amount(move.links[each] * network.total),

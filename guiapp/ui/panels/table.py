@@ -72,9 +72,9 @@ class CommunityModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return _RIGHT if index.column() else _LEFT
         if role == Role.DecorationRole and index.column() == 0:
-            return swatch(self._document.state.styles.colour(community))
+            return swatch(self._document.styles.colour(community))
         if role == Role.BackgroundRole and community == self._lit:
-            return qcolour(self._document.state.styles.colour(community), 0.2)
+            return qcolour(self._document.styles.colour(community), 0.2)
         if role == Role.ForegroundRole and column.colour is not None:
             return qcolour(column.colour(community))
         if role == Role.ToolTipRole and index.column() == 0:

@@ -69,7 +69,7 @@ class Timeline(QFrame):
             text = ""
         elif drag.options is not None and drag.target is not None:
             text = explain_move(
-                state.graph, state.styles, drag.options.move, drag.target, document.resolution
+                state.graph, document.styles, drag.options.move, drag.target, document.resolution
             )
         elif attempt is not None and attempt.reports:
             _, best, bound = attempt.reports[-1]

@@ -1,0 +1,103 @@
+"""Changing the filters. Every named partition is carried over, and remembers the nodes that are set aside."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from guiapp.communities.trace import unused_numbers
+from guiapp.document.history import History
+from guiapp.document.state import Scope, Snapshot, State
+from guiapp.graph.components import connected_pieces
+from guiapp.graph.filters import Filters, select
+from guiapp.graph.graph import Graph
+from guiapp.layout.kinds import LayoutKind
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+from guiapp.runtime.text import counted
+from guiapp.runtime.work import Job, Progress
+
+
+def filtered(snapshot: Snapshot, filters: Filters) -> Job[Snapshot]:
+    """The result has no positions if nodes return for which none are known."""
+    state, before = snapshot.state, _nodes(snapshot.state)
+    whole = state.whole.placed(whole_positions(snapshot))
+    scope = Scope(whole, filters, (yield from select(whole, filters))) if filters else None
+    yield Progress("Filtering")
+    graph = whole if scope is None else scope.subset.cut(scope.whole)
+    nodes = np.arange(whole.node_count) if scope is None else scope.subset.nodes
+    positions = graph.positions
+    if positions is None and snapshot.positions is not None and np.isin(nodes, before).all():
+        positions = snapshot.positions[np.searchsorted(before, nodes)]
+    # A cursor in the middle of the timeline is carried over as a partition of its own.
+    if snapshot.cursor < state.history.end:
+        state = state.with_another(
+            replace(state.history.until(snapshot.cursor), name=f"{state.history.name}, partway")
+        )
+    partitions = []
+    for history in state.partitions:
+        yield Progress("Filtering")
+        partitions.append(_carried(history, state, graph, nodes, is_filtered=scope is not None))
+    carried = replace(
+        state,
+        graph=graph,
+        scope=scope,
+        partitions=tuple(partitions),
+        pins=np.flatnonzero(np.isin(nodes, before[state.pins])),
+        fixed=np.flatnonzero(np.isin(nodes, before[state.fixed])),
+        layout=state.layout or (LayoutKind.FORCE_ATLAS_2 if positions is None else None),
+    )
+    return Snapshot(carried, 0, positions)
+
+
+def whole_positions(snapshot: Snapshot) -> Float64s | None:
+    scope = snapshot.state.scope
+    if scope is None or snapshot.positions is None:
+        return snapshot.positions
+    if scope.whole.positions is None:
+        return None
+    positions = scope.whole.positions.copy()
+    positions[scope.subset.nodes] = snapshot.positions
+    return positions
+
+
+def whole_membership(state: State, history: History, membership: Int32s) -> Int32s:
+    """For every node of the whole graph, with −1 where the partition never had one."""
+    if state.scope is None:
+        return membership.copy()
+    nodes, outside = state.scope.subset.nodes, history.outside
+    result = np.full(state.whole.node_count, -1, np.int32) if outside is None else outside.copy()
+    # A community that was wholly set aside must not merge with a new one that has taken its number since.
+    clashing = np.intersect1d(np.setdiff1d(result, result[nodes]), membership)
+    if len(clashing):
+        taken = np.concatenate([result[result >= 0], membership, np.array(history.styles.chosen, np.int32)])
+        moving = np.isin(result, clashing)
+        result[moving] = unused_numbers(taken, len(clashing))[np.searchsorted(clashing, result[moving])]
+    result[nodes] = membership
+    return result
+
+
+def _nodes(state: State) -> Int64s:
+    return np.arange(state.graph.node_count) if state.scope is None else state.scope.subset.nodes
+
+
+def _carried(history: History, state: State, graph: Graph, nodes: Int64s, *, is_filtered: bool) -> History:
+    everyone = whole_membership(state, history, history.result)
+    start = everyone[nodes]
+    if (is_new := start < 0).any():
+        # Nodes that the partition has never seen stay with those of them that they are connected to.
+        pieces = np.unique(
+            connected_pieces(graph.adjacency, is_new.astype(np.int32))[0][is_new], return_inverse=True
+        )[1]
+        taken = np.append(everyone[everyone >= 0], np.array(history.styles.chosen, np.int32))
+        start[is_new] = everyone[nodes[is_new]] = unused_numbers(taken, int(pieces.max()) + 1)[pieces]
+    source = history.source
+    if history.origin is not None or history.edit_count:
+        edits = f" with {counted(history.edit_count, 'edit')}" if history.edit_count else ""
+        where = (
+            f"the graph filtered to {', '.join(state.filters.describe())}"
+            if state.filters
+            else "the whole graph"
+        )
+        source = f"{history.origin.title if history.origin else source}{edits}, carried over from {where}"
+    return History(
+        history.name, start, styles=history.styles, source=source, outside=everyone if is_filtered else None
+    )

@@ -1,0 +1,74 @@
+"""The picture of some of the nodes, in their places or laid out by themselves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from guiapp.document.state import State
+from guiapp.drawing.scene import Scene
+from guiapp.drawing.sizes import Sizes
+from guiapp.graph.filters import Subset
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network
+from guiapp.graph.partition import Partition
+from guiapp.layout.engine import lay_out
+from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order
+from guiapp.runtime.work import Job, Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    nodes: Int64s
+    graph: Graph
+    network: Network
+    positions: Float64s
+    sizes: Sizes
+    is_alone: bool
+    """Whether it has a layout of its own, which is only for looking at."""
+    _partitions: WeakKeyDictionary[Partition, Partition] = field(default_factory=WeakKeyDictionary)
+
+    def members(self, shown: Integers) -> Int64s:
+        return self.nodes[shown]
+
+    def holding(self, nodes: Integers) -> Int64s:
+        places = np.searchsorted(self.nodes, nodes)
+        return places.compress(self.nodes.take(places, mode="clip") == nodes)
+
+    def following(self, positions: Float64s, sizes: Sizes) -> Part:
+        """Where the whole graph's picture has the nodes now."""
+        relative = sizes.relative[self.nodes]
+        ranking = stable_order(np.argsort(sizes.ranking)[self.nodes])
+        return replace(
+            self, positions=positions[self.nodes], sizes=replace(sizes, relative=relative, ranking=ranking)
+        )
+
+    def scene(self, nodes: Scene) -> Scene:
+        if nodes.partition not in self._partitions:
+            self._partitions[nodes.partition] = Partition.of(
+                self.network, nodes.partition.membership[self.nodes]
+            )
+        return replace(
+            nodes,
+            graph=self.graph,
+            partition=self._partitions[nodes.partition],
+            positions=self.positions,
+            sizes=self.sizes,
+            selected=self.holding(nodes.selected),
+            lifted=self.holding(nodes.lifted),
+            pinned=self.holding(nodes.pinned),
+            firmness=None if nodes.firmness is None else nodes.firmness[self.nodes],
+            pieces=None if nodes.pieces is None else nodes.pieces[self.nodes],
+        )
+
+
+def cut_out(state: State, nodes: Int64s, positions: Float64s, sizes: Sizes, *, alone: bool) -> Job[Part]:
+    yield Progress("Choosing the nodes")
+    graph = Subset.among(state.graph, nodes).cut(state.graph)
+    network = Network.of(graph, state.scoring)
+    if not alone:
+        return Part(nodes, graph, network, positions, sizes, False).following(positions, sizes)
+    own = yield from lay_out(network, seed=state.seed)
+    return Part(nodes, graph, network, own, Sizes.of(graph, own), True)

@@ -1,0 +1,36 @@
+"""Says when the canvas shows something other than all the nodes, and offers the way back."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+
+from guiapp.document.workspace import Workspace
+from guiapp.runtime.text import counted
+from guiapp.ui.widgets import configured, plain_label, row
+
+
+class Crumb(QFrame):
+    def __init__(self, canvas: QWidget, workspace: Workspace) -> None:
+        super().__init__(canvas)
+        self.setObjectName("crumb")
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(Qt.CursorShape.ArrowCursor)
+        self._lens, self._document = workspace.lens, workspace.document
+        self.back = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.back.clicked.connect(self._lens.go_back)
+        self.label = plain_label(role="small")
+        self.setLayout(layout := row(self.back, self.label))
+        layout.setContentsMargins(4, 3, 10, 3)
+        self.move(10, 10)
+        for signal in (self._lens.changed, self._document.nodes_changed):
+            signal.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        lens, everyone = self._lens, counted(self._document.graph.node_count, "node")
+        self.back.setText("← Community graph" if lens.goes_back_to_communities else "← Back")
+        if lens.part is None:
+            self.label.setText("Drag one community onto another to merge; double-click to open")
+        else:
+            self.label.setText(f"Showing {len(lens.part.nodes):,} of {everyone}. Q still counts them all.")
+        self.setVisible(lens.can_go_back)
+        self.adjustSize()

@@ -1,0 +1,78 @@
+"""The Graph menu: which graph Q refers to."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from guiapp.document.workspace import Workspace
+from guiapp.graph.columns import weight_choices
+from guiapp.graph.filters import Filters
+from guiapp.ui import help as help_pages
+from guiapp.ui.actions import Command, Menu, add_choices
+from guiapp.ui.files.opening import Opener
+from guiapp.ui.filtering import FilterDialog
+
+
+def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
+    document = workspace.document
+
+    def open_filters() -> None:
+        dialog = window.findChild(FilterDialog) or FilterDialog(window, workspace)
+        dialog.show()
+        dialog.raise_()
+
+    def flip_largest() -> None:
+        filters = document.state.filters
+        workspace.set_filters(replace(filters, largest_component=not filters.largest_component))
+
+    def is_filtered() -> bool:
+        return bool(document.state.filters)
+
+    def fill_weights(menu: QMenu) -> None:
+        choices = [
+            (name, partial(workspace.switch, weighted=True, weight=name))
+            for name in weight_choices(document.graph)
+        ]
+        add_choices(menu, choices, document.graph.rows.weight_name)
+
+    entries: list[Command | Menu | None] = [
+        Command(
+            "filter",
+            "&Filter…",
+            open_filters,
+            ("Ctrl+Shift+F",),
+            "filter",
+            checked=is_filtered,
+            short_text="Filter",
+        ),
+        Command(
+            "largest-component",
+            "Keep the &Largest Component",
+            flip_largest,
+            checked=lambda: document.state.filters.largest_component,
+        ),
+        Command(
+            "unfilter", "&Remove the Filters", partial(workspace.set_filters, Filters()), enabled=is_filtered
+        ),
+        None,
+        Command(
+            "weights",
+            "Use W&eights",
+            lambda: workspace.switch(weighted=not workspace.scoring.weighted),
+            enabled=lambda: document.graph.weighted,
+            checked=lambda: workspace.scoring.weighted and document.graph.weighted,
+        ),
+        Menu("weight-column", "Weight C&olumn", fill=fill_weights),
+        Command(
+            "direction",
+            "Use &Direction",
+            lambda: workspace.switch(directed=not workspace.scoring.directed),
+            enabled=lambda: document.graph.has_direction,
+            checked=lambda: workspace.scoring.directed and document.graph.has_direction,
+        ),
+        None,
+        Command("join-nodes", "Join a &Node Table…", opener.choose_node_table),
+        Command("about-graph", "About This &Graph", partial(help_pages.show_graph_facts, window, workspace)),
+    ]
+    return Menu("graph", "&Graph", entries)
