@@ -49,7 +49,8 @@ def q_of(puzzle, membership):
 def test_each_target_lies_above_the_start_and_within_reach_of_the_colours(number):
     for puzzle in built_in(number):
         start = puzzle.start.partition.membership
-        assert q_of(puzzle, start) < puzzle.target <= q_of(puzzle, puzzle.solution) + 1e-12
+        assert q_of(puzzle, start) - 1e-12 < puzzle.target < q_of(puzzle, puzzle.solution) + 1e-12
+        assert not puzzle.is_solved_by(puzzle.start.partition)
         assert max(start.max(), puzzle.solution.max()) < (puzzle.stage.colours or 30)
         assert not re.search("[{}]", puzzle.stage.text + puzzle.stage.hint + puzzle.stage.closing)
 

@@ -61,7 +61,8 @@ def test_each_lesson_can_be_played_to_its_target(user, number):
         puzzle = teacher.session.puzzle
         assert user.text("lesson-text") == puzzle.stage.text
         assert user.text("lesson-progress").startswith("0 moves")
-        assert user.true_q() < user.document.rules.target == puzzle.target
+        assert user.true_q() - 1e-12 < user.document.rules.target == puzzle.target
+        assert not teacher.session.is_over
         size = user.canvas.size()
         play_to_the_target(user)
         user.wait()

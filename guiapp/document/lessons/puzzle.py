@@ -151,4 +151,4 @@ def _outcome(trial: Trial, graph: Graph, figures: Figures, seed: int) -> Job[Out
         raise CoterieError(
             f"'split' names the node '{trial.split}', which the graph does not have."
         ) from None
-    return Outcome(trial, shown and shown.membership, node, figures.fill(trial.note))
+    return Outcome(trial, None if shown is None else shown.membership, node, figures.fill(trial.note))

@@ -48,8 +48,8 @@ class Session(QObject):
             return stage.closing or stage.text
         if not self._is_scored_as_set:
             return (
-                f"The target holds at resolution {stage.resolution:g}, with weights and direction as they were. "
-                "Undo your change to them, or restart."
+                f"The target holds at resolution {stage.resolution:g}, with weights and direction "
+                "unchanged. Undo your change, or restart."
             )
         return stage.text
 

@@ -42,9 +42,9 @@ def by_community(partition: Partition, resolution: float) -> list[Box]:
     if len(communities) > _MOST_ADDENDS:
         products[2:] = [upright("…"), _product(partition, int(communities[-1]))]
     numbers = beside(
-        fraction(format_amount(partition.terms.inside * network.total), format_amount(network.total)),
+        fraction(_amount(partition.terms.inside, network.total), _amount(1, network.total)),
         *_less(resolution),
-        fraction(_added(products), _squared(format_amount(matrix_total(network)))),
+        fraction(_added(products), _squared(_amount(1, matrix_total(network)))),
     )
     return _equation(symbols, numbers, _difference(network, *partition.terms, resolution))
 
@@ -53,11 +53,11 @@ def of_community(partition: Partition, community: int, resolution: float) -> Box
     network, total = partition.network, matrix_total(partition.network)
     inner, share = partition.inner[community], partition.shares(resolution)[community]
     if network.directed:
-        chance = fraction(_product(partition, community), _squared(format_amount(total)))
+        chance = fraction(_product(partition, community), _squared(_amount(1, total)))
     else:
-        ratio = fraction(format_amount(partition.outs[community] * total), format_amount(total))
+        ratio = fraction(_amount(partition.outs[community], total), _amount(1, total))
         chance = _squared(bracketed("()", ratio))
-    inside = fraction(format_amount(inner * network.total), format_amount(network.total))
+    inside = fraction(_amount(inner, network.total), _amount(1, network.total))
     return beside(inside, *_less(resolution), chance, operator("="), _result(network, share))
 
 
@@ -71,26 +71,27 @@ def by_pair(partition: Partition, resolution: float) -> list[Box]:
         space(0.1),
         beside(variable("δ"), "(", variable("c", "i"), ", ", variable("c", "j"), ")"),
     )
-    sums = beside(format_amount(inside * total), *_less(resolution), format_amount(expected * total))
+    sums = beside(_amount(inside, total), *_less(resolution), _amount(expected, total))
     result = _result(network, partition.terms.modularity(resolution))
-    return _equation(symbols, beside(fraction(sums, format_amount(total)), operator("="), result))
+    return _equation(symbols, beside(fraction(sums, _amount(1, total)), operator("="), result))
 
 
 def of_cell(matrix: SortedMatrix, row: int, column: int) -> Box:
     """One entry of the modularity matrix, or the sum of those in a pair of bins."""
     total = matrix_total(matrix.partition.network)
-    observed, out, in_, term = (
-        format_amount(abs(each) * total)
-        for each in (
-            matrix.observed[row, column],
-            matrix.outs[row],
-            matrix.ins[column],
-            matrix.terms[row, column],
-        )
+    observed, out, in_ = (
+        _amount(each, total) for each in (matrix.observed[row, column], matrix.outs[row], matrix.ins[column])
     )
-    chance = fraction(beside(out, operator("×"), in_), format_amount(total))
+    term = format_amount(abs(matrix.terms[row, column]) * total)
+    chance = fraction(beside(out, operator("×"), in_), _amount(1, total))
     sign = MINUS if matrix.terms[row, column] < 0 and term != "0" else ""
     return beside(observed, *_less(matrix.resolution), chance, operator("="), upright(sign + term, bold=True))
+
+
+def _amount(share: float, total: float) -> str:
+    """Part of a total, with enough digits for the working to give the Q shown."""
+    amount = round(share, 14) * total
+    return f"{amount:z,.5g}" if amount < 99_999 else format_amount(amount)
 
 
 def _pair_symbols(network: Network) -> Box:
@@ -117,7 +118,7 @@ def _squared(base: Part) -> Box:
 
 def _product(partition: Partition, community: int) -> Box:
     total = matrix_total(partition.network)
-    out, in_ = (format_amount(each[community] * total) for each in (partition.outs, partition.ins))
+    out, in_ = (_amount(each[community], total) for each in (partition.outs, partition.ins))
     return beside(out, "×", in_) if partition.network.directed else _squared(out)
 
 

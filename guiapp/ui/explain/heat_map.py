@@ -89,6 +89,10 @@ class HeatMap(pg.GraphicsView):  # type: ignore[misc]
             return True
         return bool(super().event(event))
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        # The scene has no tooltip, and would answer a request for one by hiding the cell's.
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS and self._count:
             moved = np.add(self.cell, _STEPS[event.key()]) if self.cell else np.zeros(2, int)
@@ -118,8 +122,8 @@ class HeatMap(pg.GraphicsView):  # type: ignore[misc]
 def _shades(values: Float64s, theme: Theme) -> np.ndarray:
     """One scale for both signs. A root, and a top below the very largest, keep small values visible."""
     sizes = np.abs(values)
-    positive = values[values > 0]
-    top = float(np.quantile(positive, 0.95)) if len(positive) else float(sizes.max()) or 1.0
+    sides = [side for side in (sizes[values > 0], sizes[values < 0]) if len(side)]
+    top = max((np.quantile(side, 0.98) for side in sides), default=1.0)
     strength = np.minimum(sizes / top, 1)[..., None] ** 0.6
     ink = _channels(np.where(values > 0, theme.accent, theme.loss))
     paper = _channels(np.array(theme.canvas))

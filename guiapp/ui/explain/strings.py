@@ -14,7 +14,7 @@ from guiapp.graph.experiment import DRAWS, Draws, tally
 from guiapp.graph.network import Network
 from guiapp.graph.partition import Partition, Terms
 from guiapp.runtime.arrays import Float64s
-from guiapp.runtime.text import UNDEFINED, counted, format_q
+from guiapp.runtime.text import counted, format_q
 from guiapp.ui.explain.bag import SECONDS, STRINGS_IN_VIEW, Bag, Colours, Moment
 from guiapp.ui.explain.page import Page, paragraph
 from guiapp.ui.look import Look
@@ -133,8 +133,8 @@ class StringsPage(Page):
         )
         for title, figure, (text, estimate, value) in zip(self._titles, self._figures, rows, strict=True):
             title.setText(text)
-            so_far = format_q(estimate[0], 3) if len(estimate) else UNDEFINED
-            figure.setText(f"{so_far} → {format_q(value, 3)}")
+            so_far = f"{format_q(estimate[0], 3)} " if len(estimate) else ""
+            figure.setText(f"{so_far}→ {format_q(value, 3)}")
 
 
 class _Tallies(pg.PlotWidget):  # type: ignore[misc]

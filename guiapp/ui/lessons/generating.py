@@ -56,6 +56,7 @@ class GeneratorDialog(QDialog):
     def __init__(self, window: QWidget, generator: Generator, values: Values) -> None:
         super().__init__(window)
         self._generator = generator
+        self.setObjectName("generator")
         self.setWindowTitle(generator.title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFixedWidth(380)
@@ -75,7 +76,8 @@ class GeneratorDialog(QDialog):
             field = self.fields[parameter.name]
             form.addRow(parameter.label, field)
             field.textChanged.connect(self._check)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox()
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self.generate = buttons.addButton("Generate", QDialogButtonBox.ButtonRole.AcceptRole)
         self.generate.setDefault(True)
         buttons.accepted.connect(self.accept)
