@@ -40,7 +40,8 @@ class Match:
         return int(len(self.rows) - self.rows.null_count)
 
     def columns(self) -> Columns:
-        return self.table.attributes(self.key, self.rows)
+        columns = self.table.attributes(self.key, self.rows)
+        return {name: column for name, column in columns.items() if name != self.table.row_numbers}
 
     def strangers(self) -> pa.Array:
         """The ids that are not in the graph."""
@@ -148,6 +149,11 @@ def _with_header_decided(grid: Grid, names: pa.Array) -> Table:
 
 def _matches(table: Table, names: pa.Array) -> Iterator[Match]:
     named_ids = id_columns(table.names)
+    if table.row_numbers and not named_ids:
+        # Row numbers match numbered nodes too, but not each with its own.
+        second = trimmed(as_text(table.columns[table.names[1]]))
+        if pc.is_in(second.unique(), names).true_count == len(second):
+            named_ids = table.names[1:2]
     for key in dict.fromkeys([*named_ids, *table.names[:20]]):
         ids = trimmed(as_text(table.columns[key]))
         # A column that is not called an id, and is not the first, has to look like one.

@@ -66,6 +66,27 @@ def test_binary_tables_and_numbered_nodes(tmp_path):
         assert find_partition(graph, str(tmp_path / name)).membership.tolist() == [0, 1, 1]
 
 
+def test_row_numbers_are_ids_only_where_no_other_column_is(read, saved):
+    graph = read("0 1\n1 2\n")
+    shuffled = saved(",member,side\n0,2,5\n1,0,4\n2,1,4\n", "sides.csv")
+    assert attribute(join_node_table(graph, shuffled), "side") == {"0": 4, "1": 4, "2": 5}
+    assert read_partition(graph, shuffled).membership.tolist() == [0, 0, 1]
+    assert read_partition(graph, saved(",group,age\n0,1,7\n1,0,8\n2,0,9\n")).membership.tolist() == [1, 0, 0]
+
+
+def test_the_index_that_pandas_leaves_in_parquet(read, tmp_path):
+    path = tmp_path / "table.parquet"
+    pyarrow.parquet.write_table(
+        pa.table({"giver": ["a", "b"], "taker": ["b", "c"], "__index_level_0__": [7, 3]}), path
+    )
+    graph = read(path)
+    assert (graph.names, dict(graph.rows.attributes)) == (["a", "b", "c"], {})
+    pyarrow.parquet.write_table(
+        pa.table({"group": [1, 0, 0], "age": [7, 8, 9], "__index_level_0__": list("cba")}), path
+    )
+    assert read_partition(graph, path).membership.tolist() == [0, 0, 1]
+
+
 def test_text_values_name_the_communities(path_of_four, saved):
     found = read_partition(path_of_four, saved("a,Team 10\nb,Team 10\nc,team 9\nd,team 9\n"))
     assert (found.membership.tolist(), found.names) == ([1, 1, 0, 0], {0: "team 9", 1: "Team 10"})

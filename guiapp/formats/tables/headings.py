@@ -40,6 +40,11 @@ _OTHER_HEADINGS = re.compile(
 )
 
 
+def heads_row_numbers(cell: str) -> bool:
+    """Whether a cell is what pandas and R write above their row numbers."""
+    return bool(re.fullmatch(r"(?i)|unnamed: 0|index|row|edge[ _]?id|\.\.\.1", cell))
+
+
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 

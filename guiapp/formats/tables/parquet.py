@@ -12,6 +12,8 @@ from guiapp.formats.values import as_text, trimmed
 from guiapp.graph.columns import is_numeric
 from guiapp.runtime.work import Job
 
+_INDEX = "__index_level_"
+
 
 def parquet_grid(source: Source, whole: bool = True) -> Job[Grid]:
     content = yield from source.content()
@@ -22,9 +24,8 @@ def parquet_grid(source: Source, whole: bool = True) -> Job[Grid]:
         limits.BYTES.check(
             sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups))
         )
-        names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-        if len(names) < 2:
-            names = file.schema_arrow.names
+        # pandas puts an index without a name last. In its other formats that comes first, with no heading.
+        names = sorted(file.schema_arrow.names, key=lambda name: not name.startswith(_INDEX))
         parts: list[list[pa.Array]] = []
         count = size = 0
         for batch in file.iter_batches(20_000 if whole else SAMPLE_ROWS, columns=names):
@@ -38,6 +39,8 @@ def parquet_grid(source: Source, whole: bool = True) -> Job[Grid]:
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise FileProblem("The Parquet file is damaged or cut short. Export it again.") from error
     columns = [pa.concat_arrays(chunks) for chunks in zip(*parts, strict=True)]
+    if sum(name.startswith(_INDEX) for name in names) == 1:
+        names[0] = ""
     return Grid(columns, np.arange(1, count + 1), header=names, whole=count == metadata.num_rows)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -26,8 +25,6 @@ from guiapp.formats.values import TEXT, decimal_marks, matches
 
 _THOUSANDS = r"^-?[1-9]\d{0,2}[.,]\d{3}$"
 _ARROWS = {"-", "--", "->", "<->", "=>", "–", "—", "→", "↔"}
-_ROW_NUMBERS = re.compile(r"(?i)|unnamed: 0|index|row|edge[ _]?id|\.\.\.1")
-"""What pandas and R write above their row numbers."""
 
 
 @dataclass
@@ -124,12 +121,9 @@ def _choose_ends(plan: Plan, options: ReadOptions, named_ends: tuple[int, int] |
 
 
 def _filler(table: Table) -> str | None:
-    if len(table.names) < 3:
-        return None
-    first, second = table.names[:2]
-    if table.headings is None:
-        return second if set(table.sample(second)) <= _ARROWS else None
-    return first if _ROW_NUMBERS.fullmatch(table.headings[first]) and table.counts_rows(first) else None
+    if table.headings is None and len(table.names) > 2 and set(table.sample(table.names[1])) <= _ARROWS:
+        return table.names[1]
+    return table.row_numbers
 
 
 def _choose_weight(plan: Plan, options: ReadOptions) -> None:
