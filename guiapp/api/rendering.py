@@ -41,6 +41,8 @@ class Rendering:
 
     def export(self, snapshot: Snapshot, regions: bool, labels: bool) -> Job[None]:
         if not film.is_film(self.path):
+            chosen = snapshot.state.appearance
+            regions, labels = regions and chosen.regions, labels and chosen.labels
             return export_snapshot(
                 snapshot, self.path, self.paper, self.theme, regions=regions, labels=labels
             )

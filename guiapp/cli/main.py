@@ -1,11 +1,12 @@
 """The entry point."""
 
+import gc
 import importlib
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from guiapp.cli.arguments import COMMANDS, parse
@@ -26,10 +27,11 @@ def main(words: Sequence[str] | None = None) -> int:
 
             open_window(arguments)
         else:
-            from guiapp.cli.session import Session
+            with _without_collections() if words is None else nullcontext():
+                from guiapp.cli.session import Session
 
+                home = importlib.import_module(f"guiapp.cli.{COMMANDS[arguments.command].module}")
             _check_output(arguments)
-            home = importlib.import_module(f"guiapp.cli.{COMMANDS[arguments.command].module}")
             getattr(home, arguments.command)(Session(arguments, terminal), arguments)
     except CoterieError as error:
         terminal.note(f"coterie: {error}")
@@ -40,6 +42,17 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """What imports make lasts as long as the process, so the collector need not walk it, now or at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _check_output(arguments: Namespace) -> None:

@@ -39,6 +39,11 @@ class Session:
             self.project = self.run(storage.load(arguments.file, options, partial(settings, arguments)))
             kept = self.project.state
             self.graph, self.scoring, self.seed = kept.graph, kept.scoring, kept.seed
+            if kept.scope is not None:
+                terminal.note(
+                    f"The project's filters leave {self.graph.node_count:,} of {kept.whole.node_count:,} "
+                    f"nodes and {self.graph.edge_count:,} of {kept.whole.edge_count:,} edges."
+                )
         else:
             self.graph = self.run(read_graph(arguments.file, options))
             self.scoring, self.seed = settings(arguments, Scoring(), 0)

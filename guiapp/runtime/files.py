@@ -1,7 +1,6 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,7 +18,7 @@ def check_folder(path: Path) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path beside `path`; when the block succeeds, sync it and rename it into place."""
     target = path.resolve()
-    temporary = target.with_name(f".coterie-{secrets.token_hex(6)}.tmp")
+    temporary = target.with_name(f".coterie-{os.urandom(6).hex()}.tmp")
     try:
         if target.exists() and not target.is_file():
             raise CoterieError(f"Could not write {path}: it is not an ordinary file. Choose another name.")

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -60,3 +63,13 @@ def test_refusals_open_no_window(show, shuffled, tmp_path):
     with pytest.raises(guiapp.CoterieError, match="Leave one out"):
         guiapp.export_image(shuffled, tmp_path / "out.png", "club", method="leiden")
     assert not any(widget.isVisible() for widget in QApplication.topLevelWidgets())
+
+
+def test_the_examples_in_the_manual(show, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    names = {"show": show}
+    for example in re.findall(r"(?s)```python\n(.*?)```", manual):
+        exec(example.replace("guiapp.show(", "show("), names)
+    assert np.array_equal(names["edited"], names["found"].membership)
+    assert [name for name in guiapp.__all__ if name != "Communities" and name not in manual] == []

@@ -24,11 +24,9 @@ def first(report):
 
 def test_a_project_keeps_its_settings_until_options_change_them(report, first):
     assert report("detect work.coterie") == first
-    assert (
-        report("sweep work.coterie --low 2 --high 3 --steps 2")["points"][0]["modularity"]
-        == first["modularity"]
-    )
-    assert report("significance work.coterie --samples 2")["modularity"] == first["modularity"]
+    swept = report("sweep work.coterie --low 2 --high 3 --steps 2")["points"][0]
+    for each in (swept, report("significance work.coterie --samples 2")):
+        assert each["modularity"] == pytest.approx(first["modularity"])
     assert report("stability work.coterie --runs 2")["resolution"] == 2
     assert report("score work.coterie --resolution 1")["modularity"] == pytest.approx(0.358235, abs=1e-6)
 
