@@ -26,8 +26,9 @@ class Proof:
         self._apart = np.outer(pinned, pinned) & ~np.eye(len(gains), dtype=bool)
         self._attracts = (self._gains > 0) & ~self._apart
         self.labels = labels
-        self.value = self._value_of(labels)
+        self.value = self.value_of(labels)
         self.bound = self._ceiling = float(self._gains[self._attracts].sum()) / 2
+        self._offer(np.arange(len(gains)))
 
     @property
     def is_complete(self) -> bool:
@@ -88,11 +89,11 @@ class Proof:
         return divmod(int(stakes.argmax()), len(stakes)) if stakes.any() else None
 
     def _offer(self, labels: Integers) -> None:
-        value = self._value_of(labels)
+        value = self.value_of(labels)
         if not self._is_beaten(value):
             self.labels, self.value = labels, value
 
-    def _value_of(self, labels: Integers) -> float:
+    def value_of(self, labels: Integers) -> float:
         together = labels[:, None] == labels
         return -np.inf if (together & self._apart).any() else float(self._gains[together].sum()) / 2
 

@@ -36,6 +36,8 @@ class Climber:
     """True for Leiden, which collapses the refined pieces of communities. Louvain collapses them whole."""
     slots_visited_in_full: int = 0
     """On a larger level, each later pass visits only the units whose neighbours have moved."""
+    hubs_wait: bool = False
+    """Whether those larger levels visit hubs last. Q then varies far less from seed to seed."""
 
     def climb(self, units: UnitGraph, membership: UInt32s) -> Generator[LevelStart | Batch, None, UInt32s]:
         """One round, from a membership up to the level at which every unit is alone.
@@ -45,9 +47,9 @@ class Climber:
         unit_of_node = np.arange(len(units), dtype=np.uint32)
         start, survivors = compact(membership)
         while True:
-            order = self._shuffled(len(units))
-            movable = order if units.pinned is None else order[~units.pinned[order]]
             in_full = len(units.neighbours) <= self.slots_visited_in_full
+            order = self._order(units, self.hubs_wait and not in_full)
+            movable = order if units.pinned is None else order[~units.pinned[order]]
             yield LevelStart(unit_of_node, start, survivors, movable if in_full else None)
             mover = Mover(units, start, len(survivors))
             yield from self._passes(mover, movable, in_full)
@@ -69,21 +71,23 @@ class Climber:
         pass_number, moved = 0, True
         while moved:
             pass_number, moved = pass_number + 1, False
-            for moves in mover.improve(order, self.resolution):
+            for moves in mover.improve(order if in_full or pass_number == 1 else None, self.resolution):
                 moved |= len(moves.units) > 0
                 yield Batch(moves, pass_number, mover.community_count)
-            if not in_full:
-                order = mover.unsettled
 
-    def _shuffled(self, count: int) -> UInt32s:
-        """Several times faster than numpy's own permutation."""
-        order = np.empty(count, np.uint32)
-        _shuffle(self.random.random(count), order)
-        return order
+    def _order(self, units: UnitGraph, hubs_wait: bool) -> UInt32s:
+        order = np.empty(len(units), np.uint32)
+        _shuffle(self.random.random(len(units)), order)
+        if not hubs_wait:
+            return order
+        # Only roughly by degree: sorting exactly would lower Q.
+        doublings = np.frexp(np.diff(units.offsets).astype(np.float32) + 1)[1].astype(np.uint8)
+        return order.take(np.argsort(doublings.take(order), kind="stable"))
 
 
 @kernel
 def _shuffle(draws: Float64s, order: Out[UInt32s]) -> None:
+    """Several times faster than numpy's own permutation."""
     for place in range(len(order)):
         other = np.uint64(draws[place] * (place + 1))
         order[place] = order[other]

@@ -19,7 +19,7 @@ from guiapp.communities.units import UnitGraph, compact
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.components import connected_pieces
 from guiapp.graph.partition import Partition
-from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, Rows, UInt32s, stable_order, sums_by
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, Rows, UInt32s, stable_order
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
@@ -37,16 +37,18 @@ class _Components:
         self._adjacency = Adjacency(units.offsets, units.neighbours, np.empty(0, np.uint32))
         self._pinned = np.zeros(len(units), bool) if units.pinned is None else units.pinned
         self._outs, self._ins = units.outs / units.total, units.ins / units.total
-        components, count = connected_pieces(self._adjacency)
+        components, _ = connected_pieces(self._adjacency)
         self.sizes = np.bincount(components)
         self._members, self._ends = stable_order(components), np.cumsum(self.sizes)
 
+    def ceiling(self) -> float:
+        """The gain over all units alone if every pair that attracts could be together, and no other."""
+        units = self._units
         slots, owners = self._adjacency.slots_of(np.arange(len(units)))
         others = units.neighbours[slots]
         gains = units.weights[slots] / units.total - self._chance(owners, others)
         attracting = np.where(self._pinned[owners] & self._pinned[others], 0, np.maximum(gains, 0))
-        self.ceilings = sums_by(components[owners], attracting, count) / 2
-        """What each component would gain if every pair that attracts could be together, and no other."""
+        return float(attracting.sum()) / 2
 
     def members(self, component: int) -> Int64s:
         return self._members[self._ends[component] - self.sizes[component] : self._ends[component]]
@@ -57,7 +59,7 @@ class _Components:
         slots, owners = self._adjacency.slots_of(members)
         pairs = np.searchsorted(members, owners), np.searchsorted(members, units.neighbours[slots])
         gains[pairs] += units.weights[slots] / units.total
-        return Proof(gains, self._pinned[members], labels[members])
+        return Proof(gains, self._pinned[members], labels)
 
     def _chance(self, firsts: Integers, seconds: Integers) -> Float64s:
         outs, ins = self._outs, self._ins
@@ -77,7 +79,7 @@ def prove(
         )
     unit_of_node = components.unit_of_node
     alone = Partition.of(problem.network, unit_of_node).terms.modularity(problem.resolution)
-    bound = alone + float(components.ceilings.sum())
+    bound = alone + components.ceiling()
     found = yield from _searched(problem, effort, threaded, bound, began + _SHARE_OF_TIME_SEARCHING * seconds)
 
     labels = np.empty(int(unit_of_node.max()) + 1, np.int32)
@@ -85,8 +87,10 @@ def prove(
     modularity, proved = found.modularity, True
     for component in np.argsort(components.sizes, kind="stable")[np.count_nonzero(components.sizes == 1) :]:
         members = components.members(component)
-        proof = components.proof(members, labels)
-        others_bound, others_value, kept = bound - proof.bound, modularity - proof.value, proof.labels
+        kept = labels[members]
+        proof = components.proof(members, kept)
+        others_bound, others_value = bound - proof.bound, modularity - proof.value_of(kept)
+        # The step added at the end reports a proof that needed no work.
         for _ in chain(proof.work(), [None]):
             if proof.labels is not kept:
                 kept, labels = proof.labels, labels.copy()

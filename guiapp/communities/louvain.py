@@ -40,7 +40,7 @@ def run_recorded(problem: Problem, method: Method, threaded: bool = True) -> Job
     """Louvain or Leiden."""
     nodes, refines = UnitGraph.of(problem.network, problem.pinned, threaded), method == Method.LEIDEN
     random = np.random.default_rng(problem.seed)
-    climber = Climber(problem.resolution, random, refines, _SLOTS_OF_A_SMALL_GRAPH)
+    climber = Climber(problem.resolution, random, refines, _SLOTS_OF_A_SMALL_GRAPH, hubs_wait=refines)
     recorder = Recorder(problem)
     membership, made = problem.first_numbers.view(np.uint32), 0
     for round_number in count(1):

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from guiapp.communities.best import search
+from guiapp.communities.exact import prove
 from guiapp.communities.kinds import Method
 from guiapp.communities.louvain import run_recorded
 from guiapp.communities.problem import Found, Problem, numbered_by_size
@@ -59,12 +61,8 @@ def _find(
     if time_limit is not None and not time_limit > 0:
         raise CoterieError(f"The time limit must be a number of seconds above 0, not {time_limit}.")
     if method == Method.BEST:
-        from guiapp.communities.best import search
-
         return (yield from search(problem, effort, threaded))
     if method == Method.EXACT:
-        from guiapp.communities.exact import prove
-
         return (yield from prove(problem, effort, time_limit, threaded))
     return (yield from run_recorded(problem, method, threaded))
 

@@ -27,20 +27,26 @@ class Mover:
         self._width = 3 if units.directed else 2
         self._table = self._totals(start, community_count + _SPARE_COMMUNITIES)
         self._candidates, self._links = np.empty(units.widest, np.uint32), np.empty(units.widest)
-        self._room = Moves.room_for(len(units))
-        self.unsettled = np.empty(0, np.uint32)
-        """After a pass: the units that a neighbour's move has given reason to look again."""
+        # A pinned unit is never visited, so it seems to be waiting for ever and is never queued.
+        self._waiting = np.ones(len(units), np.uint8)
+        self._unsettled = np.empty(0, np.uint32)
 
-    def improve(self, order: UInt32s, resolution: float) -> Iterator[Moves]:
-        """One pass over the given units, in batches of bounded work."""
+    def improve(self, order: UInt32s | None, resolution: float) -> Iterator[Moves]:
+        """One pass, in batches of bounded work.
+
+        `order` lists every unit that may move. Without it, the pass visits only those that a neighbour's
+        move in the last pass has given reason to look again.
+        """
+        if order is None:
+            order = self._unsettled
+        else:
+            self._waiting.fill(1)
         units, visited, queued = self.units, 0, 0
-        # A pinned unit seems to be waiting already, so it is never queued.
-        waiting = np.zeros(len(units), np.uint8) if units.pinned is None else units.pinned.astype(np.uint8)
-        waiting[order] = 1
         queue = np.empty(len(units) + 1, np.uint32)
         while visited < len(order):
             if self.community_count * self._width == len(self._table):
                 self._table = np.append(self._table, np.zeros_like(self._table))
+            room = Moves.room_for(len(order) - visited)
             seen, made, queued, self.community_count = _visit(
                 units.offsets,
                 units.neighbours,
@@ -52,18 +58,18 @@ class Mover:
                 order[visited:],
                 self.communities,
                 self.community_count,
-                waiting,
+                self._waiting,
                 queue,
                 queued,
                 self._table,
                 self._width,
                 self._candidates,
                 self._links,
-                *self._room,
+                *room,
             )
             visited += seen
-            yield self._room.first(made)
-        self.unsettled = queue[:queued]
+            yield room.first(made)
+        self._unsettled = queue[:queued]
 
     def refined(self, order: UInt32s, resolution: float) -> UInt32s:
         """Leiden's refinement: each unit's piece, which is connected and lies within one community."""
@@ -119,7 +125,10 @@ class Mover:
 def _chance(table: Float64s, width: int, community: int, out_share: float, in_share: float) -> float:
     """The weight expected between a unit and a community. Without direction, the two columns are one."""
     row = np.uint64(community * width)
-    expected: float = out_share * table[row + np.uint64(width - 1)] + in_share * table[row + np.uint64(1)]
+    if width == 2:
+        expected: float = 2 * out_share * table[row + np.uint64(1)]
+    else:
+        expected = out_share * table[row + np.uint64(2)] + in_share * table[row + np.uint64(1)]
     return expected
 
 

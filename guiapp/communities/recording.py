@@ -31,7 +31,7 @@ class Recorder:
         self._level = Level(
             event.unit_of_node,
             event.start,
-            self._numbers[event.survivors],
+            self._numbers.take(event.survivors),
             Moves.room_for(0),
             (),
             order=event.order,

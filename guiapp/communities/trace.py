@@ -33,7 +33,7 @@ class Moves(NamedTuple):
         return cls(*map(np.concatenate, zip(*batches, strict=True)))
 
     def first(self, count: int) -> Moves:
-        columns: list[Any] = [column[:count].copy() for column in self]
+        columns: list[Any] = [column[:count] for column in self]
         return Moves(*columns)
 
 
@@ -151,14 +151,14 @@ class Trace:
 
     def renumbered(self, survivors: Integers, numbers: Integers, reserved: Iterable[int] = ()) -> Trace:
         """Give the final communities new numbers from the start. The others take the lowest ones left."""
-        in_use = np.concatenate([self.first_numbers, *(level.numbers for level in self.levels)])
-        mapping = np.full(int(in_use.max(initial=-1)) + 1, -1, np.int32)
-        mapping[in_use] = -2
+        in_use = [self.first_numbers, *(level.numbers for level in self.levels)]
+        mapping = np.full(max(int(each.max(initial=-1)) for each in in_use) + 1, -1, np.int32)
         mapping[survivors] = numbers
-        passing = np.flatnonzero(mapping == -2)
-        mapping[passing] = unused_numbers(np.append(numbers, np.fromiter(reserved, int)), len(passing))
-        levels = tuple(replace(level, numbers=mapping[level.numbers]) for level in self.levels)
-        return replace(self, levels=levels, first_numbers=mapping[self.first_numbers])
+        passing = mapping < 0
+        taken = np.append(numbers, np.fromiter(reserved, int))
+        mapping[passing] = unused_numbers(taken, int(np.count_nonzero(passing)))
+        levels = tuple(replace(level, numbers=mapping.take(level.numbers)) for level in self.levels)
+        return replace(self, levels=levels, first_numbers=mapping.take(self.first_numbers))
 
     def reordered(self, order: Integers) -> Trace:
         """The same run for a caller who lists the nodes in another order. It cannot be rescored."""
