@@ -29,6 +29,7 @@ SWAPS_PER_EDGE = 5
 FEWEST_ATTEMPTS_PER_EDGE = 10
 MOST_ATTEMPTS_PER_EDGE = 100
 _ATTEMPTS_PER_CALL = 100_000
+_MATRIX_ALLOWANCE = 2  # it may be 2² times the size of the hash table
 _EMPTY = -1
 _LOW_BITS = 2**31 - 1
 
@@ -109,15 +110,27 @@ def _swap_ends(ends: Int32s, directed: bool, attempts: int, random: np.random.Ge
     """Rewire sorted pairs in place, and count the moves made. Without direction the lower end stays first."""
     if len(ends) < 2:
         return 0
-    bits = min((3 * len(ends)).bit_length(), 31)
-    table, made = np.full(2**bits, _EMPTY), 0
-    _fill(table, 31 - bits, ends)
+    (table, shift), made = _table_of(ends), 0
     sources = np.ascontiguousarray(ends[:, 0])
     for done in range(0, attempts, _ATTEMPTS_PER_CALL):
         yield Progress("Rewiring")
         picks = random.integers(2 * len(ends), size=2 * min(_ATTEMPTS_PER_CALL, attempts - done), dtype="u4")
-        made += _attempt(table, 31 - bits, ends, sources, directed, picks)
+        made += _attempt(table, shift, ends, sources, directed, picks)
     return made
+
+
+def _table_of(ends: Int32s) -> tuple[Int64s, int]:
+    """The set of edges: a hash table or, where that takes little more room, a much faster matrix of bits.
+
+    The shift brings a hash into range. For a matrix it is negative, and the width is 2 to the power −shift.
+    """
+    hash_bits, row_bits = min((3 * len(ends)).bit_length(), 31), max(int(ends.max()).bit_length(), 3)
+    if 2 * row_bits - 5 <= hash_bits + _MATRIX_ALLOWANCE:
+        table, shift = np.zeros(2 ** (2 * row_bits - 5), np.int64), -row_bits
+    else:
+        table, shift = np.full(2**hash_bits, _EMPTY), 31 - hash_bits
+    _fill(table, shift, ends)
+    return table, shift
 
 
 @helper
@@ -129,8 +142,15 @@ def _key(source: int, target: int, directed: bool) -> int:
 
 @helper
 def _home(key: int, shift: int) -> int:
-    """Multiplicative hashing, with factors small enough that nothing overflows."""
+    """The matrix has 32 bits to a word. The hash's factors are small enough that nothing overflows."""
+    if shift < 0:
+        return ((key >> 31 << -shift) | (key & _LOW_BITS)) >> 5
     return (((key >> 31) * 1327217885 + (key & _LOW_BITS) * 1621087961) & _LOW_BITS) >> shift
+
+
+@helper
+def _bit(key: int, shift: int) -> int:
+    return 1 << (((key >> 31 << -shift) | key) & 31)
 
 
 @helper
@@ -144,14 +164,26 @@ def _find(table: Int64s, shift: int, key: int) -> int:
 
 @helper
 def _has(table: Int64s, shift: int, key: int) -> bool:
+    if shift < 0:
+        return bool(table[np.uint64(_home(key, shift))] & _bit(key, shift))
     return bool(table[np.uint64(_find(table, shift, key))] == key)
 
 
 @helper
-def _set_edge(table: Int64s, shift: int, ends: Int32s, edge: int, key: int) -> None:
-    """Later entries close up over the edge's old key, so that no search stops short of them."""
-    mask = len(table) - 1
-    hole = _find(table, shift, _key(int(ends[edge, 0]), int(ends[edge, 1]), True))
+def _add(table: Int64s, shift: int, key: int) -> None:
+    if shift < 0:
+        table[np.uint64(_home(key, shift))] |= _bit(key, shift)
+    else:
+        table[np.uint64(_find(table, shift, key))] = key
+
+
+@helper
+def _remove(table: Int64s, shift: int, key: int) -> None:
+    if shift < 0:
+        table[np.uint64(_home(key, shift))] ^= _bit(key, shift)
+        return
+    # Later entries close up over the hole, so that no search stops short of them.
+    mask, hole = len(table) - 1, _find(table, shift, key)
     slot = (hole + 1) & mask
     while table[np.uint64(slot)] != _EMPTY:
         other = int(table[np.uint64(slot)])
@@ -160,7 +192,12 @@ def _set_edge(table: Int64s, shift: int, ends: Int32s, edge: int, key: int) -> N
             hole = slot
         slot = (slot + 1) & mask
     table[np.uint64(hole)] = _EMPTY
-    table[np.uint64(_find(table, shift, key))] = key
+
+
+@helper
+def _set_edge(table: Int64s, shift: int, ends: Int32s, edge: int, key: int) -> None:
+    _remove(table, shift, _key(int(ends[edge, 0]), int(ends[edge, 1]), True))
+    _add(table, shift, key)
     ends[edge, 0], ends[edge, 1] = key >> 31, key & _LOW_BITS
 
 
@@ -175,8 +212,7 @@ def _proposal(ends: Int32s, picks: UInt32s, at: int, directed: bool) -> tuple[in
 @kernel
 def _fill(table: Out[Int64s], shift: int, ends: Rows[Int32s]) -> None:
     for edge in range(len(ends)):
-        key = _key(int(ends[edge, 0]), int(ends[edge, 1]), True)
-        table[_find(table, shift, key)] = key
+        _add(table, shift, _key(int(ends[edge, 0]), int(ends[edge, 1]), True))
 
 
 @kernel

@@ -87,8 +87,9 @@ class NullTest:
                 "Rewiring found no other graph with these degrees, as happens with a clique or a star. "
                 "So this test can say nothing about the communities."
             )
+        kept = "the same degrees and shuffled weights" if self.shuffled_weights else "the same degrees"
         tally = (
-            f"{self.reached or 'None'} of {counted(self.samples, 'random graph')} with the same degrees "
+            f"{self.reached or 'None'} of {counted(self.samples, 'random graph')} with {kept} "
             f"reached this graph’s Q of {format_q(self.modularity)}."
         )
         if self.significant:

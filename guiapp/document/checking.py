@@ -83,10 +83,12 @@ class Check(QObject, Generic[_Result]):
 
     def _change_since(self, basis: State) -> str:
         state = self._document.state
-        if state.graph.rows is not basis.graph.rows or state.network.weighted != basis.network.weighted:
-            return "weights" if state.network.directed == basis.network.directed else "direction"
+        if state.graph.rows is not basis.graph.rows:
+            return "graph" if state.graph.rows.weight_name == basis.graph.rows.weight_name else "weights"
         if state.network.directed != basis.network.directed:
             return "direction"
+        if state.network.weighted != basis.network.weighted:
+            return "weights"
         if self._uses_resolution and state.scoring.resolution != basis.scoring.resolution:
             return "resolution"
         return ""

@@ -3,8 +3,8 @@
     python -m tests.benchmarks.significance EDGE_LIST... [--samples N] [--peers PYTHON]
 
 Both start from a graph in memory, optimise it with Louvain, and then rewire and optimise N copies. igraph
-attempts ten swaps an edge, which is the least that Coterie attempts. It runs in the Python given by
---peers, since its licence keeps it out of Coterie's own environment. Weights and self-loops are left out.
+attempts ten swaps an edge, which is the least that Coterie attempts. It runs in a Python of its own,
+since its licence keeps it out of Coterie's environment. Weights and self-loops are left out.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.network import Scoring
 from guiapp.runtime import kernels
 from guiapp.runtime.work import core_count, finish
+from tests.benchmarks.peers import add_peers_option, peer_python
 
 IGRAPH_LOOP = """
 import json, random, statistics, sys, time
@@ -60,7 +61,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="+", type=Path, metavar="EDGE_LIST")
     parser.add_argument("--samples", type=int, default=100)
-    parser.add_argument("--peers", type=Path, metavar="PYTHON", help="a Python that has igraph")
+    add_peers_option(parser)
     arguments = parser.parse_args()
     for module in kernels.modules.values():
         module.load()
@@ -70,7 +71,7 @@ def main():
         edges = edges[edges[:, 0] != edges[:, 1]]
         print(f"{path.name}: {len(edges):,} edges, {arguments.samples} rewirings, {core_count()} cores")
         results = {
-            "igraph": run_igraph(arguments.peers, edges, arguments.samples),
+            "igraph": run_igraph(peer_python(arguments.peers), edges, arguments.samples),
             "Coterie": run_ours(edges, arguments.samples),
         }
         for name, (seconds, modularity, mean, deviation) in results.items():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from guiapp.communities import rewiring
 from guiapp.communities.rewiring import Rewirer
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network, Scoring
@@ -73,8 +74,11 @@ def test_weights_are_shuffled_even_where_no_edge_can_move():
 
 
 @pytest.mark.parametrize("directed", [False, True])
-def test_the_interpreter_makes_the_same_graph(interpret, directed):
-    source = nx.gnm_random_graph(20, 70, seed=2, directed=directed)
-    compiled = rewirings(source, 1)[0].network
-    interpret()
-    assert np.array_equal(rewirings(source, 1)[0].network.edges, compiled.edges)
+def test_the_interpreter_the_matrix_and_the_hash_table_make_the_same_graph(interpret, monkeypatch, directed):
+    source, results = nx.gnm_random_graph(40, 170, seed=2, directed=directed), []
+    for _ in ("compiled", "interpreted"):
+        for allowance in (20, -20):
+            monkeypatch.setattr(rewiring, "_MATRIX_ALLOWANCE", allowance)
+            results.append(rewirings(source, 1)[0].network.edges.tolist())
+        interpret()
+    assert all(each == results[0] for each in results)

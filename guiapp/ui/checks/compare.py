@@ -125,7 +125,8 @@ class ComparePage(Page):
         remarks = _remark(compared), compared.first.note, compared.second.note
         self.explanation.setText(" ".join(dict.fromkeys(filter(None, remarks))))
         self._result.show()
-        if self._lights_next:
+        # A hidden page does not follow the graph, so its nodes may be gone.
+        if self._lights_next and self.isVisible():
             self._light()
 
     def _light(self) -> None:
@@ -150,5 +151,5 @@ def _remark(compared: Compared) -> str:
         )
     return (
         f"{counts[0]:,} communities against {counts[1]:,}. They are paired by their largest overlaps, "
-        "and a node differs if its two communities are not a pair."
+        "and a node differs if its two communities are not a pair. Click a ribbon to select its nodes."
     )

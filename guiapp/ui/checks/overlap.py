@@ -83,7 +83,7 @@ def _largest(side: Side) -> Int64s:
 
 
 class OverlapPlot(Plot):
-    title = "The nodes that the communities of two partitions share; click a ribbon to select them"
+    title = "The nodes that the communities of two partitions share"
     file_stem = "overlap"
     picked = Signal(object)
     content: Flows

@@ -28,7 +28,7 @@ class SweepView(NamedTuple):
 class SweepPlot(Plot):
     """Both curves are scaled to run from 0 to 1, and each has an axis of its own."""
 
-    title = "Communities and Q against the resolution; click a point to apply it"
+    title = "Communities and Q against the resolution"
     file_stem = "resolution-sweep"
     picked = Signal(object)
     content: SweepView

@@ -33,7 +33,7 @@ class Checks:
     def menu(self) -> Menu:
         return Menu(
             "checks",
-            "Is It &Real?",
+            "&Is It Real?",
             [
                 Command("test-significance", "Test Against &Chance", self.test_significance),
                 Command("check-stability", "Check &Stability", partial(self._begin, "Stability")),

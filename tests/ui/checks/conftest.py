@@ -5,20 +5,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from guiapp.communities import significance
-from guiapp.ui.checks.tab import TITLE, Checks
+from guiapp.ui.checks.tab import TITLE
 
 
 @pytest.fixture
-def open_page(open_window):
+def open_page(open_window, qtbot):
     """Opens a window and clicks through to one page of the tab. Returns the user and the page."""
 
     def open_(title, source=None):
         user = open_window(source)
         window = user.window
-        if not hasattr(window, "checks"):
-            window.checks = Checks(window.workspace, window.look, window.side)
-            window.commands.add_menu(window.checks.menu())
         window.side.show_tab(TITLE)
+        qtbot.waitUntil(window.checks.panel.isVisible)
         QTest.mouseClick(window.checks.panel.buttons[title], Qt.MouseButton.LeftButton)
         return user, window.checks.panel.pages[title]
 

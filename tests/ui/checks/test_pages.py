@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from guiapp.communities.comparison import compare
+from guiapp.graph.filters import Filters
 from guiapp.ui.checks import compare as compare_page
 from tests.ui.checks.gestures import choose, click_plot, click_row, figures, press
 
@@ -148,7 +149,7 @@ def test_each_plot_exports_in_each_format(open_page, tmp_path):
     nx.set_node_attributes(source, {0: "<b>&", 1: "<b>&", 2: "<b>&"}, "club")
     user, _ = open_page("Chance", source)
     user.window.look.choose("dark")
-    texts = {"Chance": "p = 0.01", "Stability": "30 runs", "Resolution": "Resolution γ", "Compare": "<b>&"}
+    texts = {"Chance": "p = 0.01", "Stability": "30 runs", "Resolution": "Q, dashed", "Compare": "<b>&"}
     for title, text in texts.items():
         page = user.window.checks.panel.show_page(title)
         page.begin()
@@ -163,7 +164,7 @@ def test_each_plot_exports_in_each_format(open_page, tmp_path):
 
 def test_the_context_menu_exports_and_reports(open_page, tmp_path):
     user, page = open_page("Compare")
-    for name, notice in (("overlap.svg", "Exported overlap.svg"), ("overlap.txt", "End the name with")):
+    for name, notice in (("overlap.txt", "End the name with"), ("overlap.svg", "Exported overlap.svg")):
         event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(9, 9), QPoint(9, 9))
         QApplication.sendEvent(page.plot.viewport(), event)
         menu = user.dialog(QMenu)
@@ -172,3 +173,22 @@ def test_the_context_menu_exports_and_reports(open_page, tmp_path):
         user.choose_file(tmp_path / name)
         assert notice in user.notices
     assert [path.name for path in tmp_path.iterdir()] == ["overlap.svg"]
+
+
+def test_a_filter_withdraws_every_result_and_the_fading(open_page):
+    user, comparing = open_page("Compare")
+    pages = [user.window.checks.panel.show_page(title) for title in RUN_PAGES]
+    for page in pages:
+        page.begin()
+    user.wait()
+    user.window.workspace.set_filters(Filters(least_degree=3))
+    user.wait()
+    assert user.document.firmness is None
+    for title, page in zip(RUN_PAGES, pages, strict=True):
+        user.window.checks.panel.show_page(title)
+        assert "changed the graph" in page.message.text()
+        assert not page.plot.isVisible()
+    user.window.checks.panel.show_page("Compare")
+    assert comparing.plot.content.sizes.sum() == user.document.graph.node_count < 34
+    user.command("undo")
+    assert len(user.document.firmness) == 34
