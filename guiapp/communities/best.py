@@ -7,16 +7,16 @@ and judged in that order afterwards, so neither the clock nor the number of thre
 
 import math
 import time
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
+from guiapp.communities.abreast import abreast
 from guiapp.communities.breeding import Breeder, Breeding, Candidate
 from guiapp.communities.problem import Found, Problem
 from guiapp.graph.network import Network
-from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
+from guiapp.runtime.work import Job, Progress
 
 # At an effort of 1. A partition costs about one unit of work for each slot, and four for each node.
 _WORK = 100_000_000
@@ -36,9 +36,7 @@ _SECONDS_BETWEEN_REPORTS = 0.04
 def search(problem: Problem, effort: float = 1.0, threaded: bool = True) -> Job[Found]:
     breeder, random = Breeder(problem), np.random.default_rng(problem.seed)
     size, generations = _plan(problem.network, effort)
-    threads = (
-        core_count() if threaded and len(problem.network.adjacency.neighbours) > _SLOTS_WORTH_THREADS else 1
-    )
+    threaded = threaded and len(problem.network.adjacency.neighbours) > _SLOTS_WORTH_THREADS
     best = breeder.scored(problem.first_numbers.view(np.uint32))
     population: list[Candidate] = []
 
@@ -50,7 +48,7 @@ def search(problem: Problem, effort: float = 1.0, threaded: bool = True) -> Job[
                 jobs[1] = breeder.polished(best.membership, randoms[1], rounds=2)
         else:
             jobs = [_bred(breeder, population, generation, each) for each in randoms]
-        for children in _side_by_side(jobs, threads):
+        for children in abreast(jobs.__getitem__, size) if threaded else _one_by_one(jobs):
             leader = _best_of(best, children)
             yield Progress(
                 f"Best: Q = {leader.modularity:.6f} so far",
@@ -107,27 +105,15 @@ def _found(problem: Problem, candidate: Candidate) -> Found:
     return Found(problem.numbered(candidate.membership), candidate.modularity)
 
 
-def _side_by_side(jobs: list[Breeding], threads: int) -> Iterator[list[Candidate]]:
-    """Run the jobs in short spells. After each spell, yields the results so far in the order of the jobs."""
-    waiting = deque(enumerate(jobs))
-    results: dict[int, Candidate] = {}
-
-    def work(until: float) -> None:
-        while True:
-            try:
-                index, job = waiting.popleft()
-            except IndexError:
-                return
-            try:
-                next(job)
-                while time.monotonic() < until:
-                    next(job)
-            except StopIteration as stop:
-                results[index] = stop.value
-            else:
-                waiting.appendleft((index, job))
-                return
-
-    while waiting:
-        on_all_cores(work, [time.monotonic() + _SECONDS_BETWEEN_REPORTS] * min(threads, len(waiting)))
-        yield [results[index] for index in sorted(results)]
+def _one_by_one(jobs: list[Breeding]) -> Iterator[list[Candidate]]:
+    """As `abreast` does, but on this thread."""
+    results: list[Candidate] = []
+    reported = time.monotonic()
+    while len(results) < len(jobs):
+        try:
+            next(jobs[len(results)])
+        except StopIteration as stop:
+            results.append(stop.value)
+        if len(results) == len(jobs) or time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
+            yield list(results)
+            reported = time.monotonic()

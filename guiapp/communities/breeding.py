@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Candidate:
         return (self.cut ^ other.cut).bit_count()
 
 
-Breeding = Generator[object, None, Candidate]
+Breeding = Generator[Any, None, Candidate]
 
 
 class Breeder:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.communities.moving import Mover
+from guiapp.communities.mover import Mover
 from guiapp.communities.trace import Moves
 from guiapp.communities.units import UnitGraph, compact
 from guiapp.runtime.arrays import Float64s, Integers, Out, UInt32s

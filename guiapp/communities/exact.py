@@ -87,7 +87,7 @@ def prove(
     modularity, proved = found.modularity, True
     for component in np.argsort(components.sizes, kind="stable")[np.count_nonzero(components.sizes == 1) :]:
         members = components.members(component)
-        kept = labels[members]
+        kept: Integers = labels[members]
         proof = components.proof(members, kept)
         others_bound, others_value = bound - proof.bound, modularity - proof.value_of(kept)
         # The step added at the end reports a proof that needed no work.

@@ -21,7 +21,7 @@ import numpy as np
 
 from guiapp.communities.climbing import Climber, LevelStart
 from guiapp.communities.kinds import Method
-from guiapp.communities.moving import Mover
+from guiapp.communities.mover import Mover
 from guiapp.communities.problem import Found, Problem
 from guiapp.communities.recording import Recorder, with_new_numbers
 from guiapp.communities.trace import Level, Moves, Trace

@@ -1,11 +1,7 @@
-"""Moving units between communities: choosing the best moves, and pricing moves that are given."""
-
-from collections.abc import Iterator
+"""The kernels behind `Mover`. They share one file because they share the table of community totals."""
 
 import numpy as np
 
-from guiapp.communities.trace import Moves
-from guiapp.communities.units import UnitGraph
 from guiapp.runtime.arrays import Float64s, Out, UInt8s, UInt32s
 from guiapp.runtime.kernels import helper, kernel
 from guiapp.runtime.prefetch import prefetch
@@ -13,112 +9,6 @@ from guiapp.runtime.prefetch import prefetch
 # A gain must exceed this fraction of the unit's own weight, or rounding would let ties swap for ever.
 TOLERANCE = 1e-10
 _SLOTS_PER_CALL = 2_000_000
-_SPARE_COMMUNITIES = 64
-
-
-class Mover:
-    """The communities of one level, while they change."""
-
-    def __init__(self, units: UnitGraph, start: UInt32s, community_count: int) -> None:
-        self.units = units
-        self.communities = start.copy()
-        self.community_count = community_count
-        """It grows when a unit leaves for an empty community, since an emptied one is never used again."""
-        self._width = 3 if units.directed else 2
-        self._table = self._totals(start, community_count + _SPARE_COMMUNITIES)
-        self._candidates, self._links = np.empty(units.widest, np.uint32), np.empty(units.widest)
-        # A pinned unit is never visited, so it seems to be waiting for ever and is never queued.
-        self._waiting = np.ones(len(units), np.uint8)
-        self._unsettled = np.empty(0, np.uint32)
-
-    def improve(self, order: UInt32s | None, resolution: float) -> Iterator[Moves]:
-        """One pass, in batches of bounded work.
-
-        `order` lists every unit that may move. Without it, the pass visits only those that a neighbour's
-        move in the last pass has given reason to look again.
-        """
-        if order is None:
-            order = self._unsettled
-        else:
-            self._waiting.fill(1)
-        units, visited, queued = self.units, 0, 0
-        queue = np.empty(len(units) + 1, np.uint32)
-        while visited < len(order):
-            if self.community_count * self._width == len(self._table):
-                self._table = np.append(self._table, np.zeros_like(self._table))
-            room = Moves.room_for(len(order) - visited)
-            seen, made, queued, self.community_count = _visit(
-                units.offsets,
-                units.neighbours,
-                units.weights,
-                units.outs,
-                units.ins,
-                units.total,
-                resolution,
-                order[visited:],
-                self.communities,
-                self.community_count,
-                self._waiting,
-                queue,
-                queued,
-                self._table,
-                self._width,
-                self._candidates,
-                self._links,
-                *room,
-            )
-            visited += seen
-            yield room.first(made)
-        self._unsettled = queue[:queued]
-
-    def refined(self, order: UInt32s, resolution: float) -> UInt32s:
-        """Leiden's refinement: each unit's piece, which is connected and lies within one community."""
-        units = self.units
-        pieces = np.arange(len(units), dtype=np.uint32)
-        _refine(
-            units.offsets,
-            units.neighbours,
-            units.weights,
-            units.outs,
-            units.ins,
-            units.total,
-            resolution,
-            order,
-            self.communities,
-            pieces,
-            np.ones(len(units), np.uint8),
-            self._totals(pieces, len(units)),
-            self._width,
-            self._candidates,
-            self._links,
-        )
-        return pieces
-
-    def replay(self, movers: UInt32s, targets: UInt32s) -> Moves:
-        """Make the given moves, whatever they gain."""
-        units, room = self.units, Moves.room_for(len(movers))
-        room.units[:], room.targets[:] = movers, targets
-        _replay(
-            units.offsets,
-            units.neighbours,
-            units.weights,
-            units.outs,
-            units.ins,
-            units.total,
-            self.communities,
-            self._table,
-            self._width,
-            *room,
-        )
-        return room
-
-    def _totals(self, communities: UInt32s, rows: int) -> Float64s:
-        """One row a community, so that a candidate costs one cache miss: the weight linking it to the unit
-        being visited, its out-weight and, with direction, its in-weight.
-        """
-        table = np.zeros(rows * self._width)
-        _fill(table, self._width, communities, self.units.outs, self.units.ins)
-        return table
 
 
 @helper
@@ -140,13 +30,13 @@ def _add(table: Float64s, width: int, community: int, out_weight: float, in_weig
 
 
 @kernel
-def _fill(table: Out[Float64s], width: int, communities: UInt32s, outs: Float64s, ins: Float64s) -> None:
+def fill_table(table: Out[Float64s], width: int, communities: UInt32s, outs: Float64s, ins: Float64s) -> None:
     for unit in range(len(communities)):
         _add(table, width, communities[unit], outs[unit], ins[unit])
 
 
 @kernel
-def _visit(
+def visit_units(
     offsets: UInt32s,
     neighbours: UInt32s,
     weights: Float64s,
@@ -187,7 +77,7 @@ def _visit(
         seen += 1
         waiting[unit] = 0
         home, begin, end = communities[unit], offsets[unit], offsets[unit + 1]
-        work += np.int64(end - begin)
+        work += int(np.int64(end - begin))
 
         # Gathering the neighbours' communities in a loop of its own lets the cache misses overlap. Those at
         # home are sieved out, by writing over them.
@@ -250,7 +140,7 @@ def _visit(
 
 
 @kernel
-def _refine(
+def refine_communities(
     offsets: UInt32s,
     neighbours: UInt32s,
     weights: Float64s,
@@ -305,7 +195,7 @@ def _refine(
 
 
 @kernel
-def _replay(
+def replay_moves(
     offsets: UInt32s,
     neighbours: UInt32s,
     weights: Float64s,

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from guiapp.communities import best, moving, units
+from guiapp.communities import abreast, best, moving, units
 from guiapp.communities.kinds import Method
 from guiapp.communities.methods import find, find_on_one_thread, split_community
 from guiapp.communities.problem import Problem
@@ -82,11 +82,11 @@ def test_threads_batch_sizes_and_compiling_do_not_matter(method, monkeypatch, in
     ]
     expected = [outcome(quickly(problem, method)) for problem in problems]
     interpret()
-    for module in (units, best):
+    for module in (units, abreast):
         monkeypatch.setattr(module, "core_count", lambda: 5)
     monkeypatch.setattr(units, "_SLOTS_WORTH_A_THREAD", 10)
     monkeypatch.setattr(best, "_SLOTS_WORTH_THREADS", 0)
-    monkeypatch.setattr(best, "_SECONDS_BETWEEN_REPORTS", 0.001)
+    monkeypatch.setattr(abreast, "_TURN_SECONDS", 0.001)
     monkeypatch.setattr(moving, "_SLOTS_PER_CALL", 30)
     assert [outcome(quickly(problem, method)) for problem in problems] == expected
 
