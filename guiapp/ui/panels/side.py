@@ -9,6 +9,7 @@ from guiapp.document.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.panels.communities import CommunityList
 from guiapp.ui.panels.options import NodeOptions
+from guiapp.ui.panels.overview import Overview
 from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
 
@@ -27,20 +28,12 @@ class SidePanel(QFrame):
         self.tabs.setAccessibleName("Views of the partition")
         self.tabs.currentChanged.connect(self._make_current)
 
-        page = QWidget()
-        listing, column = QVBoxLayout(), QVBoxLayout(page)
-        listing.setContentsMargins(14, 8, 14, 0)
-        listing.addWidget(self.partitions)
-        listing.addWidget(self.communities)
-        column.addLayout(listing, 3)
-        column.addWidget(self.options, 2)
-        self.tabs.addTab(page, "Communities")
+        self.tabs.addTab(Overview(self.partitions, self.communities, self.options), "Communities")
         layout = QVBoxLayout(self)
         layout.addWidget(self.score)
         layout.addWidget(self.tabs, 1)
-        for each in (column, layout):
-            each.setContentsMargins(0, 0, 0, 0)
-            each.setSpacing(0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
 
     def add_tab(self, title: str, make: Callable[[], QWidget]) -> None:
         """The widget is made when its tab is first shown, which keeps the launch short."""
