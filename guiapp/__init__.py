@@ -8,7 +8,7 @@ from guiapp.runtime.version import VERSION
 if TYPE_CHECKING:
     from guiapp.api.analysis import Communities, compute_layout, find_communities, modularity
     from guiapp.api.checks import compare, significance, stability, sweep
-    from guiapp.api.files import read_graph, read_partition, write_graph
+    from guiapp.api.files import filter_graph, read_graph, read_partition, write_graph
     from guiapp.api.pictures import export_image, show
     from guiapp.graph.graph import Graph
     from guiapp.runtime.errors import CoterieError
@@ -21,6 +21,7 @@ __all__ = [
     "compare",
     "compute_layout",
     "export_image",
+    "filter_graph",
     "find_communities",
     "modularity",
     "read_graph",
@@ -34,7 +35,7 @@ __all__ = [
 _HOMES = {
     "api.analysis": ("Communities", "compute_layout", "find_communities", "modularity"),
     "api.checks": ("compare", "significance", "stability", "sweep"),
-    "api.files": ("read_graph", "read_partition", "write_graph"),
+    "api.files": ("filter_graph", "read_graph", "read_partition", "write_graph"),
     "api.pictures": ("export_image", "show"),
     "graph.graph": ("Graph",),
     "runtime.errors": ("CoterieError",),

@@ -1,7 +1,10 @@
 """Reading and writing files."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, get_args
+
+import pyarrow as pa
 
 from guiapp.api.inputs import AnyGraph, AnyPath, Given, Membership, Positions, as_path, heeded
 from guiapp.document.state import begin
@@ -11,6 +14,7 @@ from guiapp.formats.options import ReadOptions
 from guiapp.formats.project.contents import is_project
 from guiapp.formats.project.reading import amended, read_project, with_communities
 from guiapp.formats.writing import TableKind
+from guiapp.graph.filters import Filters, select
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Scoring
 from guiapp.runtime.arrays import Int32s
@@ -37,6 +41,24 @@ def read_graph(
     project = finish(read_project(as_path(path)))
     graph = finish(amended(project.graph, chosen))
     return with_communities(graph, project.partition.membership, project.community_names)
+
+
+def filter_graph(
+    graph: AnyGraph,
+    *,
+    where: tuple[str, Iterable[object]] | None = None,
+    no_loops: bool = False,
+    min_weight: float = 0.0,
+    min_degree: int = 0,
+    core: int = 0,
+    largest_component: bool = False,
+) -> Graph:
+    """What the filters leave, applied in this order. `where` is an attribute and the values to keep."""
+    whole, (attribute, values) = Given(graph).graph, where or (None, ())
+    listed = [values] if isinstance(values, str) else list(values)
+    texts = tuple(pa.array([each]).cast(pa.string()).fill_null("")[0].as_py() for each in listed)
+    filters = Filters(attribute, texts, no_loops, min_weight, min_degree, core, largest_component)
+    return finish(select(whole, filters)).cut(whole)
 
 
 def read_partition(graph: AnyGraph, source: AnyPath, name: str | None = None) -> Int32s:

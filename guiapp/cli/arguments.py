@@ -40,6 +40,7 @@ def parse(words: Sequence[str]) -> Namespace:
         COMMANDS[name].add_options(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         parser.set_defaults(command=name)
+        _add_filters(parser)
     else:
         listing = "\n".join(f"  {name:<14}{command.summary}" for name, command in COMMANDS.items())
         parser = ArgumentParser(
@@ -179,6 +180,27 @@ def _add_count(parser: ArgumentParser, option: str, least: int, default: int, wh
     )
 
 
+def _add_filters(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("filters", "They apply in this order, and replace a project's own.")
+    group.add_argument(
+        "--where",
+        type=_pair,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="keep nodes whose attribute has this value; repeat it for more values",
+    )
+    group.add_argument("--no-loops", action="store_true", help="drop self-loops")
+    group.add_argument(
+        "--min-weight", type=_not_negative, default=0.0, metavar="W", help="drop lighter edges"
+    )
+    group.add_argument(
+        "--min-degree", type=_whole, default=0, metavar="N", help="drop nodes with fewer neighbours"
+    )
+    group.add_argument("--core", type=_whole, default=0, metavar="K", help="keep the k-core")
+    group.add_argument("--largest-component", action="store_true", help="keep the largest component")
+
+
 def _add_common_options(parser: ArgumentParser) -> None:
     scoring = parser.add_argument_group("modularity", "A project's own settings hold where none is given.")
     scoring.add_argument(
@@ -231,6 +253,13 @@ def _whole(text: str, least: int = 0) -> int:
     if not text.isdecimal() or int(text) < least:
         raise ArgumentTypeError(f"'{text}' is not a whole number from {least} up")
     return int(text)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, mark, value = text.partition("=")
+    if not mark:
+        raise ArgumentTypeError(f"'{text}' is not of the form NAME=VALUE")
+    return name, value
 
 
 def _method(text: str) -> Method:

@@ -6,23 +6,22 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-import numpy as np
-
-from guiapp.cli.source import read_options, settings
+from guiapp.cli.source import read_filters, read_options, settings
 from guiapp.cli.terminal import Interrupted, Terminal
 from guiapp.communities.kinds import Method
 from guiapp.communities.methods import find
 from guiapp.communities.problem import Problem
 from guiapp.document import state, storage
+from guiapp.document.filtering import filtered
 from guiapp.document.history import Origin
-from guiapp.document.state import Snapshot
+from guiapp.document.state import Scope, Snapshot
 from guiapp.formats.errors import listed
 from guiapp.formats.looks import COMMUNITY
 from guiapp.formats.partitions import Assignment, find_partition, is_partition
 from guiapp.formats.project.contents import is_project
 from guiapp.formats.project.reading import with_communities
-from guiapp.formats.reading import read_graph
 from guiapp.formats.writing import TableKind
+from guiapp.graph.filters import select
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network, Scoring
 from guiapp.layout.kinds import LayoutKind
@@ -34,19 +33,25 @@ class Session:
     def __init__(self, arguments: Namespace, terminal: Terminal) -> None:
         self._arguments, self.terminal, self.run = arguments, terminal, terminal.run
         self.project: Snapshot | None = None
-        options = read_options(arguments)
+        options, filters = read_options(arguments), read_filters(arguments)
+        self._scope: Scope | None = None
         if is_project(arguments.file):
             self.project = self.run(storage.load(arguments.file, options, partial(settings, arguments)))
+            if filters:
+                self.project = self.run(filtered(self.project, filters))
             kept = self.project.state
             self.graph, self.scoring, self.seed = kept.graph, kept.scoring, kept.seed
-            if kept.scope is not None:
-                terminal.note(
-                    f"The project's filters leave {self.graph.node_count:,} of {kept.whole.node_count:,} "
-                    f"nodes and {self.graph.edge_count:,} of {kept.whole.edge_count:,} edges."
-                )
         else:
-            self.graph = self.run(read_graph(arguments.file, options))
+            self.graph = self.run(storage.read_file(arguments.file, options))
             self.scoring, self.seed = settings(arguments, Scoring(), 0)
+            if filters:
+                self._scope = Scope(self.graph, filters, self.run(select(self.graph, filters)))
+                self.graph = self._scope.subset.cut(self.graph)
+        if scope := self._scope or (self.project and self.project.state.scope):
+            terminal.note(
+                f"Filters ({', '.join(scope.filters.describe())}) leave {self.graph.node_count:,} of "
+                f"{counted(scope.whole.node_count, 'node')}."
+            )
         terminal.note(*self.graph.notes)
         if arguments.directed and not self.graph.has_direction:
             terminal.note("The edges have no direction, so --directed changes nothing.")
@@ -93,16 +98,12 @@ class Session:
 
     def detect(self, method: Method) -> Snapshot:
         """As the window does, this obeys a project's pins. Ctrl+C ends a search with its best so far."""
-        problem, origin = (
-            Problem(self.network, self.scoring.resolution, self.seed),
-            Origin(method, self.scoring, self.seed),
-        )
-        if self.project is not None and len(pinned := self.project.state.pins):
-            pins = np.full(self.graph.node_count, -1, np.int32)
-            pins[pinned] = self.project.state.history.result[pinned]
-            problem, origin = replace(problem, pins=pins), replace(origin, pins=len(pinned))
-            self.terminal.note(f"Obeyed the project's {counted(len(pinned), 'pin')}.")
-        arguments = self._arguments
+        arguments, kept = self._arguments, None if self.project is None else self.project.state
+        pins, count = (None, 0) if kept is None else (kept.pin_groups(kept.history.result), len(kept.pins))
+        problem = Problem(self.network, self.scoring.resolution, self.seed, pins=pins)
+        origin = Origin(method, self.scoring, self.seed, self.graph.rows.weight_name, arguments.effort, count)
+        if count:
+            self.terminal.note(f"Obeyed the project's {counted(count, 'pin')}.")
         try:
             found = self.run(find(problem, method, effort=arguments.effort, time_limit=arguments.time_limit))
         except Interrupted as interruption:
@@ -148,5 +149,5 @@ class Session:
     def _in_project(self, snapshot: Snapshot) -> Snapshot:
         """A new partition joins a project's others, and stands in its layout."""
         if self.project is None:
-            return snapshot
+            return replace(snapshot, state=replace(snapshot.state, scope=self._scope))
         return replace(snapshot, state=self.project.state.with_another(snapshot.state.history))

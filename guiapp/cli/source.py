@@ -4,7 +4,9 @@ from argparse import Namespace
 from dataclasses import fields
 
 from guiapp.formats.options import ReadOptions
+from guiapp.graph.filters import Filters
 from guiapp.graph.network import Scoring
+from guiapp.runtime.errors import CoterieError
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -12,6 +14,21 @@ def read_options(arguments: Namespace) -> ReadOptions:
     if arguments.unweighted and arguments.negative == "refuse":
         options["negative"] = "ignore"
     return ReadOptions(**options)
+
+
+def read_filters(arguments: Namespace) -> Filters:
+    names = {name for name, _ in arguments.where}
+    if len(names) > 1:
+        raise CoterieError("--where can filter by one attribute, with as many values as you like.")
+    return Filters(
+        next(iter(names), None),
+        tuple(sorted({value for _, value in arguments.where})),
+        arguments.no_loops,
+        arguments.min_weight,
+        arguments.min_degree,
+        arguments.core,
+        arguments.largest_component,
+    )
 
 
 def settings(arguments: Namespace, scoring: Scoring, seed: int) -> tuple[Scoring, int]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from guiapp.cli.source import read_options, settings
 from guiapp.document.samples import KARATE_CLUB
+from guiapp.drawing.libraries import LIBRARY_ADVICE
 from guiapp.graph.network import Scoring
 from guiapp.runtime.errors import CoterieError
 
@@ -15,9 +16,7 @@ def open_window(arguments: Namespace) -> None:
     try:
         from guiapp.ui import launch
     except ImportError as error:
-        raise CoterieError(
-            f"Qt could not be loaded ({error}). The README lists the libraries it needs."
-        ) from error
+        raise CoterieError(f"Qt could not be loaded ({error}). {LIBRARY_ADVICE}") from error
 
     launch.require_display()
     # Qt's event loop would swallow Python's own handler. Unsaved work is left to autosave.

@@ -95,6 +95,10 @@ class Autosave(QObject):
         self.jobs.cancel_all()
         self.discard()
 
+    def save_now(self) -> None:
+        if not self._document.undo_stack.isClean():
+            self._timer.start(0)
+
     def _schedule(self) -> None:
         if self._document.undo_stack.isClean():
             self.discard()

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from guiapp.communities.carrying import numbered_by_overlap
 from guiapp.communities.kinds import Method
 from guiapp.communities.matching import match_by_overlap
 from guiapp.communities.methods import find, split_community
@@ -40,7 +41,7 @@ class Attempt:
 
     @property
     def problem(self) -> Problem:
-        state, origin, pins = self.state, self.origin, _pin_groups(self.state.pins, self.membership)
+        state, origin, pins = self.state, self.origin, self.state.pin_groups(self.membership)
         start = self.membership if origin.resumed else None
         return Problem(
             state.network, origin.scoring.resolution, origin.seed, start, pins, state.styles.chosen
@@ -55,8 +56,10 @@ class Attempt:
 
     def finished(self, found: Found) -> History:
         """Each community takes the number, and so the colour, of the one that it overlaps most."""
-        if not self.origin.resumed:
-            chosen = self.state.styles.chosen
+        chosen = self.state.styles.chosen
+        if self.origin.resumed and found.trace is not None:
+            found = replace(found, trace=numbered_by_overlap(found.trace, chosen))
+        else:
             numbers = match_by_overlap(self.state.history.result, found.membership, chosen)
             trace = found.trace and found.trace.renumbered(np.arange(len(numbers)), numbers, chosen)
             found = replace(found, membership=numbers.astype(np.int32)[found.membership], trace=trace)
@@ -99,7 +102,10 @@ class Detector(QObject):
         self.cancel()
         self._playback.pause()
         document, state = self._document, self._document.state
-        origin = Origin(method, state.scoring, state.seed if seed is None else seed, len(state.pins), resume)
+        seed = state.seed if seed is None else seed
+        origin = Origin(
+            method, state.scoring, seed, state.graph.rows.weight_name, pins=len(state.pins), resumed=resume
+        )
         cursor = document.cursor if resume else state.history.end
         membership = document.partition.membership if resume else state.history.result
         attempt = self.attempt = Attempt(origin, state, cursor, membership, watch)
@@ -128,7 +134,7 @@ class Detector(QObject):
         """Run on one community as if it were the whole graph. Its largest part keeps its name and colour."""
         self._playback.pause()
         state, partition = self._document.state, self._document.partition
-        members, pins = partition.members(community), _pin_groups(state.pins, partition.membership)
+        members, pins = partition.members(community), state.pin_groups(partition.membership)
         job = split_community(state.network, members, state.scoring.resolution, state.seed, pins)
         self._jobs.start(_SPLIT_JOB, job, partial(self._apply_split, community, members))
 
@@ -199,14 +205,6 @@ class Detector(QObject):
 def _search(attempt: Attempt) -> Job[History]:
     yield Progress(f"Starting {attempt.origin.method.label}")
     return attempt.finished((yield from find(attempt.problem, attempt.origin.method)))
-
-
-def _pin_groups(pinned: Int64s, membership: Int32s) -> Int32s | None:
-    if len(pinned) == 0:
-        return None
-    groups = np.full(len(membership), -1, np.int32)
-    groups[pinned] = membership[pinned]
-    return groups
 
 
 def _repeats(new: History, old: History) -> bool:

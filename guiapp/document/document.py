@@ -40,7 +40,7 @@ class Document(QObject):
     emphasis_changed = Signal()
     """The firmness or the rules changed."""
     about_to_restore = Signal(object)
-    """A command is about to be done or undone. Carries its placement, if it has one."""
+    """A command is about to be done or undone, or a graph opened. Carries the placement, if there is one."""
 
     def __init__(self, opening: Opening, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -51,6 +51,7 @@ class Document(QObject):
         self.open(opening)
 
     def open(self, opening: Opening) -> None:
+        self.about_to_restore.emit(None)
         self.state = opening.snapshot.state
         self.cursor = opening.snapshot.cursor
         """The timeline position on show."""
@@ -90,12 +91,11 @@ class Document(QObject):
             self.sizes,
             self.styles,
             theme,
-            with_regions=self.state.appearance.regions,
-            with_labels=self.state.appearance.labels,
             selected=self.selection,
             pinned=self.state.pins,
             firmness=self.firmness,
-        )
+            fixed=self.state.fixed,
+        ).styled(self.state.appearance)
 
     def unused_communities(self, count: int) -> Int64s:
         """Numbers for new communities, which bring no name or colour chosen for another."""
@@ -161,6 +161,8 @@ class Document(QObject):
     ) -> None:
         """`partition` is the one that the new state shows, if that is known already."""
         self._known = partition
+        if placement is not None and state.graph is self.graph:
+            state = replace(state, is_nudged=not isinstance(placement.nodes, slice))
         before, after = (self.state, self.cursor), (state, state.history.end if cursor is None else cursor)
         self.undo_stack.push(Change(text, self._restore, before, after, placement, merges))
 

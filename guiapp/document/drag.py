@@ -1,6 +1,6 @@
 """Nodes in the user's hand: what each drop would do to Q, before anything has changed."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from guiapp.document.change import Placement
 from guiapp.document.document import Document
@@ -23,7 +23,8 @@ class Drag(QObject):
         """The community that a drop here would move the nodes to. None if they would only change place."""
         self._preview: Partition | None = None
         # A change from elsewhere, such as undo, makes the prices stale.
-        document.partition_changed.connect(self.cancel)
+        for signal in (document.about_to_restore, document.partition_changed):
+            signal.connect(self._interrupt)
 
     @property
     def is_on(self) -> bool:
@@ -74,3 +75,14 @@ class Drag(QObject):
     def cancel(self) -> None:
         self.target = None
         self.drop(None)
+
+    def _interrupt(self) -> None:
+        if self.is_on:
+            self.options = self.target = self._preview = None
+            self.changed.emit()
+            # What waited for the drag may push a command, which must not happen inside another.
+            QTimer.singleShot(0, self, self._end_if_idle)
+
+    def _end_if_idle(self) -> None:
+        if not self.is_on:
+            self.ended.emit()

@@ -28,6 +28,9 @@ class Origin:
     method: Method
     scoring: Scoring
     seed: int
+    weight: str | None = None
+    """The edge column that held the weights."""
+    effort: float = 1.0
     pins: int = 0
     resumed: bool = False
     stopped: bool = False

@@ -28,7 +28,7 @@ class Playback(QObject):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._seeker = Seeker(document, drag)
-        for signal in (document.opened, document.about_to_restore, drag.changed):
+        for signal in (document.about_to_restore, drag.changed):
             signal.connect(self.pause)
 
     @property

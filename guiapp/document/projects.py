@@ -47,6 +47,7 @@ def as_project(snapshot: Snapshot) -> Project:
         state.scoring,
         state.seed,
         state.layout,
+        state.is_nudged,
         partitions,
         state.shown,
         snapshot.cursor,
@@ -75,6 +76,7 @@ def restored(project: Project, scoring: Scoring, seed: int) -> Job[Snapshot]:
         _settings(Appearance, project.appearance),
         _settings(Tuning, project.tuning),
         None if project.subset is None else Scope(project.whole, project.filters, project.subset),
+        project.is_nudged,
     )
     return Snapshot(state, min(project.cursor, state.history.end), project.positions)
 

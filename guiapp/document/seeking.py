@@ -18,7 +18,7 @@ class Seeker(QObject):
         super().__init__(document)
         self._document, self._jobs = document, Jobs(self)
         self._wanted: int | None = None
-        for signal in (document.opened, document.about_to_restore, drag.changed):
+        for signal in (document.about_to_restore, drag.changed):
             signal.connect(self._give_up)
 
     @property

@@ -23,7 +23,7 @@ from guiapp.graph.partition import Partition
 from guiapp.layout.engine import lay_out
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
-from guiapp.runtime.arrays import Float64s, Int64s
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 from guiapp.runtime.work import Job
 
 
@@ -57,6 +57,8 @@ class State:
     appearance: Appearance = field(default_factory=Appearance)
     tuning: Tuning = field(default_factory=Tuning)
     scope: Scope | None = None
+    is_nudged: bool = False
+    """Whether a node has been moved by hand since the layout."""
 
     @property
     def whole(self) -> Graph:
@@ -82,6 +84,14 @@ class State:
     def styles_at(self, position: int) -> Styles:
         """In the middle of a run the leaders change too fast to go by, so communities go by number."""
         return self.styles if position == self.history.end else self.history.styles
+
+    def pin_groups(self, membership: Int32s) -> Int32s | None:
+        """The pins as a run takes them."""
+        if len(self.pins) == 0:
+            return None
+        groups = np.full(len(membership), -1, np.int32)
+        groups[self.pins] = membership[self.pins]
+        return groups
 
     def with_history(self, history: History, index: int | None = None) -> State:
         """In place of the partition on show, or of another."""
@@ -139,7 +149,9 @@ def detect(
 ) -> Job[Snapshot]:
     problem = Problem(Network.of(graph, scoring), scoring.resolution, seed)
     found = yield from find(problem, method, effort=effort, time_limit=time_limit)
-    return snapshot_of(graph, scoring, seed, history_of(found, Origin(method, scoring, seed)))
+    return snapshot_of(
+        graph, scoring, seed, history_of(found, Origin(method, scoring, seed, graph.rows.weight_name, effort))
+    )
 
 
 def history_of(found: Found, origin: Origin) -> History:
@@ -173,8 +185,15 @@ def laid_out(snapshot: Snapshot, kind: LayoutKind | None = None) -> Job[Snapshot
     return replace(snapshot, state=state, positions=(yield from layout_job(state, snapshot.partition)))
 
 
-def layout_job(state: State, partition: Partition) -> Job[Float64s]:
-    return lay_out(state.network, state.layout or LayoutKind.FORCE_ATLAS_2, state.seed, partition.membership)
+def layout_job(state: State, partition: Partition, places: Float64s | None = None) -> Job[Float64s]:
+    """`places` are the positions now, at which the fixed nodes stay."""
+    from guiapp.layout.anchors import Anchors
+
+    anchors = Anchors(state.fixed, places) if places is not None and len(state.fixed) else None
+    kind = state.layout or LayoutKind.FORCE_ATLAS_2
+    return lay_out(
+        state.network, kind, state.seed, partition.membership, tuning=state.tuning, anchors=anchors
+    )
 
 
 def snapshot_of(

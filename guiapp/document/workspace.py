@@ -170,6 +170,9 @@ def _reweigh(state: State, weight: str | None) -> Job[State]:
 
 def _join(state: State, path: Path) -> Job[State]:
     joined = yield from joining(state.whole, path)
+    # The command line joins one table at most.
+    is_first = joined.reading and not any(word.startswith("--nodes=") for word in joined.reading)
+    joined = replace(joined, reading=(*joined.reading, f"--nodes={path.name}") if is_first else ())
     return (yield from _reweigh(state.with_whole(joined), None))
 
 

@@ -44,6 +44,8 @@ class Graph:
     title: str = ""
     notes: tuple[str, ...] = ()
     """What was merged, skipped or assumed in reading."""
+    reading: tuple[str, ...] = ()
+    """The file's name and the command line's options that read it again. Empty if there was no file."""
     networks: dict[tuple[bool, bool], Network] = field(default_factory=dict, init=False)
     """The cache behind `Network.of`."""
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -32,6 +33,18 @@ def finish(job: Job[_Result], report: Callable[[Progress], None] | None = None) 
             return result
         if report is not None:
             report(progress)
+
+
+def reworded(job: Job[_Result], change: Callable[[Progress], Progress]) -> Job[_Result]:
+    """A job inside a larger one, reporting in the larger one's terms."""
+    with closing(job):
+        while True:
+            try:
+                progress = next(job)
+            except StopIteration as stop:
+                result: _Result = stop.value
+                return result
+            yield change(progress)
 
 
 def core_count() -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from guiapp.drawing.labels import one_line
 from guiapp.ui.look import Look
@@ -48,6 +48,7 @@ class Actions(QObject):
         self._declared: dict[str, Command | Menu] = {}
         self._icons: dict[str, tuple[str, str]] = {}
         self.menus: dict[str, QMenu] = {}
+        self._bar: list[QMenu] = []
         look.changed.connect(self.refresh)
 
     def __getitem__(self, name: str) -> QAction:
@@ -86,6 +87,21 @@ class Actions(QObject):
             if icon and self._icons.get(name) != (icon, self._look.theme.name):
                 self._icons[name] = icon, self._look.theme.name
                 action.setIcon(self._look.icon(icon))
+
+    def by_menu(self) -> dict[str, list[QAction]]:
+        """The commands under each title of the menu bar."""
+
+        def commands(menu: QMenu) -> list[QAction]:
+            below = ((each, each.menu()) for each in menu.actions())
+            return [
+                one for each, sub in below for one in (commands(sub) if isinstance(sub, QMenu) else [each])
+            ]
+
+        return {menu.title().replace("&", ""): commands(menu) for menu in self._bar}
+
+    def add_to_bar(self, bar: QMenuBar, declared: Menu) -> None:
+        self._bar.append(self.add_menu(declared))
+        bar.addMenu(self._bar[-1])
 
     def trigger_for(self, keys: QKeySequence) -> bool:
         action = next((each for each in self._actions.values() if keys in each.shortcuts()), None)

@@ -1,4 +1,4 @@
-"""Pages to read: the gestures, the facts about the open graph, and the version."""
+"""Pages to read: the facts about the open graph and the version."""
 
 from collections.abc import Mapping
 
@@ -12,28 +12,9 @@ from guiapp.runtime.version import VERSION
 from guiapp.runtime.work import Job, Progress
 from guiapp.ui.widgets import configured, plain_label
 
-_GESTURES = {
-    "Drag a node or a selection": "See the change in Q for each nearby community",
-    "Drop on a region, a node or a row": "Join that community",
-    "Drop on empty canvas, or hold Shift": "Only change place",
-    "Esc": "Cancel the drag, or select nothing",
-    "Click; Ctrl-click": "Select; add or remove",
-    "Ctrl-drag on empty canvas": "Lasso",
-    "Double-click a region": "Select its community",
-    "1 to 9; N": "Move the selection to that community; to a new one",
-    "Double-click a name or swatch in the list": "Rename or recolour",
-    "Drag on empty canvas, or with the middle button": "Pan",
-    "Wheel or pinch; F": "Zoom; fit",
-    "Space; ← and →; Home and End": "Play or pause; step; jump",
-}
-
-
-def show_gestures(window: QWidget) -> None:
-    _show_page(window, "Gestures and keys", _GESTURES)
-
 
 def show_about(window: QWidget) -> None:
-    _show_page(
+    show_page(
         window,
         "About Coterie",
         {"Coterie": "See and shape the communities in a network", "Version": VERSION},
@@ -43,7 +24,7 @@ def show_about(window: QWidget) -> None:
 def show_graph_facts(window: QWidget, workspace: Workspace) -> None:
     def show(facts: Facts) -> None:
         notes = {"Notes": "\n".join(facts.notes)} if facts.notes else {}
-        _show_page(window, graph.title or "This graph", facts.rows() | notes)
+        show_page(window, graph.title or "This graph", facts.rows() | notes)
 
     graph = workspace.document.graph
     workspace.jobs.start("facts", _count(graph), show)
@@ -54,7 +35,7 @@ def _count(graph: Graph) -> Job[Facts]:
     return Facts.of(graph)
 
 
-def _show_page(window: QWidget, title: str, rows: Mapping[str, str]) -> None:
+def show_page(window: QWidget, title: str, rows: Mapping[str, str]) -> None:
     dialog = configured(QDialog(window), windowTitle=title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     form = QFormLayout(horizontalSpacing=24, verticalSpacing=8)

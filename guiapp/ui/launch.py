@@ -5,17 +5,16 @@ import sys
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QEventLoop
-from PySide6.QtWidgets import QApplication
 
 from guiapp.document.opening import prepare
 from guiapp.document.state import Snapshot
-from guiapp.drawing.application import application, has_display
 from guiapp.runtime import warmup
 from guiapp.runtime.arrays import Int64s
-from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, finish
+from guiapp.ui.display import require_display
 from guiapp.ui.window import MainWindow
 
+__all__ = ["open_window", "require_display", "run_until_closed"]
 # A script need not keep a reference to its window.
 _open_windows: set[MainWindow] = set()
 
@@ -23,7 +22,7 @@ _open_windows: set[MainWindow] = set()
 def open_window(
     source: Job[Snapshot], *, for_script: bool = False, order: Int64s | None = None
 ) -> MainWindow:
-    application()
+    require_display()
     opening = finish(prepare(source))
     warmup.load_in_background()
     window = MainWindow(opening, for_script=for_script, order=order)
@@ -34,14 +33,6 @@ def open_window(
     return window
 
 
-def require_display() -> None:
-    if QApplication.instance() is None and not has_display():
-        raise CoterieError(
-            "There is no display to open a window on. Run Coterie on a desktop or with `ssh -X`, "
-            "or use a command that needs none, such as `coterie render`."
-        )
-
-
 def run_until_closed(window: MainWindow) -> None:
     loop = QEventLoop()
     window.closed.connect(loop.quit)
@@ -50,9 +41,12 @@ def run_until_closed(window: MainWindow) -> None:
     collector = GarbageCollector()
     # A worker that is running Python hands the GIL back sooner.
     sys.setswitchinterval(0.0005)
+    # An exception in a slot ends up here.
+    hook, sys.excepthook = sys.excepthook, lambda _, error, __: window.notices.complain(error)
     try:
         loop.exec()
     finally:
+        sys.excepthook = hook
         collector.timer.stop()
         sys.setswitchinterval(switch_interval)
         if was_collecting:

@@ -1,14 +1,14 @@
 """Notices appear over the canvas and never block the window."""
 
-import logging
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.formats.errors import FileProblem
 from guiapp.runtime.errors import CoterieError
 from guiapp.ui.look import Look
+from guiapp.ui.mishaps import record
 from guiapp.ui.widgets import configured, plain_label, row
 
 Choices = Mapping[str, Callable[[], None]]
@@ -49,6 +49,8 @@ class Notice(QFrame):
 
 
 class Notices(QObject):
+    mishap = Signal()
+
     def __init__(self, canvas: QWidget, look: Look) -> None:
         super().__init__(canvas)
         self._canvas, self._look = canvas, look
@@ -69,7 +71,7 @@ class Notices(QObject):
             timer.timeout.connect(lambda: notice.underMouse() or notice.close())
             timer.start(4000 + 60 * len(text))
 
-    def complain(self, error: Exception, choices: Choices | None = None) -> None:
+    def complain(self, error: BaseException, choices: Choices | None = None) -> None:
         if isinstance(error, FileProblem):
             text = error.cause
         elif isinstance(error, CoterieError):
@@ -77,8 +79,10 @@ class Notices(QObject):
         elif isinstance(error, MemoryError):
             text = "There was not enough memory for that. Your work is unchanged."
         else:
-            logging.getLogger("coterie").error("Unexpected error", exc_info=error)
-            text = f"Something unexpected went wrong, and your work is unchanged: {error!r}"
+            log = record(error)
+            self.mishap.emit()
+            text = f"Something unexpected went wrong: {error!r:.300}. Unsaved work is kept for recovery."
+            text += f" The details are in {log}." if log else ""
         self._show("problem", text, choices or {}, is_problem=True)
 
     def dismiss(self, *topics: str) -> None:

@@ -1,14 +1,14 @@
 """The status bar: what Q refers to, the seed, and running work."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+from PySide6.QtWidgets import QStatusBar, QToolButton
 
 from guiapp.document import detecting
 from guiapp.document.workspace import Workspace
 from guiapp.drawing.labels import one_line
 from guiapp.runtime import warmup
 from guiapp.runtime.text import counted
-from guiapp.ui.widgets import ElidedLabel, configured, plain_label
+from guiapp.ui.widgets import Bar, ElidedLabel, configured, plain_label
 
 _DOT = "  ·  "
 
@@ -19,7 +19,7 @@ class StatusBar(QStatusBar):
         self._workspace = workspace
         self.setContentsMargins(12, 0, 10, 0)
         self.facts, self.activity, self._seed = ElidedLabel(), plain_label(), plain_label()
-        self._progress = configured(QProgressBar(), textVisible=False, accessibleName="Progress")
+        self._progress = configured(Bar(), textVisible=False, accessibleName="Progress")
         self._progress.setFixedWidth(110)
         self.cancel = configured(QToolButton(), text="Cancel", accessibleName="Cancel the running work")
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -1,6 +1,7 @@
 """Small widgets that several parts of the window use. None of them reads its text as markup."""
 
 import html
+from collections.abc import Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QLocale, QSize, Qt, Signal
@@ -8,11 +9,16 @@ from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QValidator
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QBoxLayout,
+    QButtonGroup,
     QCheckBox,
     QDoubleSpinBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QMenu,
+    QProgressBar,
+    QScrollArea,
+    QSizePolicy,
     QToolButton,
     QWidget,
 )
@@ -33,6 +39,28 @@ def plain_label(text: str = "", role: str = "", name: str = "") -> QLabel:
     label.setProperty("role", role)
     label.setObjectName(name)
     return label
+
+
+def paragraph(name: str = "", role: str = "small") -> QLabel:
+    label = plain_label(role=role, name=name)
+    label.setWordWrap(True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    # A long name must not widen the panel.
+    label.setMinimumWidth(1)
+    return label
+
+
+def scrolling(page: QWidget) -> QScrollArea:
+    scroller = configured(QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    scroller.setFrameShape(QFrame.Shape.NoFrame)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    # A bar that came and went would make the plots jump as they fill in.
+    scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    scroller.setWidget(page)
+    for widget in (page, scroller.viewport()):
+        widget.setAutoFillBackground(False)
+    return scroller
 
 
 def plain_tooltip(text: str) -> str:
@@ -115,6 +143,35 @@ class DecimalBox(QDoubleSpinBox):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             event.accept()
             self.left.emit()
+
+
+class Bar(QProgressBar):
+    def setValue(self, value: int) -> None:
+        """Qt's own paints the window at once, when other widgets may not have heard of a change yet."""
+        if value != self.value():
+            self.setUpdatesEnabled(False)
+            super().setValue(value)
+            self.setUpdatesEnabled(True)
+
+
+class Segments(QFrame):
+    """Buttons side by side, of which one is down."""
+
+    chosen = Signal(str)
+
+    def __init__(self, titles: Iterable[str]) -> None:
+        super().__init__()
+        self.setObjectName("segments")
+        self.buttons = {title: configured(QToolButton(), text=title, checkable=True) for title in titles}
+        group = QButtonGroup(self)
+        for button in self.buttons.values():
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            group.addButton(button)
+        group.buttons()[0].setChecked(True)
+        group.buttonClicked.connect(lambda button: self.chosen.emit(button.text()))
+        self.setLayout(layout := row(*self.buttons.values(), spacing=0))
+        layout.setContentsMargins(2, 2, 2, 2)
 
 
 class ElidedLabel(QLabel):

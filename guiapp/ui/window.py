@@ -3,13 +3,11 @@
 from collections.abc import Hashable
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from guiapp.document.filtering import whole_membership
-from guiapp.document.keeping import show_partition
 from guiapp.document.opening import Opening
 from guiapp.document.workspace import Workspace
 from guiapp.runtime.arrays import Int32s, Int64s
@@ -22,22 +20,24 @@ from guiapp.ui.files.choosing import Chooser
 from guiapp.ui.files.opening import Opener
 from guiapp.ui.files.saving import Saver
 from guiapp.ui.finder import Finder
+from guiapp.ui.guiding import Guide
 from guiapp.ui.lessons.teacher import Teacher
 from guiapp.ui.look import Look
+from guiapp.ui.memory import Memory
 from guiapp.ui.menus.communities import communities_menu
 from guiapp.ui.menus.edit import context_menu, edit_menu
 from guiapp.ui.menus.file import file_menu
 from guiapp.ui.menus.graph import graph_menu
+from guiapp.ui.menus.help import help_menu
 from guiapp.ui.menus.run import run_menu, timeline_menu
-from guiapp.ui.menus.view import help_menu, layout_menu, view_menu
+from guiapp.ui.menus.view import layout_menu, view_menu
 from guiapp.ui.notices import Notices
 from guiapp.ui.panels.side import SidePanel
+from guiapp.ui.reporting import copy_methods
 from guiapp.ui.status import StatusBar
 from guiapp.ui.suggesting import Suggester
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.toolbar import ToolBar
-
-_PREFERRED_SIZE = 1440, 900
 
 
 class MainWindow(QMainWindow):
@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._is_scripts_graph, self._order, self._may_close = for_script, order, False
         self.look = Look(self)
+        self._memory = Memory(self, self.look)
         workspace = self.workspace = Workspace(opening, self)
         self.document = workspace.document
         self.side = SidePanel(workspace, self.look)
@@ -58,7 +59,8 @@ class MainWindow(QMainWindow):
         chooser, editor = Chooser(self), Editor(self, workspace, self.side.communities)
         self.saver = Saver(self, workspace, self.canvas.picture, chooser, self.notices)
         self.opener = Opener(self, workspace, self.saver, chooser, self.notices)
-        self._suggester = Suggester(workspace, self.notices, self._reveal)
+        self.guide = Guide(workspace, self.canvas, self.notices)
+        self._suggester = Suggester(workspace, self.notices, self.guide.point_out)
         self.side.add_tab("Explain", self._make_explanation)
         self.checks = Checks(workspace, self.look, self.side)
         self.teacher = Teacher(
@@ -74,18 +76,18 @@ class MainWindow(QMainWindow):
         self.commands = Actions(self, self.look)
         for menu in (
             file_menu(self, workspace, self.opener, self.saver, chooser),
-            edit_menu(workspace, editor, self.finder.setFocus),
+            edit_menu(workspace, editor, self.guide, self.finder.setFocus),
             view_menu(workspace, editor, self.canvas.camera, self.look),
             graph_menu(self, workspace, self.opener),
             layout_menu(workspace),
-            communities_menu(workspace, editor, self.opener, self.side.partitions),
+            communities_menu(workspace, editor, self.opener, self.side.partitions, self._copy_methods),
             run_menu(workspace, editor, self._suggester),
             timeline_menu(workspace),
             self.checks.menu(),
             self.teacher.menu(),
-            help_menu(self),
+            help_menu(self, self.commands),
         ):
-            self.menuBar().addMenu(self.commands.add_menu(menu))
+            self.commands.add_to_bar(self.menuBar(), menu)
         self.toolbar = ToolBar(workspace, self.look, self.commands, self.finder)
         self.timeline = Timeline(workspace, self.look, self.commands)
         self.status = StatusBar(workspace)
@@ -100,10 +102,7 @@ class MainWindow(QMainWindow):
         left = _split(Qt.Orientation.Vertical, stage, self.timeline, 196)
         self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, self.side, 330))
         self.setAcceptDrops(True)
-        room = self.screen().availableSize()
-        self.resize(
-            max(min(_PREFERRED_SIZE[0], room.width() - 16), 1024), min(_PREFERRED_SIZE[1], room.height() - 40)
-        )
+        self._memory.restore_layout()
         self._wire()
         self.canvas.setFocus()
 
@@ -145,6 +144,7 @@ class MainWindow(QMainWindow):
             self.canvas.picture.frames.clear()
             self.saver.autosave.close()
             self.opener.withdraw_offer()
+            self._memory.save_layout()
             self.closed.emit()
         else:
             event.ignore()
@@ -172,11 +172,12 @@ class MainWindow(QMainWindow):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
         self.side.score.test_requested.connect(self.checks.test_significance)
-        self.finder.found.connect(self._go_to)
+        self.finder.found.connect(self.guide.fly_to)
         document.opened.connect(self._forget_script)
         workspace.jobs.failed.connect(self.notices.complain)
+        self.notices.mishap.connect(self.saver.autosave.save_now)
         workspace.detector.told.connect(self.notices.tell)
-        workspace.detector.kept_aside.connect(self._offer_kept)
+        workspace.detector.kept_aside.connect(self.guide.offer_partition)
         self.commands.refresh()
         self._show_title()
 
@@ -185,34 +186,16 @@ class MainWindow(QMainWindow):
 
         return ExplainTab(self.workspace, self.look)
 
+    def _copy_methods(self) -> None:
+        is_saved = self.document.undo_stack.isClean()
+        copy_methods(
+            self, self.workspace, self.saver.project.name if self.saver.project and is_saved else None
+        )
+
     def _show_title(self) -> None:
         name = self.saver.project.name if self.saver.project else self.document.graph.title or "Graph"
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Coterie")
         self.setWindowModified(not self.document.undo_stack.isClean())
-
-    def _go_to(self, node: int) -> None:
-        self.workspace.lens.reveal(np.array([node]))
-        self.document.select(np.array([node]))
-        self.canvas.camera.fly_to(node)
-
-    def _reveal(self, node: int) -> None:
-        self.workspace.lens.reveal(np.array([node]))
-        self.document.select(np.array([node]))
-        is_plain = self.document.graph.node_count < 300 and self.canvas.rect().contains(
-            self.canvas.point_of(node)
-        )
-        if not is_plain:
-            self.canvas.camera.fly_to(node)
-
-    def _offer_kept(self, name: str) -> None:
-        def show() -> None:
-            names = [each.name for each in self.document.state.partitions]
-            if name in names:
-                show_partition(self.document, names.index(name))
-
-        self.notices.tell(
-            f"The run is kept as “{name}”, and your changes stay on show.", {"Show the run": show}
-        )
 
     def _forget_script(self) -> None:
         self._is_scripts_graph, self._order = False, None
@@ -224,6 +207,7 @@ class MainWindow(QMainWindow):
 
 def _split(orientation: Qt.Orientation, main: QWidget, panel: QWidget, panel_size: int) -> QSplitter:
     splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
+    splitter.setObjectName(panel.objectName() + "-edge")
     splitter.addWidget(main)
     splitter.addWidget(panel)
     splitter.setStretchFactor(0, 1)

@@ -33,14 +33,19 @@ def open_window(qtbot, monkeypatch):
             user.wait()
         return user
 
+    def close_all():
+        while windows:
+            window = windows.pop()
+            qtbot.waitUntil(lambda window=window: not window.saver.is_writing, timeout=60_000)
+            window.document.undo_stack.setClean()
+            assert window.close()
+            assert wait_for_workers(20)
+            window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    open_.close_all = close_all
     yield open_
-    for window in windows:
-        window.document.undo_stack.setClean()
-        assert window.close()
-    assert wait_for_workers(20)
-    for window in windows:
-        window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    close_all()
 
 
 @pytest.fixture

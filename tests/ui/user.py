@@ -44,7 +44,7 @@ class User:
     def true_q(self, membership=None):
         """networkx's Q for the window's graph and settings."""
         scoring, graph = self.document.state.scoring, self.document.graph
-        membership = self.window.membership() if membership is None else membership
+        membership = self.document.partition.membership if membership is None else membership
         return nx.community.modularity(
             graph.to_networkx(directed=scoring.directed),
             nx.utils.groups(dict(zip(graph.names, membership, strict=True))).values(),

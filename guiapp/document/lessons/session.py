@@ -13,7 +13,7 @@ from guiapp.document.workspace import Workspace
 from guiapp.runtime.text import counted, format_q
 
 # Playing changes these parts of the state. A change to any other is the user's own work.
-_PLAY = {"partitions", "shown", "scoring", "seed", "layout"}
+_PLAY = {"partitions", "shown", "scoring", "seed", "layout", "is_nudged"}
 
 
 class Session(QObject):

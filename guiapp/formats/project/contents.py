@@ -38,6 +38,8 @@ class SavedOrigin:
     method: str
     scoring: Scoring
     seed: int
+    weight: str | None
+    effort: float
     pins: int
     resumed: bool
     stopped: bool
@@ -84,6 +86,7 @@ class Project:
     scoring: Scoring
     seed: int
     layout: str | None
+    is_nudged: bool
     partitions: tuple[SavedPartition, ...]
     shown: int
     cursor: int

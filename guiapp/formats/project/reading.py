@@ -78,6 +78,7 @@ def read_project(path: Path, activity: str = "") -> Job[Project]:
                     _scoring(settings),
                     _count(settings["seed"]),
                     layout and _of(str, layout),
+                    _of(bool, settings["moved_by_hand"]),
                     tuple(partitions),
                     _count(manifest["shown"], len(partitions)),
                     _count(manifest["cursor"]),
@@ -141,7 +142,7 @@ def _graph(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Graph:
         weight_name,
         edge_attributes,
     )
-    return build_graph(
+    graph = build_graph(
         names,
         rows,
         directed=_of(bool, entry["directed"]),
@@ -150,6 +151,7 @@ def _graph(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Graph:
         title=_of(str, entry["title"]),
         notes=[_of(str, note) for note in entry["notes"]],
     )
+    return replace(graph, reading=tuple(_of(str, word) for word in entry["reading"]))
 
 
 def _filter(
@@ -215,6 +217,8 @@ def _origin(entry: dict[str, Any]) -> SavedOrigin:
         _of(str, entry["method"]),
         _scoring(entry),
         _count(entry["seed"]),
+        None if entry["weight"] is None else _of(str, entry["weight"]),
+        float(entry["effort"]),
         _count(entry["pins"]),
         _of(bool, entry["resumed"]),
         _of(bool, entry["stopped"]),

@@ -43,7 +43,11 @@ def write_project(project: Project, path: Path) -> Job[None]:
         "version": VERSION,
         "graph": _graph(project.whole, members),
         "filter": project.subset and _filter(project, project.subset, members),
-        "settings": {**_settings(project.scoring, project.seed), "layout": project.layout},
+        "settings": {
+            **_settings(project.scoring, project.seed),
+            "layout": project.layout,
+            "moved_by_hand": project.is_nudged,
+        },
         "partitions": [
             _partition(each, members, f"partition-{number}")
             for number, each in enumerate(project.partitions, 1)
@@ -108,6 +112,7 @@ def _graph(graph: Graph, members: _Members) -> dict[str, Any]:
     return {
         "title": graph.title,
         "notes": graph.notes,
+        "reading": graph.reading,
         "directed": graph.directed,
         "weight_name": rows.weight_name,
         "nodes": members.table("nodes", nodes),

@@ -33,6 +33,12 @@ from guiapp.ui.look import Look
 _FIRST_HINT = "Drag a node onto another colour and watch Q  ·  Drop a file here to open it"
 _DRAG_PIXELS = 4
 _ZOOM_PER_NOTCH = 1.3
+_PANS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (60, 0),
+    Qt.Key.Key_Right: (-60, 0),
+    Qt.Key.Key_Up: (0, 60),
+    Qt.Key.Key_Down: (0, -60),
+}
 
 
 class Canvas(QWidget):
@@ -208,6 +214,8 @@ class Canvas(QWidget):
             self._drag.cancel()
         elif event.key() == Qt.Key.Key_Escape:
             self._document.select(no_nodes())
+        elif event.key() in _PANS and event.modifiers() & Modifiers.ShiftModifier:
+            self.camera.pan(QPointF(*_PANS[event.key()]))
         elif event.key() == Qt.Key.Key_Shift:
             self._continue_gesture(Modifiers.ShiftModifier)
         else:

@@ -9,8 +9,9 @@ from guiapp.document.workspace import Workspace
 from guiapp.runtime.text import UNDEFINED, counted, format_q
 from guiapp.runtime.work import Job
 from guiapp.ui.checks.histograms import NullHistogram
-from guiapp.ui.checks.page import Figures, RunPage, column, paragraph, say
+from guiapp.ui.checks.page import Figures, RunPage, column, say
 from guiapp.ui.look import Look
+from guiapp.ui.widgets import paragraph
 
 
 class ChancePage(RunPage[NullTest]):
@@ -33,7 +34,11 @@ class ChancePage(RunPage[NullTest]):
                 "Q by chance": "The mean and standard deviation over the rewirings",
             }
         )
-        self.headline, self.explanation, self.footnote = paragraph("heading"), paragraph(""), paragraph()
+        self.headline, self.explanation, self.footnote = (
+            paragraph(role="heading"),
+            paragraph(role=""),
+            paragraph(),
+        )
         self._result = column(self.headline, self.plot, self.figures, self.explanation, self.footnote)
         self._lay_out(self._controls, self.message, self._result)
 

@@ -8,9 +8,9 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job
 from guiapp.ui.checks.overlap import Flows, OverlapPlot
-from guiapp.ui.checks.page import Choice, Figures, Page, button, column, paragraph, say
+from guiapp.ui.checks.page import Choice, Figures, Page, button, column, say
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import plain_label, row
+from guiapp.ui.widgets import paragraph, plain_label, row
 
 _JOB = "comparing"
 _NODES_WORTH_A_WORKER = 10_000

@@ -22,22 +22,12 @@ from guiapp.document.state import State
 from guiapp.document.workspace import Workspace
 from guiapp.runtime.work import Job
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, plain_label, row
+from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
 _Result = TypeVar("_Result")
 MARGIN = 18
 _SCROLL_BAR = 10
 _UNDIVIDED = "The partition on show is one community. This check does not use it, but searches afresh."
-
-
-def paragraph(role: str = "small") -> QLabel:
-    label = plain_label(role=role)
-    label.setWordWrap(True)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    # A long name must not widen the panel.
-    label.setMinimumWidth(1)
-    return label
 
 
 def say(label: QLabel, text: str) -> None:
@@ -105,7 +95,7 @@ class Page(QWidget):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._workspace, self._document, self._look = workspace, workspace.document, look
-        self.message = paragraph("muted")
+        self.message = paragraph(role="muted")
         self._document.partition_changed.connect(self._refresh_if_shown)
 
     def begin(self) -> None:

@@ -2,15 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QButtonGroup,
-    QFrame,
-    QScrollArea,
-    QSizePolicy,
     QStackedWidget,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -22,7 +16,7 @@ from guiapp.ui.checks.page import MARGIN, Page
 from guiapp.ui.checks.resolution import ResolutionPage
 from guiapp.ui.checks.stability import StabilityPage
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, row
+from guiapp.ui.widgets import Segments, row, scrolling
 
 _PAGES: dict[str, Callable[[Workspace, Look], Page]] = {
     "Chance": ChancePage,
@@ -39,17 +33,9 @@ class ChecksPanel(QWidget):
         self._workspace, self._look = workspace, look
         self.pages: dict[str, Page] = {}
         """By title. Each is made when it is first chosen."""
-        self.buttons: dict[str, QToolButton] = {}
-        self._stack, group = QStackedWidget(), QButtonGroup(self)
-        for title in _PAGES:
-            button = self.buttons[title] = configured(QToolButton(), text=title, checkable=True)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            group.addButton(button)
-        group.buttonClicked.connect(lambda button: self.show_page(button.text()))
-        segments = configured(QFrame(), objectName="segments")
-        segments.setLayout(inner := row(*self.buttons.values(), spacing=0))
-        inner.setContentsMargins(2, 2, 2, 2)
+        self._stack, segments = QStackedWidget(), Segments(_PAGES)
+        self.buttons = segments.buttons
+        segments.chosen.connect(self.show_page)
         head = row(segments)
         head.setContentsMargins(MARGIN, 8, MARGIN, 0)
         layout = QVBoxLayout(self)
@@ -61,14 +47,7 @@ class ChecksPanel(QWidget):
     def show_page(self, title: str) -> Page:
         if title not in self.pages:
             self.pages[title] = _PAGES[title](self._workspace, self._look)
-            scroller = configured(QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
-            scroller.setFrameShape(QFrame.Shape.NoFrame)
-            scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            # A bar that came and went would make the plots jump as they fill in.
-            scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-            scroller.setWidget(self.pages[title])
-            self.pages[title].setAutoFillBackground(False)
-            self._stack.addWidget(scroller)
+            self._stack.addWidget(scrolling(self.pages[title]))
         self.buttons[title].setChecked(True)
         self._stack.setCurrentIndex(list(self.pages).index(title))
         return self.pages[title]

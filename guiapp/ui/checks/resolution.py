@@ -12,12 +12,12 @@ from guiapp.document.workspace import Workspace
 from guiapp.graph.partition import Partition
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
-from guiapp.ui.checks.page import RunPage, button, column, paragraph, say
+from guiapp.ui.checks.page import RunPage, button, column, say
 from guiapp.ui.checks.rows import Rows, fit_rows
 from guiapp.ui.checks.sweep_plot import SweepPlot, SweepView
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import Column, CommunityTable
-from guiapp.ui.widgets import plain_label, row
+from guiapp.ui.widgets import paragraph, plain_label, row
 
 
 class ResolutionPage(RunPage[Sweep]):
@@ -37,7 +37,7 @@ class ResolutionPage(RunPage[Sweep]):
         self.plot = SweepPlot(workspace, look)
         self.plot.setFixedHeight(176)
         self.ranges = Rows("Stable ranges", "Communities")
-        self.explanation, self.footnote = paragraph(""), paragraph()
+        self.explanation, self.footnote = paragraph(role=""), paragraph()
         self._result = column(self.plot, self.explanation, self.ranges, self.footnote)
         self.limit = LimitList(workspace)
         self._lay_out(self._controls, self.message, self._result, self.limit.widget)
@@ -97,7 +97,7 @@ class LimitList:
         self._workspace, self._document = workspace, workspace.document
         self._judged: tuple[Partition, float] | None = None
         self._small = np.empty(0, np.int64)
-        self.message = paragraph("")
+        self.message = paragraph(role="")
         self.table = CommunityTable(self._document, "Communities below the resolution limit", editable=False)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.split = button("Split", "Search the chosen community on its own")

@@ -14,10 +14,10 @@ from guiapp.drawing.labels import one_line
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job
 from guiapp.ui.checks.histograms import FirmnessHistogram
-from guiapp.ui.checks.page import RunPage, button, column, paragraph
+from guiapp.ui.checks.page import RunPage, button, column
 from guiapp.ui.checks.rows import Rows
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, row
+from guiapp.ui.widgets import configured, paragraph, row
 
 _MOST_LISTED = 50
 
@@ -37,7 +37,11 @@ class StabilityPage(RunPage[Stability]):
         super().__init__(workspace, look)
         self.plot = FirmnessHistogram(workspace, look)
         self.plot.setFixedHeight(112)
-        self.headline, self.explanation, self.footnote = paragraph("heading"), paragraph(""), paragraph()
+        self.headline, self.explanation, self.footnote = (
+            paragraph(role="heading"),
+            paragraph(role=""),
+            paragraph(),
+        )
         self.fade = configured(QCheckBox("Fade the doubtful"), checked=True)
         self.fade.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.use = button("Use the consensus", "Keep it as a new partition, and show it")

@@ -1,12 +1,11 @@
 """What the Explain tab's pages share."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from guiapp.document.workspace import Workspace
 from guiapp.graph.partition import Partition
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import plain_label
 
 
 class Page(QWidget):
@@ -30,9 +29,3 @@ class Page(QWidget):
 
     def _show(self, partition: Partition) -> None:
         raise NotImplementedError
-
-
-def paragraph(name: str = "", role: str = "small") -> QLabel:
-    label = plain_label(role=role, name=name)
-    label.setWordWrap(True)
-    return label

@@ -16,10 +16,10 @@ from guiapp.runtime.text import counted, format_change
 from guiapp.runtime.work import Job, Progress
 from guiapp.ui.explain import formulas
 from guiapp.ui.explain.heat_map import HeatMap
-from guiapp.ui.explain.page import Page, paragraph
+from guiapp.ui.explain.page import Page
 from guiapp.ui.explain.typeset import Formula
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import ElidedLabel, configured
+from guiapp.ui.widgets import ElidedLabel, configured, paragraph
 
 _JOB = "matrix"
 _SIZE_WORTH_A_WORKER = 20_000

@@ -16,9 +16,9 @@ from guiapp.graph.partition import Partition, Terms
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.text import counted, format_q
 from guiapp.ui.explain.bag import SECONDS, STRINGS_IN_VIEW, Bag, Colours, Moment
-from guiapp.ui.explain.page import Page, paragraph
+from guiapp.ui.explain.page import Page
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, plain_label, row
+from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
 _PLOTTED = np.unique(np.geomspace(1, DRAWS, 240).round().astype(np.int64))
 _RUNNING, _PAUSED = QAbstractAnimation.State.Running, QAbstractAnimation.State.Paused

@@ -9,11 +9,11 @@ from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.text import format_q
 from guiapp.ui.explain import formulas
-from guiapp.ui.explain.page import Page, paragraph
+from guiapp.ui.explain.page import Page
 from guiapp.ui.explain.typeset import Formula
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import ROW_HEIGHT, Column, CommunityTable, Index
-from guiapp.ui.widgets import ElidedLabel
+from guiapp.ui.widgets import ElidedLabel, paragraph
 
 _MOST_ROWS = 7
 

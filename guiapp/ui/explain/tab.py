@@ -2,26 +2,21 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QButtonGroup,
-    QFrame,
     QScrollArea,
-    QSizePolicy,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from guiapp.document.workspace import Workspace
 from guiapp.graph.partition import Partition
-from guiapp.ui.explain.page import Page, paragraph
+from guiapp.ui.explain.page import Page
 from guiapp.ui.explain.pairs import PairsPage
 from guiapp.ui.explain.strings import StringsPage
 from guiapp.ui.explain.sums import SumsPage
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, row
+from guiapp.ui.widgets import Segments, paragraph, scrolling
 
 _PAGES: dict[str, Callable[[Workspace, Look], Page]] = {
     "By community": SumsPage,
@@ -36,14 +31,8 @@ class ExplainTab(QWidget):
         self._workspace, self._look = workspace, look
         self.pages: dict[str, Page] = {}
         """By title. Each is made when it is first chosen."""
-        self.buttons = {title: _segment(title) for title in _PAGES}
-        self._group = QButtonGroup(self)
-        for button in self.buttons.values():
-            self._group.addButton(button)
-        self._group.buttons()[0].setChecked(True)
-        self._segments = configured(QFrame(), objectName="segments")
-        self._segments.setLayout(segments := row(*self.buttons.values(), spacing=0))
-        segments.setContentsMargins(2, 2, 2, 2)
+        self._segments = Segments(_PAGES)
+        self.buttons = self._segments.buttons
         self._message = paragraph("explain-message")
         self._scrollers: dict[str, QScrollArea] = {}
 
@@ -56,7 +45,7 @@ class ExplainTab(QWidget):
         self._column.setSpacing(4)
         self._column.addLayout(head)
         self._column.addStretch()
-        self._group.buttonClicked.connect(self._refresh)
+        self._segments.chosen.connect(lambda _: self._refresh())
         workspace.document.partition_changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -78,23 +67,8 @@ class ExplainTab(QWidget):
 
     def _add_page(self, title: str) -> None:
         page = self.pages[title] = _PAGES[title](self._workspace, self._look)
-        scroller = self._scrollers[title] = configured(
-            QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus
-        )
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # A bar that came and went would change the width, and with it the square map's height.
-        scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        scroller.setWidget(page)
-        for widget in (page, scroller.viewport()):
-            widget.setAutoFillBackground(False)
-        self._column.insertWidget(1, scroller, 1)
-
-
-def _segment(title: str) -> QToolButton:
-    button = configured(QToolButton(), text=title, checkable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
-    button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-    return button
+        self._scrollers[title] = scrolling(page)
+        self._column.insertWidget(1, self._scrollers[title], 1)
 
 
 def _remark(partition: Partition, resolution: float) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from guiapp.document.autosave import data_folder
+from guiapp.ui.memory import open_settings
 
 Formats = Mapping[str, tuple[str, ...]]
 _MOST_RECENT = 10
@@ -15,7 +15,7 @@ _MOST_RECENT = 10
 class Chooser:
     def __init__(self, window: QWidget) -> None:
         self._window = window
-        self._settings = QSettings(str(data_folder() / "settings.ini"), QSettings.Format.IniFormat, window)
+        self._settings = open_settings(window)
 
     @property
     def recent(self) -> list[Path]:

@@ -76,7 +76,7 @@ class Opener(QObject):
         self.start(prepare(load(path, options, settings)), opened, partial(self._refuse, path, options))
 
     def open_sample(self, sample: Sample) -> None:
-        self.start(prepare(sample.begin(Scoring())), lambda _: self._saver.belongs_to(None))
+        self.start(prepare(sample.begin(Scoring())))
 
     def correct_table(self) -> None:
         if self.table is not None:
@@ -117,12 +117,13 @@ class Opener(QObject):
     def start(
         self,
         job: Job[Opening],
-        opened: Callable[[Opening], None],
+        opened: Callable[[Opening], None] = lambda _: None,
         failed: Callable[[Exception], None] | None = None,
     ) -> None:
         def take(opening: Opening) -> None:
             self._notices.dismiss(_TOPIC, "problem", "news")
             self.table = None
+            self._saver.belongs_to(None)
             self._workspace.document.open(opening)
             opened(opening)
 

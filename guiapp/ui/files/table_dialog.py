@@ -122,7 +122,11 @@ class TableDialog(QDialog):
             "separator": {} if preview.separator is None else separators,
             "header": {"Column names": True, "Data": False},
             "decimal": {"Point (1.5)": ".", "Comma (1,5)": ","},
-            "shape": {"An edge": "edges", "A row of a matrix": "matrix"},
+            "shape": {
+                "An edge": "edges",
+                "A row of a matrix": "matrix",
+                "A node and its neighbours": "neighbours",
+            },
             "source": columns,
             "target": columns,
             "weight": {"None: each row counts 1": NO_WEIGHT, **columns} if is_edges else {},

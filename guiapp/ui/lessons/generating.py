@@ -33,7 +33,7 @@ def generators_menu(window: QWidget, opener: Opener, saver: Saver) -> Menu:
     def ask(generator: Generator) -> None:
         def generate() -> None:
             values = last_used[generator.name] = dialog.values
-            opener.start(prepare(_begin(generator, values)), lambda _: saver.belongs_to(None))
+            opener.start(prepare(_begin(generator, values)))
 
         dialog = GeneratorDialog(window, generator, last_used.get(generator.name, {}))
         dialog.accepted.connect(generate)

@@ -1,5 +1,6 @@
 """The Communities menu."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -12,7 +13,13 @@ from guiapp.ui.files.opening import Opener
 from guiapp.ui.panels.partitions import PartitionChooser
 
 
-def communities_menu(workspace: Workspace, editor: Editor, opener: Opener, chooser: PartitionChooser) -> Menu:
+def communities_menu(
+    workspace: Workspace,
+    editor: Editor,
+    opener: Opener,
+    chooser: PartitionChooser,
+    copy_methods: Callable[[], None],
+) -> Menu:
     document, detector = workspace.document, workspace.detector
 
     def is_defined() -> bool:
@@ -74,5 +81,7 @@ def communities_menu(workspace: Workspace, editor: Editor, opener: Opener, choos
             ("S",),
             enabled=lambda: has_one() and is_defined(),
         ),
+        None,
+        Command("copy-methods", "Copy Me&thods", copy_methods, ("Ctrl+Shift+C",)),
     ]
     return Menu("communities", "&Communities", entries)

@@ -7,9 +7,10 @@ from guiapp.document.workspace import Workspace
 from guiapp.graph.graph import no_nodes
 from guiapp.ui.actions import Command, Keys, Menu
 from guiapp.ui.editing import Editor
+from guiapp.ui.guiding import Guide
 
 
-def edit_menu(workspace: Workspace, editor: Editor, find: Callable[[], None]) -> Menu:
+def edit_menu(workspace: Workspace, editor: Editor, guide: Guide, find: Callable[[], None]) -> Menu:
     document, stack = workspace.document, workspace.document.undo_stack
 
     def has_selection() -> bool:
@@ -50,6 +51,8 @@ def edit_menu(workspace: Workspace, editor: Editor, find: Callable[[], None]) ->
         Command("join-new", "Move to a &New Community", editor.join_new, ("N",), enabled=has_selection),
         None,
         Command("find", "&Find a Node", find, (Keys.Find,)),
+        Command("next-node", "Select the Ne&xt Node", partial(guide.step, 1), (".",)),
+        Command("previous-node", "Select the &Previous Node", partial(guide.step, -1), (",",)),
         Command("select-all", "Select &All", editor.select_all, (Keys.SelectAll,)),
         Command("select-none", "Select N&one", lambda: document.select(no_nodes()), enabled=has_selection),
         Command(

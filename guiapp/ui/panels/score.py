@@ -3,13 +3,13 @@
 import math
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
 from guiapp.document.workspace import Workspace
 from guiapp.runtime.text import UNDEFINED, counted, format_change, format_q
 from guiapp.ui.canvas.badges import change_colour
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import configured, plain_label, row, set_style_property
+from guiapp.ui.widgets import Bar, configured, plain_label, row, set_style_property
 
 
 def decimals_for(edge_count: int) -> int:
@@ -82,7 +82,7 @@ class _Term(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._title, self._figure = plain_label(role="small"), plain_label(role="figure")
-        self._bar = configured(QProgressBar(), objectName=name, maximum=1000, textVisible=False)
+        self._bar = configured(Bar(), objectName=name, maximum=1000, textVisible=False)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 13, 0, 0)
         layout.setSpacing(4)

@@ -160,6 +160,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         if level is not None:
             values = np.append(values, level)
             self.target.setPos(level)
+            self.target.label.anchors = [(1, int(level < (values.min() + values.max()) / 2))] * 2
             self.target.label.setFormat(f"{title} {format_q(level)}")
         low, high = float(values.min()), float(values.max())
         margin = max(0.14 * (high - low), 1e-6 if high > low else 0.01)

@@ -1,6 +1,7 @@
 """The playback controls, a sentence about the present moment, and the curve."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout
 
 from guiapp.document.narration import describe_position
@@ -18,6 +19,7 @@ class Timeline(QFrame):
     def __init__(self, workspace: Workspace, look: Look, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("timeline")
+        self.setMinimumWidth(600)
         self._workspace = workspace
         transport = [
             tool_button(actions[name], "transport", with_text=False)
@@ -44,8 +46,12 @@ class Timeline(QFrame):
         original = switch(
             actions["original-nodes"], "Original nodes", "Show every level on the original nodes."
         )
-        extras = original, *(tool_button(actions[name], "link") for name in ("suggest", "resume"))
-        controls = row(*transport, step_by, segments, self._speed, None, *extras, spacing=4)
+        extras = self._extras = (
+            original,
+            *(tool_button(actions[name], "link") for name in ("suggest", "resume")),
+        )
+        self._essentials = *transport, step_by, segments, self._speed
+        controls = row(*self._essentials, None, *extras, spacing=4)
         outer = QVBoxLayout(self)
         outer.setContentsMargins(14, 6, 14, 8)
         outer.setSpacing(1)
@@ -60,6 +66,13 @@ class Timeline(QFrame):
         ):
             signal.connect(self._refresh)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the last controls are left to the menus."""
+        room = self.width() - 28 - sum(each.sizeHint().width() + 4 for each in self._essentials)
+        for widget in self._extras:
+            room -= widget.sizeHint().width() + 4
+            widget.setVisible(room >= 0)
 
     def _refresh(self) -> None:
         document, drag, state = self._workspace.document, self._workspace.drag, self._workspace.document.state

@@ -1,0 +1,155 @@
+"""A methods paragraph: how the partition on show was made, and the command that repeats its run."""
+
+import shlex
+
+import numpy as np
+
+from guiapp.communities.kinds import Method
+from guiapp.document.history import Edit, History, Origin, Run
+from guiapp.document.narration import describe_search
+from guiapp.document.state import Snapshot, State
+from guiapp.graph.filters import Filters
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Scoring
+from guiapp.layout.kinds import LayoutKind
+from guiapp.runtime.text import counted, format_q
+from guiapp.runtime.version import VERSION
+from guiapp.runtime.work import Job, Progress
+
+_METHODS = {
+    Method.LOUVAIN: "the Louvain method (Blondel et al., 2008)",
+    Method.LEIDEN: "the Leiden method (Traag et al., 2019)",
+    Method.BEST: "a search that recombines many runs of the Leiden method (Traag et al., 2019)",
+    Method.EXACT: "integer programming with HiGHS",
+}
+_LAYOUTS = {
+    LayoutKind.FORCE_ATLAS_2: "a multilevel layout with the forces of ForceAtlas2",
+    LayoutKind.LINLOG: "a multilevel layout with the forces of LinLog",
+    LayoutKind.FRUCHTERMAN_REINGOLD: "a multilevel layout with the forces of Fruchterman and Reingold",
+    LayoutKind.GROUPED: "a layout that groups them by community, which is no evidence for the groups",
+}
+
+
+def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str]:
+    """`project` is the name of the file that the snapshot is saved in."""
+    yield Progress("Writing the methods")
+    state, partition = snapshot.state, snapshot.partition
+    history, value = state.history.until(snapshot.cursor), partition.modularity(state.scoring.resolution)
+    result = f"The partition has {counted(len(partition.communities), 'community', 'communities')}"
+    settings = _settings(state.graph, state.scoring, state.graph.rows.weight_name)
+    layout = _LAYOUTS[state.layout] if state.layout else "the positions that came with the data"
+    sentences = [
+        _describe_graph(state),
+        *_describe_making(state.graph, history),
+        f"{result}. {state.network.why_undefined}"
+        if value is None
+        else f"{result} and modularity Q = {format_q(value)} ({settings}).",
+        f"Nodes were placed by {layout}{'; some were then moved by hand' * state.is_nudged}.",
+        *_describe_command(state, history, project),
+    ]
+    return " ".join(sentences)
+
+
+def _describe_graph(state: State) -> str:
+    def size(graph: Graph) -> str:
+        loops = f" (including {counted(graph.self_loop_count, 'self-loop')})" * bool(graph.self_loop_count)
+        return f"{counted(graph.node_count, 'node')} and {counted(graph.edge_count, 'edge')}{loops}"
+
+    name = " ".join(state.whole.title.split())
+    text = f"The network{f' ({name})' * bool(name)} has {size(state.whole)}."
+    if state.filters:
+        text += (
+            f" Filtering ({', then '.join(state.filters.describe(in_full=True))}) left {size(state.graph)}."
+        )
+    return text
+
+
+def _describe_making(graph: Graph, history: History) -> list[str]:
+    def by(origin: Origin) -> str:
+        settings = _settings(graph, origin.scoring, origin.weight)
+        effort = f", effort {origin.effort:g}" * (origin.effort != 1 and origin.method is Method.BEST)
+        pins = f", with {counted(origin.pins, 'node')} pinned by hand" * bool(origin.pins)
+        return (
+            f"{_METHODS[origin.method]} in Coterie {VERSION} ({settings}; seed {origin.seed}{effort}){pins}"
+        )
+
+    sentences = []
+    if history.basis is not None:
+        sentences += [f"Communities were found by {by(history.basis)}.", describe_search(history.basis)]
+    elif history.source:
+        sentences.append(
+            f"The analysis, in Coterie {VERSION}, started from a given partition ({history.source})."
+        )
+    edits: list[Edit] = []
+    for chapter in (*history.chapters, None):
+        if isinstance(chapter, Edit):
+            edits.append(chapter)
+            continue
+        if edits:
+            nodes = counted(len(np.unique(np.concatenate([each.nodes for each in edits]))), "node")
+            sentences.append(f"{counted(len(edits), 'edit')} by hand then reassigned {nodes}.")
+            edits = []
+        if chapter is not None:
+            start = "From there, Q was raised further" if chapter.origin.resumed else "Communities were found"
+            sentences.append(f"{start} by {by(chapter.origin)}{_cut_short(chapter)}.")
+    if not history.edit_count:
+        sentences.append("No node was reassigned by hand.")
+    return sentences
+
+
+def _cut_short(run: Run) -> str:
+    made = int(run.story.moves_at(run.length))
+    return f", stopped after {made:,} of its {len(run.trace):,} moves" * (made < len(run.trace))
+
+
+def _settings(graph: Graph, scoring: Scoring, weight: str | None) -> str:
+    weights = "unweighted"
+    if scoring.weighted and weight is not None:
+        weights = f"weighted by '{weight}'"
+    elif scoring.weighted and graph.weighted:
+        weights = "weighted by how often each pair is listed"
+    direction = "directed" if scoring.directed and graph.has_direction else "undirected"
+    return f"resolution γ = {scoring.resolution:.12g}, {weights}, {direction}"
+
+
+def _describe_command(state: State, history: History, project: str | None) -> list[str]:
+    """Only for a first run that no hand and no clock had a part in."""
+    origin = history.basis or (history.runs[0].origin if history.runs else None)
+    if origin is None or origin.resumed or origin.pins or origin.stopped:
+        return []
+    if origin.method is Method.EXACT and not origin.proved:
+        return []
+    graph, scoring, words = state.whole, origin.scoring, list(state.whole.reading)
+    if words:
+        words += _filter_options(state.filters)
+        if origin.weight is not None:
+            words = [each for each in words if not each.startswith("--weight=")] + [
+                f"--weight={origin.weight}"
+            ]
+    elif project is not None and origin.weight == graph.rows.weight_name and not len(state.pins):
+        # A project's own switches hold unless an option turns them on.
+        if (state.scoring.directed and not scoring.directed) or (
+            scoring.weighted and not state.scoring.weighted
+        ):
+            return []
+        words = [project]
+    else:
+        return []
+    words += [f"--method={origin.method}", f"--resolution={scoring.resolution:.12g}", f"--seed={origin.seed}"]
+    words += ["--unweighted"] * (not scoring.weighted) + ["--directed"] * scoring.directed
+    words += [f"--effort={origin.effort:g}"] * (origin.effort != 1)
+    what = "run" if len(history.runs) + (history.basis is not None) == 1 else "first run"
+    file = f"./{words[0]}" if words[0].startswith("-") else words[0]
+    return [f"This command repeats the {what}: {shlex.join(['coterie', 'detect', file, *words[1:]])}"]
+
+
+def _filter_options(filters: Filters) -> list[str]:
+    options = {
+        **{f"--where={filters.attribute}={value}": True for value in filters.values},
+        "--no-loops": filters.no_loops,
+        f"--min-weight={filters.least_weight:.12g}": filters.least_weight > 0,
+        f"--min-degree={filters.least_degree}": filters.least_degree > 0,
+        f"--core={filters.core}": filters.core > 0,
+        "--largest-component": filters.largest_component,
+    }
+    return [option for option, is_on in options.items() if is_on]

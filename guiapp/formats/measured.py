@@ -1,0 +1,69 @@
+"""The measures of nodes and communities as columns, the same in the window's tables and in files."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from guiapp.formats.draft import Columns
+from guiapp.formats.values import TEXT, as_text, texts
+from guiapp.graph import measures
+from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
+from guiapp.graph.partition import Partition
+from guiapp.runtime.arrays import Float64s, Integers
+
+_LEADERS = 3
+_NAMES_AT_A_TIME = 20_000
+
+
+def label_attribute(attributes: Mapping[str, pa.Array]) -> str | None:
+    return next((name for name in attributes if name.lower() == LABEL_ATTRIBUTE), None)
+
+
+def node_labels(names: pa.Array, attributes: Mapping[str, pa.Array]) -> pa.Array:
+    """`Graph.label` for every node."""
+    if (attribute := label_attribute(attributes)) is None:
+        return names
+    labels = as_text(attributes[attribute]).fill_null("")
+    return pc.if_else(pc.equal(labels, ""), names, labels)
+
+
+def community_names(name: Callable[[int], str | None], communities: Integers) -> pa.Array:
+    """Made in batches, since that holds the GIL."""
+    batches = np.array_split(communities, len(communities) // _NAMES_AT_A_TIME + 1)
+    return pa.concat_arrays([texts([name(each) for each in batch.tolist()]) for batch in batches])
+
+
+def node_measures(graph: Graph, partition: Partition) -> Columns:
+    network = partition.network
+    columns = {
+        "degree": pa.array(graph.degrees),
+        "leaving_share": _reals(measures.leaving_shares(partition)),
+        "strength": _reals(measures.strengths(network)),
+    }
+    if network.directed:
+        columns |= {"in_strength": _reals(network.ins), "out_strength": _reals(network.outs)}
+    return columns
+
+
+def community_measures(graph: Graph, partition: Partition, resolution: float, labels: pa.Array) -> Columns:
+    """A row for each community in use."""
+    used, weights = partition.communities, measures.community_weights(partition)
+    shares = partition.shares(resolution)[used]
+    leaders, starts = measures.leading_members(partition, graph.ranking, _LEADERS)
+    return {
+        "nodes": pa.array(partition.sizes[used]),
+        "weight_inside": _reals(weights.inside[used]),
+        "weight_outside": _reals(weights.outside[used]),
+        "total_degree": _reals(weights.volume[used]),
+        "conductance": _reals(weights.conductance[used]),
+        "modularity": pa.array(shares, mask=np.full(len(used), partition.network.total == 0)),
+        "leading_members": pc.binary_join(
+            pa.LargeListArray.from_arrays(starts, labels.take(leaders)), pa.scalar(", ", TEXT)
+        ),
+    }
+
+
+def _reals(values: Float64s) -> pa.Array:
+    return pa.array(values, mask=np.isnan(values))

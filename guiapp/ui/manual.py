@@ -1,0 +1,106 @@
+"""The manual and the list of keys, read from the installation's own files."""
+
+import html
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QKeySequence, QTextDocument, QTextTable
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
+
+from guiapp.ui.actions import Actions
+from guiapp.ui.look import RESOURCES
+from guiapp.ui.widgets import configured
+
+DOCS = RESOURCES / "docs" if (RESOURCES / "docs").is_dir() else RESOURCES.parent / "docs"
+_FIRST_PAGE, _PICTURE_WIDTH = "window.md", 680
+_GESTURES = {
+    "Drag a node or a selection": "See the change in Q for each nearby community",
+    "Drop on a region, a node or a row": "Join that community",
+    "Drop on empty canvas, or hold Shift": "Only change place",
+    "Esc": "Cancel the drag, or select nothing",
+    "Click; Ctrl-click": "Select; add or remove",
+    "Ctrl-drag on empty canvas": "Lasso",
+    "Double-click a region": "Select its community",
+    "Double-click in the community graph": "Open that community",
+    "Double-click a name or swatch in the list": "Rename or recolour",
+    "Drag on empty canvas; Shift and an arrow key": "Pan",
+    "Wheel or pinch": "Zoom",
+    "1 to 9": "Move the selection to that community",
+}
+
+
+class Page(QTextBrowser):
+    """Shows the manual's own files and follows no link that leads elsewhere."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Page")
+        self.setFrameShape(self.Shape.NoFrame)
+        self.document().setDocumentMargin(18)
+
+    def show_file(self, name: str) -> None:
+        self.setMarkdown((DOCS / name).read_text(encoding="utf-8"))
+        for frame in self.document().rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                look = frame.format()
+                look.setCellPadding(5)
+                look.setBorderCollapse(True)
+                look.setBorderBrush(self.palette().alternateBase())
+                look.setTopMargin(8)
+                look.setBottomMargin(8)
+                frame.setFormat(look)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        image = QImage(
+            str(DOCS / QUrl(name).path()) if kind == QTextDocument.ResourceType.ImageResource.value else ""
+        )
+        image.setDevicePixelRatio(max(image.width() / _PICTURE_WIDTH, 1))
+        return image
+
+
+def show_manual(window: QWidget) -> None:
+    paths = sorted(DOCS.glob("*.md"), key=lambda path: (path.name != _FIRST_PAGE, path.name))
+    names, page = [path.name for path in paths], Page()
+    contents = configured(QListWidget(), accessibleName="Contents", maximumWidth=230)
+    contents.setSpacing(2)
+    contents.addItems([path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in paths])
+    contents.currentRowChanged.connect(lambda row: page.show_file(names[row]))
+    page.anchorClicked.connect(
+        lambda url: url.path() in names and contents.setCurrentRow(names.index(url.path()))
+    )
+    _show(window, "Coterie manual", 1020, contents, page)
+    contents.setCurrentRow(0)
+
+
+def show_keys(window: QWidget, actions: Actions) -> None:
+    sections = {"Gestures": _GESTURES}
+    for title, commands in actions.by_menu().items():
+        sections[title] = {
+            action.shortcut().toString(QKeySequence.SequenceFormat.NativeText): action.text().replace("&", "")
+            for action in commands
+            if not action.shortcut().isEmpty() and not action.shortcut().toString().isdigit()
+        }
+    rows = [
+        line
+        for title, entries in sections.items()
+        if entries
+        for line in (
+            f"<tr><td colspan=2><h3>{html.escape(title)}</h3></td></tr>",
+            *(
+                f"<tr><td>{html.escape(key)}</td><td>{html.escape(text)}</td></tr>"
+                for key, text in entries.items()
+            ),
+        )
+    ]
+    page = Page()
+    page.setHtml(f"<table cellpadding=4>{''.join(rows)}</table>")
+    _show(window, "Gestures and keys", 720, page)
+
+
+def _show(window: QWidget, title: str, width: int, *widgets: QWidget) -> None:
+    dialog = configured(QDialog(window), windowTitle=title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    layout = QHBoxLayout(dialog)
+    for widget in widgets:
+        layout.addWidget(widget)
+    dialog.resize(width, min(760, window.height() - 40))
+    dialog.show()

@@ -1,0 +1,16 @@
+"""Copying the methods paragraph, and showing what was copied."""
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from guiapp.document.reporting import methods_paragraph
+from guiapp.document.workspace import Workspace
+from guiapp.ui.help import show_page
+
+
+def copy_methods(window: QWidget, workspace: Workspace, project: str | None) -> None:
+    def copy(text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        show_page(window, "Methods", {"Copied": text})
+
+    workspace.jobs.start("methods", methods_paragraph(workspace.arranger.snapshot(), project), copy)

@@ -1,0 +1,168 @@
+"""Random actions on the real window, none of which waits for the workers."""
+
+import networkx as nx
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
+
+from guiapp.graph.filters import Filters
+from tests.ui.user import CTRL, LEFT, NONE, SHIFT
+
+# These close the window, or only take long.
+_LEFT_OUT = ("quit", "sample-Large", "manual")
+
+
+def write_graphs(folder):
+    """Small, directed, disconnected, edgeless, bad, and large enough to need every worker."""
+    directed = nx.gnm_random_graph(40, 140, seed=1, directed=True)
+    nx.set_edge_attributes(directed, {edge: sum(edge) % 5 for edge in directed.edges}, "weight")
+    nx.set_edge_attributes(directed, {edge: 1 + edge[0] % 3 for edge in directed.edges}, "calls")
+    nx.set_node_attributes(directed, {node: f"<i>{node % 3}" for node in directed}, "kind")
+    directed.add_edge(3, 3, weight=2)
+    graphs = [
+        directed,
+        nx.gnm_random_graph(60, 45, seed=2),
+        nx.empty_graph(3),
+        nx.path_graph(2),
+        nx.random_partition_graph([150] * 6, 0.06, 0.002, seed=3),
+    ]
+    for index, graph in enumerate(graphs):
+        graph.graph.clear()
+        nx.write_graphml(graph, folder / f"graph-{index}.graphml")
+    (folder / "graph-bad.csv").write_text("source,target,weight\na,b,heavy\n")
+
+
+class Monkey:
+    def __init__(self, user, dice, folder):
+        self.user, self.window, self.dice, self.folder = user, user.window, dice, folder
+        self.is_holding = False
+
+    def act(self):
+        """Returns the action's name."""
+        weights = {
+            self.command: 26,
+            self.edit_menu: 4,
+            self.press: 10,
+            self.move: 12,
+            self.release: 10,
+            self.click: 7,
+            self.undo: 7,
+            self.scrub: 7,
+            self.run: 4,
+            self.cancel: 2,
+            self.filter: 3,
+            self.resolution: 1,
+            self.tab: 2,
+            self.open: 2,
+            self.save: 1,
+            self.export: 1,
+            self.resize: 1,
+            self.escape: 1,
+        }
+        (action,) = self.dice.choices(list(weights), list(weights.values()))
+        detail = action()
+        QTest.qWait(self.dice.choice([0, 0, 1, 5, 25]))
+        self.answer_dialogs()
+        return f"{action.__name__} {detail or ''}"
+
+    def place(self):
+        canvas, positions = self.user.canvas, self.window.workspace.lens.positions
+        if len(positions) and self.dice.random() < 0.75:
+            x, y = canvas.camera.viewport.to_pixels(positions[self.dice.randrange(len(positions))])
+            if 0 < x < canvas.width() and 0 < y < canvas.height():
+                return QPoint(round(x) or 1, round(y) or 1)
+        return QPoint(self.dice.randrange(1, canvas.width() + 250), self.dice.randrange(1, canvas.height()))
+
+    def command(self):
+        actions = [
+            each for each in self.window.findChildren(QAction) if each.objectName() and each.isEnabled()
+        ]
+        action = self.dice.choice([each for each in actions if not each.objectName().startswith(_LEFT_OUT)])
+        # Opening something else ends whatever was building up, so it is made rarer.
+        if not action.objectName().startswith(("sample", "lesson")) or self.dice.random() < 0.25:
+            action.trigger()
+        return action.objectName()
+
+    def edit_menu(self):
+        name = self.dice.choice(
+            ["move-to", "merge-into", "partitions", "keep-level", "from-attribute", "weight-column"]
+        )
+        text, action = self.dice.choice(list(self.user.menu(name).items()))
+        action.trigger()
+        return f"{name} {text}"
+
+    def press(self):
+        if not self.is_holding:
+            self.is_holding = True
+            self.user.press(self.place(), self.dice.choice([NONE, NONE, NONE, CTRL]))
+            self.move()
+
+    def move(self):
+        self.user.move(self.place(), self.dice.choice([NONE, NONE, NONE, SHIFT]))
+
+    def release(self):
+        if self.is_holding:
+            self.is_holding = False
+            self.user.release()
+
+    def click(self):
+        self.release()
+        click = self.dice.choice([QTest.mouseClick, QTest.mouseClick, QTest.mouseDClick])
+        click(self.user.canvas, LEFT, self.dice.choice([NONE, CTRL]), self.place())
+
+    def undo(self):
+        self.window.commands[self.dice.choice(["undo", "undo", "redo"])].trigger()
+
+    def scrub(self):
+        self.release()
+        view = self.window.timeline.curve.viewport()
+        QTest.mouseClick(view, LEFT, pos=QPoint(self.dice.randrange(view.width()), 20))
+
+    def run(self):
+        self.window.commands[
+            self.dice.choice(["watch", "watch-leiden", "resume", "run-next", "run-best"])
+        ].trigger()
+
+    def cancel(self):
+        self.window.status.cancel.click()
+
+    def filter(self):
+        flip = self.dice.random
+        self.window.workspace.set_filters(
+            Filters(no_loops=flip() < 0.3, least_degree=3 * (flip() < 0.3), largest_component=flip() < 0.4)
+        )
+
+    def resolution(self):
+        self.window.toolbar.resolution.setValue(self.dice.choice([0, 0.5, 1, 1, 3]))
+
+    def tab(self):
+        self.window.side.tabs.setCurrentIndex(self.dice.randrange(self.window.side.tabs.count()))
+
+    def open(self):
+        self.window.opener.open(self.dice.choice(sorted(self.folder.glob("graph-*"))))
+
+    def save(self):
+        self.window.saver.save_to(self.folder / f"graph-saved-{self.dice.randrange(2)}.coterie")
+
+    def export(self):
+        name = self.dice.choice(["out.png", "out.svg", "out.pdf", "out.csv", "out.gexf"])
+        saver = self.window.saver
+        (saver.export_data if name.endswith(("csv", "gexf")) else saver.export_figure)(self.folder / name)
+
+    def resize(self):
+        self.window.resize(self.dice.randrange(1100, 1500), self.dice.randrange(680, 900))
+
+    def escape(self):
+        QTest.keyClick(self.user.canvas, Qt.Key.Key_Escape)
+
+    def answer_dialogs(self):
+        for dialog in self.window.findChildren(QDialog):
+            if isinstance(dialog, QMessageBox) and dialog.isVisible():
+                dialog.button(
+                    self.dice.choice([dialog.StandardButton.Discard] * 3 + [dialog.StandardButton.Cancel])
+                ).click()
+            elif dialog.isVisible() and (dialog.isModal() or self.dice.random() < 0.1):
+                dialog.reject()
+        if popup := QApplication.activePopupWidget():
+            popup.close()

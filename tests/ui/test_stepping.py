@@ -1,0 +1,207 @@
+import networkx as nx
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog
+
+from guiapp.document.story import Event
+from tests.ui.user import CTRL, LEFT
+
+
+def event(user):
+    return user.document.state.history.moment_at(user.document.cursor)[1].event
+
+
+def step_to(user, wanted):
+    user.key(Qt.Key.Key_Home)
+    while event(user) is not wanted:
+        user.key(Qt.Key.Key_Right)
+    user.wait()
+
+
+def names(user):
+    return [each.name for each in user.document.state.partitions]
+
+
+def test_a_move_is_lit_priced_and_explained(user):
+    user.key(Qt.Key.Key_Home)
+    while "leaves" not in user.text("caption"):
+        before = user.true_q()
+        user.key(Qt.Key.Key_Right)
+    user.wait()
+    gain, spotlight = f"{user.true_q() - before:+.4f}", user.canvas.spotlight
+    visit, rows = spotlight.visit, user.window.side.options.table.rows
+    assert user.text("caption").count("expected") == 2
+    assert user.text("caption").endswith(f"Q {gain}.")
+    assert spotlight.badges.shown[visit.target].text == f"ΔQ {gain}"
+    assert (rows.communities[0], rows.data(rows.index(0, 3))) == (visit.target, gain)
+    assert visit.source in rows.communities
+
+
+def test_stays_are_stepped_only_by_visit(user):
+    for unit, has_stays in (("move", False), ("visit", True)):
+        user.command(f"step-by-{unit}")
+        user.key(Qt.Key.Key_Home)
+        captions = []
+        for _ in range(30):
+            user.key(Qt.Key.Key_Right)
+            captions.append(user.text("caption"))
+        assert any("stays" in each for each in captions) == has_stays
+
+
+def test_the_collapse_plays_forwards_and_backwards(user):
+    picture = user.canvas.picture
+    step_to(user, Event.COLLAPSE)
+    membership, scene = user.window.membership(), picture.scene
+    assert scene.graph.node_count == len(set(membership))
+    assert scene.graph.weights.sum() == 78
+    assert scene.graph.self_loop_count > 0
+    areas = np.square(scene.sizes.relative)
+    assert areas / areas.sum() == pytest.approx(np.bincount(membership)[scene.partition.membership] / 34)
+    user.key(Qt.Key.Key_Left)
+    assert picture.collapsing.is_running
+    user.wait()
+    assert np.array_equal(picture.scene.positions, user.document.positions)
+    user.key(Qt.Key.Key_Right)
+    user.key(Qt.Key.Key_O)
+    user.wait()
+    assert (picture.scene.graph.node_count, event(user)) == (34, Event.COLLAPSE)
+
+
+def test_a_collapsed_node_is_dragged_whole_and_the_run_is_kept(user):
+    result = user.window.membership().tolist()
+    step_to(user, Event.COLLAPSE)
+    group = set(np.flatnonzero(user.window.membership() == user.community(17)))
+    user.drag(17, 34)
+    assert set(user.window.membership()[list(group)]) == {user.community(34)}
+    user.check_q()
+    assert user.document.state.partitions[0].result.tolist() == result
+
+
+def test_any_level_can_be_kept(user):
+    step_to(user, Event.COLLAPSE)
+    first_level = user.window.membership().tolist()
+    user.key(Qt.Key.Key_End)
+    user.menu("keep-level")["Level 1"].trigger()
+    assert user.window.membership().tolist() == first_level
+    assert names(user) == ["Louvain, seed 0", "Louvain, seed 0, level 1"]
+
+
+def test_leidens_refinement_is_shown(open_window):
+    user = open_window(nx.les_miserables_graph())
+    user.command("run-leiden")
+    user.wait()
+    step_to(user, Event.REFINE)
+    assert "Refinement" in user.text("caption")
+    assert len(user.canvas.picture.scene.piece_regions.paths) > len(set(user.window.membership()))
+    user.check_q()
+
+
+def test_resuming_mends_an_edit_on_the_same_curve_in_one_undo_step(user):
+    found = user.true_q()
+    user.drag(30, 17)
+    spoilt, end = user.true_q(), user.document.cursor
+    user.key(Qt.Key.Key_R)
+    user.qtbot.waitUntil(lambda: user.window.workspace.playback.is_playing)
+    user.key(Qt.Key.Key_End)
+    assert user.true_q() >= found - 1e-9
+    history = user.document.state.history
+    assert history.curve(user.document.state.network, 1, np.array([end]))[0] == pytest.approx(spoilt)
+    user.command("undo")
+    assert user.true_q() == spoilt
+
+
+def test_a_resumed_run_leaves_a_name_with_most_of_its_nodes(open_window):
+    user = open_window(nx.barbell_graph(6, 0))
+    user.document.rename(user.community(0), "Left")
+    user.document.assign(np.array([0, 1]), 7)
+    user.command("resume")
+    user.wait()
+    user.key(Qt.Key.Key_End)
+    assert {user.document.styles.name(user.community(node)) for node in range(6)} == {"Left"}
+
+
+@pytest.mark.parametrize("method", ["run", "run-leiden", "run-best", "run-exact"])
+def test_every_method_obeys_the_pins(user, method):
+    user.click(30)
+    user.key(str(user.community(17) + 1))
+    for name in (17, 6):
+        user.click(name, CTRL)
+    user.key(Qt.Key.Key_P)
+    user.click(6)
+    user.key(Qt.Key.Key_N)
+    user.command(method)
+    user.wait()
+    assert len(names(user)) == 2
+    assert user.community(30) == user.community(17) != user.community(6)
+
+
+def test_splitting_finds_what_the_resolution_limit_hides(open_window):
+    source = nx.disjoint_union(nx.barbell_graph(5, 0), nx.complete_graph(40))
+    source.add_edge(4, 10)
+    user = open_window(source)
+    assert user.community(0) == user.community(9)
+    user.document.select(np.array([0]))
+    user.key(Qt.Key.Key_S)
+    user.wait()
+    assert user.true_q() == pytest.approx(0.050044, abs=1e-6)
+    assert user.document.undo_stack.count() == 1
+
+
+def test_suggesting_a_move(user):
+    best = user.true_q()
+    user.drag(34, 17)
+    user.key(Qt.Key.Key_H)
+    user.wait()
+    assert user.selected() == {34}
+    user.choose("Make this move")
+    assert user.true_q() == pytest.approx(best)
+    user.command("run-exact")
+    user.wait()
+    user.key(Qt.Key.Key_H)
+    user.wait()
+    assert "No single node can raise Q" in user.notices
+
+
+def test_exact_says_when_it_has_a_proof(user):
+    user.command("run-exact")
+    user.wait()
+    assert (user.text("modularity"), "Proved" in user.text("caption")) == ("0.4198", True)
+
+
+def test_stopping_a_search_keeps_its_best_and_claims_no_proof(user, slow_louvain):
+    user.command("run-best")
+    user.qtbot.waitUntil(lambda: "so far" in user.text("caption"))
+    QTest.mouseClick(user.window.status.cancel, LEFT)
+    assert names(user) == ["Louvain, seed 0", "Best, seed 0"]
+    assert "when it was stopped" in user.text("caption")
+    user.check_q()
+
+
+def test_partitions_are_switched_renamed_and_deleted(user):
+    user.drag(9, 17)
+    edited = user.window.membership().tolist()
+    user.command("run")
+    user.wait()
+    user.command("run")
+    user.wait()
+    assert names(user) == ["Louvain, seed 0", "Louvain, seed 0 (2)"]
+    next(action for text, action in user.menu("partitions").items() if "+ 1 edit" in text).trigger()
+    assert user.window.membership().tolist() == edited
+    user.command("rename-partition")
+    dialog = user.dialog(QInputDialog)
+    dialog.setTextValue("Mine")
+    dialog.accept()
+    assert names(user)[0] == "Mine"
+    user.command("delete-partition")
+    assert names(user) == ["Louvain, seed 0 (2)"]
+    assert not user.window.commands["delete-partition"].isEnabled()
+
+
+def test_exporting_the_run(user, tmp_path):
+    user.window.saver.export_film(tmp_path / "run.gif")
+    user.wait()
+    with Image.open(tmp_path / "run.gif") as film:
+        assert film.n_frames > len(user.document.state.history.runs[0].trace)
