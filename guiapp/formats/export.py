@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from guiapp.formats import measured
 from guiapp.formats.draft import Columns
 from guiapp.formats.errors import shown
 from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME, colour_texts
@@ -38,6 +39,8 @@ class Annotations:
     positions: Float64s | None = None
     """With y upwards. Without them, those that the graph was read with are written."""
     scoring: Scoring = field(default_factory=Scoring)
+    shown_name: Callable[[int], str] | None = None
+    """A community's name in the window, chosen or not. The node and community tables give these."""
 
 
 class Edges(NamedTuple):
@@ -120,7 +123,7 @@ class Export:
         if table == "membership":
             return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64())}
         if table == "nodes":
-            return {"id": self.names, **self.avoiding(self.node_columns(), ["id"])}
+            return self._nodes()
         if table == "communities":
             return self._communities()
         sources, targets = (self.names.take(end) for end in self.edges.ends.T)
@@ -170,21 +173,37 @@ class Export:
         names = texts([self.annotations.community_names.get(community) for community in range(count)])
         return names, None if colours is None else colour_texts(colours)
 
+    @cached_property
+    def _partition(self) -> Partition:
+        return Partition.of(Network.of(self.graph, self.annotations.scoring), self.membership)
+
+    @cached_property
+    def _shown_names(self) -> pa.Array:
+        """Of the communities in use."""
+        name = self.annotations.shown_name or self.annotations.community_names.get
+        return measured.community_names(name, self._partition.communities)
+
+    def _nodes(self) -> Columns:
+        columns = {"id": self.names, **self.avoiding(self.node_columns(), ["id"])}
+        if self.annotations.membership is None:
+            return columns
+        if self.annotations.shown_name is not None:
+            places = np.searchsorted(self._partition.communities, self.membership)
+            columns[COMMUNITY_NAME] = self._shown_names.take(places)
+        for name, values in measured.node_measures(self.graph, self._partition).items():
+            # An attribute of the same name keeps it, unless it is this very measure from an earlier export.
+            if name not in columns or as_text(columns[name]) != as_text(values):
+                columns[unused(name, columns)] = values
+        return columns
+
     def _communities(self) -> Columns:
-        scoring = self.annotations.scoring
-        partition = Partition.of(Network.of(self.graph, scoring), self.membership)
-        used, total = partition.communities, partition.network.total
-        names, colours = self._community_looks()
-        numbers = {
-            "nodes": partition.sizes,
-            "weight_inside": partition.inner * total,
-            "total_degree": (partition.outs + partition.ins) * total,
-        }
-        columns = {COMMUNITY: pa.array(used), "name": names.take(used)}
-        columns |= {name: pa.array(values[used].round(10)) for name, values in numbers.items()}
-        shares = partition.shares(scoring.resolution)[used]
-        columns["modularity"] = pa.array(shares, mask=np.full(len(used), total == 0))
-        return columns if colours is None else columns | {COLOUR: colours.take(used)}
+        graph, used, colours = self.graph, self._partition.communities, self.annotations.colours
+        labels = measured.node_labels(self.names, graph.node_attributes)
+        columns = {COMMUNITY: pa.array(used), "name": self._shown_names}
+        columns |= measured.community_measures(
+            graph, self._partition, self.annotations.scoring.resolution, labels
+        )
+        return columns if colours is None else columns | {COLOUR: colour_texts(colours[used])}
 
 
 def _plain(column: pa.Array) -> pa.Array:

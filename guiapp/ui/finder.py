@@ -1,22 +1,21 @@
-"""Finding a node by its name or label."""
+"""The box that finds nodes as the user types."""
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from collections.abc import Callable
+from functools import cached_property
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMoveEvent
+from PySide6.QtWidgets import QLineEdit
 
 from guiapp.document.document import Document
 from guiapp.document.jobs import Jobs
+from guiapp.document.search import Matches, search
 from guiapp.drawing.labels import one_line
-from guiapp.formats.values import as_text, flags, named, text_names
-from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
-from guiapp.runtime.work import Job, Progress
+from guiapp.ui.panels.matches import Entry, MatchList
 from guiapp.ui.widgets import configured
 
-_MOST_MATCHES = 12
-_NODES_WORTH_A_WORKER = 20_000
+_MOST_MATCHES = 10
+_NODES_WORTH_A_WORKER = 5000
 
 
 class Finder(QLineEdit):
@@ -26,71 +25,103 @@ class Finder(QLineEdit):
     def __init__(self, document: Document) -> None:
         super().__init__()
         configured(self, placeholderText="Find a node", accessibleName="Find a node")
+        self.setToolTip(
+            "Search labels and attributes. Enter goes to a node; Shift+Enter selects every match."
+        )
         self.setFixedWidth(140)
         self._document, self._jobs = document, Jobs(self)
-        self._matches: list[int] = []
-        self._names = QStringListModel(self)
-        self._completer = QCompleter(self._names, self)
-        self._completer.setWidget(self)
-        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        self._completer.setMaxVisibleItems(_MOST_MATCHES)
-        self._completer.activated[QModelIndex].connect(lambda index: self._choose(index.row()))  # type: ignore[index]
+        self._matches: Matches | None = None
+        self._when_ready: Callable[[], None] | None = None
         self.textEdited.connect(self._search)
+        self._jobs.failed.connect(lambda error: self._show([Entry(f"Could not search: {error}")]))
         document.nodes_changed.connect(self._reset)
 
+    @cached_property
+    def offered(self) -> MatchList:
+        matches = MatchList(self)
+        matches.clicked.connect(lambda index: self._choose(index.row()))
+        return matches
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            popup = self._completer.popup()
-            self._choose(max(popup.currentIndex().row(), 0) if popup else 0)
-        elif event.key() == Qt.Key.Key_Escape:
-            self._reset()
-            self.left.emit()
+        key = event.key()
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            wants_all = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            act = self._select_all if wants_all else lambda: self._choose(self.offered.currentRow())
+            # A quick typist's Enter is meant for the matches that are still on their way.
+            if self._jobs.running:
+                self._when_ready = act
+            else:
+                act()
+        elif key in (Qt.Key.Key_Down, Qt.Key.Key_Up) and self._matches is not None:
+            step = 1 if key == Qt.Key.Key_Down else -1
+            self.offered.setCurrentRow((self.offered.currentRow() + step) % self.offered.count())
+        elif key == Qt.Key.Key_Escape:
+            self._leave()
         else:
             super().keyPressEvent(event)
 
-    def _search(self, text: str) -> None:
-        graph = self._document.graph
-        if text.strip():
-            self._jobs.start(
-                "search",
-                _search(graph, text.strip()),
-                self._offer,
-                inline=graph.node_count < _NODES_WORTH_A_WORKER,
-            )
-        else:
-            self._reset()
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._search(self.text())
 
-    def _offer(self, nodes: list[int]) -> None:
-        self._matches = nodes
-        self._names.setStringList(
-            [one_line(self._document.graph.label(node), 60) for node in nodes] or ["No match"]
-        )
-        self._completer.complete()
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._close()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        if self._matches is not None:
+            self.offered.place()
+
+    def _search(self, text: str) -> None:
+        graph, self._when_ready = self._document.graph, None
+        if text.strip():
+            job = search(graph, text, _MOST_MATCHES)
+            self._jobs.start("search", job, self._offer, inline=graph.node_count < _NODES_WORTH_A_WORKER)
+        else:
+            self._close()
+
+    def _offer(self, matches: Matches) -> None:
+        document, entries = self._document, []
+        for node, reason in matches.best:
+            community = int(document.partition.membership[node])
+            texts = (document.graph.label(node), reason, document.styles.name(community))
+            title, reason, name = (one_line(each, 80) for each in texts)
+            entries.append(Entry(title, reason, name, document.styles.colour(community)))
+        if len(matches.nodes) > 1:
+            entries.append(Entry(f"Select all {len(matches.nodes):,} matches"))
+        filtered = " among the nodes that the filters keep" if document.state.scope else ""
+        self._show(entries or [Entry(f"No match{filtered}")], matches)
+        act, self._when_ready = self._when_ready, None
+        if act is not None:
+            act()
+
+    def _show(self, entries: list[Entry], matches: Matches | None = None) -> None:
+        self._matches = matches
+        self.offered.offer(entries)
 
     def _choose(self, row: int) -> None:
-        if row < len(self._matches):
-            node = self._matches[row]
-            self._reset()
+        if self._matches is not None and row < len(self._matches.best):
+            node = self._matches.best[row].node
+            self._leave()
             self.found.emit(node)
-            self.left.emit()
+        else:
+            self._select_all()
+
+    def _select_all(self) -> None:
+        if self._matches is not None and len(nodes := self._matches.nodes):
+            self._leave()
+            self._document.select(nodes)
+
+    def _close(self) -> None:
+        self._jobs.cancel_all()
+        self._matches = self._when_ready = None
+        if "offered" in vars(self):
+            self.offered.hide()
 
     def _reset(self) -> None:
-        self._jobs.cancel_all()
-        self._matches = []
+        self._close()
         self.clear()
-        if popup := self._completer.popup():
-            popup.hide()
 
-
-def _search(graph: Graph, text: str) -> Job[list[int]]:
-    """Exact matches come first, and then the best connected."""
-    yield Progress("Searching")
-    label = named(graph.node_attributes, LABEL_ATTRIBUTE)
-    columns: list[pa.Array] = [
-        text_names(graph.names),
-        *([as_text(graph.node_attributes[label])] if label else []),
-    ]
-    exact = np.any([flags(pc.equal(pc.utf8_lower(column), text.lower())) for column in columns], axis=0)
-    partly = np.any([flags(pc.match_substring(column, text, ignore_case=True)) for column in columns], axis=0)
-    nodes = np.flatnonzero(partly | exact)
-    return [int(node) for node in nodes[np.lexsort((-graph.degrees[nodes], ~exact[nodes]))[:_MOST_MATCHES]]]
+    def _leave(self) -> None:
+        self._reset()
+        self.left.emit()

@@ -1,15 +1,21 @@
 """The list of communities."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
+from guiapp.document.cells import Cells
 from guiapp.document.workspace import Workspace
-from guiapp.runtime.arrays import Int64s
-from guiapp.runtime.text import format_q
-from guiapp.ui.panels.table import Column, CommunityTable
+from guiapp.formats.measured import community_names
+from guiapp.graph.measures import head_and_tail
+from guiapp.runtime.arrays import Int64s, stable_order
+from guiapp.runtime.text import counted, format_q
+from guiapp.ui.panels.table import FOLD, Column, CommunityTable, sorted_title
 
 _SWATCH_WIDTH = 24
+_MOST_ROWS_FOLLOWED = 100
+_MOST_NAMES_SORTED = 1500
+_NAME, _SIZE = 0, 1
 
 
 class CommunityList(CommunityTable):
@@ -17,24 +23,30 @@ class CommunityList(CommunityTable):
 
     menu_requested = Signal(QPoint)
     recolour_requested = Signal()
+    wanted = Signal()
+    """The list has to be on screen for what comes next."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.document, "Communities", editable=True)
         self._document, self._drag = workspace.document, workspace.drag
-        self._sorted_by = 0
-        self._is_syncing = False
-        self._document.partition_changed.connect(self._refresh)
-        self._drag.changed.connect(self._refresh)
+        self._sorted_by: int | None = None
+        self._falling = self._is_unfolded = self._is_syncing = False
+        self._fold_row: int | None = None
+        self._document.nodes_changed.connect(self._fold)
+        self._document.partition_changed.connect(self._arrange)
+        self._drag.changed.connect(self._follow_drag)
         self._document.selection_changed.connect(self._follow_selection)
         self.selectionModel().selectionChanged.connect(self._select_members)
-        header = self.horizontalHeader()
-        header.sectionPressed.disconnect()
-        header.sectionEntered.disconnect()
-        header.sectionClicked.connect(self._sort)
-        header.setToolTip("Click a heading to sort by it")
-        self._refresh()
+        self.clicked.connect(self._toggle_fold)
+        self.horizontalHeader().sectionClicked.connect(self._sort)
+        self.horizontalHeader().setToolTip("Click a heading to sort by it")
+        self._arrange()
 
     def rename(self, community: int) -> None:
+        self.wanted.emit()
+        if community not in self.rows.communities:
+            self._is_unfolded = True
+            self._arrange()
         index = self.rows.index(int(np.flatnonzero(self.rows.communities == community)[0]), 0)
         self.scrollTo(index)
         self.edit(index)
@@ -42,54 +54,114 @@ class CommunityList(CommunityTable):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            and self.currentIndex().row() == self._fold_row
+        ):
+            self._toggle_fold(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
-        if index.isValid() and event.position().x() < _SWATCH_WIDTH:
+        if not index.isValid() or index.row() == self._fold_row:
+            return
+        if event.position().x() < _SWATCH_WIDTH:
             self.recolour_requested.emit()
-        elif index.isValid():
+        else:
             self.edit(index.siblingAtColumn(0))
 
-    def _refresh(self) -> None:
+    def _arrange(self) -> None:
+        partition = self._document.partition
+        head, tail = head_and_tail(partition, self._document.styles.chosen)
+        parts = [self._ordered(head)]
+        self._fold_row = len(head) if len(tail) else None
+        if len(tail):
+            parts += [np.array([FOLD]), self._ordered(tail) if self._is_unfolded else tail[:0]]
+            nodes = counted(len(partition.membership) - int(partition.sizes[head].sum()), "node")
+            self.rows.fold_text = (
+                f"{'−' if self._is_unfolded else '+'}  {len(tail):,} tiny communities ({nodes})"
+            )
+        self.clearSpans()
+        self._show(np.concatenate(parts))
+        if self._fold_row is not None:
+            self.setSpan(self._fold_row, 0, 1, self.rows.columnCount())
+        self._follow_selection()
+
+    def _follow_drag(self) -> None:
+        """Rows hold still under a drag, even if it would empty one."""
+        self._show(self.rows.communities)
+
+    def _show(self, communities: Int64s) -> None:
         document, partition = self._document, self._drag.partition
         shares = partition.shares(document.resolution)
 
         def share(community: int) -> str:
             return format_q(None if document.modularity is None else shares[community : community + 1].sum())
 
-        columns = (
-            Column("Name", document.styles.name),
-            Column("Nodes", lambda community: f"{partition.size_of(community):,}"),
-            Column("Share of Q", share),
-        )
-        # Rows hold still under a drag, even if it would empty one.
-        communities = self.rows.communities if self._drag.is_on else self._ordered()
-        self.show_rows(communities, columns, (66, 80), self._drag.target)
+        cells = {
+            "Name": document.styles.name,
+            "Nodes": lambda community: f"{partition.size_of(community):,}",
+            "Share of Q": share,
+        }
+        columns = [
+            Column(sorted_title(title, self._falling) if section == self._sorted_by else title, text)
+            for section, (title, text) in enumerate(cells.items())
+        ]
+        self.show_rows(communities, columns, (62, 80), self._drag.target)
 
-    def _ordered(self) -> Int64s:
-        partition = self._document.partition
-        communities = partition.communities
-        if self._sorted_by == 0:
+    def _ordered(self, communities: Int64s) -> Int64s:
+        document, sorted_by = self._document, self._sorted_by
+        if sorted_by is None or (sorted_by == _NAME and len(communities) > _MOST_NAMES_SORTED):
             return communities
-        values = partition.sizes if self._sorted_by == 1 else partition.shares(self._document.resolution)
-        return communities[np.argsort(-values[communities], kind="stable")]
+        if sorted_by == _NAME:
+            names = Cells(lambda: community_names(document.styles.name, communities))
+            return communities[names.order(falling=self._falling)]
+        if sorted_by == _SIZE:
+            sizes = document.partition.sizes[communities]
+            return communities[stable_order(sizes.max(initial=0) - sizes if self._falling else sizes)]
+        shares = document.partition.shares(document.resolution)[communities]
+        return communities[np.argsort(-shares if self._falling else shares)]
 
-    def _sort(self, column: int) -> None:
-        self._sorted_by = column
-        self._refresh()
+    def _sort(self, section: int) -> None:
+        self._falling = not self._falling if section == self._sorted_by else section != _NAME
+        self._sorted_by = section
+        self._arrange()
+
+    def _fold(self) -> None:
+        self._is_unfolded = False
+
+    def _toggle_fold(self, index: QModelIndex) -> None:
+        if (row := index.row()) == self._fold_row:
+            self._is_unfolded = not self._is_unfolded
+            self._arrange()
+            self.setCurrentIndex(self.rows.index(row, 0))
+            self.scrollTo(self.rows.index(row, 0), self.ScrollHint.PositionAtCenter)
 
     def _select_members(self) -> None:
-        if not self._is_syncing:
-            spans = self.selectionModel().selection()
-            rows = [
-                np.arange(spans.at(each).top(), spans.at(each).bottom() + 1) for each in range(spans.count())
-            ]
-            chosen = self.rows.communities[np.concatenate([np.empty(0, int), *rows])]
+        if not self._is_syncing and self.currentIndex().row() != self._fold_row:
+            partition, spans = self._document.partition, self.selectionModel().selection()
+            chosen = np.zeros(len(partition.sizes) + 1, bool)  # the spare one is the fold's
+            for span in map(spans.at, range(spans.count())):
+                chosen[self.rows.communities[span.top() : span.bottom() + 1]] = True
             self._is_syncing = True
-            self._document.select(np.flatnonzero(np.isin(self._document.partition.membership, chosen)))
+            self._document.select(np.flatnonzero(chosen[partition.membership]))
             self._is_syncing = False
 
     def _follow_selection(self) -> None:
-        if not self._is_syncing:
-            self._is_syncing = True
-            self.clearSelection()
-            self._is_syncing = False
+        """The rows of communities that are selected whole."""
+        if self._is_syncing:
+            return
+        document, spans = self._document, QItemSelection()
+        # During a run that would be work for every frame.
+        if len(document.selection) and document.cursor == document.state.history.end:
+            sizes = document.partition.sizes
+            counts = np.bincount(document.partition.membership[document.selection], minlength=len(sizes))
+            is_whole = np.append(counts == sizes, False)[self.rows.communities]
+            edges = np.flatnonzero(np.diff(is_whole, prepend=False, append=False)).reshape(-1, 2)
+            for first, beyond in edges[:_MOST_ROWS_FOLLOWED].tolist():
+                spans.select(self.rows.index(first, 0), self.rows.index(beyond - 1, 2))
+        self._is_syncing = True
+        self.selectionModel().select(spans, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._is_syncing = False

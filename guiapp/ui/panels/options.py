@@ -1,21 +1,35 @@
 """What the selected nodes, or those that a run has just visited, would do to Q by joining each community."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QVBoxLayout
 
 from guiapp.document.options import Options
 from guiapp.document.phrases import describe_nodes
 from guiapp.document.visits import Visit
 from guiapp.document.workspace import Workspace
+from guiapp.graph.partition import Partition
+from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import UNDEFINED, counted, format_amount, format_change
+from guiapp.runtime.work import Job, Progress
 from guiapp.ui.canvas.badges import change_colour
 from guiapp.ui.look import Look
+from guiapp.ui.panels.latest import Latest
 from guiapp.ui.panels.table import Column, CommunityTable
 from guiapp.ui.widgets import ElidedLabel, plain_label, row
 
 _MOST_OPTIONS = 30
 _EMPTY = "Select a node to see where it could go."
+_SIZE_WORTH_A_WORKER = 30_000
+
+
+class _Priced(NamedTuple):
+    options: Options
+    resolution: float
+    best: list[int]
 
 
 class NodeOptions(QFrame):
@@ -25,6 +39,8 @@ class NodeOptions(QFrame):
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
         self._visits = workspace.visits
         self._follows_run = True
+        self._priced: _Priced | None = None
+        self._latest: Latest[_Priced] = Latest(self, self._receive, workspace.jobs.failed.emit)
         self._title, self._detail = ElidedLabel("heading"), plain_label(role="small")
         self._empty = plain_label(_EMPTY, "small")
         self._empty.setWordWrap(True)
@@ -50,6 +66,9 @@ class NodeOptions(QFrame):
         self._visits.changed.connect(lambda: self._follow(run=True))
         self._document.selection_changed.connect(lambda: self._follow(run=len(self._document.selection) == 0))
         self._drag.changed.connect(self._refresh)
+        self._document.nodes_changed.connect(self._latest.cancel)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     @property
@@ -62,26 +81,57 @@ class NodeOptions(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
+        if not self.isVisible():
+            return
         document, visit = self._document, self._visit
         nodes = document.selection if visit is None else visit.options.nodes
         has_options = len(nodes) > 0 and document.modularity is not None
-        self.table.setVisible(has_options)
-        self._empty.setVisible(not has_options)
-        self._empty.setText(_EMPTY if document.modularity is not None else "")
         self._title.setText(
             describe_nodes(document.graph, nodes, capital=True) if len(nodes) else "No selection"
         )
+        pins = document.state.pins
         details = [
             *(["just visited"] * (visit is not None)),
-            *(["pinned"] * bool(len(nodes) and np.isin(nodes, document.state.pins).all())),
+            *(["pinned"] * bool(0 < len(nodes) <= len(pins) and np.isin(nodes, pins).all())),
             *(counted(int(document.graph.degrees[each]), "edge") for each in nodes[: len(nodes) == 1]),
         ]
         self._detail.setText(" · ".join(details))
-        if visit is not None:
+        if visit is None and has_options:
+            self._price(nodes)
+            return
+        self._latest.cancel()
+        if visit is not None and has_options:
             self._show(visit.options, visit.options.linked[:_MOST_OPTIONS], visit.target)
-        elif has_options:
-            options = self._drag.options or Options.of(document, nodes)
-            self._show(options, options.best(_MOST_OPTIONS), self._drag.target)
+        else:
+            self._say(_EMPTY if document.modularity is not None else "")
+
+    def _price(self, nodes: Int64s) -> None:
+        document, priced = self._document, self._priced
+        partition, resolution = document.partition, document.resolution
+        if priced is None or priced.options.nodes is not nodes:
+            is_known = is_current = False
+        else:
+            is_known = True
+            is_current = priced.options.move.origin is partition and priced.resolution == resolution
+        if priced is not None and is_current:
+            self._latest.cancel()
+            self._show(priced.options, priced.best, self._drag.target)
+            return
+        few = nodes[:_SIZE_WORTH_A_WORKER]
+        size = len(nodes) + int(document.graph.degrees[few].sum()) + len(partition.sizes)
+        if not is_known and size >= _SIZE_WORTH_A_WORKER:
+            self._say("Working out where they could go…")
+        self._latest.ask(_priced(partition, resolution, nodes), inline=size < _SIZE_WORTH_A_WORKER)
+
+    def _receive(self, priced: _Priced) -> None:
+        if priced.options.nodes is self._document.selection:
+            self._priced = priced
+            self._show(priced.options, priced.best, self._drag.target)
+
+    def _say(self, text: str) -> None:
+        self.table.hide()
+        self._empty.setText(text)
+        self._empty.show()
 
     def _show(self, options: Options, best: list[int], lit: int | None) -> None:
         move, changes, network = options.move, options.changes, options.move.origin.network
@@ -101,7 +151,15 @@ class NodeOptions(QFrame):
         )
         widest = max(self.fontMetrics().horizontalAdvance(columns[-1].text(each)) for each in best)
         self.table.show_rows(np.array(best), columns, (46, 58, max(widest + 12, 64)), lit)
+        self._empty.hide()
+        self.table.show()
 
     def _join(self, index: QModelIndex) -> None:
         nodes = self._document.selection if self._visit is None else self._visit.options.nodes
         self._document.assign(nodes, int(self.table.rows.communities[index.row()]))
+
+
+def _priced(partition: Partition, resolution: float, nodes: Int64s) -> Job[_Priced]:
+    yield Progress("Pricing the moves")
+    options = Options(partition, resolution, nodes, spare=len(partition.sizes))
+    return _Priced(options, resolution, options.best(_MOST_OPTIONS))

@@ -3,14 +3,29 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QSizePolicy
+from PySide6.QtGui import QAction, QPaintEvent
+from PySide6.QtWidgets import (
+    QInputDialog,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
+)
 
 from guiapp.document import keeping
 from guiapp.document.history import History
+from guiapp.document.jobs import Jobs
 from guiapp.document.workspace import Workspace
 from guiapp.drawing.labels import one_line
+from guiapp.graph.network import Network
 from guiapp.runtime.text import counted, format_q
+from guiapp.runtime.work import Job, Progress
+from guiapp.ui.panels.table import LEFT
 from guiapp.ui.widgets import configured, menu_text
+
+_SIZE_WORTH_A_WORKER = 50_000
 
 
 class PartitionChooser(QPushButton):
@@ -20,19 +35,25 @@ class PartitionChooser(QPushButton):
         self.setToolTip("Every run is kept here. Switch to another, or rename or delete this one.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._document = workspace.document
+        self._document, self._jobs = workspace.document, Jobs(self)
+        self._jobs.failed.connect(workspace.jobs.failed)
         self._document.state_changed.connect(self._refresh)
         self._refresh()
 
     def fill(self, menu: QMenu) -> None:
         document, state = self._document, self._document.state
+        actions, is_scored = [], document.modularity is not None
         for index, history in enumerate(state.partitions):
-            value = history.terms_at(history.end, state.network).modularity(document.resolution)
-            score = "" if document.modularity is None else f"\tQ {format_q(value)}"
-            action = menu.addAction(_title(history) + score)
+            action = menu.addAction(_title(history) + "\tQ …" * is_scored)
+            actions.append(action)
             action.setCheckable(True)
             action.setChecked(index == state.shown)
             action.triggered.connect(lambda _=False, index=index: keeping.show_partition(document, index))
+        self._jobs.cancel_all()
+        if is_scored:
+            job = _scores(state.partitions, state.network, document.resolution)
+            size = (state.graph.node_count + state.graph.edge_count) * len(actions)
+            self._jobs.start("scores", job, partial(_label, actions), inline=size < _SIZE_WORTH_A_WORKER)
 
     def rename(self) -> None:
         state = self._document.state
@@ -43,8 +64,32 @@ class PartitionChooser(QPushButton):
         dialog.textValueSelected.connect(partial(keeping.rename_partition, self._document, state.shown))
         dialog.open()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would neither shorten a long title nor, on a button with a menu, keep it off the border."""
+        option, area = QStyleOptionButton(), self.rect().adjusted(9, 0, -22, 0)
+        self.initStyleOption(option)
+        flags = LEFT | Qt.TextFlag.TextHideMnemonic
+        title = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, area.width())
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButtonBevel, option)
+            painter.drawText(area, flags, title)
+
     def _refresh(self) -> None:
         self.setText(_title(self._document.state.history))
+
+
+def _scores(histories: tuple[History, ...], network: Network, resolution: float) -> Job[list[float]]:
+    scores = []
+    for history in histories:
+        yield Progress("Scoring the partitions")
+        scores.append(history.terms_at(history.end, network).modularity(resolution))
+    return scores
+
+
+def _label(actions: list[QAction], scores: list[float]) -> None:
+    for action, score in zip(actions, scores, strict=True):
+        title = action.text().partition("\t")[0]
+        action.setText(f"{title}\tQ {format_q(score)}")
 
 
 def _title(history: History) -> str:

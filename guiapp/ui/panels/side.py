@@ -1,9 +1,11 @@
 """The right panel: Q, the tabs, and the selection's options."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFrame, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QFrame, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.document.workspace import Workspace
 from guiapp.ui.look import Look
@@ -12,13 +14,25 @@ from guiapp.ui.panels.options import NodeOptions
 from guiapp.ui.panels.overview import Overview
 from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
+from guiapp.ui.widgets import configured, row
+
+if TYPE_CHECKING:
+    from guiapp.ui.tables.sheet import Sheet
+    from guiapp.ui.tables.window import TableWindow
+
+_COMMUNITIES, _NODES = "Communities", "Nodes"
 
 
 class SidePanel(QFrame):
+    found = Signal(int)
+    """A table asks for the view to fly to a node."""
+
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(320)
+        self._workspace, self._look = workspace, look
+        self._expanders: list[QToolButton] = []
         self.score = Score(workspace, look)
         self.partitions = PartitionChooser(workspace)
         self.communities = CommunityList(workspace)
@@ -28,12 +42,40 @@ class SidePanel(QFrame):
         self.tabs.setAccessibleName("Views of the partition")
         self.tabs.currentChanged.connect(self._make_current)
 
-        self.tabs.addTab(Overview(self.partitions, self.communities, self.options), "Communities")
+        heading = QWidget()
+        heading.setLayout(row(self.partitions, self._expander(_COMMUNITIES)))
+        self.tabs.addTab(Overview(heading, self.communities, self.options), _COMMUNITIES)
+        self.add_tab(_NODES, lambda: self.nodes)
+        self.communities.wanted.connect(lambda: self.show_tab(_COMMUNITIES))
+        look.changed.connect(self._restyle)
         layout = QVBoxLayout(self)
         layout.addWidget(self.score)
         layout.addWidget(self.tabs, 1)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+
+    @cached_property
+    def nodes(self) -> "Sheet":
+        from guiapp.ui.tables.sheet import NODES, Sheet
+
+        sheet = Sheet(self._workspace, self._look, NODES, self._expander(_NODES))
+        self._wire(sheet)
+        return sheet
+
+    @cached_property
+    def tables(self) -> "TableWindow":
+        from guiapp.ui.tables.window import TableWindow
+
+        window = TableWindow(self.window(), self._workspace, self._look)
+        for sheet in window.sheets.values():
+            self._wire(sheet)
+        return window
+
+    def show_table(self, title: str = _COMMUNITIES) -> None:
+        """In the wide window. The nodes keep the filter and the order that they have in the tab."""
+        if title == _NODES == self.tabs.tabText(self.tabs.currentIndex()):
+            self.tables.sheets[title].set_view(self.nodes.view)
+        self.tables.show_sheet(title)
 
     def add_tab(self, title: str, make: Callable[[], QWidget]) -> None:
         """The widget is made when its tab is first shown, which keeps the launch short."""
@@ -49,6 +91,24 @@ class SidePanel(QFrame):
         """The community whose row, in either table, is at a global position."""
         found = (table.community_on_screen(point) for table in (self.communities, self.options.table))
         return next((community for community in found if community is not None), None)
+
+    def _expander(self, title: str) -> QToolButton:
+        text = f"Open the full table of {title.lower()}"
+        button = configured(QToolButton(), objectName=f"expand-{title.lower()}", toolTip=text)
+        configured(button, accessibleName=text, focusPolicy=Qt.FocusPolicy.TabFocus)
+        button.setFixedSize(28, 28)
+        button.clicked.connect(lambda: self.show_table(title))
+        self._expanders.append(button)
+        self._restyle()
+        return button
+
+    def _restyle(self) -> None:
+        for button in self._expanders:
+            button.setIcon(self._look.icon("expand"))
+
+    def _wire(self, sheet: "Sheet") -> None:
+        sheet.found.connect(self.found)
+        sheet.menu_requested.connect(self.communities.menu_requested)
 
     def _make_current(self, index: int) -> None:
         make, layout = self._unmade.pop(self.tabs.tabText(index), None), self.tabs.currentWidget().layout()

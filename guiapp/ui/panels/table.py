@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QPoint, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from guiapp.document.document import Document
-from guiapp.drawing.theme import qcolour
+from guiapp.drawing.theme import font, qcolour
 from guiapp.runtime.arrays import Int64s
 from guiapp.ui.look import swatch
 from guiapp.ui.widgets import plain_tooltip
@@ -17,9 +17,31 @@ from guiapp.ui.widgets import plain_tooltip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROW_HEIGHT = 29
+FOLD = -1
+"""In place of a community: the row that stands for the tiny ones."""
 _ROOT = QModelIndex()
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def sorted_title(title: str, falling: bool) -> str:
+    return f"{title} {'↓' if falling else '↑'}"
+
+
+def set_up_rows(view: QTableView, height: int) -> None:
+    """Rows of one height, with nothing that makes Qt visit them all."""
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(height)
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    header = view.horizontalHeader()
+    header.setHighlightSections(False)
+    # These would select a whole column.
+    header.sectionPressed.disconnect()
+    header.sectionEntered.disconnect()
 
 
 @dataclass(frozen=True)
@@ -33,12 +55,13 @@ class Column:
 class CommunityModel(QAbstractTableModel):
     """Cells are made only for the rows in view, so a hundred thousand communities cost no more than ten."""
 
-    def __init__(self, document: Document, parent: QObject, *, editable: bool) -> None:
+    def __init__(self, document: Document, parent: QTableView, *, editable: bool) -> None:
         super().__init__(parent)
-        self._document, self._editable = document, editable
+        self._document, self._view, self._editable = document, parent, editable
         self.communities: Int64s = np.empty(0, np.int64)
         self._columns: Sequence[Column] = ()
         self._lit: int | None = None
+        self.fold_text = ""
 
     def show(self, communities: Int64s, columns: Sequence[Column], lit: int | None) -> None:
         """The first column is the name. `lit` is the community to tint."""
@@ -62,15 +85,17 @@ class CommunityModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return None
         if role == Role.TextAlignmentRole:
-            return _RIGHT if section else _LEFT
+            return RIGHT if section else LEFT
         return self._columns[section].title if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         community, column = int(self.communities[index.row()]), self._columns[index.column()]
+        if community == FOLD:
+            return self._fold_data(role) if index.column() == 0 else None
         if role in (Role.DisplayRole, Role.EditRole):
             return column.text(community)
         if role == Role.TextAlignmentRole:
-            return _RIGHT if index.column() else _LEFT
+            return RIGHT if index.column() else LEFT
         if role == Role.DecorationRole and index.column() == 0:
             return swatch(self._document.styles.colour(community))
         if role == Role.BackgroundRole and community == self._lit:
@@ -81,7 +106,16 @@ class CommunityModel(QAbstractTableModel):
             return plain_tooltip(column.text(community))
         return None
 
+    def _fold_data(self, role: int) -> Any:
+        if role == Role.ForegroundRole:
+            return self._view.window().palette().link()
+        if role == Role.FontRole:
+            return font(12)
+        return self.fold_text if role == Role.DisplayRole else None
+
     def flags(self, index: Index) -> Qt.ItemFlag:
+        if index.isValid() and self.communities[index.row()] == FOLD:
+            return Qt.ItemFlag.ItemIsEnabled
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         return flags | Qt.ItemFlag.ItemIsEditable if self._editable and index.column() == 0 else flags
 
@@ -96,17 +130,13 @@ class CommunityTable(QTableView):
         self.rows = CommunityModel(document, self, editable=editable)
         self.setModel(self.rows)
         self.setAccessibleName(name)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        set_up_rows(self, ROW_HEIGHT)
         self.setIconSize(QSize(16, 16))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.horizontalHeader().setHighlightSections(False)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would read every row."""
 
     def show_rows(
         self, communities: Int64s, columns: Sequence[Column], widths: Sequence[int], lit: int | None
@@ -120,4 +150,4 @@ class CommunityTable(QTableView):
     def community_on_screen(self, point: QPoint) -> int | None:
         local = self.viewport().mapFromGlobal(point)
         row = self.rowAt(local.y()) if self.isVisible() and self.viewport().rect().contains(local) else -1
-        return None if row < 0 else int(self.rows.communities[row])
+        return None if row < 0 or self.rows.communities[row] == FOLD else int(self.rows.communities[row])

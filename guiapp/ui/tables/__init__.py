@@ -1,0 +1,1 @@
+"""The full tables of nodes and communities."""

@@ -1,0 +1,173 @@
+"""A full table with its filter. It follows the document only while it is on screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QByteArray, QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QToolButton, QVBoxLayout, QWidget
+
+from guiapp.document import tables
+from guiapp.document.tables import Subject, Table, View
+from guiapp.document.workspace import Workspace
+from guiapp.graph.graph import no_nodes
+from guiapp.runtime.arrays import Int64s
+from guiapp.runtime.text import counted
+from guiapp.runtime.work import Job
+from guiapp.ui.look import Look
+from guiapp.ui.panels.latest import Latest
+from guiapp.ui.tables.grid import Grid
+from guiapp.ui.widgets import ElidedLabel, configured, row
+
+_SIZE_WORTH_A_WORKER = 5000
+_COPY_JOB = "copy rows"
+_Listing = tuple[Table, View, Int64s]
+
+
+@dataclass(frozen=True)
+class Kind:
+    singular: str
+    plural: str
+    make: Callable[[Subject], Job[Table]]
+    first_view: View
+
+
+NODES = Kind("node", "nodes", tables.node_table, View(sorted_by=2, falling=True))
+COMMUNITIES = Kind("community", "communities", tables.community_table, View(sorted_by=1, falling=True))
+
+
+class Sheet(QWidget):
+    found = Signal(int)
+    """The node to fly to."""
+    menu_requested = Signal(QPoint)
+
+    def __init__(self, workspace: Workspace, look: Look, kind: Kind, expand: QWidget | None = None) -> None:
+        """A narrow sheet has a button to `expand` it."""
+        super().__init__()
+        self.setObjectName("sheet")
+        self._workspace, self._document, self._kind = workspace, workspace.document, kind
+        self.view = kind.first_view
+        self._latest: Latest[_Listing] = Latest(self, self._show, workspace.jobs.failed.emit)
+        title = f"Filter the {kind.plural}"
+        self.filter = configured(QLineEdit(), placeholderText=title, accessibleName=title)
+        self.filter.setClearButtonEnabled(True)
+        self.filter.textChanged.connect(lambda text: self.set_view(self.view._replace(text=text)))
+        self.grid = Grid(self._document, look, 340 if expand is None else 90)
+        self.grid.setAccessibleName(f"Table of {kind.plural}")
+        self.grid.horizontalHeader().sectionClicked.connect(self._sort)
+        self.grid.copy_requested.connect(self.copy)
+        self.grid.opened.connect(self._open)
+        self.count = ElidedLabel("small")
+        self._copy = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self._copy.setToolTip("Copy rows with their headings, to paste into a spreadsheet")
+        self._copy.clicked.connect(self.copy)
+
+        foot = row(self.count, None, self._copy)
+        foot.setContentsMargins(6, 0, 0, 0)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(12, 8, 8, 4)
+        layout.setSpacing(2)
+        layout.addLayout(row(self.filter, *([] if expand is None else [expand])))
+        layout.addWidget(self.grid, 1)
+        layout.addLayout(foot)
+        self._document.nodes_changed.connect(self._forget)
+        self._document.partition_changed.connect(self._refresh)
+        self._document.selection_changed.connect(self._follow_selection)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._latest.is_busy
+
+    def set_view(self, view: View) -> None:
+        if view != self.view:
+            self.view = view
+            if self.filter.text() != view.text:
+                self.filter.setText(view.text)
+            self._refresh()
+
+    def copy(self) -> None:
+        """The selected rows, or all that are listed if none of them is selected."""
+        if (table := self.grid.rows.table) is not None:
+            items = self._chosen_items()
+            items = items if len(items) else self.grid.rows.items
+
+            def done(text: bytes) -> None:
+                contents = QMimeData()
+                contents.setData("text/plain", QByteArray(text))
+                QGuiApplication.clipboard().setMimeData(contents)
+                self.count.setText(f"Copied {counted(len(items), 'row')}")
+
+            job = tables.tab_separated(table, items)
+            self._workspace.jobs.start(_COPY_JOB, job, done, inline=table.count < _SIZE_WORTH_A_WORKER)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_selection()
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._latest.cancel()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_requested.emit(event.globalPos())
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        document, table = self._document, self.grid.rows.table
+        subject = Subject(document.graph, document.partition, document.resolution, document.styles)
+        is_current = table is not None and table.subject == subject and table.subject.styles is subject.styles
+        self._latest.ask(
+            _listing(self._kind, subject, table if is_current else None, self.view),
+            inline=document.graph.node_count + document.graph.edge_count < _SIZE_WORTH_A_WORKER,
+        )
+        self._count()
+
+    def _show(self, listing: _Listing) -> None:
+        if not self.is_busy:
+            self.view = listing[1]
+        self.grid.show_rows(*listing)
+        self._count()
+
+    def _forget(self) -> None:
+        self._latest.cancel()
+        self.grid.show_rows(None, self.view, no_nodes())
+
+    def _sort(self, section: int) -> None:
+        """Figures start with the largest. A second click turns the order round."""
+        is_again = section == self.view.sorted_by
+        falling = not self.view.falling if is_again else self.grid.rows.columns[section].is_numeric
+        self.set_view(self.view._replace(sorted_by=section, falling=falling))
+
+    def _open(self, item: int) -> None:
+        if self._kind is NODES:
+            self.found.emit(item)
+        elif (table := self.grid.rows.table) is not None:
+            ranking = table.subject.graph.ranking
+            self.found.emit(int(ranking[(table.item_of_node[ranking] == item).argmax()]))
+
+    def _follow_selection(self) -> None:
+        if self.isVisible():
+            self.grid.follow_selection()
+            self._count()
+
+    def _chosen_items(self) -> Int64s:
+        rows = self.grid.rows
+        return rows.items[rows.chosen[rows.items]] if len(self._document.selection) else no_nodes()
+
+    def _count(self) -> None:
+        rows, chosen = self.grid.rows, len(self._chosen_items())
+        self._copy.setText("Copy selected" if chosen else "Copy all")
+        self._copy.setEnabled(len(rows.items) > 0)
+        if rows.table is None or rows.view != self.view:
+            self.count.setText("Working…")
+            return
+        total = counted(rows.table.count, self._kind.singular, self._kind.plural)
+        text = total if len(rows.items) == rows.table.count else f"{len(rows.items):,} of {total}"
+        self.count.setText(f"{text} · {chosen:,} selected" if chosen else text)
+
+
+def _listing(kind: Kind, subject: Subject, table: Table | None, view: View) -> Job[_Listing]:
+    table = table or (yield from kind.make(subject))
+    if view.sorted_by >= len(table.columns):
+        view = kind.first_view._replace(text=view.text)
+    return table, view, (yield from tables.listed(table, view))
