@@ -136,18 +136,18 @@ def listed(table: Table, view: View) -> Job[Int64s]:
     return order[kept[order]]
 
 
-def tab_separated(table: Table, items: Int64s) -> Job[bytes]:
+def tab_separated(table: Table, items: Int64s) -> Job[str]:
     """With headings, and numbers in full."""
     headings = _pastable(texts([each.title for each in table.columns])).to_pylist()
-    pieces = ["\t".join(headings).encode() + b"\n"]
+    pieces = ["\t".join(headings) + "\n"]
     for start in range(0, len(items), _ROWS_AT_A_TIME):
         yield Progress("Copying the rows", start / len(items))
         batch = items[start : start + _ROWS_AT_A_TIME]
         parts = [part for each in table.columns for part in ("\t", _pastable(each.cells.values.take(batch)))]
         lines = joined(*parts[1:], "\n")
         whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), pa.scalar("", TEXT))
-        pieces.append(whole[0].as_buffer().to_pybytes())
-    return b"".join(pieces)
+        pieces.append(whole[0].as_py())
+    return "".join(pieces)
 
 
 def _pastable(values: pa.Array) -> pa.Array:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QByteArray, QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QVBoxLayout, QWidget
 
@@ -91,10 +91,8 @@ class Sheet(QWidget):
             items = self._chosen_items()
             items = items if len(items) else self.grid.rows.items
 
-            def done(text: bytes) -> None:
-                contents = QMimeData()
-                contents.setData("text/plain", QByteArray(text))
-                QGuiApplication.clipboard().setMimeData(contents)
+            def done(text: str) -> None:
+                QGuiApplication.clipboard().setText(text)
                 self.count.setText(f"Copied {counted(len(items), 'row')}")
 
             job = tables.tab_separated(table, items)
