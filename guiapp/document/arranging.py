@@ -11,10 +11,12 @@ from guiapp.document.change import Placement
 from guiapp.document.document import Document
 from guiapp.document.drag import Drag
 from guiapp.document.jobs import Jobs
-from guiapp.document.state import Snapshot, layout_job
+from guiapp.document.phrases import describe_nodes
+from guiapp.document.state import Snapshot, State, layout_job
 from guiapp.drawing.sizes import Sizes
 from guiapp.layout.kinds import LayoutKind
-from guiapp.runtime.arrays import Float64s
+from guiapp.layout.tuning import Tuning
+from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.work import Job
 
 JOB = "layout"
@@ -41,21 +43,34 @@ class Arranger(QObject):
         return JOB in self._jobs.running
 
     def lay_out(self, kind: LayoutKind) -> None:
-        """One undo step, since a layout replaces places that the user may have chosen."""
+        self._run(f"Layout: {kind.label}", replace(self._document.state, layout=kind))
+
+    def tune(self, tuning: Tuning) -> None:
+        """Change the settings, and run the present layout again with them."""
+        state = self._document.state
+        if tuning != state.tuning:
+            kind = state.layout or LayoutKind.FORCE_ATLAS_2
+            self._run("Change layout settings", replace(state, layout=kind, tuning=tuning))
+
+    def are_fixed(self, nodes: Int64s) -> bool:
+        return len(nodes) > 0 and bool(np.isin(nodes, self._document.state.fixed, kind="table").all())
+
+    def toggle_fixed(self, nodes: Int64s) -> None:
+        """Free the nodes if all are fixed, and otherwise fix them where they are."""
         document = self._document
-        here = Placement(slice(None), document.positions, document.sizes)
-        scope = document.state.scope and replace(
-            document.state.scope, whole=document.state.whole.placed(None)
-        )
-        document.commit(
-            f"Layout: {kind.label}", replace(document.state, layout=kind, scope=scope), placement=here
-        )
-        self.start()
+        state, who = document.state, describe_nodes(document.graph, nodes)
+        if self.are_fixed(nodes):
+            document.commit(f"Free {who}", replace(state, fixed=np.setdiff1d(state.fixed, nodes)))
+        else:
+            document.commit(f"Fix {who} in place", replace(state, fixed=np.union1d(state.fixed, nodes)))
+            if self.is_running:
+                self._by_hand[nodes] = True
 
     def snapshot(self) -> Snapshot:
         """The document as it stands. A layout caught halfway is left out, to be run again from its seed."""
         document = self._document
-        is_unfinished = not document.is_placed or (self.is_running and not self._by_hand.any())
+        has_chosen_places = self._by_hand.any() or len(document.state.fixed) > 0
+        is_unfinished = not document.is_placed or (self.is_running and not has_chosen_places)
         return Snapshot(document.state, document.cursor, None if is_unfinished else document.positions)
 
     def stop(self) -> None:
@@ -68,11 +83,20 @@ class Arranger(QObject):
         if not self._document.is_placed:
             self.start()
 
-    def start(self) -> None:
+    def _run(self, text: str, state: State) -> None:
+        """One undo step, since a layout replaces places that the user may have chosen."""
+        document = self._document
+        here = Placement(slice(None), document.positions, document.sizes)
+        scope = state.scope and replace(state.scope, whole=state.whole.placed(None))
+        document.commit(text, replace(state, scope=scope), placement=here)
+        self.start(document.positions if document.is_placed else None)
+
+    def start(self, places: Float64s | None = None) -> None:
+        """`places` are the positions to which fixed nodes are held, if they have any yet."""
         document = self._document
         self._by_hand = np.zeros(document.graph.node_count, bool)
         self.has_settled = False
-        job = layout_job(document.state, document.partition)
+        job = layout_job(document.state, document.partition, places)
         self._jobs.start(JOB, _unfold(job, document.sizes), self._settle, watch=self._show)
         self.started.emit()
 

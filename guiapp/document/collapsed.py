@@ -11,13 +11,15 @@ import numpy as np
 from guiapp.drawing.labels import one_line
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.sizes import Sizes
+from guiapp.drawing.viewport import Bounds
 from guiapp.graph.groups import Groups
 from guiapp.graph.partition import Partition
 from guiapp.layout.overlaps import push_apart
 from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order, sums_by
 from guiapp.runtime.work import Job, Progress
 
-_MOST_KEPT_APART, _ROUNDS = 3000, 60
+_MOST_KEPT_APART, _ROUNDS = 6000, 60
+_MOST_LEFT_IN_PLACE, _MOST_SPREAD, _LARGE_SHARE = 12, 60, 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,10 @@ class Collapsed:
     is_named: bool
     """Whether each group is a community, and goes by its name."""
     _partitions: WeakKeyDictionary[Partition, Partition] = field(default_factory=WeakKeyDictionary)
+
+    @property
+    def description(self) -> str:
+        return f"each disc is {'a community' if self.is_named else 'a group that the run has merged'}"
 
     def members(self, shown: Integers) -> Int64s:
         return self.groups.members(shown)
@@ -46,11 +52,12 @@ class Collapsed:
             graph=groups.graph,
             partition=self._partitions[nodes.partition],
             positions=self.positions,
-            sizes=self.sizes,
+            sizes=replace(self.sizes, scale=nodes.sizes.scale),
             with_regions=nodes.with_regions and not self.is_named,
             selected=groups.holding(nodes.selected),
             lifted=groups.holding(nodes.lifted),
             pinned=groups.holding(nodes.pinned),
+            fixed=groups.holding(nodes.fixed),
             firmness=None,
             pieces=None if nodes.pieces is None else nodes.pieces[leaders],
             group_label=self._labeller(nodes),
@@ -71,11 +78,20 @@ def collapse(groups: Groups, positions: Float64s, sizes: Sizes, *, is_named: boo
     count = len(groups.counts)
     middles = np.column_stack([sums_by(groups.of_node, axis, count) / groups.counts for axis in positions.T])
     relative = np.sqrt(groups.counts * np.square(sizes.relative).mean())
-    for _ in range(_ROUNDS * (count <= _MOST_KEPT_APART)):
-        yield Progress("Collapsing the graph")
-        if push_apart(middles, (1.35 * relative + 0.5) * sizes.unit).min() > 0.95:
-            break
     ranking = stable_order(groups.counts.max() - groups.counts)
+    rooms = (1.35 * relative + 0.5) * sizes.unit
+    if is_named and count > _MOST_LEFT_IN_PLACE:
+        large = ranking[: min(np.count_nonzero(groups.counts >= _LARGE_SHARE * len(positions)), _MOST_SPREAD)]
+        middles[large] = _spread(middles[large], sizes.extent)
+        # Room for a name.
+        rooms[large] += 0.2 * np.sqrt(sizes.extent.width * sizes.extent.height / max(len(large), 12))
+    kept_apart = ranking[:_MOST_KEPT_APART]
+    moved = middles[kept_apart]
+    for _ in range(_ROUNDS):
+        yield Progress("Collapsing the graph")
+        if push_apart(moved, rooms[kept_apart]).min() > 0.95:
+            break
+    middles[kept_apart] = moved
     Partition.of(groups.network, ranking)  # builds the network here, on the worker
     return Collapsed(
         groups,
@@ -83,6 +99,15 @@ def collapse(groups: Groups, positions: Float64s, sizes: Sizes, *, is_named: boo
         replace(sizes, relative=relative, ranking=ranking, largest=np.inf),
         is_named,
     )
+
+
+def _spread(middles: Float64s, extent: Bounds) -> Float64s:
+    """Mixed communities all have their middles near the centre. This spreads them out, in the same order."""
+    if len(middles) < 3:
+        return middles
+    even = (np.argsort(np.argsort(middles, axis=0, kind="stable"), axis=0) + 0.5) / len(middles)
+    places: Float64s = (extent.left, extent.bottom) + even * (extent.width, extent.height)
+    return 0.3 * middles + 0.7 * places
 
 
 def between(nodes: Scene, before: Collapsed | None, after: Collapsed | None, share: float) -> Scene:

@@ -1,14 +1,19 @@
-"""Exporting a snapshot as a figure."""
+"""Making a figure of a snapshot, or of what the canvas shows of it."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from guiapp.document.collapsed import Collapsed
+from guiapp.document.part import Part
 from guiapp.document.state import Snapshot, laid_out
-from guiapp.drawing.export import check_image_path, export_figure
+from guiapp.drawing.export import check_image_path, export_sheet
+from guiapp.drawing.figure import Figure, FigureOptions, Subject
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.layout.kinds import LayoutKind
+from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.work import Job
 
 
@@ -20,16 +25,45 @@ def export_snapshot(
     *,
     regions: bool = True,
     labels: bool = True,
-    sizes: Sizes | None = None,
+    options: FigureOptions | None = None,
 ) -> Job[None]:
-    """`sizes` are those on screen, which hand-moved nodes have not altered."""
+    """In the snapshot's appearance, from which `regions` and `labels` can only take away."""
     check_image_path(path)
+    state, look = snapshot.state, snapshot.state.appearance
+    look = replace(look, regions=look.regions and regions, labels=look.labels and labels)
+    subject = yield from subject_of(replace(snapshot, state=replace(state, appearance=look)), theme)
+    yield from export_sheet(Figure(subject, paper, options or FigureOptions()).sheet, path)
+
+
+def scene_of(snapshot: Snapshot, theme: Theme, sizes: Sizes | None = None) -> Job[Scene]:
+    """`sizes` are those on screen, which hand-moved nodes have not altered."""
     placed = yield from laid_out(snapshot)
     state, positions = placed.state, placed.positions
     assert positions is not None
     if sizes is None or snapshot.positions is None:
         sizes = Sizes.of(state.graph, positions)
-    scene = Scene(state.graph, placed.partition, positions, sizes, placed.styles, theme, regions, labels)
-    # This layout shows groups whether or not the edges hold them, so a reader has to be told.
-    note = "nodes placed by community" if state.layout == LayoutKind.GROUPED else ""
-    yield from export_figure(scene, state.scoring.resolution, path, paper, note)
+    return Scene(state.graph, placed.partition, positions, sizes, placed.styles, theme).styled(
+        state.appearance
+    )
+
+
+def subject_of(
+    snapshot: Snapshot,
+    theme: Theme,
+    sizes: Sizes | None = None,
+    glass: Part | Collapsed | None = None,
+    firmness: Float64s | None = None,
+) -> Job[Subject]:
+    """`glass` is what the canvas shows in place of the whole graph."""
+    state = snapshot.state
+    whole = replace((yield from scene_of(snapshot, theme, sizes)), firmness=firmness)
+    picture = whole if glass is None else glass.scene(whole)
+    has_own_layout = isinstance(glass, Part) and glass.is_alone
+    notes = [
+        f"filtered to {', '.join(state.filters.describe())}" if state.filters else "",
+        # This layout shows groups whether or not the edges hold them, so a reader has to be told.
+        "nodes placed by community" if state.layout == LayoutKind.GROUPED and not has_own_layout else "",
+        "paler nodes belong less firmly" if picture.firmness is not None else "",
+        "" if glass is None else glass.description,
+    ]
+    return Subject(whole, picture, state.scoring.resolution, tuple(filter(None, notes)))

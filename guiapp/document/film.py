@@ -15,12 +15,14 @@ from PIL import Image
 
 from guiapp.communities.trace import Level
 from guiapp.document.collapsed import Collapsed, between, collapse
+from guiapp.document.figures import scene_of
 from guiapp.document.history import History
 from guiapp.document.narration import describe_position
 from guiapp.document.playback import SECONDS_PER_RUN
 from guiapp.document.pricing import price
-from guiapp.document.state import Snapshot, laid_out
+from guiapp.document.state import Snapshot, State
 from guiapp.document.visits import Visit
+from guiapp.drawing.figure import usual_title
 from guiapp.drawing.labels import one_line
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
@@ -64,8 +66,7 @@ def export_run(
         raise CoterieError("This partition has no run or edits to animate. Run Louvain or Leiden first.")
     if paper.pixels > (widest := WIDEST_GIF if is_gif else WIDEST_FRAME):
         raise CoterieError(f"This film would be {paper.pixels:,} pixels wide, and the limit is {widest:,}.")
-    placed = yield from laid_out(snapshot)
-    camera = _Camera(placed, paper, theme, None if snapshot.positions is None else sizes)
+    camera = _Camera(snapshot.state, (yield from scene_of(snapshot, theme, sizes)), paper)
     yield from price(history, snapshot.state.network)
     yield from (_write_gif if is_gif else _write_frames)(camera, list(_shots(history)), path)
 
@@ -86,13 +87,9 @@ def _shots(history: History) -> Iterator[Shot]:
 
 
 class _Camera:
-    def __init__(self, snapshot: Snapshot, paper: Paper, theme: Theme, sizes: Sizes | None) -> None:
-        assert snapshot.positions is not None
-        state = self._state = snapshot.state
-        sizes = sizes or Sizes.of(state.graph, snapshot.positions)
-        self._scene = Scene(
-            state.graph, snapshot.partition, snapshot.positions, sizes, state.history.styles, theme
-        )
+    def __init__(self, state: State, scene: Scene, paper: Paper) -> None:
+        self._state = state
+        self._scene = replace(scene, styles=replace(scene.styles, default_name=None))
         self._paper = paper
         self._levels: dict[Level | None, Collapsed | None] = {None: None}
 
@@ -129,7 +126,7 @@ class _Camera:
             (title, float(history.time_of(start)), float(history.time_of(end)))
             for title, start, end in history.sections
         ]
-        title = one_line(" · ".join(filter(None, [state.graph.title, history.name])), 200)
+        title = one_line(" · ".join(filter(None, [usual_title(state.graph.title), history.name])), 200)
         bounds = scene.sizes.framing(scene.positions)
         return Stage(self._paper, title, bounds, history.time_of(positions), values, sections)
 

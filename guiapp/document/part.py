@@ -15,7 +15,8 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network
 from guiapp.graph.partition import Partition
 from guiapp.layout.engine import lay_out
-from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order
+from guiapp.runtime.arrays import Float64s, Int64s, Integers
+from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
 
 
@@ -30,6 +31,10 @@ class Part:
     """Whether it has a layout of its own, which is only for looking at."""
     _partitions: WeakKeyDictionary[Partition, Partition] = field(default_factory=WeakKeyDictionary)
 
+    @property
+    def description(self) -> str:
+        return f"{counted(len(self.nodes), 'node')} shown{', laid out alone' if self.is_alone else ''}"
+
     def members(self, shown: Integers) -> Int64s:
         return self.nodes[shown]
 
@@ -39,11 +44,7 @@ class Part:
 
     def following(self, positions: Float64s, sizes: Sizes) -> Part:
         """Where the whole graph's picture has the nodes now."""
-        relative = sizes.relative[self.nodes]
-        ranking = stable_order(np.argsort(sizes.ranking)[self.nodes])
-        return replace(
-            self, positions=positions[self.nodes], sizes=replace(sizes, relative=relative, ranking=ranking)
-        )
+        return replace(self, positions=positions[self.nodes], sizes=self._share_of(sizes))
 
     def scene(self, nodes: Scene) -> Scene:
         if nodes.partition not in self._partitions:
@@ -55,13 +56,25 @@ class Part:
             graph=self.graph,
             partition=self._partitions[nodes.partition],
             positions=self.positions,
-            sizes=self.sizes,
+            sizes=self._sizes_in(nodes),
             selected=self.holding(nodes.selected),
             lifted=self.holding(nodes.lifted),
             pinned=self.holding(nodes.pinned),
+            fixed=self.holding(nodes.fixed[: 0 if self.is_alone else None]),
             firmness=None if nodes.firmness is None else nodes.firmness[self.nodes],
             pieces=None if nodes.pieces is None else nodes.pieces[self.nodes],
         )
+
+    def _sizes_in(self, nodes: Scene) -> Sizes:
+        if self.is_alone or nodes.appearance.size_by == "degree":
+            return self.sizes.styled(self.graph, self.network, nodes.appearance)
+        return self._share_of(nodes.sizes)
+
+    def _share_of(self, sizes: Sizes) -> Sizes:
+        places = np.full(len(sizes.ranking), -1)
+        places[self.nodes] = np.arange(len(self.nodes))
+        ranking = places[sizes.ranking]
+        return replace(sizes, relative=sizes.relative[self.nodes], ranking=ranking[ranking >= 0])
 
 
 def cut_out(state: State, nodes: Int64s, positions: Float64s, sizes: Sizes, *, alone: bool) -> Job[Part]:
@@ -70,5 +83,5 @@ def cut_out(state: State, nodes: Int64s, positions: Float64s, sizes: Sizes, *, a
     network = Network.of(graph, state.scoring)
     if not alone:
         return Part(nodes, graph, network, positions, sizes, False).following(positions, sizes)
-    own = yield from lay_out(network, seed=state.seed)
+    own = yield from lay_out(network, seed=state.seed, tuning=state.tuning)
     return Part(nodes, graph, network, own, Sizes.of(graph, own), True)

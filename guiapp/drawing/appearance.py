@@ -2,8 +2,51 @@
 
 from dataclasses import dataclass
 
+from guiapp.drawing.palette import PALETTES, USUAL_PALETTE
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network
+from guiapp.runtime.errors import CoterieError
+
+SIZE_MEASURES = ("degree", "strength", "uniform", "attribute")
+SMALLEST_SCALE, LARGEST_SCALE = 0.25, 4.0
+MOST_LABELS = 1000
+
 
 @dataclass(frozen=True)
 class Appearance:
+    """A column that the graph lacks is passed over, as if it had not been chosen."""
+
     regions: bool = True
     labels: bool = True
+    size_by: str = "degree"
+    size_column: str = ""
+    """The node attribute, when `size_by` is "attribute"."""
+    node_scale: float = 1.0
+    edge_scale: float = 1.0
+    widths_by_weight: bool = True
+    arrows: bool | None = None
+    """None: whenever Q uses direction."""
+    curved: bool = False
+    label_column: str | None = None
+    """None for the usual labels, and the empty text for the nodes' ids."""
+    label_count: int | None = None
+    """None: as many as suit the picture."""
+    palette: str = USUAL_PALETTE
+
+    def __post_init__(self) -> None:
+        for what, value, choices in (
+            ("node size", self.size_by, SIZE_MEASURES),
+            ("palette", self.palette, PALETTES),
+        ):
+            if value not in choices:
+                raise CoterieError(f"There is no {what} '{value}'. Choose from: {', '.join(choices)}.")
+        for scale in (self.node_scale, self.edge_scale):
+            if not SMALLEST_SCALE <= scale <= LARGEST_SCALE:
+                raise CoterieError(
+                    f"A scale must be from {SMALLEST_SCALE} to {LARGEST_SCALE:g}, not {scale}."
+                )
+        if self.label_count is not None and not 0 <= self.label_count <= MOST_LABELS:
+            raise CoterieError(f"The number of labels must be from 0 to {MOST_LABELS:,}.")
+
+    def has_arrows(self, graph: Graph, network: Network) -> bool:
+        return network.directed if self.arrows is None else self.arrows and graph.has_direction

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from guiapp.drawing import raster
-from guiapp.drawing.marks import Discs, Marks, edge_widths
+from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import UInt32s
 from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
@@ -22,8 +22,8 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
     scene = marks.scene
     points = (marks.points * ratio).astype(np.float32)
     points[scene.lifted] = np.nan
-    widths, colours = edge_widths(scene.partition.network), scene.colours
-    width, opacity = marks.edge_width * ratio, marks.edge_opacity * every
+    widths, colours = marks.widths, scene.colours
+    width, opacity = marks.edge_width * ratio, marks.edge_opacity * every / marks.darkest
     neutral_share, bonds = marks.neutral_share, scene.bonds
 
     def fill(top: int, band: UInt32s) -> None:
@@ -37,6 +37,7 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
             colours,
             widths,
             width,
+            scene.bend,
             scene.theme.edge,
             neutral_share,
             top,
@@ -46,7 +47,7 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
         )
         raster.shade(sums, opacity, band)
 
-    yield from _paint_bands(painter, marks.viewport, ratio, fill)
+    yield from _paint_bands(painter, marks.viewport, ratio, fill, marks.darkest)
 
 
 def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: int, ratio: float) -> Job[None]:
@@ -61,7 +62,11 @@ def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: in
 
 
 def _paint_bands(
-    painter: QPainter, viewport: Viewport, ratio: float, fill: Callable[[int, UInt32s], None]
+    painter: QPainter,
+    viewport: Viewport,
+    ratio: float,
+    fill: Callable[[int, UInt32s], None],
+    opacity: float = 1.0,
 ) -> Job[None]:
     columns, rows = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
     pixels = np.zeros((rows, columns), np.uint32)
@@ -72,4 +77,6 @@ def _paint_bands(
         yield Progress("Drawing", start / len(tops))
         on_all_cores(lambda top: fill(top, pixels[top : top + height]), tops[start : start + at_a_time])
     image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
+    painter.setOpacity(opacity)
     painter.drawImage(QRectF(0, 0, columns / ratio, rows / ratio), image)
+    painter.setOpacity(1.0)

@@ -1,98 +1,138 @@
-"""Figures as PNG, SVG and PDF files."""
+"""Figures and plots as images, and as PNG, SVG and PDF files."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from guiapp.drawing.figure import Figure
 from guiapp.drawing.painting import Medium
 from guiapp.drawing.paper import MM_PER_INCH, Paper
-from guiapp.drawing.scene import Scene
+from guiapp.drawing.theme import qcolour
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import replacing
 from guiapp.runtime.work import Job, Progress
 
 MOST_MEGAPIXELS = 400
 # Viewers slow to a crawl on more shapes than this, so a denser layer is embedded as an image.
-_MOST_VECTOR_SHAPES = 30_000
+MOST_VECTOR_SHAPES = 30_000
+_MOST_PAINTED_SHAPES = 8000
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Something to export, laid out in the paper's logical pixels."""
+
+    paper: Paper
+    height: float
+    paint: Callable[[QPainter, Medium], Job[None]]
+    background: int | None
+    """None is transparent."""
+    title: str
+    description: str
+    community_name: Callable[[int], str] = str
+
+    @property
+    def shape(self) -> float:
+        return self.height / self.paper.logical
+
+    @property
+    def pixels(self) -> QSize:
+        return QSize(self.paper.pixels, round(self.paper.pixels * self.shape))
+
+    def check_size(self) -> None:
+        if (megapixels := self.paper.pixels**2 * self.shape / 1e6) > MOST_MEGAPIXELS:
+            raise CoterieError(
+                f"This figure would have {megapixels:,.0f} megapixels, and the limit is {MOST_MEGAPIXELS}. "
+                "Lower the width or the dpi."
+            )
 
 
 def check_image_path(path: Path) -> None:
-    if path.suffix.lower() not in _WRITERS:
+    if path.suffix.lower() not in _ENCODERS:
         raise CoterieError(f"Cannot write a figure to {path.name}. End the name with .png, .svg or .pdf.")
 
 
-def export_figure(
-    scene: Scene, resolution: float, path: Path, paper: Paper, layout_note: str = ""
-) -> Job[None]:
+def export_sheet(sheet: Sheet, path: Path) -> Job[None]:
     check_image_path(path)
-    figure = Figure(scene, resolution, paper.logical, layout_note)
-    megapixels = paper.pixels**2 * figure.height / figure.width / 1e6
-    if megapixels > MOST_MEGAPIXELS:
-        raise CoterieError(
-            f"This figure would have {megapixels:,.0f} megapixels, and the limit is {MOST_MEGAPIXELS}. "
-            "Lower the width or the dpi."
-        )
+    sheet.check_size()
     # Qt's vector writers do not report a full disk, so the file is made in memory and written by Python.
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    yield from _WRITERS[path.suffix.lower()](figure, paper, buffer)
+    contents = yield from _ENCODERS[path.suffix.lower()](sheet, buffer)
     yield Progress(f"Writing {path.name}")
     with replacing(path) as temporary:
-        temporary.write_bytes(buffer.data().data())
+        temporary.write_bytes(contents)
 
 
-def _paint(figure: Figure, device: QPaintDevice, device_width: float, medium: Medium) -> Job[None]:
-    with QPainter(device) as painter:
-        painter.scale(device_width / figure.width, device_width / figure.width)
-        yield from figure.paint(painter, medium)
-
-
-def _write_png(figure: Figure, paper: Paper, buffer: QBuffer) -> Job[None]:
-    ratio = paper.pixels / figure.width
-    image = QImage(paper.pixels, round(figure.height * ratio), QImage.Format.Format_RGB32)
-    yield from _paint(figure, image, paper.pixels, Medium(ratio))
-    dots_per_metre = round(paper.pixels / paper.inches / MM_PER_INCH * 1000)
+def image_of(sheet: Sheet, width: int | None = None) -> Job[QImage]:
+    """At the paper's size, unless another width is given."""
+    sheet.check_size()
+    width, formats = width or sheet.paper.pixels, QImage.Format
+    kind = formats.Format_ARGB32_Premultiplied if sheet.background is None else formats.Format_RGB32
+    image = QImage(width, max(round(width * sheet.shape), 1), kind)
+    if image.isNull():
+        raise CoterieError("There is not enough memory for this picture. Lower the width or the dpi.")
+    image.fill(Qt.GlobalColor.transparent)
+    yield from _paint(sheet, image, width, Medium(width / sheet.paper.logical, _MOST_PAINTED_SHAPES))
+    dots_per_metre = round(width / sheet.paper.inches / MM_PER_INCH * 1000)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
+    return image
+
+
+def _paint(sheet: Sheet, device: QPaintDevice, device_width: float, medium: Medium) -> Job[None]:
+    width = sheet.paper.logical
+    with QPainter(device) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(device_width / width, device_width / width)
+        if sheet.background is not None:
+            painter.fillRect(QRectF(-4, -4, width + 8, sheet.height + 8), qcolour(sheet.background))
+        yield from sheet.paint(painter, medium)
+
+
+def _as_png(sheet: Sheet, buffer: QBuffer) -> Job[bytes]:
     writer = QImageWriter(buffer, b"png")
     writer.setCompression(30)
-    if not writer.write(image):
+    if not writer.write((yield from image_of(sheet))):
         raise CoterieError(f"The picture could not be made: {writer.errorString()}")
+    return bytes(buffer.data().data())
 
 
-def _write_svg(figure: Figure, paper: Paper, buffer: QBuffer) -> Job[None]:
-    generator = QSvgGenerator()
+def _as_svg(sheet: Sheet, buffer: QBuffer) -> Job[bytes]:
+    from guiapp.drawing.svg_groups import Parts
+
+    paper, parts = sheet.paper, Parts()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     # The size is in whole dots, so fine dots give an exact width in millimetres.
     generator.setResolution(2540)
     dots = paper.inches * generator.resolution()
-    generator.setSize(QSize(round(dots), round(dots * figure.height / figure.width)))
-    generator.setViewBox(QRectF(0, 0, figure.width, figure.height))
-    generator.setTitle(figure.title or "Communities")
-    generator.setDescription(figure.headline)
-    yield from _paint(figure, generator, figure.width, _vector_medium(figure, paper))
+    generator.setSize(QSize(round(dots), round(dots * sheet.shape)))
+    generator.setViewBox(QRectF(0, 0, paper.logical, sheet.height))
+    generator.setTitle(sheet.title)
+    generator.setDescription(sheet.description)
+    medium = Medium(paper.pixels / paper.logical, MOST_VECTOR_SHAPES, name_part=parts.begin)
+    yield from _paint(sheet, generator, paper.logical, medium)
+    yield Progress("Grouping the shapes")
+    return parts.grouped(bytes(buffer.data().data()), sheet.community_name)
 
 
-def _write_pdf(figure: Figure, paper: Paper, buffer: QBuffer) -> Job[None]:
-    writer = QPdfWriter(buffer)
-    writer.setTitle(figure.title)
+def _as_pdf(sheet: Sheet, buffer: QBuffer) -> Job[bytes]:
+    paper, writer = sheet.paper, QPdfWriter(buffer)
+    writer.setTitle(sheet.title)
     writer.setCreator("Coterie")
-    size = QSizeF(paper.inches, paper.inches * figure.height / figure.width)
+    size = QSizeF(paper.inches, paper.inches * sheet.shape)
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    yield from _paint(figure, writer, writer.width(), _vector_medium(figure, paper))
+    yield from _paint(sheet, writer, writer.width(), Medium(paper.pixels / paper.logical, MOST_VECTOR_SHAPES))
+    return bytes(buffer.data().data())
 
 
-def _vector_medium(figure: Figure, paper: Paper) -> Medium:
-    return Medium(paper.pixels / figure.width, _MOST_VECTOR_SHAPES)
-
-
-_WRITERS: dict[str, Callable[[Figure, Paper, QBuffer], Job[None]]] = {
-    ".png": _write_png,
-    ".svg": _write_svg,
-    ".pdf": _write_pdf,
+_ENCODERS: dict[str, Callable[[Sheet, QBuffer], Job[bytes]]] = {
+    ".png": _as_png,
+    ".svg": _as_svg,
+    ".pdf": _as_pdf,
 }

@@ -1,122 +1,180 @@
-"""A figure: the scene with a heading that gives Q, a legend, and a line on how it was made."""
+"""A figure: a picture with a heading that gives Q, a line on how it was made, and a legend."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
-from guiapp.drawing.labels import one_line, paint_text
+from guiapp.drawing.export import Sheet
+from guiapp.drawing.labels import SMALLEST_NUMBERED_RADIUS, elided, one_line, paint_text
+from guiapp.drawing.legend import Legend
+from guiapp.drawing.marks import Marks
 from guiapp.drawing.painting import Medium, paint_scene
+from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
-from guiapp.drawing.theme import font, qcolour
-from guiapp.drawing.viewport import Viewport
+from guiapp.drawing.theme import font
+from guiapp.drawing.viewport import Bounds, Viewport
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job
 
-_MARGIN, _HEADING, _ROW, _CAPTION_ROW = 20, 30, 21, 16
-_LEGEND_COLUMN = 150
-_MOST_LEGEND_ROWS = 3
+_HEADING, _CAPTION_ROW, _LOWEST_PICTURE = 24, 15, 60
+_MOST_NUMBERED_INSIDE, _MOST_NUMBERED = 99, 300
 
 
 @dataclass(frozen=True)
-class LegendEntry:
-    name: str
-    size: int
-    colour: int | None
-    """None for the entry that stands for all the smaller communities."""
+class FigureOptions:
+    title: str | None = None
+    """None for the graph's own."""
+    caption: bool = True
+    """Q, the counts and the settings."""
+    legend: bool = True
+    transparent: bool = False
+    view: Viewport | None = None
+    """The part of the layout to show, or None for all of it."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    whole: Scene
+    """The graph that Q, the counts and the legend refer to."""
+    picture: Scene
+    """What is drawn, which may be a part of that graph or have a node for each group."""
+    resolution: float
+    notes: tuple[str, ...] = ()
+    """What else the caption must say."""
+
+
+def usual_title(name: str) -> str:
+    """A graph is called after its file, whose extensions mean nothing to a reader."""
+    for _ in range(2):
+        stem, _, extension = name.rpartition(".")
+        if stem and extension.isascii() and extension.isalnum() and extension[0].isalpha():
+            name = stem if len(extension) <= len("graphml") else name
+    return name
 
 
 class Figure:
     """Laid out in logical pixels. The legend has a strip of its own, so it never covers the graph."""
 
-    def __init__(self, scene: Scene, resolution: float, width: float, layout_note: str = "") -> None:
-        self.scene = scene
-        self.width = width
-        self.title = one_line(scene.graph.title, 200)
-        self.headline = f"Q = {format_q(scene.partition.modularity(resolution))}"
-        inner = width - 2 * _MARGIN
-        facts = [
-            counted(scene.graph.node_count, "node"),
-            counted(scene.graph.edge_count, "edge"),
-            counted(len(scene.partition.communities), "community", "communities"),
-            *scene.partition.network.describe(),
-            f"resolution {resolution:g}",
-            *filter(None, [layout_note, scene.partition.network.why_undefined]),
-        ]
-        self.caption = _wrapped(facts, font(11), inner)
-        self.columns = max(1, int(inner // _LEGEND_COLUMN))
-        self.legend = _legend(scene, self.columns * _MOST_LEGEND_ROWS)
+    def __init__(self, subject: Subject, paper: Paper, options: FigureOptions) -> None:
+        whole, scene, view = subject.whole, subject.picture, options.view
+        self._subject, self._paper, self._options = subject, paper, options
+        margin = self._margin = round(paper.logical / 50)
+        inner = paper.logical - 2 * margin
+        self.title = one_line(usual_title(whole.graph.title) if options.title is None else options.title, 200)
+        self.headline = f"Q = {format_q(whole.partition.modularity(subject.resolution))}"
+        self._facts = _facts(subject, is_detail=view is not None)
+        self.caption = _wrapped(self._facts, font(11), inner) if options.caption else []
+        top = margin + _HEADING * bool(self.title or self.caption) + _CAPTION_ROW * len(self.caption)
 
-        bounds = scene.sizes.framing(scene.positions)
-        self.picture = QRectF(
-            _MARGIN,
-            _MARGIN + _HEADING + _CAPTION_ROW * len(self.caption),
-            inner,
-            round(inner * min(max(bounds.height / bounds.width, 0.45), 1.1)),
+        shown, self.legend = scene.partition.communities, None
+        if view is not None:
+            shown = np.unique(scene.partition.membership[Marks(scene, view).visible]).astype(np.int64)
+        if options.legend:
+            self.legend = Legend(whole, shown, inner, rows=5 if inner < 600 else 4 if not paper.shape else 2)
+        below = margin + (0 if self.legend is None else 6 + self.legend.height)
+
+        bounds = _framing(scene) if view is None else view.bounds
+        natural = round(inner * min(max(bounds.height / bounds.width, 0.3), 1.1))
+        height = natural if paper.shape is None else paper.logical * paper.shape - top - 6 - below
+        if height < _LOWEST_PICTURE:
+            raise CoterieError("This height leaves no room for the graph. Raise it, or leave out the legend.")
+        self.picture = QRectF(margin, top + 6, inner, height)
+        self.height = self.picture.bottom() + below
+        self.viewport = Viewport(inner, height).fitted(bounds, margin=4 if view is None else 0)
+        self.scene = _with_fitting_numbers(scene, self.viewport)
+
+    @property
+    def sheet(self) -> Sheet:
+        whole = self._subject.whole
+        return Sheet(
+            self._paper,
+            self.height,
+            self._paint,
+            None if self._options.transparent else whole.theme.canvas,
+            self.title or "Communities",
+            " · ".join([self.headline, *self._facts]),
+            lambda community: one_line(whole.styles.name(community), 200),
         )
-        self.viewport = Viewport(inner, self.picture.height()).fitted(bounds, margin=12)
-        self.height = self.picture.bottom() + 6 + _ROW * -(-len(self.legend) // self.columns) + _MARGIN - 4
 
-    def paint(self, painter: QPainter, medium: Medium) -> Job[None]:
-        theme = self.scene.theme
-        painter.fillRect(QRectF(-1, -1, self.width + 2, self.height + 2), qcolour(theme.canvas))
+    def _paint(self, painter: QPainter, medium: Medium) -> Job[None]:
+        theme, margin = self.scene.theme, self._margin
         painter.save()
         painter.translate(self.picture.topLeft())
+        if self._options.view is not None:
+            painter.setClipRect(self.viewport.rect)
         try:
             yield from paint_scene(painter, self.scene, self.viewport, medium)
         finally:
             painter.restore()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-        heading, face = QRectF(_MARGIN, _MARGIN - 4, self.picture.width(), _HEADING), font(17, bold=True)
-        room = heading.width() - QFontMetricsF(face).horizontalAdvance(self.headline) - 24
-        paint_text(painter, _elided(self.title, face, room), heading, face, theme.text, align=0)
-        paint_text(painter, self.headline, heading, face, theme.text, align=1 if self.title else 0)
+        medium.begin(painter, "heading")
+        heading = QRectF(margin, margin - 2, self.picture.width(), _HEADING)
+        face, room = font(17 if heading.width() > 600 else 14, bold=True), heading.width()
+        if self.caption:
+            room -= QFontMetricsF(face).horizontalAdvance(self.headline) + 20
+            paint_text(painter, self.headline, heading, face, theme.text, align=1 if self.title else 0)
+        paint_text(painter, elided(self.title, face, room), heading, face, theme.text, align=0)
         for row, line in enumerate(self.caption):
-            box = QRectF(_MARGIN, heading.bottom() + row * _CAPTION_ROW, heading.width(), _CAPTION_ROW)
+            box = QRectF(margin, heading.bottom() + row * _CAPTION_ROW, heading.width(), _CAPTION_ROW)
             paint_text(painter, line, box, font(11), theme.muted, align=0)
-        for index, entry in enumerate(self.legend):
-            row, column = divmod(index, self.columns)
-            width = self.picture.width() / self.columns
-            box = QRectF(_MARGIN + column * width, self.picture.bottom() + 6 + row * _ROW, width - 8, _ROW)
-            self._paint_entry(painter, entry, box)
-
-    def _paint_entry(self, painter: QPainter, entry: LegendEntry, box: QRectF) -> None:
-        theme, face, size = self.scene.theme, font(11), f"({entry.size:,})"
-        if entry.colour is not None:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(qcolour(entry.colour))
-            painter.drawRoundedRect(QRectF(box.left(), box.center().y() - 5.5, 11, 11), 3, 3)
-            box = box.adjusted(17, 0, 0, 0)
-        metrics = QFontMetricsF(face)
-        name = _elided(entry.name, face, box.width() - metrics.horizontalAdvance(size) - 6)
-        paint_text(painter, name, box, face, theme.text, align=0)
-        paint_text(
-            painter, size, box.adjusted(metrics.horizontalAdvance(name) + 6, 0, 0, 0), face, theme.muted, 0
-        )
+        if self.legend is not None:
+            medium.begin(painter, "legend")
+            self.legend.paint(painter, self.picture.bottomLeft() + QPointF(0, 6), theme)
 
 
-def _legend(scene: Scene, room: int) -> list[LegendEntry]:
-    sizes, communities = scene.partition.sizes, scene.partition.communities
-    by_size = communities[np.argsort(-sizes[communities], kind="stable")]
-    named = by_size if len(by_size) <= room else by_size[: room - 1]
-    entries = [
-        LegendEntry(one_line(scene.styles.name(each), 60), int(sizes[each]), scene.styles.colour(each))
-        for each in sorted(named.tolist())
+def _facts(subject: Subject, *, is_detail: bool) -> list[str]:
+    graph, partition = subject.whole.graph, subject.whole.partition
+    facts = [
+        counted(graph.node_count, "node"),
+        counted(graph.edge_count, "edge"),
+        counted(len(partition.communities), "community", "communities"),
+        *partition.network.describe(),
+        f"resolution {subject.resolution:g}",
+        *subject.notes,
+        "a detail is shown" if is_detail else None,
+        "Q and all counts are for the whole graph"
+        if is_detail or subject.picture.graph is not graph
+        else None,
+        partition.network.why_undefined,
     ]
-    if len(rest := by_size[len(named) :]):
-        entries.append(LegendEntry(f"{len(rest):,} smaller ones", int(sizes[rest].sum()), None))
-    return entries
+    return [one_line(fact, 300) for fact in facts if fact]
+
+
+def _framing(scene: Scene) -> Bounds:
+    """The nodes and their regions, which reach further around a dense group than around a lone node."""
+    framing = scene.sizes.framing(scene.positions)
+    corners = np.array([[framing.left, framing.bottom], [framing.right, framing.top]])
+    curves = [curve for curves in scene.regions.outlines.values() for curve in curves]
+    return Bounds.around(np.concatenate([corners, *curves]))
+
+
+def _with_fitting_numbers(scene: Scene, viewport: Viewport) -> Scene:
+    """Where nodes are only numbered, a small graph shows every number and a large one shows none."""
+    look, visible = scene.appearance, Marks(scene, viewport).visible
+    if not scene.with_labels or look.label_count is not None or scene.group_label is not None:
+        return scene
+    labels = [scene.label(node) for node in visible[:_MOST_NUMBERED].tolist()]
+    if len(labels) < 2 or not all(label.isdigit() for label in labels):
+        return scene
+    if len(visible) > _MOST_NUMBERED and look.label_column is None:
+        return replace(scene, with_labels=False)
+    if len(visible) <= _MOST_NUMBERED_INSIDE and max(map(len, labels)) <= 2:
+        points = viewport.to_pixels(scene.positions[visible])
+        distances = np.linalg.norm(points[:, None] - points, axis=2)[np.triu_indices(len(points), 1)]
+        if distances.min() > 2.2 * SMALLEST_NUMBERED_RADIUS:
+            return replace(scene, sizes=replace(scene.sizes, smallest=SMALLEST_NUMBERED_RADIUS))
+    return scene
 
 
 def _wrapped(facts: list[str], face: QFont, width: float) -> list[str]:
     metrics, lines = QFontMetricsF(face), facts[:1]
     for fact in facts[1:]:
-        longer = f"{lines[-1]} · {fact}"
-        lines[-1:] = [longer] if metrics.horizontalAdvance(longer) <= width else [lines[-1], fact]
-    return [_elided(line, face, width) for line in lines]
-
-
-def _elided(text: str, face: QFont, width: float) -> str:
-    return QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, width)
+        # A fact stays in one piece unless it is longer than a line.
+        pieces = [fact] if metrics.horizontalAdvance(fact) <= width else fact.split()
+        for index, piece in enumerate(pieces):
+            longer = f"{lines[-1]}{' ' if index else ' · '}{piece}"
+            lines[-1:] = [longer] if metrics.horizontalAdvance(longer) <= width else [lines[-1], piece]
+    return [elided(line, face, width + 1) for line in lines]

@@ -15,6 +15,8 @@ from guiapp.runtime.arrays import Bools, Int64s
 
 _LONGEST_LABEL = 28
 _OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE = 11, 8
+SMALLEST_NUMBERED_RADIUS = 6.9
+"""A disc of this size has room for two digits."""
 _CELL = 2
 _MOST_CANDIDATES, _CANDIDATES_IN_A_CROWD = 300, 60
 _ALWAYS_LABELLED = 24
@@ -39,20 +41,33 @@ def one_line(text: str, longest: int = _LONGEST_LABEL) -> str:
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
-def place_labels(scene: Scene, nodes: Int64s, discs: Discs, area: QRectF, *, crowded: bool) -> list[Label]:
-    """Label as many of the nodes as fit, in the order given. Labels also avoid discs, where they can."""
+def elided(text: str, face: QFont, width: float) -> str:
+    return QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def place_labels(
+    scene: Scene, nodes: Int64s, discs: Discs, area: QRectF, *, crowded: bool, count: int | None = None
+) -> list[Label]:
+    """Label the nodes in the order given: `count` of them, or else as many as suit the area.
+
+    Labels also avoid discs, where they can.
+    """
     shape = int(area.width()) // _CELL + 1, int(area.height()) // _CELL + 1
     labelled, covered = np.zeros(shape, bool), np.zeros(shape, bool)
     # In a crowd, only minor nodes at the rim would find room, so they are not asked.
     candidates = _CANDIDATES_IN_A_CROWD if crowded else _MOST_CANDIDATES
+    candidates = candidates if count is None else max(candidates, 2 * count)
     spots = list(zip(discs.centres[:candidates].tolist(), discs.radii[:candidates].tolist(), strict=True))
     for (x, y), radius in spots:
         _cells(covered, QRectF(x - 0.8 * radius, y - 0.8 * radius, 1.6 * radius, 1.6 * radius))[:] = True
     room = area.width() * area.height() / (_AREA_PER_LABEL_IN_A_CROWD if crowded else _AREA_PER_LABEL)
+    room, insisting = (room, _ALWAYS_LABELLED) if count is None else (count, candidates)
     outside, inside = QFontMetricsF(font(_OUTSIDE_SIZE)), QFontMetricsF(font(100, bold=True))
 
     labels: list[Label] = []
     for rank, ((x, y), radius) in enumerate(spots):
+        if len(labels) == count:
+            break
         text = one_line(scene.label(int(nodes[rank])))
         choices: list[Label] = []
         is_short = len(text) <= 2 or text.isdigit() or scene.group_label is not None
@@ -63,12 +78,15 @@ def place_labels(scene: Scene, nodes: Int64s, discs: Discs, area: QRectF, *, cro
             choices = [Label(text, box, size, int(discs.colours[rank]))]
         elif text and room >= 1:
             boxes = list(_places_beside(x, y, radius, outside.horizontalAdvance(text) + 5, _OUTSIDE_SIZE + 3))
-            clear = [box for box in boxes if not _cells(covered, box).any()]
-            fallback = boxes if rank < _ALWAYS_LABELLED else []
-            choices = [Label(text, box, _OUTSIDE_SIZE, None) for box in clear + fallback]
+            hidden = [np.count_nonzero(_cells(covered, box)) for box in boxes]
+            choices = [
+                Label(text, boxes[place], _OUTSIDE_SIZE, None)
+                for place in sorted(range(len(boxes)), key=hidden.__getitem__)
+                if hidden[place] == 0 or rank < insisting
+            ]
         for label in choices:
             if area.contains(label.box) and not _cells(labelled, label.box).any():
-                gap = 8 if crowded and label.on_colour is None else 0
+                gap = 8 if crowded and count is None and label.on_colour is None else 0
                 _cells(labelled, label.box.adjusted(-gap, -gap, gap, gap))[:] = True
                 labels.append(label)
                 room -= label.on_colour is None

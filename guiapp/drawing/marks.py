@@ -13,9 +13,10 @@ import numpy as np
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.viewport import Viewport
 from guiapp.graph.network import Network
-from guiapp.runtime.arrays import Float32s, Float64s, Int64s, UInt32s
+from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int64s, Integers, UInt32s
 
 _EDGES_SAMPLED = 4000
+_MOST_PLAIN_SUMS, _HEAVIEST_SUM, _LIGHTEST_SUM = 100, 11.0, 0.0625
 _edge_widths: WeakKeyDictionary[Network, Float32s] = WeakKeyDictionary()
 
 
@@ -27,7 +28,7 @@ class Discs(NamedTuple):
     @property
     def rims(self) -> Float64s:
         """A rim in the background's colour parts a disc from what lies under it. Specks go without."""
-        return np.interp(self.radii, [1.6, 3, 12], [0, 0.5, 1.5])
+        return np.round(np.interp(self.radii, [1.6, 3, 12], [0, 0.5, 1.5]), 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,21 @@ class Marks:
 
     @property
     def edge_width(self) -> float:
-        return float(np.interp(self._ink, [0.03, 0.5], [1.15, 0.8]))
+        return self.scene.appearance.edge_scale * float(np.interp(self._ink, [0.03, 0.5], [1.15, 0.8]))
+
+    @property
+    def widths(self) -> Float32s:
+        """Each edge's width against the usual one; empty when all are alike."""
+        network = self.scene.partition.network
+        if not (self.scene.appearance.widths_by_weight and network.weighted and network.total > 0):
+            return np.empty(0, np.float32)
+        return _widths_by_weight(network, is_summary=self.scene.group_label is not None)
+
+    def edge_colours(self, edges: Integers) -> tuple[UInt32s, Bools]:
+        """For pairs of nodes: the colour of each, and whether it lies inside a community."""
+        scene = self.scene
+        inside = np.equal(*scene.bonds[edges].T)
+        return np.where(inside, scene.colours[edges[:, 0]], np.uint32(scene.theme.edge)), inside
 
     @property
     def edge_opacity(self) -> float:
@@ -76,21 +91,39 @@ class Marks:
     @property
     def neutral_share(self) -> float:
         """How strong an edge between communities is, against one inside."""
+        if self.scene.group_label is not None:
+            return 1.0
         return float(np.interp(self._ink, [0.03, 1], [0.75, 0.45]))
 
     @property
+    def darkest(self) -> float:
+        """How solid a crowd of edges may get. In a picture of one colour, the nodes would sink into it."""
+        if self.scene.group_label is not None:
+            return 0.85
+        sizes = self.scene.partition.sizes
+        return float(np.interp(sizes.max(initial=0) / max(sizes.sum(), 1), [0.4, 1], [1, 0.4]))
+
+    @cached_property
     def _ink(self) -> float:
-        return self.edge_length / (self.viewport.width * self.viewport.height)
+        widths = self.widths if self.scene.group_label is not None else ()
+        thinness = (
+            min(float(np.mean(widths[:: 1 + len(widths) // _EDGES_SAMPLED])), 1.0) if len(widths) else 1.0
+        )
+        return thinness * self.edge_length / (self.viewport.width * self.viewport.height)
 
 
-def edge_widths(network: Network) -> Float32s:
-    """Each edge's width against the usual one; empty when the network is unweighted."""
-    if not network.weighted or network.total == 0:
-        return np.empty(0, np.float32)
+def _widths_by_weight(network: Network, *, is_summary: bool) -> Float32s:
     if network not in _edge_widths:
         weights = network.edge_weights
-        positive = weights[weights > 0]
-        usual, heavy = np.quantile(positive[:: 1 + len(positive) // _EDGES_SAMPLED], [0.5, 0.99])
-        exponent = min(0.6, math.log(3.5) / math.log(heavy / usual)) if heavy > usual else 0.6
-        _edge_widths[network] = np.clip((weights / usual) ** exponent, 0.5, 4.5).astype(np.float32)
+        between = weights[network.edges[:, 0] != network.edges[:, 1]]
+        if is_summary and np.count_nonzero(between) > _MOST_PLAIN_SUMS:
+            # Most links between groups are a stray edge or two, which must not hide the few heavy ones.
+            heaviest = min(float(np.sqrt(between.max() / np.median(between[between > 0]))), _HEAVIEST_SUM)
+            widths = np.clip(heaviest * (weights / between.max()) ** 0.6, _LIGHTEST_SUM, _HEAVIEST_SUM)
+        else:
+            positive = weights[weights > 0]
+            usual, heavy = np.quantile(positive[:: 1 + len(positive) // _EDGES_SAMPLED], [0.5, 0.99])
+            exponent = min(0.6, math.log(3.5) / math.log(heavy / usual)) if heavy > usual else 0.6
+            widths = np.clip((weights / usual) ** exponent, 0.5, 4.5)
+        _edge_widths[network] = widths.astype(np.float32)
     return _edge_widths[network]

@@ -1,27 +1,27 @@
 """Painting a scene, layer by layer, on any Qt paint device."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from guiapp.drawing.dense import rasterise_discs, rasterise_edges
-from guiapp.drawing.labels import paint_labels, place_labels
-from guiapp.drawing.marks import Discs, Marks, edge_widths
-from guiapp.drawing.ornaments import paint_loops, paint_pins, paint_weights
+from guiapp.drawing.edges import paint_arrows, paint_edges
+from guiapp.drawing.labels import Label, paint_labels, place_labels
+from guiapp.drawing.marks import Discs, Marks
+from guiapp.drawing.ornaments import paint_fixings, paint_loops, paint_pins, paint_weights
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import qcolour
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import Float64s, Int64s, UInt32s
+from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.work import Job, Progress
 
 # Only so many of the nodes in view are considered for labels.
 _IMPORTANT = 1200
 _CROWD, _LEADERS = 300, 10
-# QPainter holds the GIL, so a worker hands it a few lines at a time.
-_LINES_AT_A_TIME = 100
 _DRAFT_PIXELS, _DRAFT_EDGES = 12_000_000, 400_000
 
 
@@ -33,6 +33,13 @@ class Medium:
     most_shapes: int = 1000
     draft: bool = False
     """Draw only a sample of the edges, if drawing all of them would take long."""
+    name_part: Callable[[QPainter, str | int], None] | None = None
+    """Present when the device keeps shapes in groups."""
+
+    def begin(self, painter: QPainter, part: str | int) -> None:
+        """What is painted next belongs to a layer, given by name, or to a community, given by number."""
+        if self.name_part is not None:
+            self.name_part(painter, part)
 
 
 def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Medium) -> Job[bool]:
@@ -40,14 +47,16 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     marks = Marks(scene, viewport)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for community, path in scene.regions.paths.items():
+        medium.begin(painter, community)
         paint_region(painter, viewport, path, scene.styles.colour(community), scene.regions.strength)
+    medium.begin(painter, "edges")
     for piece, path in scene.piece_regions.paths.items():
         community = int(scene.partition.membership[np.argmax(scene.bonds == piece)])
         paint_region(painter, viewport, path, scene.styles.colour(community), 1.0, lit=True)
 
     every = 1
     if scene.graph.edge_count <= medium.most_shapes:
-        yield from _paint_edges(painter, marks)
+        yield from paint_edges(painter, marks)
     else:
         if medium.draft:
             work = max(
@@ -57,19 +66,24 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
             every = math.ceil(work)
         yield from rasterise_edges(painter, marks, medium.pixel_ratio, every)
     paint_loops(painter, marks)
+    paint_arrows(painter, marks)
 
-    for discs in _node_layers(marks):
-        if len(discs.radii) <= medium.most_shapes:
-            paint_discs(painter, discs, scene.theme.canvas)
-        else:
-            yield from rasterise_discs(painter, viewport, discs, scene.theme.canvas, medium.pixel_ratio)
+    yield from _paint_nodes(painter, marks, medium)
+    medium.begin(painter, "labels")
+    paint_fixings(painter, marks)
     paint_pins(painter, marks)
     if scene.with_labels:
-        paint_weights(painter, marks)
-        first = _leaders_first(marks.visible[:_IMPORTANT], scene)
-        labels = place_labels(scene, first, marks.discs(first), viewport.rect, crowded=len(first) > _CROWD)
+        labels = labels_of(marks)
+        paint_weights(painter, marks, [each.box for each in labels])
         paint_labels(painter, labels, scene.theme)
     return every == 1
+
+
+def labels_of(marks: Marks) -> list[Label]:
+    scene, nodes = marks.scene, marks.visible[:_IMPORTANT]
+    first = nodes if scene.group_label is not None else _leaders_first(nodes, scene)
+    area, count = marks.viewport.rect, scene.appearance.label_count
+    return place_labels(scene, first, marks.discs(first), area, crowded=len(first) > _CROWD, count=count)
 
 
 def paint_region(
@@ -88,19 +102,13 @@ def paint_region(
 
 def paint_discs(painter: QPainter, discs: Discs, rim_colour: int) -> None:
     columns = discs.centres.tolist(), discs.radii.tolist(), discs.rims.tolist(), discs.colours.tolist()
+    style = None
     for (x, y), radius, rim, colour in zip(*columns, strict=True):
-        painter.setPen(QPen(qcolour(rim_colour), rim) if rim else QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(qcolour(colour))
+        # Each change of pen or brush costs hundreds of bytes in a vector file.
+        if style != (style := (rim, colour)):
+            painter.setPen(QPen(qcolour(rim_colour), rim) if rim else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(qcolour(colour))
         painter.drawEllipse(QPointF(x, y), radius + rim / 2, radius + rim / 2)
-
-
-def paint_lines(painter: QPainter, ends: Float64s, colours: UInt32s, width: float, opacity: float) -> None:
-    """`ends` is (k, 2, 2), in pixels."""
-    for colour in np.unique(colours).tolist():
-        painter.setPen(QPen(qcolour(colour, opacity), width, c=Qt.PenCapStyle.FlatCap))
-        lines = [QLineF(*line) for line in ends[colours == colour].reshape(-1, 4).tolist()]
-        for start in range(0, len(lines), _LINES_AT_A_TIME):
-            painter.drawLines(lines[start : start + _LINES_AT_A_TIME])
 
 
 def ringed(discs: Discs, colour: int) -> Discs:
@@ -116,27 +124,23 @@ def _leaders_first(nodes: Int64s, scene: Scene) -> Int64s:
     return np.append(nodes[leaders], np.delete(nodes, leaders))
 
 
-def _node_layers(marks: Marks) -> list[Discs]:
+def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium) -> Job[None]:
     """Important nodes lie on top, and selected ones on top of those."""
-    nodes = marks.visible[::-1]
-    if len(marks.scene.selected) == 0:
-        return [marks.discs(nodes)]
-    is_selected = np.isin(nodes, marks.scene.selected, kind="table")
-    selected = marks.discs(nodes[is_selected])
-    return [marks.discs(nodes[~is_selected]), ringed(selected, marks.scene.theme.text), selected]
-
-
-def _paint_edges(painter: QPainter, marks: Marks) -> Job[None]:
-    scene = marks.scene
-    edges, widths = scene.graph.edges, edge_widths(scene.partition.network)
-    shown = scene.present[edges].all(axis=1) & (edges[:, 0] != edges[:, 1])
-    inside = np.equal(*scene.bonds[edges].T)
-    colours = np.where(inside, scene.colours[edges[:, 0]], np.uint32(scene.theme.edge))
-    # A few distinct widths let many edges share a pen.
-    widths = (np.round(4 * widths) / 4).astype(np.float32) if len(widths) else np.ones(len(edges), np.float32)
-    for group, share in ((shown & ~inside, marks.neutral_share), (shown & inside, 1.0)):
-        for width in np.unique(widths[group]).tolist():
+    scene, nodes = marks.scene, marks.visible[::-1]
+    if medium.name_part is not None and len(nodes) <= medium.most_shapes:
+        communities = scene.partition.membership[nodes]
+        order = np.lexsort((communities, -scene.partition.sizes[communities]))
+        for members in np.split(nodes[order], np.flatnonzero(np.diff(communities[order])) + 1):
             yield Progress("Drawing")
-            chosen = group & (widths == width)
-            ends = marks.points[edges[chosen]]
-            paint_lines(painter, ends, colours[chosen], width * marks.edge_width, share * marks.edge_opacity)
+            if len(members):
+                medium.begin(painter, int(scene.partition.membership[members[0]]))
+                paint_discs(painter, marks.discs(members), scene.theme.canvas)
+        return
+    medium.begin(painter, "nodes")
+    is_selected = np.isin(nodes, scene.selected, kind="table")
+    selected = marks.discs(nodes[is_selected])
+    for discs in (marks.discs(nodes[~is_selected]), ringed(selected, scene.theme.text), selected):
+        if len(discs.radii) <= medium.most_shapes:
+            paint_discs(painter, discs, scene.theme.canvas)
+        else:
+            yield from rasterise_discs(painter, marks.viewport, discs, scene.theme.canvas, medium.pixel_ratio)

@@ -5,14 +5,37 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from guiapp.runtime.arrays import Float64s, Integers, UInt32s
 
-# Six of Okabe and Ito's colours for colour-blind readers. Their yellow and black vanish on one of our themes.
-_SAFE_COLOURS = (0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00)
 PALETTE_SIZE = 128
+USUAL_PALETTE = "classic"
+
+
+class _Recipe(NamedTuple):
+    safe: tuple[int, ...]
+    """The first colours, which colour-blind readers can tell apart."""
+    lightness: tuple[float, float]
+    chroma: tuple[float, float]
+
+
+# The safe colours are Okabe and Ito's, and then from Paul Tol's vibrant, muted and light schemes, leaving out
+# those that vanish on one of our themes.
+PALETTES = {
+    "classic": _Recipe(
+        (0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00), (0.48, 0.8), (0.085, 0.18)
+    ),
+    "vivid": _Recipe((0x0077BB, 0xEE7733, 0x009988, 0xEE3377, 0x33BBEE, 0xCC3311), (0.5, 0.8), (0.13, 0.26)),
+    "muted": _Recipe(
+        (0xCC6677, 0x44AA99, 0xDDCC77, 0x882255, 0x88CCEE, 0x117733), (0.45, 0.76), (0.06, 0.12)
+    ),
+    "light": _Recipe(
+        (0x77AADD, 0xEE8866, 0x44BB99, 0xEEDD88, 0xFFAABB, 0xAAAA00), (0.68, 0.86), (0.07, 0.15)
+    ),
+}
 
 _TO_CONES = np.array([[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]])
 _TO_OKLAB = np.array([[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]])
@@ -27,15 +50,16 @@ def oklab(colours: Integers) -> Float64s:
 
 
 @cache
-def palette() -> UInt32s:
+def palette(name: str = USUAL_PALETTE) -> UInt32s:
     """The safe colours, then always the one farthest from all before it. None is grey, pale or garish."""
+    safe, (darkest, lightest), (dullest, purest) = PALETTES[name]
     steps = np.arange(0, 256, 17)
     candidates = (steps[:, None, None] << 16 | steps[:, None] << 8 | steps).ravel()
     places = oklab(candidates)
     lightness, chroma = places[:, 0], np.hypot(places[:, 1], places[:, 2])
-    usable = (lightness > 0.48) & (lightness < 0.82) & (chroma > 0.085) & (chroma < 0.19)
+    usable = (lightness > darkest) & (lightness < lightest) & (chroma > dullest) & (chroma < purest)
     candidates, places = candidates[usable], places[usable]
-    colours = list(_SAFE_COLOURS)
+    colours = list(safe)
     distances = np.square(places[:, None] - oklab(np.array(colours))).sum(axis=2).min(axis=1)
     while len(colours) < PALETTE_SIZE:
         farthest = int(distances.argmax())
@@ -64,10 +88,11 @@ class Styles:
     names: Mapping[int, str] = field(default_factory=dict)
     colours: Mapping[int, int] = field(default_factory=dict)
     default_name: Callable[[int], str | None] | None = field(default=None, compare=False)
+    palette: str = field(default=USUAL_PALETTE, compare=False)
 
     @property
     def chosen_only(self) -> Styles:
-        return replace(self, default_name=None)
+        return replace(self, default_name=None, palette=USUAL_PALETTE)
 
     @property
     def chosen(self) -> list[int]:
@@ -79,10 +104,10 @@ class Styles:
         return name or f"Community {community + 1}"
 
     def colour(self, community: int) -> int:
-        return self.colours.get(community, int(palette()[community % PALETTE_SIZE]))
+        return self.colours.get(community, int(palette(self.palette)[community % PALETTE_SIZE]))
 
     def colour_table(self, count: int) -> UInt32s:
-        table = np.resize(palette(), count)
+        table = np.resize(palette(self.palette), count)
         for community, colour in self.colours.items():
             if community < count:
                 table[community] = colour

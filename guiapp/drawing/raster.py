@@ -12,6 +12,7 @@ from guiapp.runtime.arrays import Float32s, Int32s, Out, Rows, UInt32s, UInt64s
 from guiapp.runtime.kernels import helper, kernel
 
 FULL_COVER = 32
+_MOST_PIECES = 40.0
 BORDER = 2
 """Spare pixels around the sums, which spare the inner loop its bounds checks."""
 
@@ -34,6 +35,7 @@ def sum_edges(
     colours: UInt32s,
     widths: Float32s,
     width: float,
+    bend: float,
     neutral: int,
     neutral_share: float,
     top: int,
@@ -41,71 +43,79 @@ def sum_edges(
     columns: int,
     sums: Out[UInt64s],
 ) -> None:
-    """Add one edge in `every`, as strands at most a pixel thick. `widths` is empty if all are alike.
+    """Add one edge in `every`. `widths` is empty if all are alike. Points at NaN are left out.
 
-    A pixel takes two words of `sums`: red and green, then blue and coverage. Points at NaN are left out.
+    A pixel takes two words of `sums`: red and green, then blue and coverage.
     """
-    stride = columns + 2 * BORDER
     for edge in range(0, len(edges), every):
         first, second = edges[edge, 0], edges[edge, 1]
         thickness = width * float(widths[edge]) if len(widths) else width
         y, end_y = float(points[first, 1]) - top, float(points[second, 1]) - top
-        if not ((max(y, end_y) > -thickness - 1) & (min(y, end_y) < rows + thickness + 1)):
-            continue
         x, end_x = float(points[first, 0]), float(points[second, 0])
-        # Step along the longer axis, u, and share each step between two pixels of the other, v.
-        if abs(end_x - x) >= abs(end_y - y):
-            u, end_u, v, end_v, u_count, v_count, u_step, v_step = (
-                x,
-                end_x,
-                y,
-                end_y,
-                columns,
-                rows,
-                1,
-                stride,
-            )
-        else:
-            u, end_u, v, end_v, u_count, v_count, u_step, v_step = (
-                y,
-                end_y,
-                x,
-                end_x,
-                rows,
-                columns,
-                stride,
-                1,
-            )
-        if not abs(end_u - u) > 0.25:
+        dx, dy = end_x - x, end_y - y
+        margin = thickness + 1 + bend * abs(dx) / 2
+        if not ((max(y, end_y) > -margin) & (min(y, end_y) < rows + margin)):
             continue
-        slope = (end_v - v) / (end_u - u)
         inside = membership[first] == membership[second]
-        colour = int(colours[first]) if inside else neutral
-        red_green, blue_cover = (colour >> 16) << 32 | colour >> 8 & 255, (colour & 255) << 32 | 1
-        across = thickness * math.sqrt(1 + slope * slope)
-        strands = max(1, math.ceil(thickness - 0.25))
-        cover = int(FULL_COVER * across / strands * (1.0 if inside else neutral_share) + 0.5)
-        for strand in range(strands):
-            # v at the centre of column 0, measured from the centre of row 0
-            base = v + (0.5 - u) * slope - 0.5 + across * ((strand + 0.5) / strands - 0.5)
-            enter, leave = _clip(base, slope, -1.0, float(v_count))
-            enter, leave = (
-                max(enter, min(u, end_u) - 0.5, 0.0),
-                min(leave, max(u, end_u) - 0.5, u_count - 1.0),
-            )
-            if enter > leave:
-                continue
-            begin = math.ceil(enter)
-            fixed, rise = int((base + begin * slope + BORDER) * 2.0**32), int(slope * 2.0**32)
-            for step in range(begin + BORDER, int(leave) + BORDER + 1):
-                upper = ((fixed & 0xFFFFFFFF) * cover + 0x80000000) >> 32
-                near = np.uint64(2 * (step * u_step + (fixed >> 32) * v_step))
-                far = near + np.uint64(2 * v_step)
-                sums[near] += np.uint64((cover - upper) * red_green)
-                sums[near + np.uint64(1)] += np.uint64((cover - upper) * blue_cover)
-                sums[far] += np.uint64(upper * red_green)
-                sums[far + np.uint64(1)] += np.uint64(upper * blue_cover)
-                fixed += rise
+        colour, share = (int(colours[first]), 1.0) if inside else (neutral, neutral_share)
+        pieces = 1 if bend == 0 else int(min(2 + 0.5 * math.sqrt(abs(dx) + abs(dy)), _MOST_PIECES))
+        from_x, from_y = x, y
+        for piece in range(1, pieces + 1):
+            along = piece / pieces
+            aside = 2 * bend * along * (1 - along)
+            to_x, to_y = x + along * dx + aside * dy, y + along * dy - aside * dx
+            _add_line(from_x, from_y, to_x, to_y, thickness, colour, share, rows, columns, sums)
+            from_x, from_y = to_x, to_y
+
+
+@helper
+def _add_line(
+    x: float,
+    y: float,
+    end_x: float,
+    end_y: float,
+    thickness: float,
+    colour: int,
+    share: float,
+    rows: int,
+    columns: int,
+    sums: UInt64s,
+) -> None:
+    """As strands at most a pixel thick."""
+    stride = columns + 2 * BORDER
+    # Step along the longer axis, u, and share each step between two pixels of the other, v.
+    if abs(end_x - x) >= abs(end_y - y):
+        u, end_u, v, end_v = x, end_x, y, end_y
+        u_count, v_count, u_step, v_step = columns, rows, 1, stride
+    else:
+        u, end_u, v, end_v = y, end_y, x, end_x
+        u_count, v_count, u_step, v_step = rows, columns, stride, 1
+    if not abs(end_u - u) > 0.25:
+        return
+    slope = (end_v - v) / (end_u - u)
+    red_green, blue_cover = (colour >> 16) << 32 | colour >> 8 & 255, (colour & 255) << 32 | 1
+    across = thickness * math.sqrt(1 + slope * slope)
+    strands = max(1, math.ceil(thickness - 0.25))
+    cover = int(FULL_COVER * across / strands * share + 0.5)
+    for strand in range(strands):
+        # v at the centre of column 0, measured from the centre of row 0
+        base = v + (0.5 - u) * slope - 0.5 + across * ((strand + 0.5) / strands - 0.5)
+        enter, leave = _clip(base, slope, -1.0, float(v_count))
+        enter = max(enter, min(u, end_u) - 0.5, 0.0)
+        leave = min(leave, max(u, end_u) - 0.5, u_count - 1.0)
+        if enter > leave:
+            continue
+        begin = math.ceil(enter)
+        fixed, rise = int((base + begin * slope + BORDER) * 2.0**32), int(slope * 2.0**32)
+        for step in range(begin + BORDER, int(leave) + BORDER + 1):
+            upper = ((fixed & 0xFFFFFFFF) * cover + 0x80000000) >> 32
+            near = np.uint64(2 * (step * u_step + (fixed >> 32) * v_step))
+            far = near + np.uint64(2 * v_step)
+            sums[near] += np.uint64((cover - upper) * red_green)
+            sums[near + np.uint64(1)] += np.uint64((cover - upper) * blue_cover)
+            sums[far] += np.uint64(upper * red_green)
+            sums[far + np.uint64(1)] += np.uint64(upper * blue_cover)
+            fixed += rise
 
 
 @kernel

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.palette import Styles, blended
 from guiapp.drawing.regions import Regions, find_regions
 from guiapp.drawing.sizes import Sizes
@@ -20,6 +21,7 @@ from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, Integers, UIn
 
 _MOST_BRIDGES = 5000
 _GOLDEN = 0.618034
+_BEND, _MOST_CURVES = 0.18, 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +44,36 @@ class Scene:
     """Each node's piece of its community, to be outlined and shaded."""
     group_label: Callable[[int], str] | None = None
     """Present when each node stands for a group."""
+    fixed: Int64s = field(default_factory=no_nodes)
+    appearance: Appearance = field(default_factory=Appearance)
+
+    def styled(self, appearance: Appearance) -> Scene:
+        return replace(
+            self,
+            sizes=self.sizes.styled(self.graph, self.partition.network, appearance),
+            styles=replace(self.styles, palette=appearance.palette),
+            with_regions=appearance.regions,
+            with_labels=appearance.labels,
+            appearance=appearance,
+        )
 
     def label(self, node: int) -> str:
-        return self.graph.label(node) if self.group_label is None else self.group_label(node)
+        if self.group_label is not None:
+            return self.group_label(node)
+        name = self.appearance.label_column
+        if name is not None and name in self.graph.node_attributes:
+            value = self.graph.node_attributes[name][node].as_py()
+            return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
+        return str(self.graph.names[node]) if name == "" else self.graph.label(node)
+
+    @property
+    def bend(self) -> float:
+        """How far an edge's control point lies from its middle, against its length."""
+        return _BEND if self.appearance.curved and self.graph.edge_count <= _MOST_CURVES else 0.0
+
+    @property
+    def has_arrows(self) -> bool:
+        return self.appearance.has_arrows(self.graph, self.partition.network)
 
     @cached_property
     def colours(self) -> UInt32s:

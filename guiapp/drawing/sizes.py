@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.viewport import Bounds, Viewport
+from guiapp.graph.columns import is_numeric
 from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network
 from guiapp.graph.sizes import radius_unit, relative_radii
-from guiapp.runtime.arrays import Float64s, Int64s, Integers
+from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order
 
 _SMALLEST_RADIUS, _LARGEST_UNIT = 0.55, 11.0
+_LEAST_CONTRAST = 3.0
+_last_sizing: WeakKeyDictionary[Network, tuple[tuple[str, str], Float64s, Int64s]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +35,9 @@ class Sizes:
     extent: Bounds = Bounds(0.0, 0.0, 1.0, 1.0)  # noqa: RUF009 (a tuple)
     largest: float = 26.0
     """No radius is more pixels than this."""
+    smallest: float = _SMALLEST_RADIUS
+    scale: float = 1.0
+    """The user's factor, which applies after the limits."""
 
     @classmethod
     def of(cls, graph: Graph, positions: Float64s) -> Sizes:
@@ -41,8 +50,28 @@ class Sizes:
         reach = min(max(0.29 * spacing, longest / 130), longest / 14)
         return replace(self, unit=radius_unit(self.relative, positions), reach=reach, extent=bounds)
 
+    def styled(self, graph: Graph, network: Network, appearance: Appearance) -> Sizes:
+        """By the measure that the user chose. The discs cover the area that the layout left for them."""
+        sizes = self if appearance.node_scale == self.scale else replace(self, scale=appearance.node_scale)
+        if appearance.size_by == "degree" or graph.node_count == 0:
+            return sizes
+        choice = appearance.size_by, appearance.size_column
+        if network not in _last_sizing or _last_sizing[network][0] != choice:
+            shares = _shares(graph, network, *choice)
+            if shares is None:
+                return sizes
+            relative = 1 + (max(float(self.relative.max()), _LEAST_CONTRAST) - 1) * shares**0.7
+            relative *= math.sqrt(np.square(self.relative).sum() / np.square(relative).sum())
+            order = stable_order(((1 - shares[self.ranking]) * (2**32 - 1)).astype(np.uint32))
+            _last_sizing[network] = choice, relative, self.ranking[order]
+        _, relative, ranking = _last_sizing[network]
+        return replace(sizes, relative=relative, ranking=ranking)
+
     def framing(self, positions: Float64s) -> Bounds:
-        """What a fitted view must hold: the nodes with their regions."""
+        """What a fitted view must hold: the nodes with their regions, or the whole of each group's disc."""
+        if math.isinf(self.largest):
+            radii = (self.relative * self.unit * self.scale)[:, None]
+            return Bounds.around(np.concatenate([positions - radii, positions + radii])).grown(self.reach)
         return Bounds.around(positions).grown(1.9 * self.reach)
 
     def zoom(self, viewport: Viewport) -> float:
@@ -52,4 +81,23 @@ class Sizes:
     def radii(self, viewport: Viewport, nodes: Integers | slice = slice(None)) -> Float64s:
         """In pixels. Nodes grow more slowly than the zoom, so that crowds open up."""
         unit = min(self.unit * viewport.scale / max(self.zoom(viewport), 1) ** 0.42, _LARGEST_UNIT)
-        return np.clip(self.relative[nodes] * unit, _SMALLEST_RADIUS, self.largest)
+        radii = self.scale * np.clip(self.relative[nodes] * unit, self.smallest, self.largest)
+        return np.maximum(radii, _SMALLEST_RADIUS)
+
+
+def _shares(graph: Graph, network: Network, measure: str, name: str) -> Float64s | None:
+    """Each node's value, from 0 to 1. A missing value counts as the least."""
+    if measure == "uniform":
+        return np.zeros(graph.node_count)
+    if measure == "strength":
+        values = network.outs + network.ins
+    elif name in graph.node_attributes and is_numeric(column := graph.node_attributes[name]):
+        values = (
+            np.asarray(column.to_numpy(zero_copy_only=False), np.float64) / 2
+        )  # so that the range is finite
+    else:
+        return None
+    known = np.isfinite(values)
+    low, high = values[known].min(initial=0.0), values[known].max(initial=-np.inf)
+    shares: Float64s = (np.where(known, values, low) - low) / (high - low if high > low else 1.0)
+    return shares

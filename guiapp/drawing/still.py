@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from guiapp.drawing.labels import one_line, paint_text
+from guiapp.drawing.labels import elided, one_line, paint_text
 from guiapp.drawing.painting import Medium, paint_scene
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
@@ -57,9 +57,7 @@ class Stage:
             painter.translate(-picture.topLeft())
 
             heading, face = QRectF(_MARGIN, _MARGIN - 6, picture.width(), _HEADING), font(18, bold=True)
-            title = QFontMetricsF(face).elidedText(
-                self.title, Qt.TextElideMode.ElideRight, heading.width() - 130
-            )
+            title = elided(self.title, face, heading.width() - 130)
             paint_text(painter, title, heading, face, theme.text, align=0)
             paint_text(painter, f"Q = {format_q(value)}", heading, face, theme.text, align=1)
             painter.setFont(font(13 if picture.width() > 600 else 10))

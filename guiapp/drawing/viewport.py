@@ -84,5 +84,11 @@ class Viewport:
         return QTransform(self.scale, 0, 0, -self.scale, left, top)
 
     @property
+    def bounds(self) -> Bounds:
+        """The part of the layout that is in view."""
+        across, down = self.width / self.scale / 2, self.height / self.scale / 2
+        return Bounds(self.x - across, self.y - down, self.x + across, self.y + down)
+
+    @property
     def rect(self) -> QRectF:
         return QRectF(0, 0, self.width, self.height)

@@ -7,6 +7,7 @@ import numpy as np
 from guiapp.graph.components import connected_pieces
 from guiapp.graph.network import Network
 from guiapp.graph.sizes import radius_unit, relative_radii
+from guiapp.layout.anchors import Anchors
 from guiapp.layout.forces import Law
 from guiapp.layout.grouping import WITHIN_PATCHES, Patches
 from guiapp.layout.kinds import LayoutKind
@@ -14,6 +15,7 @@ from guiapp.layout.levels import Level, largest_first
 from guiapp.layout.multilevel import Unfolding
 from guiapp.layout.overlaps import push_apart
 from guiapp.layout.packing import Page
+from guiapp.layout.tuning import Tuning
 from guiapp.runtime.arrays import Float32s, Float64s, Int32s, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
@@ -30,7 +32,9 @@ NODE_GAP = 0.5
 MOST_ROUNDS = 2000
 """Removing overlaps takes tens of rounds. This limit only makes sure that it ends."""
 WEIGHT_RANGE = 25.0
+_ROUNDS_AMONG_ANCHORS = 100
 _TEXT = "Laying out"
+_USUAL_TUNING = Tuning()
 
 
 def lay_out(
@@ -38,6 +42,9 @@ def lay_out(
     kind: LayoutKind = LayoutKind.FORCE_ATLAS_2,
     seed: int = 0,
     membership: Int32s | None = None,
+    *,
+    tuning: Tuning = _USUAL_TUNING,
+    anchors: Anchors | None = None,
 ) -> Job[Float64s]:
     """Settled positions, (n, 2), with y upwards. Only `GROUPED` looks at `membership`, and needs it.
 
@@ -47,11 +54,11 @@ def lay_out(
     if kind == LayoutKind.GROUPED and (membership is None or len(membership) != count):
         raise CoterieError("Grouping by community needs a community for every node.")
     if count < 2:
-        return np.zeros((count, 2))
+        return np.zeros((count, 2)) if anchors is None else anchors.hold(np.zeros((count, 2)))
     random = np.random.default_rng(seed % 2**64)
     relative = relative_radii(network.adjacency)
     areas = np.square(relative)
-    whole = _whole_graph(network, kind, areas)
+    whole = _whole_graph(network, kind, areas, tuning)
     yield Progress(_TEXT, 0.0)
 
     frame: Page | Patches
@@ -69,24 +76,33 @@ def lay_out(
         finest, ranks = whole.split(parts)
         frame = Page(finest.part_starts, sums_by(ranks, areas, count))
     yield Progress(_TEXT, 0.0)
-    unfolding = Unfolding(finest, LAWS[kind], random, upright=kind != LayoutKind.GROUPED)
+    unfolding = Unfolding(finest, LAWS[kind].tuned(tuning), random, upright=kind != LayoutKind.GROUPED)
+
+    def placed() -> Float64s:
+        positions = frame.place(unfolding.positions()).take(ranks, axis=0)
+        return positions if anchors is None else anchors.align(positions)
 
     def picture() -> Float64s:
-        return frame.place(unfolding.positions()).take(ranks, axis=0)
+        return placed() if anchors is None else anchors.hold(placed())
 
     for fraction in unfolding.run():
         yield Progress(_TEXT, fraction, picture if unfolding.has_begun else None)
-    positions = picture()
+    positions = placed()
+    if anchors is not None:
+        # Patches must keep their shape.
+        if kind != LayoutKind.GROUPED:
+            for _ in anchors.draw_neighbours(positions, network.adjacency):
+                yield Progress(_TEXT, 1.0)
+        anchors.hold(positions)
     if count <= LARGEST_WITHOUT_OVERLAPS:
-        yield from _remove_overlaps(positions, relative)
+        yield from _remove_overlaps(positions, relative, anchors)
     return positions
 
 
-def _whole_graph(network: Network, kind: LayoutKind, areas: Float64s) -> Level:
+def _whole_graph(network: Network, kind: LayoutKind, areas: Float64s, tuning: Tuning) -> Level:
     adjacency, count = network.adjacency, network.node_count
-    whole = Level(
-        adjacency.offsets, adjacency.neighbours, _spring_weights(network), areas, np.array([0, count])
-    )
+    springs = _spring_weights(network) if tuning.weighted else np.ones(len(adjacency.neighbours), np.float32)
+    whole = Level(adjacency.offsets, adjacency.neighbours, springs, areas, np.array([0, count]))
     if kind in (LayoutKind.FORCE_ATLAS_2, LayoutKind.LINLOG):
         return replace(whole, masses=1 + whole.strengths)
     return whole
@@ -104,10 +120,11 @@ def _spring_weights(network: Network) -> Float32s:
     return springs
 
 
-def _remove_overlaps(positions: Float64s, relative: Float64s) -> Job[None]:
+def _remove_overlaps(positions: Float64s, relative: Float64s, anchors: Anchors | None) -> Job[None]:
     """Move nodes, in place, until the discs that will be drawn are clear of each other."""
     padded = relative + NODE_GAP / 2
-    for _ in range(MOST_ROUNDS):
+    # Fixed nodes may overlap each other, or hem one in, for ever.
+    for _ in range(MOST_ROUNDS if anchors is None else _ROUNDS_AMONG_ANCHORS):
         # The discs' size follows the picture's, which each round may change.
         radii = padded * radius_unit(relative, positions)
         if push_apart(positions, radii, 0.0).min() == 1:
@@ -115,4 +132,6 @@ def _remove_overlaps(positions: Float64s, relative: Float64s) -> Job[None]:
         # Aiming a little further than needed ends the rounds sooner.
         for _ in range(4):
             push_apart(positions, 1.08 * radii)
+            if anchors is not None:
+                anchors.hold(positions)
         yield Progress(_TEXT, 1.0, positions.copy)

@@ -17,6 +17,7 @@ import numpy as np
 
 from guiapp.layout.levels import Level
 from guiapp.layout.tree import Tree
+from guiapp.layout.tuning import Tuning
 from guiapp.runtime.arrays import Float32s, Float64s, Int64s, Out, Rows, UInt32s
 from guiapp.runtime.kernels import kernel
 from guiapp.runtime.work import core_count, on_all_cores
@@ -40,6 +41,16 @@ class Law:
     """The springs are set as if edges were longer by this over √n, so that tight groups spread out."""
     aspect: float = 1.0
     """Gravity is this many times as strong vertically as horizontally."""
+
+    def tuned(self, tuning: Tuning) -> Law:
+        # Gravity is a share, so the factor applies to its odds.
+        odds = tuning.gravity * self.gravity / (1 - self.gravity)
+        return replace(
+            self,
+            gravity=odds / (1 + odds),
+            cushion=self.cushion * math.sqrt(tuning.spacing),
+            slack=self.slack * tuning.spacing,
+        )
 
     def suited_to(self, finest: Level) -> Law:
         """A larger graph has smaller discs and more stray chains, and a denser one needs longer edges."""

@@ -5,35 +5,24 @@ from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QPoint, QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QFontMetricsF,
-    QImage,
-    QImageWriter,
-    QMouseEvent,
-    QPageSize,
-    QPaintDevice,
-    QPainter,
-    QPdfWriter,
-    QPen,
-    QWheelEvent,
-)
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from guiapp.document.workspace import Workspace
-from guiapp.drawing.export import check_image_path
-from guiapp.drawing.labels import paint_text
+from guiapp.drawing.export import Sheet, export_sheet
+from guiapp.drawing.labels import elided, paint_text
+from guiapp.drawing.painting import Medium
+from guiapp.drawing.paper import Paper
 from guiapp.drawing.theme import LIGHT, Theme, font, qcolour
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.files import replacing
+from guiapp.runtime.work import Job, Progress, finish
 from guiapp.ui.files.choosing import Chooser
 from guiapp.ui.look import Look
 
 _PAPER = QSize(540, 340)
 _PAPER_MARGIN, _CAPTION_HEIGHT, _LINE = 14, 22, 17
-_POINTS_PER_UNIT, _PIXELS_PER_UNIT = 0.75, 4
+_UNITS_PER_INCH, _PIXELS_PER_UNIT = 96, 4
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -156,19 +145,20 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def export(self, path: Path) -> None:
         """Write the plot as PNG, SVG or PDF, whichever the name ends in."""
-        check_image_path(path)
         copy = type(self)(self._workspace, self._look, on_paper=True)
         try:
             copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             copy.setFixedSize(_PAPER - QSize(2 * _PAPER_MARGIN, 2 * _PAPER_MARGIN + _CAPTION_HEIGHT))
             copy.show()
             copy.present(self.content, self.caption)
-            contents = copy._file_contents(path.suffix.lower())
+            width, height = _PAPER.width(), _PAPER.height()
+            paper = Paper(width * _PIXELS_PER_UNIT, width / _UNITS_PER_INCH, width)
+            finish(
+                export_sheet(Sheet(paper, height, copy._print, LIGHT.canvas, self.title, self.caption), path)
+            )
         finally:
             copy.hide()
             copy.deleteLater()
-        with replacing(path) as temporary:
-            temporary.write_bytes(contents)
 
     def _offer_export(self, position: QPoint) -> None:
         menu = QMenu(self)
@@ -195,45 +185,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         formats = {f"{kind} figure": (f".{kind.lower()}",)}
         Chooser(self.window()).to_write("Export plot", formats, self.file_stem, write)
 
-    def _file_contents(self, extension: str) -> bytes:
-        # Qt's vector writers do not report a full disk, so the file is made in memory.
-        buffer = QBuffer()
-        buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-        if extension == ".png":
-            image = QImage(_PAPER * _PIXELS_PER_UNIT, QImage.Format.Format_RGB32)
-            self._print(image, _PIXELS_PER_UNIT)
-            QImageWriter(buffer, b"png").write(image)
-        elif extension == ".svg":
-            generator = QSvgGenerator()
-            generator.setOutputDevice(buffer)
-            generator.setResolution(96)
-            generator.setSize(_PAPER)
-            generator.setViewBox(QRectF(QPointF(), QSizeF(_PAPER)))
-            generator.setTitle(self.title)
-            generator.setDescription(self.caption)
-            self._print(generator, 1)
-        else:
-            writer = QPdfWriter(buffer)
-            writer.setTitle(self.title)
-            writer.setCreator("Coterie")
-            writer.setResolution(96)
-            size, exact = QSizeF(_PAPER) * _POINTS_PER_UNIT, QPageSize.SizeMatchPolicy.ExactMatch
-            writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, matchPolicy=exact))
-            writer.setPageMargins(QMarginsF())
-            self._print(writer, 1)
-        return bytes(buffer.data().data())
-
-    def _print(self, device: QPaintDevice, scale: int) -> None:
-        with QPainter(device) as painter:
-            painter.scale(scale, scale)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(QRectF(QPointF(), QSizeF(_PAPER)), qcolour(self.theme.canvas))
-            target = QRectF(_PAPER_MARGIN, _PAPER_MARGIN, self.width(), self.height())
-            self.render(painter, target, self.rect())
-            box = QRectF(target.left(), target.bottom() + 6, target.width(), _CAPTION_HEIGHT)
-            paint_text(painter, fitted(self.caption, box.width()), box, font(11), self.theme.text)
+    def _print(self, painter: QPainter, medium: Medium) -> Job[None]:
+        yield Progress("Drawing")
+        target = QRectF(_PAPER_MARGIN, _PAPER_MARGIN, self.width(), self.height())
+        self.render(painter, target, self.rect())
+        box = QRectF(target.left(), target.bottom() + 6, target.width(), _CAPTION_HEIGHT)
+        paint_text(painter, fitted(self.caption, box.width()), box, font(11), self.theme.text)
 
 
 def fitted(text: str, width: float) -> str:
     """Shortened, if need be, for a plot's small type."""
-    return QFontMetricsF(font(11)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return elided(text, font(11), width)

@@ -4,14 +4,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
 
+from guiapp.drawing.edges import paint_arrows_of, paint_lines
 from guiapp.drawing.labels import one_line, paint_labels, paint_text, place_labels
 from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.ornaments import paint_weights
-from guiapp.drawing.painting import paint_discs, paint_lines, ringed
+from guiapp.drawing.painting import labels_of, paint_discs, ringed
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import Theme, font, qcolour
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import Float64s, Int64s, Integers
+from guiapp.runtime.arrays import Bools, Float64s, Int64s, Integers
 
 # Beyond these counts a sample is painted, which keeps a frame short for any hub or selection.
 _MOST_LINES, _MOST_THICK_LINES, _MOST_DISCS, _MOST_LABELS = 300, 40, 200, 24
@@ -27,7 +28,9 @@ def paint_hover(painter: QPainter, scene: Scene, viewport: Viewport, node: int, 
     )
     neighbours = neighbours[np.argsort(-scene.graph.degrees[neighbours], kind="stable")].astype(np.int64)
     own, theirs = _discs(scene, viewport, centre, 4.0), _discs(scene, viewport, neighbours)
-    _paint_links(painter, np.repeat(own.centres, len(neighbours), axis=0), theirs)
+    _paint_links(painter, scene, np.repeat(own.centres, len(neighbours), axis=0), theirs, node > neighbours)
+    if scene.has_arrows and 0 < len(neighbours) == scene.graph.degrees[node]:
+        paint_arrows_of(painter, scene, viewport, node)
     lit = _discs(scene, viewport, neighbours[:_MOST_DISCS][::-1], _SMALLEST_LIT_RADIUS)
     paint_discs(painter, lit, scene.theme.canvas)
     paint_discs(painter, own, scene.theme.canvas)
@@ -64,7 +67,7 @@ def paint_held(
     ends.centres[is_held] += shift
     if target is not None:
         ends.colours[is_held] = scene.styles.colour(target)
-    _paint_links(painter, viewport.to_pixels(scene.positions[owners]) + shift, ends)
+    _paint_links(painter, scene, viewport.to_pixels(scene.positions[owners]) + shift, ends, owners > others)
     if len(others) <= _MOST_THICK_LINES:
         _paint_nodes(painter, scene, viewport, np.unique(others[~is_held]), None)
 
@@ -91,9 +94,11 @@ def paint_visited(painter: QPainter, scene: Scene, viewport: Viewport, nodes: In
     for (x, y), radius in zip(discs.centres.tolist(), discs.radii.tolist(), strict=True):
         halo = radius + (11 if len(nodes) <= _MOST_THICK_LINES else 3)
         painter.drawEllipse(QPointF(x, y), halo, halo)
-    _paint_links(painter, viewport.to_pixels(scene.positions[owners]), _discs(scene, viewport, others))
+    starts = viewport.to_pixels(scene.positions[owners])
+    _paint_links(painter, scene, starts, _discs(scene, viewport, others), owners > others)
     if scene.group_label is not None and scene.with_labels:
-        paint_weights(painter, Marks(scene, viewport))
+        marks = Marks(scene, viewport)
+        paint_weights(painter, marks, (each.box for each in labels_of(marks)))
     if len(others) <= _MOST_THICK_LINES:
         _paint_nodes(painter, scene, viewport, np.unique(others), None)
     paint_discs(painter, ringed(discs, scene.theme.text), scene.theme.canvas)
@@ -124,9 +129,12 @@ def _discs(scene: Scene, viewport: Viewport, nodes: Int64s, smallest: float = 0.
     return Discs(viewport.to_pixels(scene.positions[nodes]), radii, scene.colours[nodes])
 
 
-def _paint_links(painter: QPainter, starts: Float64s, ends: Discs) -> None:
+def _paint_links(painter: QPainter, scene: Scene, starts: Float64s, ends: Discs, backwards: Bools) -> None:
+    """`backwards` marks the links that start at the higher index, which decides the side of a curve."""
     width, opacity = (2.0, 1.0) if len(starts) <= _MOST_THICK_LINES else (1.0, 0.8)
-    paint_lines(painter, np.stack([starts, ends.centres], axis=1), ends.colours, width, opacity)
+    lines = np.stack([starts, ends.centres], axis=1)
+    lines[backwards] = lines[backwards, ::-1]
+    paint_lines(painter, lines, ends.colours, width, opacity, scene.bend)
 
 
 def _paint_nodes(

@@ -23,7 +23,7 @@ class Picture(QObject):
 
     def __init__(self, workspace: Workspace, look: Look, camera: Camera, widget: QWidget) -> None:
         super().__init__(widget)
-        self._workspace, self._look, self._camera, self._widget = workspace, look, camera, widget
+        self._workspace, self.look, self.camera, self._widget = workspace, look, camera, widget
         self.frames = Frames(self)
         self._scene: Scene | None = None
         self._has_regions, self._has_part = True, False
@@ -59,7 +59,7 @@ class Picture(QObject):
         if self._scene is None:
             lens, options = self._workspace.lens, self._workspace.drag.options
             nodes = replace(
-                lens.nodes_scene(self._look.theme),
+                lens.nodes_scene(self.look.theme),
                 with_regions=self._wants_regions,
                 lifted=no_nodes() if options is None else options.nodes,
             )
@@ -79,7 +79,7 @@ class Picture(QObject):
     def frame(self) -> Frame | None:
         """The newest image, after asking for one of the present scene."""
         if not self.is_blank:
-            self.frames.request(Request(self.scene, self._camera.viewport, self._widget.devicePixelRatioF()))
+            self.frames.request(Request(self.scene, self.camera.viewport, self._widget.devicePixelRatioF()))
         return self.frames.latest
 
     def invalidate(self) -> None:
@@ -93,12 +93,12 @@ class Picture(QObject):
 
     def paint(self, painter: QPainter) -> bool:
         """Returns False if there is nothing to show yet."""
-        frame, viewport = self.frame(), self._camera.viewport
+        frame, viewport = self.frame(), self.camera.viewport
         if frame is None:
             return False
         if frame is not self._shown:
             self._begin_fade(frame)
-        if self._camera.follows and frame.request.scene.sizes.extent != self.scene.sizes.extent:
+        if self.camera.follows and frame.request.scene.sizes.extent != self.scene.sizes.extent:
             # The view has moved on with the layout, and this image was fitted to an earlier one.
             viewport = replace(frame.request.viewport, width=viewport.width, height=viewport.height)
         if self._fading is not None and self._fade.is_running:

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from guiapp.document.autosave import Autosave
-from guiapp.document.figures import export_snapshot
 from guiapp.document.state import Snapshot, laid_out
 from guiapp.document.storage import store
 from guiapp.document.workspace import Workspace
+from guiapp.drawing.export import export_sheet
 from guiapp.drawing.paper import Paper
 from guiapp.formats.project.contents import EXTENSION, is_project
 from guiapp.formats.writing import WRITABLE, TableKind
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 from guiapp.ui.canvas.picture import Picture
+from guiapp.ui.export.order import Order
 from guiapp.ui.files.choosing import Chooser
 from guiapp.ui.notices import Notices
 from guiapp.ui.widgets import configured
@@ -115,21 +117,33 @@ class Saver(QObject):
         box.finished.connect(lambda answer: answers[answer]() if answer in answers else None)
         box.open()
 
-    def choose_figure(self, extension: str) -> None:
-        formats = {f"{extension[1:].upper()} figure": (extension,)}
-        self._chooser.to_write("Export figure", formats, self._stem, self.export_figure)
+    def design_figure(self) -> None:
+        from guiapp.ui.export.dialog import ExportDialog
 
-    def export_figure(self, path: Path) -> None:
-        picture, snapshot = self._picture, self._workspace.arranger.snapshot()
-        job = export_snapshot(
-            snapshot,
-            path,
-            Paper.of(),
-            picture.scene.theme,
-            regions=snapshot.state.appearance.regions,
-            labels=snapshot.state.appearance.labels,
-            sizes=self._document.sizes,
-        )
+        dialog = self._window.findChild(ExportDialog)
+        if dialog is None:
+            picture = self._picture
+            dialog = ExportDialog(
+                self._window, self._workspace, picture.look, lambda: picture.camera.viewport
+            )
+            dialog.ordered.connect(partial(self.choose_figure, chosen=dialog.accept))
+        self._workspace.playback.pause()
+        dialog.open()
+
+    def choose_figure(
+        self, extension: str, order: Order | None = None, chosen: Callable[[], None] = lambda: None
+    ) -> None:
+        def export(path: Path) -> None:
+            chosen()
+            self.export_figure(path, order)
+
+        formats = {f"{extension[1:].upper()} figure": (extension,)}
+        self._chooser.to_write("Export figure", formats, self._stem, export)
+
+    def export_figure(self, path: Path, order: Order | None = None) -> None:
+        """What the canvas shows. Without an order, at the usual size and in the window's theme."""
+        order = order or Order(theme=self._picture.look.theme)
+        job = order.job(self._workspace, partial(export_sheet, path=path))
         self._workspace.jobs.start(f"{_WRITING}{path}", job, lambda _: self._exported(path, ()))
 
     def choose_film(self, *, frames: bool) -> None:

@@ -29,10 +29,13 @@ def file_menu(window: QWidget, workspace: Workspace, opener: Opener, saver: Save
         Command(f"sample-{sample.title}", sample.title, partial(opener.open_sample, sample))
         for sample in SAMPLES
     ]
-    exports: list[Command | None] = [
-        Command("export-png", "Figure as &PNG…", partial(saver.choose_figure, ".png"), ("Ctrl+E",)),
-        Command("export-svg", "Figure as &SVG…", partial(saver.choose_figure, ".svg")),
-        Command("export-pdf", "Figure as P&DF…", partial(saver.choose_figure, ".pdf")),
+    at_once = [
+        Command(f"export-{kind}", f"As {kind.upper()}…", partial(saver.choose_figure, f".{kind}"))
+        for kind in ("png", "svg", "pdf")
+    ]
+    exports: list[Command | Menu | None] = [
+        Command("export-figure", "Fig&ure…", saver.design_figure, ("Ctrl+E",)),
+        Menu("export-at-once", "Figure Without a &Preview", at_once),
         Command(
             "export-gif",
             "Run as an &Animated GIF…",

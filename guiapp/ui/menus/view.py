@@ -1,14 +1,14 @@
-"""The View, Layout and Help menus."""
+"""The View and Layout menus."""
 
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QDialog, QWidget
 
 from guiapp.document.workspace import Workspace
 from guiapp.layout.kinds import LayoutKind
-from guiapp.ui import help as help_pages
 from guiapp.ui.actions import Command, Keys, Menu
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.editing import Editor
@@ -17,7 +17,7 @@ from guiapp.ui.look import SYSTEM, Look
 _ZOOM_STEP = 1.5
 
 
-def view_menu(workspace: Workspace, editor: Editor, camera: Camera, look: Look) -> Menu:
+def view_menu(window: QWidget, workspace: Workspace, editor: Editor, camera: Camera, look: Look) -> Menu:
     document, lens = workspace.document, workspace.lens
 
     def switch(field: str, text: str) -> Command:
@@ -35,6 +35,11 @@ def view_menu(workspace: Workspace, editor: Editor, camera: Camera, look: Look) 
 
     def is_chosen(choice: str) -> bool:
         return look.choice == choice
+
+    def choose_appearance() -> None:
+        from guiapp.ui.appearance.dialog import AppearanceDialog
+
+        _show_beside(window, window.findChild(AppearanceDialog) or AppearanceDialog(window, workspace))
 
     themes = [
         Command(f"theme-{choice}", title, partial(look.choose, choice), checked=partial(is_chosen, choice))
@@ -77,6 +82,7 @@ def view_menu(workspace: Workspace, editor: Editor, camera: Camera, look: Look) 
         ),
         Command("go-back", "&Back", lens.go_back, ("Backspace", "Ctrl+Up"), enabled=lambda: lens.can_go_back),
         None,
+        Command("appearance", "&Appearance…", choose_appearance, ("Ctrl+J",)),
         switch("regions", "&Regions"),
         switch("labels", "&Labels"),
         Menu("theme", "&Theme", themes),
@@ -84,11 +90,16 @@ def view_menu(workspace: Workspace, editor: Editor, camera: Camera, look: Look) 
     return Menu("view", "&View", entries)
 
 
-def layout_menu(workspace: Workspace) -> Menu:
+def layout_menu(window: QWidget, workspace: Workspace) -> Menu:
     arranger, document = workspace.arranger, workspace.document
 
     def is_current(kind: LayoutKind) -> bool:
         return document.state.layout == kind
+
+    def choose_settings() -> None:
+        from guiapp.ui.appearance.layout_dialog import LayoutDialog
+
+        _show_beside(window, window.findChild(LayoutDialog) or LayoutDialog(window, workspace))
 
     kinds = [
         Command(
@@ -97,13 +108,29 @@ def layout_menu(workspace: Workspace) -> Menu:
         for kind in LayoutKind
     ]
     stop = Command("stop-layout", "&Stop Layout", arranger.stop, enabled=lambda: arranger.is_running)
-    return Menu("layout", "&Layout", [*kinds, None, stop])
-
-
-def help_menu(window: QWidget) -> Menu:
-    gestures = Command("gestures", "&Gestures and Keys", partial(help_pages.show_gestures, window), ("F1",))
-    return Menu(
-        "help",
-        "&Help",
-        [gestures, Command("about", "&About Coterie", partial(help_pages.show_about, window))],
+    fix = Command(
+        "fix",
+        "Fi&x in Place",
+        lambda: arranger.toggle_fixed(document.selection),
+        ("X",),
+        enabled=lambda: len(document.selection) > 0 and document.is_placed,
+        checked=lambda: arranger.are_fixed(document.selection),
     )
+    free = Command(
+        "free-all",
+        "Free &All Fixed Nodes",
+        lambda: arranger.toggle_fixed(document.state.fixed),
+        enabled=lambda: len(document.state.fixed) > 0,
+    )
+    settings = Command("layout-settings", "Se&ttings…", choose_settings)
+    return Menu("layout", "&Layout", [*kinds, None, settings, fix, free, None, stop])
+
+
+def _show_beside(window: QWidget, dialog: QDialog) -> None:
+    """Over the side panel, so that the picture that it changes stays in sight."""
+    if not dialog.isVisible():
+        dialog.adjustSize()
+        dialog.move(window.mapToGlobal(QPoint(max(window.width() - dialog.width() - 8, 0), 80)))
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()

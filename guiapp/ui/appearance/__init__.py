@@ -1,0 +1,1 @@
+"""The dialogs for how the graph is drawn and laid out."""

@@ -1,0 +1,81 @@
+"""Controls that the dialogs for appearance, layout and export share."""
+
+import math
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QSlider, QWidget
+
+from guiapp.ui.widgets import configured, plain_label, row
+
+_STEPS_PER_DOUBLING = 8
+
+
+class Form(QFormLayout):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setVerticalSpacing(8)
+        self.setHorizontalSpacing(14)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, title: str, control: QWidget, *beside: QWidget) -> None:
+        if title:
+            control.setAccessibleName(control.accessibleName() or title)
+        self.addRow(plain_label(title), row(control, *beside))
+
+    def add_heading(self, title: str) -> None:
+        heading = plain_label(title, "heading")
+        heading.setContentsMargins(0, 6 if self.rowCount() else 0, 0, 0)
+        self.addRow(heading)
+
+
+class Choice(QComboBox):
+    """Each entry stands for a Python value, which Qt's own item data might convert."""
+
+    def __init__(self, entries: Iterable[tuple[str, object]] = ()) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._values: list[object] = []
+        self.offer(entries)
+
+    @property
+    def value(self) -> object:
+        return self._values[self.currentIndex()]
+
+    def offer(self, entries: Iterable[tuple[str, object]]) -> None:
+        entries = list(entries)
+        if [value for _, value in entries] != self._values:
+            self._values = [value for _, value in entries]
+            self.clear()
+            self.addItems([title for title, _ in entries])
+
+    def choose(self, value: object) -> None:
+        """A value that is not on offer gives the first entry."""
+        self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
+
+
+class Factor(QWidget):
+    """A slider whose middle is ×1."""
+
+    moved = Signal(float)
+
+    def __init__(self, name: str, greatest: float, *, while_held: bool = True) -> None:
+        super().__init__()
+        steps = round(_STEPS_PER_DOUBLING * math.log2(greatest))
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        configured(self.slider, accessibleName=name, minimum=-steps, maximum=steps, tracking=while_held)
+        self.slider.setPageStep(_STEPS_PER_DOUBLING // 2)
+        self._reading = configured(plain_label("×1", "small"), minimumWidth=36)
+        self.setLayout(row(self.slider, self._reading))
+        self.slider.sliderMoved.connect(lambda step: self._reading.setText(f"×{_factor(step):g}"))
+        self.slider.valueChanged.connect(lambda step: self.moved.emit(_factor(step)))
+
+    def show_factor(self, factor: float) -> None:
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(_STEPS_PER_DOUBLING * math.log2(factor)))
+        self.slider.blockSignals(False)
+        self._reading.setText(f"×{factor:g}")
+
+
+def _factor(step: int) -> float:
+    return float(round(2 ** (step / _STEPS_PER_DOUBLING), 2))

@@ -1,0 +1,195 @@
+"""Exporting a figure, with a preview that follows every choice. The choices last until the window closes."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSizeF, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QHideEvent, QImage, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+
+from guiapp.document.jobs import Jobs
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.export import MOST_VECTOR_SHAPES, Sheet, image_of
+from guiapp.drawing.figure import FigureOptions, usual_title
+from guiapp.drawing.paper import MM_PER_INCH
+from guiapp.drawing.theme import DARK, LIGHT
+from guiapp.drawing.viewport import Viewport
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.work import Job
+from guiapp.ui.appearance.controls import Choice, Form
+from guiapp.ui.export.order import Order
+from guiapp.ui.export.preview import Preview
+from guiapp.ui.export.size import SizeControls
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import configured, plain_label, row
+
+_PAUSE_MILLISECONDS = 120
+_PREVIEW_JOB, _COPY_JOB = "preview", "copy figure"
+_BACKGROUNDS = {
+    "White": (LIGHT, False),
+    "Dark": (DARK, False),
+    "Transparent": (LIGHT, True),
+    "Transparent, for a dark page": (DARK, True),
+}
+
+
+class ExportDialog(QDialog):
+    ordered = Signal(str, object)
+    """The extension and the `Order`. The dialog stays until a file is chosen."""
+
+    def __init__(
+        self, window: QWidget, workspace: Workspace, look: Look, view: Callable[[], Viewport]
+    ) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Export figure")
+        self._workspace, self._view = workspace, view
+        self._jobs = Jobs(self)
+        self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self.preview = Preview(look)
+        self.format = Choice((kind, f".{kind.lower()}") for kind in ("PNG", "SVG", "PDF"))
+        self.area = Choice([("Whole graph", False), ("Current view", True)])
+        self.background = Choice(_BACKGROUNDS.items())
+        self.title = configured(QLineEdit(), placeholderText="None", maxLength=200)
+        self.caption, self.legend = (
+            configured(QCheckBox(each), checked=True) for each in ("Q and counts", "Legend")
+        )
+        self.summary = configured(plain_label(role="small"), wordWrap=True)
+        self.copy, self.export = QPushButton("Copy"), configured(QPushButton("Export…"), default=True)
+        self.copy.setToolTip("Copy the figure to the clipboard, as an image")
+        cancel = QPushButton("Close")
+        for button in (self.copy, cancel):
+            button.setAutoDefault(False)
+
+        form = Form()
+        form.add("Format", self.format)
+        self.sizing = SizeControls(form, self)
+        form.add("Show", self.area)
+        form.add("Background", self.background)
+        form.add("Title", self.title)
+        form.add("", self.caption, self.legend)
+        self._arrange(form, cancel)
+
+        document = workspace.document
+        for signal in (
+            self.sizing.changed,
+            self.area.activated,
+            self.background.activated,
+            self.format.activated,
+            self.title.textChanged,
+            self.caption.toggled,
+            self.legend.toggled,
+            self.preview.resized,
+            document.partition_changed,
+            document.positions_changed,
+            workspace.lens.changed,
+        ):
+            signal.connect(self._redraw_soon)
+        self._timer.timeout.connect(self._redraw)
+        self.export.clicked.connect(partial(self._with_order, self._export))
+        self.copy.clicked.connect(partial(self._with_order, self._copy))
+        cancel.clicked.connect(self.reject)
+        document.opened.connect(self._take_title)
+        self._take_title()
+
+    @property
+    def is_current(self) -> bool:
+        return not (self._timer.isActive() or self._jobs.running)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.preview.show_message("Drawing…")
+        self._timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        self._jobs.cancel_all()
+
+    def _arrange(self, form: Form, cancel: QPushButton) -> None:
+        panel = configured(QWidget(), minimumWidth=340, maximumWidth=340)
+        column = QVBoxLayout(panel)
+        column.setContentsMargins(18, 18, 18, 14)
+        column.addLayout(form)
+        column.addStretch()
+        column.addWidget(self.summary)
+        column.addSpacing(6)
+        column.addLayout(row(self.copy, None, cancel, self.export))
+        page = QHBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.setSpacing(0)
+        page.addWidget(self.preview, 1)
+        page.addWidget(panel)
+        room = self.screen().availableSize()
+        self.resize(min(1100, room.width() - 80), min(660, room.height() - 90))
+
+    def _take_title(self) -> None:
+        self.title.setText(usual_title(self._workspace.document.graph.title))
+
+    def _with_order(self, use: Callable[[Order], None]) -> None:
+        theme, transparent = _BACKGROUNDS[self.background.currentText()]
+        view = self._view() if self.area.value else None
+        options = FigureOptions(
+            self.title.text(), self.caption.isChecked(), self.legend.isChecked(), transparent, view
+        )
+        try:
+            paper = self.sizing.paper
+        except CoterieError as error:
+            self._refuse(error)
+        else:
+            use(Order(paper, theme, options))
+
+    def _redraw_soon(self) -> None:
+        if self.isVisible():
+            self._timer.start()
+
+    def _redraw(self) -> None:
+        self._jobs.cancel(_PREVIEW_JOB)
+        self._with_order(self._start_preview)
+
+    def _start_preview(self, order: Order) -> None:
+        # Twice the screen's detail, so that thin lines look as they will on paper.
+        room = self.preview.room * max(self.devicePixelRatioF(), 2)
+        job = order.job(self._workspace, partial(_previewed, room))
+        self._jobs.start(_PREVIEW_JOB, job, lambda done: self._show(order, *done), failed=self._refuse)
+
+    def _show(self, order: Order, sheet: Sheet, image: QImage) -> None:
+        self.preview.show_image(image, order.theme)
+        self._allow(True)
+        width, pixels = sheet.paper.inches * MM_PER_INCH, sheet.pixels
+        lens, graph = self._workspace.lens, self._workspace.document.graph
+        shown = lens.part.graph if lens.part else lens.collapsed.groups.graph if lens.collapsed else graph
+        if self.format.value == ".png":
+            detail = f"{pixels.width():,} × {pixels.height():,} pixels."
+        elif shown.edge_count > MOST_VECTOR_SHAPES:
+            detail = "Text stays text. So many edges are embedded as an image, so that the file opens."
+        else:
+            detail = "Text stays text, and shapes stay shapes."
+        self.summary.setText(f"{width:.0f} × {width * sheet.shape:.0f} mm. {detail}")
+
+    def _refuse(self, error: Exception) -> None:
+        if not isinstance(error, CoterieError):
+            self._workspace.jobs.failed.emit(error)
+        self.preview.show_message(str(error))
+        self.summary.clear()
+        self._allow(False)
+
+    def _allow(self, is_possible: bool) -> None:
+        for button in (self.copy, self.export):
+            button.setEnabled(is_possible)
+
+    def _export(self, order: Order) -> None:
+        self.ordered.emit(self.format.value, order)
+
+    def _copy(self, order: Order) -> None:
+        def copied(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self._workspace.noted.emit(
+                (f"Copied the figure, {image.width():,} × {image.height():,} pixels.",)
+            )
+
+        self._workspace.jobs.start(_COPY_JOB, order.job(self._workspace, image_of), copied)
+        self.accept()
+
+
+def _previewed(room: QSizeF, sheet: Sheet) -> Job[tuple[Sheet, QImage]]:
+    width = max(round(min(room.width(), room.height() / sheet.shape)), 1)
+    return sheet, (yield from image_of(sheet, width))

@@ -1,0 +1,39 @@
+"""What the user asks of a figure, and the jobs that make it from what the canvas shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from guiapp.document.figures import subject_of
+from guiapp.document.workspace import Workspace
+from guiapp.drawing.export import Sheet
+from guiapp.drawing.figure import Figure, FigureOptions
+from guiapp.drawing.paper import Paper
+from guiapp.drawing.theme import LIGHT, Theme
+from guiapp.runtime.work import Job
+
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Order:
+    paper: Paper = field(default_factory=Paper.of)
+    theme: Theme = LIGHT
+    options: FigureOptions = field(default_factory=FigureOptions)
+
+    def job(self, workspace: Workspace, use: Callable[[Sheet], Job[_Result]]) -> Job[_Result]:
+        """The figure is of the document as it is now, whenever the job runs."""
+        document, lens = workspace.document, workspace.lens
+        finding = subject_of(
+            workspace.arranger.snapshot(),
+            self.theme,
+            document.sizes,
+            lens.part or lens.collapsed,
+            document.firmness,
+        )
+
+        def work() -> Job[_Result]:
+            subject = yield from finding
+            return (yield from use(Figure(subject, self.paper, self.options).sheet))
+
+        return work()
