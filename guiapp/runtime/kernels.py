@@ -8,10 +8,9 @@ A kernel may call `@helper` functions of its own file only, because numba's cach
 change in another file.
 """
 
-import hashlib
 import importlib.util
 import inspect
-import os
+import pickle
 import sys
 import threading
 import time
@@ -21,9 +20,9 @@ from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
 
 import numpy as np
-import platformdirs
 
 from guiapp.runtime import prefetch
+from guiapp.runtime.cache import cache_folder, can_write
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -77,17 +76,12 @@ class KernelModule:
             for function in self.helpers:
                 numba.extending.register_jitable(error_model="numpy", forceinline=True)(function)
             folder = cache_folder()
-            with suppress(OSError):
-                folder.mkdir(parents=True, exist_ok=True)
-            writable = os.access(folder, os.W_OK)
+            writable = can_write(folder)
             # The setting is global, and the program that imported us may have kernels of its own.
             others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
             try:
                 for kernel in self.kernels:
-                    compile_ = numba.njit(
-                        _signature(kernel.source), nogil=True, error_model="numpy", cache=writable
-                    )
-                    kernel.machine_code = compile_(kernel.source)
+                    kernel.machine_code = _machine_code(kernel.source, cached=writable)
             finally:
                 numba.config.CACHE_DIR = others_folder
             self._loaded = True
@@ -100,7 +94,9 @@ class KernelModule:
 
     def _stamp(self) -> str:
         numba_spec = importlib.util.find_spec("numba")
-        sources = [sys.modules[self.name].__file__, numba_spec and numba_spec.origin]
+        # In a bundle, numba lies inside the executable.
+        compiler = sys.executable if getattr(sys, "frozen", False) else numba_spec and numba_spec.origin
+        sources = [sys.modules[self.name].__file__, compiler]
         return " ".join(str(Path(source).stat().st_mtime_ns) for source in sources if source)
 
 
@@ -146,15 +142,23 @@ def helper(source: _Function) -> _Function:
     return source
 
 
-def cache_folder() -> Path:
-    """One folder for each installation, outside it, since the installation may be read-only."""
-    installation = hashlib.sha256(os.fsencode(f"{__file__} {sys.prefix} {sys.version}")).hexdigest()[:12]
-    root = os.environ.get("COTERIE_CACHE_DIR") or platformdirs.user_cache_dir("coterie", appauthor=False)
-    return Path(root) / f"kernels-{installation}"
-
-
 def _module_of(function: Callable[..., Any]) -> KernelModule:
     return modules.setdefault(function.__module__, KernelModule(function.__module__))
+
+
+def _machine_code(source: Callable[..., Any], *, cached: bool) -> Any:
+    import numba
+
+    try:
+        return numba.njit(_signature(source), nogil=True, error_model="numpy", cache=cached)(source)
+    except (OSError, EOFError, pickle.UnpicklingError):
+        if not cached:
+            raise
+    # The disk is full, or a power cut left half a file, which the next process can replace.
+    for damaged in cache_folder().glob(f"*/{Path(inspect.getfile(source)).stem}.{source.__name__}-*"):
+        with suppress(OSError):
+            damaged.unlink()
+    return _machine_code(source, cached=False)
 
 
 def _signature(function: Callable[..., Any]) -> tuple[Any, ...]:

@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 from guiapp.runtime import kernels
+from guiapp.runtime.cache import cache_folder, can_write
 from guiapp.runtime.work import core_count
 
 _slots = threading.Semaphore(core_count())
@@ -39,7 +40,7 @@ def _take_on(module: kernels.KernelModule) -> None:
 def _load(module: kernels.KernelModule, arrived: threading.Event) -> None:
     try:
         with _slots:
-            if not module.is_cached():
+            if not module.is_cached() and can_write(cache_folder()):
                 _compile_in_child(module.name)
         # If the child could not fill the cache, the first large input compiles in this process.
         if module.is_cached():
@@ -50,6 +51,7 @@ def _load(module: kernels.KernelModule, arrived: threading.Event) -> None:
 
 def _compile_in_child(name: str) -> None:
     # -P keeps the working folder off the child's path: it holds users' files, which are never run.
+    # A bundle's executable answers to the same arguments: see packaging/bundling/entry.py.
     package_parent = str(Path(__file__).parents[2])
     search_path = os.pathsep.join(filter(None, [package_parent, os.environ.get("PYTHONPATH")]))
     child = subprocess.Popen(

@@ -79,3 +79,13 @@ def test_warming_up_compiles_elsewhere_even_what_is_imported_later(fresh):
         print(warmup.is_compiling())
     """
     assert fresh(script) == ["True", "328350.0", "False", "1", "1", "False"]
+
+
+def test_a_damaged_cache_is_replaced(fresh, tmp_path):
+    script = """
+        import first
+        print(first.sum_of_squares(large), sum(first.sum_of_squares.machine_code.stats.cache_hits.values()))
+    """
+    fresh(script)
+    next(tmp_path.rglob("*.nbi")).write_bytes(b"")
+    assert [fresh(script) for _ in range(3)] == [["10000.0", "0"], ["10000.0", "0"], ["10000.0", "1"]]

@@ -1,0 +1,45 @@
+"""Where compiled kernels are kept."""
+
+import hashlib
+import os
+import stat
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    """One folder for each installation, outside it, since the installation may be read-only."""
+    installation = hashlib.sha256(os.fsencode(f"{__file__} {sys.prefix} {sys.version}")).hexdigest()[:12]
+    return Path(os.environ.get("COTERIE_CACHE_DIR") or _usual_root()) / f"kernels-{installation}"
+
+
+def can_write(folder: Path) -> bool:
+    """Makes the folder if it is missing."""
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        return os.access(folder, os.W_OK)
+    return False
+
+
+@cache
+def _usual_root() -> Path:
+    in_home = platformdirs.user_cache_path("coterie", appauthor=False)
+    return in_home if can_write(in_home) else _private_temporary_folder() or in_home
+
+
+def _private_temporary_folder() -> Path | None:
+    """The cache holds code that will be run, so a folder that anyone else can change will not do."""
+    if sys.platform == "win32":
+        return None
+    with suppress(OSError):
+        folder = Path(tempfile.gettempdir()) / f"coterie-{os.getuid()}"
+        folder.mkdir(mode=0o700, exist_ok=True)
+        found = folder.lstat()
+        if stat.S_ISDIR(found.st_mode) and found.st_uid == os.getuid() and not found.st_mode & 0o077:
+            return folder
+    return None
