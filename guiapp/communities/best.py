@@ -29,7 +29,7 @@ _SHARE_CROSSED = 0.3
 _CROWDING = 0.2
 _ROUNDING = 1e-12
 # On a smaller graph, threads would only queue for the interpreter.
-_SLOTS_WORTH_THREADS = 8000
+_SLOTS_WORTH_THREADS = 20_000
 _SECONDS_BETWEEN_REPORTS = 0.04
 
 
@@ -67,7 +67,7 @@ def search(problem: Problem, effort: float = 1.0, threaded: bool = True) -> Job[
 def _plan(network: Network, effort: float) -> tuple[int, int]:
     """The size of the population, which is also that of each generation, and the number of generations."""
     cost = len(network.adjacency.neighbours) + 4 * network.node_count
-    worth_making = min(2 * network.node_count**1.5, _WORK / cost)
+    worth_making = min(3 * network.node_count**1.5, _WORK / cost)
     partitions = effort * float(np.clip(worth_making, *_PARTITIONS))
     size = max(_SMALLEST_POPULATION, int(math.sqrt(partitions) / 3))
     return size, math.ceil(partitions / size)
