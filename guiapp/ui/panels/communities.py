@@ -10,6 +10,7 @@ from guiapp.formats.measured import community_names
 from guiapp.graph.measures import head_and_tail
 from guiapp.runtime.arrays import Int64s, stable_order
 from guiapp.runtime.text import counted, format_q
+from guiapp.ui.look import Look
 from guiapp.ui.panels.table import FOLD, Column, CommunityTable, sorted_title
 
 _SWATCH_WIDTH = 24
@@ -26,12 +27,13 @@ class CommunityList(CommunityTable):
     wanted = Signal()
     """The list has to be on screen for what comes next."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace.document, "Communities", editable=True)
         self._document, self._drag = workspace.document, workspace.drag
         self._sorted_by: int | None = None
         self._falling = self._is_unfolded = self._is_syncing = False
         self._fold_row: int | None = None
+        self.rows.fold_colour = lambda: look.theme.accent
         self._document.nodes_changed.connect(self._fold)
         self._document.partition_changed.connect(self._arrange)
         self._drag.changed.connect(self._follow_drag)
@@ -109,7 +111,8 @@ class CommunityList(CommunityTable):
             Column(sorted_title(title, self._falling) if section == self._sorted_by else title, text)
             for section, (title, text) in enumerate(cells.items())
         ]
-        self.show_rows(communities, columns, (62, 80), self._drag.target)
+        widest = self.fontMetrics().horizontalAdvance(f"{document.graph.node_count:,}")
+        self.show_rows(communities, columns, (max(widest + 12, 54), 76), self._drag.target)
 
     def _ordered(self, communities: Int64s) -> Int64s:
         document, sorted_by = self._document, self._sorted_by
@@ -158,7 +161,7 @@ class CommunityList(CommunityTable):
         if len(document.selection) and document.cursor == document.state.history.end:
             sizes = document.partition.sizes
             counts = np.bincount(document.partition.membership[document.selection], minlength=len(sizes))
-            is_whole = np.append(counts == sizes, False)[self.rows.communities]
+            is_whole = np.append(counts == sizes, False)[np.minimum(self.rows.communities, len(sizes))]
             edges = np.flatnonzero(np.diff(is_whole, prepend=False, append=False)).reshape(-1, 2)
             for first, beyond in edges[:_MOST_ROWS_FOLLOWED].tolist():
                 spans.select(self.rows.index(first, 0), self.rows.index(beyond - 1, 2))

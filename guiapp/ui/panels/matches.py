@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOp
 from guiapp.ui.look import swatch
 from guiapp.ui.panels.table import LEFT, RIGHT, Index
 
-_WIDTH, _LINE, _SECOND_LINE, _FRAME = 360, 28, 15, 10
+_WIDTH, _LINE, _SECOND_LINE, _FRAME = 390, 28, 15, 10
 
 
 class Entry(NamedTuple):
@@ -64,12 +64,12 @@ class _EntryPainter(QStyledItemDelegate):
         return QSize(100, self._list.entries[index.row()].height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, colours = self._list.entries[index.row()], self._list.window().palette()
+        entry, colours = self._list.entries[index.row()], option.palette
         has_nodes = self._list.entries[0].colour is not None
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if has_nodes and option.state & QStyle.StateFlag.State_Selected:
-            tint = colours.highlight().color()
+            tint = colours.highlightedText().color()
             tint.setAlphaF(0.16)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tint)
@@ -84,11 +84,11 @@ class _EntryPainter(QStyledItemDelegate):
         _write(painter, line.translated(0, _SECOND_LINE + 1), entry.reason)
         if entry.colour is not None:
             swatch(entry.colour).paint(painter, line.right() - 13, line.center().y() - 6, 14, 14)
-            taken = _write(painter, line.adjusted(line.width() * 11 // 20, 0, -19, 0), entry.community, RIGHT)
+            taken = _write(painter, line.adjusted(line.width() // 2, 0, -19, 0), entry.community, RIGHT)
             line.setRight(line.right() - taken - 30)
             painter.setPen(colours.text().color())
         elif has_nodes:
-            painter.setPen(colours.link().color())
+            painter.setPen(colours.highlightedText().color())
         painter.setFont(option.font)
         _write(painter, line, entry.title)
         painter.restore()

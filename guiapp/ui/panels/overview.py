@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from guiapp.ui.panels.table import ROW_HEIGHT, CommunityTable
 
-_OPTIONS_SHARE = 0.44
+_OPTIONS_SHARE, _TALLEST_OPTIONS = 0.44, 206
 _HEADINGS_AND_GAP = 36
 
 
@@ -34,6 +34,6 @@ class Overview(QWidget):
     def _share(self) -> None:
         rows = ROW_HEIGHT * self._communities.rows.rowCount()
         needed = 8 + self._heading.sizeHint().height() + _HEADINGS_AND_GAP + rows
-        divide = min(needed, round(self.height() * (1 - _OPTIONS_SHARE)))
+        divide = min(needed, self.height() - min(round(self.height() * _OPTIONS_SHARE), _TALLEST_OPTIONS))
         self._upper.setGeometry(0, 0, self.width(), divide)
         self._options.setGeometry(0, divide, self.width(), self.height() - divide)

@@ -82,7 +82,7 @@ class _Term(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._title, self._figure = plain_label(role="small"), plain_label(role="figure")
-        self._bar = configured(Bar(), objectName=name, maximum=1000, textVisible=False)
+        self._bar = configured(Bar(), objectName=name, textVisible=False)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 13, 0, 0)
         layout.setSpacing(4)
@@ -93,4 +93,4 @@ class _Term(QWidget):
         self._title.setText(title)
         self._bar.setAccessibleName(title)
         self._figure.setText(UNDEFINED if share is None else f"{share:z.1%}")
-        self._bar.setValue(round(1000 * min(max(share or 0, 0), 1)))
+        self._bar.show_share(share or 0)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.document.workspace import Workspace
@@ -35,7 +36,7 @@ class SidePanel(QFrame):
         self._expanders: list[QToolButton] = []
         self.score = Score(workspace, look)
         self.partitions = PartitionChooser(workspace)
-        self.communities = CommunityList(workspace)
+        self.communities = CommunityList(workspace, look)
         self.options = NodeOptions(workspace, look)
         self._unmade: dict[str, Callable[[], QWidget]] = {}
         self.tabs = QTabWidget()
@@ -46,7 +47,7 @@ class SidePanel(QFrame):
         heading.setLayout(row(self.partitions, self._expander(_COMMUNITIES)))
         self.tabs.addTab(Overview(heading, self.communities, self.options), _COMMUNITIES)
         self.add_tab(_NODES, lambda: self.nodes)
-        self.communities.wanted.connect(lambda: self.show_tab(_COMMUNITIES))
+        self.communities.wanted.connect(self._show_list)
         look.changed.connect(self._restyle)
         layout = QVBoxLayout(self)
         layout.addWidget(self.score)
@@ -91,6 +92,15 @@ class SidePanel(QFrame):
         """The community whose row, in either table, is at a global position."""
         found = (table.community_on_screen(point) for table in (self.communities, self.options.table))
         return next((community for community in found if community is not None), None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The wide window closes with the main one."""
+        if "tables" in vars(self) and not event.spontaneous():
+            self.tables.close()
+
+    def _show_list(self) -> None:
+        self.show_tab(_COMMUNITIES)
+        self.activateWindow()
 
     def _expander(self, title: str) -> QToolButton:
         text = f"Open the full table of {title.lower()}"

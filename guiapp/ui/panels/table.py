@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QPoint, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from guiapp.document.document import Document
@@ -55,13 +55,14 @@ class Column:
 class CommunityModel(QAbstractTableModel):
     """Cells are made only for the rows in view, so a hundred thousand communities cost no more than ten."""
 
-    def __init__(self, document: Document, parent: QTableView, *, editable: bool) -> None:
+    def __init__(self, document: Document, parent: QObject, *, editable: bool) -> None:
         super().__init__(parent)
-        self._document, self._view, self._editable = document, parent, editable
+        self._document, self._editable = document, editable
         self.communities: Int64s = np.empty(0, np.int64)
         self._columns: Sequence[Column] = ()
         self._lit: int | None = None
         self.fold_text = ""
+        self.fold_colour: Callable[[], int] = lambda: 0
 
     def show(self, communities: Int64s, columns: Sequence[Column], lit: int | None) -> None:
         """The first column is the name. `lit` is the community to tint."""
@@ -108,7 +109,7 @@ class CommunityModel(QAbstractTableModel):
 
     def _fold_data(self, role: int) -> Any:
         if role == Role.ForegroundRole:
-            return self._view.window().palette().link()
+            return qcolour(self.fold_colour())
         if role == Role.FontRole:
             return font(12)
         return self.fold_text if role == Role.DisplayRole else None

@@ -1,12 +1,14 @@
 """The tables in a wide window of their own, beside the main one."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 
 from guiapp.document.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.tables.sheet import COMMUNITIES, NODES, Sheet
+
+_WIDTH, _LEAST_HEIGHT = 930, 320
 
 
 class TableWindow(QDialog):
@@ -24,8 +26,13 @@ class TableWindow(QDialog):
         layout.setContentsMargins(0, 4, 0, 0)
         layout.addWidget(self._tabs)
         # Undo, and the keys that act on the selection, work here too.
-        self.addActions([each for each in parent.findChildren(QAction) if each.shortcuts()])
-        self.resize(860, 480)
+        find = QKeySequence(QKeySequence.StandardKey.Find)
+        actions = parent.findChildren(QAction)
+        self.addActions([each for each in actions if each.shortcuts() and find not in each.shortcuts()])
+        QShortcut(find, self).activated.connect(self._focus_filter)
+        # Low and to the left, which leaves Q and the middle of the canvas in sight.
+        self.resize(_WIDTH, max(parent.height() * 9 // 20, _LEAST_HEIGHT))
+        self.move(parent.mapToGlobal(QPoint(8, max(parent.height() - self.height() - 32, 0))))
 
     def show_sheet(self, title: str) -> None:
         self._tabs.setCurrentWidget(self.sheets[title])
@@ -33,3 +40,6 @@ class TableWindow(QDialog):
         self.raise_()
         self.activateWindow()
         self.sheets[title].grid.setFocus()
+
+    def _focus_filter(self) -> None:
+        self.sheets[self._tabs.tabText(self._tabs.currentIndex())].filter.setFocus()

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from guiapp.document.search import search
+from guiapp.drawing.theme import DARK, LIGHT
 from guiapp.runtime.work import finish
 from tests.ui.user import CTRL, LEFT, SHIFT
 
@@ -65,3 +66,12 @@ def test_no_match(people):
     people.key(Qt.Key.Key_Escape)
     assert not matches.isVisible()
     assert people.canvas.hasFocus()
+
+
+def test_the_matches_can_be_read_after_a_change_of_theme(user):
+    for theme in (LIGHT, DARK):
+        user.command(f"theme-{theme.name}")
+        image = offered(user, "1").grab().toImage()
+        lightness = [image.pixelColor(x, y).lightness() for x in range(10, 60) for y in range(40, 100)]
+        assert max(lightness) - min(lightness) > 120
+        user.key(Qt.Key.Key_Escape)

@@ -153,3 +153,18 @@ def test_a_file_holds_what_the_window_shows(open_window, tmp_path, kind):
     written = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
     assert len(headings) == len(keys)
     assert sorted(copied) == sorted([row[key] for key in keys] for row in written)
+
+
+def test_the_wide_window_takes_the_main_ones_keys_and_closes_with_it(user):
+    table, window = communities_of(user), user.window.side.tables
+    user.qtbot.waitUntil(window.isActiveWindow)
+    table.click(0)
+    table.click(1, SHIFT)
+    QTest.keyClick(table.grid, Qt.Key.Key_M)
+    assert table.column("Nodes") == ["23", "6", "5"]
+    QTest.keyClick(table.grid, Qt.Key.Key_Z, CTRL)
+    QTest.keyClick(table.grid, Qt.Key.Key_F, CTRL)
+    assert table.column("Nodes") == ["12", "11", "6", "5"]
+    assert table.sheet.filter.hasFocus()
+    user.window.close()
+    assert not window.isVisible()
