@@ -121,7 +121,9 @@ class Story:
         moments = [self.moment(step) for step in steps[1:].tolist()]
         is_pause = np.array([each.event not in (Event.MOVE, Event.STAY) for each in moments], bool)
         widths = np.diff(steps) * [
-            0.0 if pauses else paces[each.level] * (_STAY_PER_MOVE if each.event is Event.STAY else 1)
+            0.0
+            if pauses
+            else (_STAY_PER_MOVE * min(paces) if each.event is Event.STAY else paces[each.level])
             for each, pauses in zip(moments, is_pause, strict=True)
         ]
         in_pauses = min(_PAUSE * is_pause.sum(), _MOST_IN_PAUSES) if widths.any() else 1.0

@@ -25,13 +25,16 @@ class Editor:
     def __init__(self, window: QWidget, workspace: Workspace, communities: CommunityList) -> None:
         self._window, self._workspace, self._document = window, workspace, workspace.document
         self._list = communities
+        self._known: tuple[object, object, list[int]] = None, None, []
 
     @property
     def chosen(self) -> list[int]:
         """The communities of the selected nodes."""
-        return np.flatnonzero(
-            np.bincount(self._document.partition.membership[self._document.selection])
-        ).tolist()
+        membership, selection = self._document.partition.membership, self._document.selection
+        # Menus ask this many times for each change.
+        if self._known[0] is not membership or self._known[1] is not selection:
+            self._known = membership, selection, np.unique(membership[selection]).tolist()
+        return self._known[2]
 
     def join(self, community: int) -> None:
         self._document.assign(self._document.selection, community)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import pyarrow.compute as pc
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -59,7 +59,7 @@ class FilterDialog(QDialog):
             ("Least degree", self.least_degree),
             ("k-core, with k", self.core),
         ):
-            configured(box, accessibleName=title, specialValueText="any")
+            configured(box, accessibleName=title)
             box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             box.valueChanged.connect(self._apply_soon)
             form.addRow(plain_label(title), box)
@@ -79,6 +79,7 @@ class FilterDialog(QDialog):
         self.finished.connect(self._apply_if_typed)
         self._document.nodes_changed.connect(self._show_state)
         self._show_state()
+        self.move(window.mapToGlobal(QPoint(16, 110)))
 
     @property
     def filters(self) -> Filters:

@@ -62,8 +62,7 @@ class StatusBar(QStatusBar):
             newest = running[-1]
             compiling = " (slower on first use, while Coterie compiles)" if warmup.is_compiling() else ""
             self.activity.setText(f"{one_line(newest.text, 60) or 'Working'}{compiling}")
-            self._progress.setRange(0, 0 if newest.fraction is None else 100)
-            self._progress.setValue(round(100 * (newest.fraction or 0)))
+            self._progress.show_share(newest.fraction)
             self._timer.start()
         elif (layout := workspace.document.state.layout) is None:
             self.activity.setText("Positions as given")

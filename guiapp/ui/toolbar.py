@@ -106,8 +106,9 @@ class ToolBar(QToolBar):
         self._restyle()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window the icons beside words go, so that every control stays in reach."""
-        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonTextOnly):
+        """In a narrow window icons and then words give way, so that every control stays in reach."""
+        styles = Qt.ToolButtonStyle
+        for style in (styles.ToolButtonTextBesideIcon, styles.ToolButtonTextOnly, styles.ToolButtonIconOnly):
             for button in self._compact:
                 button.setToolButtonStyle(style)
             if self.sizeHint().width() <= self.width():

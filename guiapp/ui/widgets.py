@@ -99,6 +99,7 @@ def tool_button(source: QAction | QMenu, role: str = "", *, with_text: bool = Tr
         button.setMenu(source)
         button.setText(source.title().replace("&", ""))
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setToolTip(button.text())
         role = role or "menu"
     else:
         button.setDefaultAction(source)
@@ -146,12 +147,13 @@ class DecimalBox(QDoubleSpinBox):
 
 
 class Bar(QProgressBar):
-    def setValue(self, value: int) -> None:
-        """Qt's own paints the window at once, when other widgets may not have heard of a change yet."""
-        if value != self.value():
-            self.setUpdatesEnabled(False)
-            super().setValue(value)
-            self.setUpdatesEnabled(True)
+    def show_share(self, share: float | None) -> None:
+        """From 0 to 1, or None for work of unknown length."""
+        # Qt would paint the whole window here and now, when other widgets may not have heard of a change yet.
+        self.setUpdatesEnabled(False)
+        self.setRange(0, 0 if share is None else 1000)
+        self.setValue(round(1000 * min(max(share or 0, 0), 1)))
+        self.setUpdatesEnabled(True)
 
 
 class Segments(QFrame):

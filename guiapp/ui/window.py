@@ -77,9 +77,9 @@ class MainWindow(QMainWindow):
         for menu in (
             file_menu(self, workspace, self.opener, self.saver, chooser),
             edit_menu(workspace, editor, self.guide, self.finder.setFocus),
-            view_menu(workspace, editor, self.canvas.camera, self.look),
+            view_menu(self, workspace, editor, self.canvas.camera, self.look),
             graph_menu(self, workspace, self.opener),
-            layout_menu(workspace),
+            layout_menu(self, workspace),
             communities_menu(workspace, editor, self.opener, self.side.partitions, self._copy_methods),
             run_menu(workspace, editor, self._suggester),
             timeline_menu(workspace),
@@ -172,7 +172,8 @@ class MainWindow(QMainWindow):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
         self.side.score.test_requested.connect(self.checks.test_significance)
-        self.finder.found.connect(self.guide.fly_to)
+        for signal in (self.finder.found, self.side.found):
+            signal.connect(self.guide.fly_to)
         document.opened.connect(self._forget_script)
         workspace.jobs.failed.connect(self.notices.complain)
         self.notices.mishap.connect(self.saver.autosave.save_now)

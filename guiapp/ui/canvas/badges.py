@@ -15,7 +15,7 @@ from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.text import format_change
 
-_HEIGHT, _GAP = 24, 5
+_HEIGHT, _GAP, _RIM_POINTS = 24, 5, 48
 _ALL_UP_TO, _LINKED, _NEAREST = 9, 4, 4
 _MEMBERS_SAMPLED, _NODES_AVOIDED = 20_000, 300
 
@@ -42,6 +42,9 @@ class Badges:
             community: viewport.to_pixels(max(curves, key=len))
             for community, curves in scene.regions.outlines.items()
         }
+        self._outlined = list(self._outlines)
+        rims = [each[np.arange(_RIM_POINTS) * len(each) // _RIM_POINTS] for each in self._outlines.values()]
+        self._rims = np.reshape(rims, (-1, _RIM_POINTS, 2)) @ np.array([1, 1j])
         self._placed: dict[int, Badge | None] = {}
         everyone = len(options.move.origin.communities) <= _ALL_UP_TO
         self._always = options.best(_ALL_UP_TO if everyone else _LINKED)
@@ -63,13 +66,10 @@ class Badges:
         """Choose the badges to show: the target's, the linked communities' and the nearest regions'."""
         if not self.options.is_defined:
             return
-        here = np.array([pointer.x(), pointer.y()])
-        nearest = sorted(
-            self._outlines, key=lambda each: float(np.abs(self._outlines[each][0] - here).sum())
-        )[:30]
-        nearest.sort(key=lambda each: float(np.square(self._outlines[each] - here).sum(axis=1).min()))
+        gaps = np.abs(self._rims - complex(pointer.x(), pointer.y())).min(axis=1, initial=np.inf)
+        nearest = [self._outlined[at] for at in np.argsort(gaps)[:_NEAREST].tolist()]
         aimed_at = [] if target is None or target == self.options.new_community else [target]
-        self.show([*aimed_at, *self._always, *nearest[:_NEAREST]])
+        self.show([*aimed_at, *self._always, *nearest])
 
     def show(self, wanted: list[int]) -> None:
         """Where two badges would overlap, the earlier is shown."""
