@@ -11,7 +11,7 @@ from guiapp.communities.louvain import run_recorded
 from guiapp.communities.problem import Found, Problem, numbered_by_size
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.network import Network
-from guiapp.runtime.arrays import Int32s, Integers, sums_by
+from guiapp.runtime.arrays import Float64s, Int32s, Integers, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
@@ -68,26 +68,29 @@ def _find(
 
 
 def _among(network: Network, nodes: Integers) -> Network:
-    """The edges between some nodes, which are in rising order.
-
-    A network does not say which way an edge's weight runs, so each node keeps its ratio of out to in.
-    """
+    """The edges between some nodes, which are in rising order."""
     places = np.full(network.node_count, -1, np.int32)
     places[nodes] = np.arange(len(nodes))
-    edges = places[network.edges]
-    inside = (edges[:, 0] >= 0) & (edges[:, 1] >= 0)
-    edges, weights = edges[inside], network.edge_weights[inside]
-    strengths = sums_by(edges.ravel(), np.repeat(weights, 2), len(nodes))
-    outs, ins = network.outs[nodes], network.ins[nodes]
-    kept = np.divide(strengths, outs + ins, out=np.zeros(len(nodes)), where=strengths > 0)
+
+    def kept(pairs: Int32s, weights: Float64s) -> tuple[Int32s, Float64s]:
+        pairs = places[pairs]
+        inside = (pairs[:, 0] >= 0) & (pairs[:, 1] >= 0)
+        return pairs[inside], weights[inside]
+
+    edges, weights = kept(network.edges, network.edge_weights)
+    ends, arc_weights = kept(*network.arcs)
+    outs, ins = (sums_by(column, arc_weights, len(nodes)) for column in ends.T)
+    if not network.directed:
+        outs = ins = (outs + ins) / 2
     return Network(
         edges,
         Adjacency.of(edges, len(nodes)),
         weights,
         network.loops[nodes],
-        outs * kept,
-        ins * kept,
+        outs,
+        ins,
         float(weights.sum()),
         network.weighted,
         network.directed,
+        (ends, arc_weights),
     )

@@ -49,6 +49,8 @@ class Network:
     """m, the weight of all edges."""
     weighted: bool
     directed: bool
+    arcs: tuple[Int32s, Float64s]
+    """The ends and weights behind `outs` and `ins`. Without direction, they are the edges."""
 
     @staticmethod
     def of(graph: Graph, scoring: Scoring) -> Network:
@@ -91,6 +93,7 @@ def _build(graph: Graph, weighted: bool, directed: bool) -> Network:
     ends, weights = graph.arcs if directed else (graph.edges, graph.weights)
     if not weighted:
         weights = np.ones(len(ends))
+    arcs = ends, weights
     outs, ins = sums_by(ends[:, 0], weights, count), sums_by(ends[:, 1], weights, count)
     if directed:
         weights = EdgeRows(ends, weights, np.ones(len(ends), bool)).sorted().pairs().weights
@@ -101,5 +104,14 @@ def _build(graph: Graph, weighted: bool, directed: bool) -> Network:
     for array in (weights, loops, outs, ins):
         frozen(array)
     return Network(
-        graph.edges, graph.adjacency, weights, loops, outs, ins, float(weights.sum()), weighted, directed
+        graph.edges,
+        graph.adjacency,
+        weights,
+        loops,
+        outs,
+        ins,
+        float(weights.sum()),
+        weighted,
+        directed,
+        arcs,
     )

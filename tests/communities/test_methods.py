@@ -132,6 +132,14 @@ def test_splitting_finds_the_cliques_that_the_whole_graph_hides():
     assert parts.max() > 0
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_splitting_is_leiden_on_the_subgraph(directed):
+    source, scoring = nx.gnm_random_graph(120, 700, seed=1, directed=True), Scoring(directed=directed)
+    alone = quickly(Problem(network_of(source.subgraph(range(70)).copy(), scoring)), Method.LEIDEN)
+    parts = finish(split_community(network_of(source, scoring), np.arange(70), 1.0, 0))
+    assert parts.tolist() == alone.membership.tolist()
+
+
 def test_members_without_edges_between_them_part_unless_pinned():
     network, pins = network_of(nx.star_graph(4)), np.array([-1, -1, 5, 5, -1], np.int32)
     assert finish(split_community(network, np.array([1, 2, 3]), 1.0, 0, pins)).tolist() == [1, 0, 0]
