@@ -1,4 +1,7 @@
-"""Makes the checkout's own Python environment and, on Debian or Ubuntu, installs what Qt needs."""
+"""Makes Python environments and, on Debian or Ubuntu, installs the system packages that they need."""
+
+# An older Python must get as far as being told so.
+from __future__ import annotations
 
 import ctypes
 import hashlib
@@ -7,12 +10,10 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-HOME = ROOT / ".venv"
-PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 11)
 
 # Each library that Qt loads, and the Debian package that holds it.
 LIBRARIES = {
@@ -40,51 +41,88 @@ LIBRARIES = {
 }
 
 
-def prepare(*extras: str) -> Path:
-    """Returns the environment's interpreter. Does nothing that was done before."""
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
-        sys.exit("Coterie needs Python 3.11 or later.")
-    install_system_packages(_missing_system_packages())
-    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()[:16]
-    stamps = [HOME / f"installed-{recipe}-{part}" for part in ("app", *extras)]
-    if not (PYTHON.exists() and all(stamp.exists() for stamp in stamps)):
-        print(f"Installing Coterie's Python packages in {HOME}. This happens once.", file=sys.stderr)
-        if not PYTHON.exists() or not any(HOME.glob("*/pip*")):
-            venv.create(HOME, with_pip=True, clear=True, symlinks=os.name != "nt")
-        target = f".[{','.join(extras)}]" if extras else "."
-        install = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-q", "-e", target]
-        if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
+class Environment:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.scripts = home / ("Scripts" if os.name == "nt" else "bin")
+        self.python = self.scripts / ("python.exe" if os.name == "nt" else "python")
+
+    def create(self, python: str = sys.executable) -> None:
+        if sys.version_info < OLDEST_PYTHON:
+            sys.exit("Coterie needs Python 3.11 or later.")
+        if python == sys.executable and importlib.util.find_spec("ensurepip") is None:
+            install_system_packages([f"python3.{sys.version_info.minor}-venv"])
+        if subprocess.call([python, "-m", "venv", "--clear", str(self.home)], stdout=sys.stderr):
+            sys.exit(f"No Python environment could be made in {self.home}; the messages above say why.")
+
+    def pip(self, *words: str) -> None:
+        command = [str(self.python), "-m", "pip", "--disable-pip-version-check", "-q", *words]
+        if subprocess.call(command, cwd=self.home, stdout=sys.stderr):
             sys.exit("The Python packages could not be installed; pip's messages above say why.")
+
+    def install(self, *words: str) -> None:
+        self.pip("install", *words)
+
+
+def prepare(*extras: str) -> Path:
+    """Returns the interpreter of the checkout's own environment. Does nothing that was done before."""
+    install_qt_libraries()
+    if "test" in extras:
+        install_test_tools()
+    own = Environment(ROOT / ".venv")
+    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()[:16]
+    stamps = [own.home / f"installed-{recipe}-{part}" for part in ("app", *extras)]
+    if not (own.python.exists() and all(stamp.exists() for stamp in stamps)):
+        print(f"Installing Coterie's Python packages in {own.home}. This happens once.", file=sys.stderr)
+        if not own.python.exists() or not any(own.scripts.glob("pip*")):
+            own.create()
+        own.install("-e", f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT))
         for stamp in stamps:
             stamp.touch()
-    return PYTHON
+    return own.python
 
 
-def install_system_packages(packages: list[str]) -> None:
-    if not packages:
+def install_qt_libraries() -> None:
+    if not _has_apt():
         return
-    print(f"Installing system packages: {' '.join(packages)}", file=sys.stderr)
-    as_root = ["sudo"] if os.geteuid() and shutil.which("sudo") else []
-    apt = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-y"]
-    subprocess.call([*apt, "update"], stdout=sys.stderr)
-    if subprocess.call([*apt, "install", "--no-install-recommends", *packages], stdout=sys.stderr):
-        print(f"That failed. As root, run: apt-get install {' '.join(packages)}", file=sys.stderr)
-    else:
-        # The font that the window was designed with. Not every release has it, and any other will do.
-        subprocess.call(
-            [*apt, "install", "fonts-inter"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-
-
-def _missing_system_packages() -> list[str]:
-    if sys.platform != "linux" or not shutil.which("apt-get"):
-        return []
     missing = [package for library, package in LIBRARIES.items() if not _loads(library)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing.append("fonts-dejavu-core")
-    if not PYTHON.exists() and importlib.util.find_spec("ensurepip") is None:
-        missing.append(f"python3.{sys.version_info.minor}-venv")
-    return missing
+    if missing and install_system_packages(missing):
+        # The font that the window was designed with. Not every release has it, and any other will do.
+        subprocess.call(_apt("install", "fonts-inter"), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def install_test_tools() -> None:
+    install_missing_programs({"pdftotext": "poppler-utils", "fc-list": "fontconfig"})
+    if _has_apt() and shutil.which("fc-list") and not subprocess.check_output(["fc-list", ":lang=ja"]):
+        install_system_packages(["fonts-wqy-microhei"])
+
+
+def install_missing_programs(packages: dict[str, str]) -> None:
+    """`packages` gives the Debian package that holds each program."""
+    install_system_packages([package for program, package in packages.items() if not shutil.which(program)])
+
+
+def install_system_packages(packages: list[str]) -> bool:
+    """Returns whether they were installed."""
+    if not packages or not _has_apt():
+        return False
+    print(f"Installing system packages: {' '.join(packages)}", file=sys.stderr)
+    subprocess.call(_apt("update"), stdout=sys.stderr)
+    failed = subprocess.call(_apt("install", "--no-install-recommends", *packages), stdout=sys.stderr)
+    if failed:
+        print(f"That failed. As root, run: apt-get install {' '.join(packages)}", file=sys.stderr)
+    return not failed
+
+
+def _has_apt() -> bool:
+    return sys.platform == "linux" and shutil.which("apt-get") is not None
+
+
+def _apt(*words: str) -> list[str]:
+    as_root = ["sudo"] if os.geteuid() and shutil.which("sudo") else []
+    return [*as_root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-y", *words]
 
 
 def _loads(library: str) -> bool:

@@ -1,0 +1,1 @@
+"""Using an installed Coterie from the outside, as a person would. Linux only."""
