@@ -23,9 +23,11 @@ def main(words: Sequence[str] | None = None) -> int:
     terminal = Terminal(as_json=getattr(arguments, "json", False))
     try:
         if arguments.command is None:
-            from guiapp.cli.window import open_window
+            with _without_collections() if words is None else nullcontext():
+                from guiapp.cli.window import open_window
 
-            open_window(arguments)
+                run = open_window(arguments)
+            run()
         else:
             with _without_collections() if words is None else nullcontext():
                 from guiapp.cli.session import Session

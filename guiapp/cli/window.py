@@ -1,8 +1,8 @@
 """`coterie [FILE]`: opening the window."""
 
-import gc
 import signal
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 
 from guiapp.cli.source import read_options, settings
@@ -12,7 +12,8 @@ from guiapp.graph.network import Scoring
 from guiapp.runtime.errors import CoterieError
 
 
-def open_window(arguments: Namespace) -> None:
+def open_window(arguments: Namespace) -> Callable[[], None]:
+    """Returns what runs the window until it closes."""
     try:
         from guiapp.ui import launch
     except ImportError as error:
@@ -25,6 +26,4 @@ def open_window(arguments: Namespace) -> None:
     if arguments.file is not None:
         window.opener.open(arguments.file, read_options(arguments), partial(settings, arguments))
     window.opener.offer_recovery()
-    # What start-up made lives as long as the program, and need not be walked at every collection.
-    gc.freeze()
-    launch.run_until_closed(window)
+    return partial(launch.run_until_closed, window)

@@ -13,7 +13,7 @@ from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.network import Network
 from guiapp.runtime.arrays import Float64s, Int32s, Integers, sums_by
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.work import Job, Progress
+from guiapp.runtime.work import Job, Progress, reworded
 
 
 def find(
@@ -42,14 +42,8 @@ def split_community(
     problem = Problem(_among(network, nodes), resolution, seed, pins=None if pins is None else pins[nodes])
     if problem.network.why_undefined:
         return numbered_by_size(problem.first_numbers)[places]
-    job = find(problem, Method.LEIDEN)
-    while True:
-        try:
-            next(job)
-        except StopIteration as stop:
-            parts: Int32s = stop.value.membership
-            return parts[places]
-        yield Progress("Splitting the community")
+    found = yield from reworded(find(problem, Method.LEIDEN), lambda _: Progress("Splitting the community"))
+    return found.membership[places]
 
 
 def _find(

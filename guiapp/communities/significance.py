@@ -19,7 +19,7 @@ from guiapp.graph.network import Network, Scoring
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, format_q
-from guiapp.runtime.work import Job, Progress
+from guiapp.runtime.work import Job, Progress, reworded
 
 _Result = TypeVar("_Result")
 
@@ -170,10 +170,4 @@ def null_test(
 
 def _quietly(job: Job[_Result]) -> Job[_Result]:
     """A preliminary job, whose own progress and partial results are not the test's."""
-    while True:
-        try:
-            next(job)
-        except StopIteration as stop:
-            result: _Result = stop.value
-            return result
-        yield Progress("Testing against chance: optimising the graph itself", 0.0)
+    return reworded(job, lambda _: Progress("Testing against chance: optimising the graph itself", 0.0))

@@ -111,7 +111,9 @@ class Document(QObject):
     # Looking changes nothing that undo restores.
 
     def select(self, nodes: Integers) -> None:
-        nodes = np.unique(nodes).astype(np.int64)
+        chosen = np.zeros(self.graph.node_count, bool)
+        chosen[nodes] = True
+        nodes = np.flatnonzero(chosen)
         if not np.array_equal(nodes, self.selection):
             self.selection = nodes
             self.selection_changed.emit()

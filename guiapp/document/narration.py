@@ -99,7 +99,7 @@ def _describe_turn(run: Run, moment: Moment) -> str:
 
 def _describe_unit(graph: Graph, nodes: Int64s) -> str:
     leader = describe_nodes(graph, nodes[[graph.degrees[nodes].argmax()]])
-    return leader if len(nodes) == 1 else f"{leader}, with {counted(len(nodes) - 1, 'other')},"
+    return leader if len(nodes) == 1 else f"{leader}’s group of {len(nodes):,}"
 
 
 def _reason(state: State, visit: Visit) -> str:

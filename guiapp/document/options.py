@@ -6,6 +6,8 @@ from guiapp.document.document import Document
 from guiapp.graph.partition import Move, Partition
 from guiapp.runtime.arrays import Int64s
 
+_FEW_COMMUNITIES = 9
+
 
 class Options:
     """Every community that some nodes could join, with the change in Q."""
@@ -43,5 +45,7 @@ class Options:
         near |= communities == self.home
         if near.sum() >= count:
             communities, near = communities[near], near[near]
-        chosen = communities[np.lexsort((-self.changes[communities], ~near))[:count]]
-        return sorted(map(int, chosen), key=lambda each: -self.changes[each])
+        chosen = communities[np.lexsort((-self.changes[communities], ~near))[:count]].tolist()
+        # Among many communities, tiny ones that the nodes have no edge to would push aside those that matter.
+        is_few = len(self.move.origin.communities) <= _FEW_COMMUNITIES
+        return sorted(chosen, key=lambda each: -self.changes[each]) if is_few else list(chosen)

@@ -54,7 +54,12 @@ def store(snapshot: Snapshot, path: Path, table: TableKind = "membership") -> Jo
         state, membership = snapshot.state, snapshot.state.history.membership_at(snapshot.cursor)
         colours = state.styles.colour_table(int(membership.max(initial=-1)) + 1)
         annotations = Annotations(
-            membership, dict(state.styles.names), colours, snapshot.positions, state.scoring
+            membership,
+            dict(state.styles.names),
+            colours,
+            snapshot.positions,
+            state.scoring,
+            shown_name=snapshot.styles.name,
         )
         return (yield from write_graph(state.graph, path, annotations, table))
     yield from write_project(as_project(snapshot), path)

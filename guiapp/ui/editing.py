@@ -33,7 +33,7 @@ class Editor:
         membership, selection = self._document.partition.membership, self._document.selection
         # Menus ask this many times for each change.
         if self._known[0] is not membership or self._known[1] is not selection:
-            self._known = membership, selection, np.unique(membership[selection]).tolist()
+            self._known = membership, selection, np.flatnonzero(np.bincount(membership[selection])).tolist()
         return self._known[2]
 
     def join(self, community: int) -> None:
@@ -43,7 +43,9 @@ class Editor:
         self.join(self._document.unused_community())
 
     def select_all(self) -> None:
-        self._document.select(np.arange(self._document.graph.node_count))
+        """All that are on show."""
+        lens = self._workspace.lens
+        self._document.select(lens.members(np.arange(len(lens.positions))))
 
     def select_communities(self) -> None:
         self._document.select(self.members)

@@ -4,17 +4,20 @@ import gc
 import sys
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, QTimer
 
 from guiapp.document.opening import prepare
 from guiapp.document.state import Snapshot
 from guiapp.runtime import warmup
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.work import Job, finish
+from guiapp.ui.canvas.frames import is_small
 from guiapp.ui.display import require_display
 from guiapp.ui.window import MainWindow
 
 __all__ = ["open_window", "require_display", "run_until_closed"]
+# Importing numba at once would compete with the first picture.
+_MILLISECONDS_TO_APPEAR = 250
 # A script need not keep a reference to its window.
 _open_windows: set[MainWindow] = set()
 
@@ -24,11 +27,13 @@ def open_window(
 ) -> MainWindow:
     require_display()
     opening = finish(prepare(source))
-    warmup.load_in_background()
+    if not is_small(opening.snapshot.state.graph):
+        warmup.load_in_background()
     window = MainWindow(opening, for_script=for_script, order=order)
     _open_windows.add(window)
     window.closed.connect(lambda: _open_windows.discard(window))
     window.show()
+    QTimer.singleShot(_MILLISECONDS_TO_APPEAR, window, warmup.load_in_background)
     window.opener.tell_notes(opening.snapshot.notes)
     return window
 

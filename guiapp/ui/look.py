@@ -45,8 +45,9 @@ class Look(QObject):
         return _icon(name, self.theme.on_accent if on_accent else self.theme.text)
 
     def _apply(self) -> None:
-        self._window.setPalette(_palette(self.theme))
+        # Replacing a style sheet restores the palette from before it, so the palette comes second.
         self._window.setStyleSheet(_style_sheet(self.theme))
+        self._window.setPalette(_palette(self.theme))
         self.changed.emit()
 
 

@@ -13,6 +13,7 @@ from guiapp.ui.widgets import configured, plain_label, row
 
 Choices = Mapping[str, Callable[[], None]]
 _WIDEST = 620
+_MOVES = QEvent.Type.Resize, QEvent.Type.ShowToParent, QEvent.Type.HideToParent
 
 
 class Notice(QFrame):
@@ -51,11 +52,14 @@ class Notice(QFrame):
 class Notices(QObject):
     mishap = Signal()
 
-    def __init__(self, canvas: QWidget, look: Look) -> None:
+    def __init__(self, canvas: QWidget, look: Look, below: QWidget) -> None:
+        """`below` is a widget at the top of the canvas that notices must not cover."""
         super().__init__(canvas)
         self._canvas, self._look = canvas, look
         self._shown: dict[str, Notice] = {}
-        canvas.installEventFilter(self)
+        self._below = below
+        for widget in (canvas, below):
+            widget.installEventFilter(self)
 
     @property
     def shown(self) -> list[Notice]:
@@ -95,9 +99,7 @@ class Notices(QObject):
             self._shown = {topic: notice for topic, notice in self._shown.items() if notice is not watched}
             if isinstance(watched, Notice) and watched.isAncestorOf(self._canvas.window().focusWidget()):
                 self._canvas.setFocus()
-        if event.type() == QEvent.Type.Close or (
-            event.type() == QEvent.Type.Resize and watched is self._canvas
-        ):
+        if event.type() == QEvent.Type.Close or (event.type() in _MOVES and not isinstance(watched, Notice)):
             self._arrange()
         return False
 
@@ -112,7 +114,7 @@ class Notices(QObject):
         return notice
 
     def _arrange(self) -> None:
-        top = 12
+        top = 12 if self._below.isHidden() else self._below.geometry().bottom() + 8
         for notice in self._shown.values():
             width = min(notice.natural_width, _WIDEST, self._canvas.width() - 24)
             notice.setGeometry((self._canvas.width() - width) // 2, top, width, notice.heightForWidth(width))

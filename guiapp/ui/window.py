@@ -53,8 +53,8 @@ class MainWindow(QMainWindow):
         self.document = workspace.document
         self.side = SidePanel(workspace, self.look)
         self.canvas = Canvas(workspace, self.look, self.side.community_on_screen)
-        self.notices = Notices(self.canvas, self.look)
         self.crumb = Crumb(self.canvas, workspace)
+        self.notices = Notices(self.canvas, self.look, self.crumb)
         self.finder = Finder(self.document)
         chooser, editor = Chooser(self), Editor(self, workspace, self.side.communities)
         self.saver = Saver(self, workspace, self.canvas.picture, chooser, self.notices)
@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
             view_menu(self, workspace, editor, self.canvas.camera, self.look),
             graph_menu(self, workspace, self.opener),
             layout_menu(self, workspace),
-            communities_menu(workspace, editor, self.opener, self.side.partitions, self._copy_methods),
+            communities_menu(workspace, editor, self.opener, self.side, self._copy_methods),
             run_menu(workspace, editor, self._suggester),
             timeline_menu(workspace),
             self.checks.menu(),

@@ -31,7 +31,7 @@ from guiapp.drawing.application import application
 from guiapp.graph.filters import Filters
 from guiapp.graph.network import Scoring
 from guiapp.layout.kinds import LayoutKind
-from guiapp.runtime import kernels
+from guiapp.runtime import kernels, warmup
 from guiapp.ui import launch
 from tests.benchmarks import generated
 from tests.ui.user import LEFT, NONE
@@ -55,6 +55,7 @@ class Bench:
         self._heart.timeout.connect(self._note_stall)
         self._heart.start()
         self.wait()
+        warmup.load_in_background()
         for module in list(kernels.modules.values()):
             module.arriving.wait()
         # As `launch.run_until_closed` does.

@@ -133,13 +133,20 @@ class Carry:
             if target is not None and target in (paths := badges.scene.regions.paths):
                 paint_region(painter, viewport, paths[target], scene.styles.colour(target), 1.0, lit=True)
             badges.follow(self._pointer, target)
-        overlay.paint_held(painter, scene, viewport, self._offset, target)
+        # Over the list, the nodes wait at the canvas's edge, where they can still be seen.
+        x, y = np.clip(
+            (self._pointer.x(), self._pointer.y()), 14, (viewport.width - 14, viewport.height - 14)
+        )
+        overlay.paint_held(painter, scene, viewport, self._offset_at(QPointF(x, y)), target)
         if badges is not None:
             badges.paint(painter, target)
 
     @property
     def _offset(self) -> Float64s:
-        offset = self._stage.camera.viewport.to_layout(self._pointer) - self._start
+        return self._offset_at(self._pointer)
+
+    def _offset_at(self, pointer: QPointF) -> Float64s:
+        offset = self._stage.camera.viewport.to_layout(pointer) - self._start
         return np.array([offset.x(), offset.y()])
 
     def _community_at(self, pointer: QPointF) -> int | None:

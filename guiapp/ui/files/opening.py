@@ -20,6 +20,7 @@ from guiapp.formats.preview import is_table
 from guiapp.formats.project.contents import is_project
 from guiapp.formats.reading import READABLE
 from guiapp.graph.network import Scoring
+from guiapp.runtime import warmup
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 from guiapp.ui.files.choosing import Chooser
@@ -120,6 +121,8 @@ class Opener(QObject):
         opened: Callable[[Opening], None] = lambda _: None,
         failed: Callable[[Exception], None] | None = None,
     ) -> None:
+        warmup.load_in_background()
+
         def take(opening: Opening) -> None:
             self._notices.dismiss(_TOPIC, "problem", "news")
             self.table = None

@@ -10,14 +10,14 @@ from guiapp.document.workspace import Workspace
 from guiapp.ui.actions import Command, Menu, add_choices
 from guiapp.ui.editing import Editor
 from guiapp.ui.files.opening import Opener
-from guiapp.ui.panels.partitions import PartitionChooser
+from guiapp.ui.panels.side import SidePanel
 
 
 def communities_menu(
     workspace: Workspace,
     editor: Editor,
     opener: Opener,
-    chooser: PartitionChooser,
+    side: SidePanel,
     copy_methods: Callable[[], None],
 ) -> Menu:
     document, detector = workspace.document, workspace.detector
@@ -45,7 +45,7 @@ def communities_menu(
             "partitions",
             "&Partitions",
             [
-                Command("rename-partition", "&Rename This Partition…", chooser.rename),
+                Command("rename-partition", "&Rename This Partition…", side.partitions.rename),
                 Command(
                     "keep-moment",
                     "&Keep a Copy of This Moment",
@@ -59,7 +59,7 @@ def communities_menu(
                     enabled=lambda: len(document.state.partitions) > 1,
                 ),
             ],
-            fill=chooser.fill,
+            fill=side.partitions.fill,
         ),
         Menu("from-attribute", "Partition from &Attribute", fill=fill_attributes),
         Command("from-file", "Partition from &File…", opener.choose_partition),
@@ -82,6 +82,10 @@ def communities_menu(
             enabled=lambda: has_one() and is_defined(),
         ),
         None,
+        Command(
+            "community-table", "Ta&ble of Communities…", partial(side.show_table, "Communities"), ("Ctrl+T",)
+        ),
+        Command("node-table", "Table of N&odes…", partial(side.show_table, "Nodes")),
         Command("copy-methods", "Copy Me&thods", copy_methods, ("Ctrl+Shift+C",)),
     ]
     return Menu("communities", "&Communities", entries)

@@ -1,0 +1,116 @@
+"""The two tutorials, as a user goes through them. Each yields where the manual has a picture."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from guiapp.ui.export.dialog import ExportDialog
+from tests.ui.user import CTRL, LEFT, SHIFT
+
+
+def still(user):
+    user.wait()
+    user.qtbot.waitUntil(user.window.isActiveWindow)
+    user.qtbot.wait(260)
+    user.wait()
+
+
+def find(user, text):
+    user.key(Qt.Key.Key_F, CTRL)
+    QTest.keyClicks(user.window.finder, text)
+    user.qtbot.waitUntil(lambda: user.window.finder.offered.isVisible(), timeout=20_000)
+    user.qtbot.wait(100)
+    QTest.keyClick(user.window.finder, Qt.Key.Key_Return)
+    still(user)
+    (name,) = user.selected()
+    return name
+
+
+def largest_communities(user):
+    return np.argsort(-user.document.partition.sizes, kind="stable").tolist()
+
+
+def other_community(user, name):
+    return next(each for each in largest_communities(user) if each != user.community(name))
+
+
+def export(user, path, preset=None):
+    user.key(Qt.Key.Key_E, CTRL)
+    dialog = user.dialog(ExportDialog)
+    dialog.format.choose(path.suffix)
+    if preset is not None:
+        dialog.sizing.preset.setCurrentText(preset)
+        dialog.sizing.preset.activated.emit(dialog.sizing.preset.currentIndex())
+    user.qtbot.waitUntil(lambda: dialog.is_current, timeout=60_000)
+    yield "export", dialog
+    QTest.mouseClick(dialog.export, LEFT)
+    user.choose_file(path)
+    still(user)
+
+
+def researcher(user, edges, nodes, folder, corrected, group_names):
+    user.command("open")
+    user.choose_file(edges)
+    user.command("join-nodes")
+    user.choose_file(nodes)
+    user.command("largest-component")
+    user.wait()
+    user.command("run-leiden")
+    still(user)
+    user.window.notices.dismiss("file")
+    for text in corrected:
+        name = find(user, text)
+        user.press(name)
+        user.move(user.row_point(other_community(user, name)))
+        if text == corrected[0]:
+            yield "correct", user.window
+        user.release()
+    for member, group_name in group_names.items():
+        find(user, member)
+        user.key(Qt.Key.Key_F2)
+        editor = user.window.focusWidget()
+        QTest.keyClicks(editor, group_name)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        user.qtbot.waitUntil(lambda name=group_name: name in user.document.styles.names.values())
+    user.command("select-none")
+    yield from export(user, folder / "figure.pdf", "One column, 89 mm")
+    user.command("export-membership")
+    user.choose_file(folder / "membership.csv")
+    still(user)
+    user.key(Qt.Key.Key_C, CTRL | SHIFT)
+    user.dialog(QDialog).close()
+    (folder / "methods.txt").write_text(QApplication.clipboard().text(), encoding="utf-8")
+
+
+def analyst(user, edges, folder):
+    user.command("open")
+    user.choose_file(edges)
+    still(user)
+    user.window.notices.dismiss("file")
+    user.key(Qt.Key.Key_C)
+    still(user)
+    yield "communities", user.window
+    graph, members = user.document.graph, user.document.partition.members(largest_communities(user)[1])
+    QTest.mouseDClick(user.canvas, LEFT, pos=user.at(graph.names[members[0]]))
+    still(user)
+    assert user.canvas.picture.scene.graph.node_count == len(members)
+    user.key(Qt.Key.Key_A, CTRL)
+    user.key(Qt.Key.Key_S)
+    user.wait()
+    user.key(Qt.Key.Key_Escape)
+    still(user)
+    assert len(set(user.document.partition.membership[members])) > 1
+    yield "split", user.window
+    name = find(user, graph.names[graph.ranking[7]])
+    before = user.community(name)
+    next(iter(user.menu("move-to").values())).trigger()
+    assert user.community(name) != before
+    user.key(Qt.Key.Key_Escape)
+    user.key(Qt.Key.Key_C)
+    still(user)
+    for _ in export(user, folder / "overview.png"):
+        pass
+    for table in ("nodes", "communities"):
+        user.command(f"export-{table}")
+        user.choose_file(folder / f"{table}.csv")

@@ -1,0 +1,65 @@
+"""Remakes the manual's pictures. It is no test, but borrows the tests' way of driving the window.
+
+python3 packaging/run_tests.py tests/ui/screenshots.py
+"""
+
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+
+from tests.ui import journeys
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+
+
+@pytest.fixture
+def user(open_window):
+    IMAGES.mkdir(exist_ok=True)
+    user = open_window()
+    user.window.resize(1440, 880)
+    journeys.still(user)
+    return user
+
+
+def keep(widget, name):
+    path = IMAGES / f"{name}.png"
+    assert widget.grab().save(str(path))
+    with Image.open(path) as image:
+        image.convert("RGB").save(path, optimize=True)
+
+
+def test_window(user):
+    user.document.rename(user.community(1), "Instructor")
+    user.document.rename(user.community(34), "President")
+    user.drag(29, (user.at(3) + user.at(1) + user.at(8)) / 3 + QPoint(0, 26))
+    user.press(29)
+    user.move((user.at(28) + user.at(25) + user.at(32)) / 3)
+    journeys.still(user)
+    keep(user.window, "window")
+    user.key(Qt.Key.Key_Escape)
+    user.release()
+
+
+def test_film(user):
+    user.window.saver.export_film(IMAGES / "karate.gif")
+    user.wait()
+    assert "Exported" in user.notices
+
+
+def test_researcher(user, shared_graphs, tmp_path):
+    edges, nodes = (
+        shared_graphs / "published" / "csv" / f"asoiaf-all-{part}.csv" for part in ("edges", "nodes")
+    )
+    names = {"Jon Snow": "The Wall", "Daenerys": "Essos", "Cersei": "The capital", "Bran Stark": "Winterfell"}
+    for name, widget in journeys.researcher(
+        user, edges, nodes, tmp_path, ["Theon Greyjoy", "Davos", "Jorah"], names
+    ):
+        user.qtbot.wait(400)
+        keep(widget, f"researcher-{name}")
+
+
+def test_analyst(user, shared_graphs, tmp_path):
+    for name, widget in journeys.analyst(user, shared_graphs / "large" / "soc-slashdot0902.txt.gz", tmp_path):
+        keep(widget, f"analyst-{name}")
