@@ -57,7 +57,7 @@ class Collapsed:
             selected=groups.holding(nodes.selected),
             lifted=groups.holding(nodes.lifted),
             pinned=groups.holding(nodes.pinned),
-            fixed=groups.holding(nodes.fixed),
+            fixed=nodes.fixed[:0],
             firmness=None,
             pieces=None if nodes.pieces is None else nodes.pieces[leaders],
             group_label=self._labeller(nodes),
@@ -80,11 +80,13 @@ def collapse(groups: Groups, positions: Float64s, sizes: Sizes, *, is_named: boo
     relative = np.sqrt(groups.counts * np.square(sizes.relative).mean())
     ranking = stable_order(groups.counts.max() - groups.counts)
     rooms = (1.35 * relative + 0.5) * sizes.unit
-    if is_named and count > _MOST_LEFT_IN_PLACE:
-        large = ranking[: min(np.count_nonzero(groups.counts >= _LARGE_SHARE * len(positions)), _MOST_SPREAD)]
-        middles[large] = _spread(middles[large], sizes.extent)
+    is_large = (groups.counts >= _LARGE_SHARE * len(positions)) & (groups.graph.degrees > 0)
+    large = ranking[is_large[ranking]][:_MOST_SPREAD]
+    if is_named and count > _MOST_LEFT_IN_PLACE and len(large) > 2:
+        extent = Bounds.around(positions[groups.members(large)])
+        middles[large] = _spread(middles[large], extent)
         # Room for a name.
-        rooms[large] += 0.2 * np.sqrt(sizes.extent.width * sizes.extent.height / max(len(large), 12))
+        rooms[large] += 0.2 * np.sqrt(extent.width * extent.height / max(len(large), _MOST_LEFT_IN_PLACE))
     kept_apart = ranking[:_MOST_KEPT_APART]
     moved = middles[kept_apart]
     for _ in range(_ROUNDS):
@@ -103,8 +105,6 @@ def collapse(groups: Groups, positions: Float64s, sizes: Sizes, *, is_named: boo
 
 def _spread(middles: Float64s, extent: Bounds) -> Float64s:
     """Mixed communities all have their middles near the centre. This spreads them out, in the same order."""
-    if len(middles) < 3:
-        return middles
     even = (np.argsort(np.argsort(middles, axis=0, kind="stable"), axis=0) + 0.5) / len(middles)
     places: Float64s = (extent.left, extent.bottom) + even * (extent.width, extent.height)
     return 0.3 * middles + 0.7 * places

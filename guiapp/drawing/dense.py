@@ -1,6 +1,7 @@
 """Layers with too many marks for QPainter, rasterised on all cores and painted as one image."""
 
 import math
+import threading
 from collections.abc import Callable
 
 import numpy as np
@@ -10,11 +11,14 @@ from PySide6.QtGui import QImage, QPainter
 from guiapp.drawing import raster
 from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import UInt32s
+from guiapp.runtime.arrays import UInt32s, UInt64s
 from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
 
 _PIXELS_PER_BAND = 100_000
 _MOST_BANDS = 48
+_SHORT_WORK = 20_000_000
+"""So many pixels of edge are drawn with no pause, since threads wait for each other at a pause."""
+_scratch = threading.local()
 
 
 def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -> Job[None]:
@@ -28,7 +32,7 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
 
     def fill(top: int, band: UInt32s) -> None:
         rows, columns = band.shape
-        sums = np.zeros(2 * (rows + 2 * raster.BORDER) * (columns + 2 * raster.BORDER), np.uint64)
+        sums = _cleared_sums(2 * (rows + 2 * raster.BORDER) * (columns + 2 * raster.BORDER))
         raster.sum_edges(
             scene.graph.edges.view(np.uint32),
             every,
@@ -47,7 +51,8 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
         )
         raster.shade(sums, opacity, band)
 
-    yield from _paint_bands(painter, marks.viewport, ratio, fill, marks.darkest)
+    is_short = marks.edge_length * ratio**2 / every < _SHORT_WORK and ratio <= 2
+    yield from _paint_bands(painter, marks.viewport, ratio, fill, marks.darkest, is_short)
 
 
 def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: int, ratio: float) -> Job[None]:
@@ -61,18 +66,30 @@ def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: in
     yield from _paint_bands(painter, viewport, ratio, fill)
 
 
+def _cleared_sums(count: int) -> UInt64s:
+    """Each thread keeps its buffer: fresh memory would cost a page fault for every 256 pixels."""
+    sums: UInt64s = getattr(_scratch, "sums", np.empty(0, np.uint64))
+    if len(sums) < count:
+        sums = np.empty(count, np.uint64)
+        if count <= 4 * _PIXELS_PER_BAND:
+            _scratch.sums = sums
+    sums[:count] = 0
+    return sums[:count]
+
+
 def _paint_bands(
     painter: QPainter,
     viewport: Viewport,
     ratio: float,
     fill: Callable[[int, UInt32s], None],
     opacity: float = 1.0,
+    is_short: bool = False,
 ) -> Job[None]:
     columns, rows = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
     pixels = np.zeros((rows, columns), np.uint32)
     # A band should fit the processor's cache, but each one has to look at every mark.
     height = max(_PIXELS_PER_BAND // columns, rows // _MOST_BANDS, 1)
-    tops, at_a_time = range(0, rows, height), 2 * core_count()
+    tops, at_a_time = range(0, rows, height), rows if is_short else 2 * core_count()
     for start in range(0, len(tops), at_a_time):
         yield Progress("Drawing", start / len(tops))
         on_all_cores(lambda top: fill(top, pixels[top : top + height]), tops[start : start + at_a_time])

@@ -16,7 +16,7 @@ from guiapp.graph.network import Network
 from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int64s, Integers, UInt32s
 
 _EDGES_SAMPLED = 4000
-_MOST_PLAIN_SUMS, _HEAVIEST_SUM, _LIGHTEST_SUM = 100, 11.0, 0.0625
+_FEW_SUMS, _HEAVIEST_SUM, _LIGHTEST_SUM = 100, 11.0, 0.0625
 _edge_widths: WeakKeyDictionary[Network, Float32s] = WeakKeyDictionary()
 
 
@@ -116,10 +116,13 @@ def _widths_by_weight(network: Network, *, is_summary: bool) -> Float32s:
     if network not in _edge_widths:
         weights = network.edge_weights
         between = weights[network.edges[:, 0] != network.edges[:, 1]]
-        if is_summary and np.count_nonzero(between) > _MOST_PLAIN_SUMS:
+        if is_summary and between.any():
             # Most links between groups are a stray edge or two, which must not hide the few heavy ones.
-            heaviest = min(float(np.sqrt(between.max() / np.median(between[between > 0]))), _HEAVIEST_SUM)
-            widths = np.clip(heaviest * (weights / between.max()) ** 0.6, _LIGHTEST_SUM, _HEAVIEST_SUM)
+            contrast = float(np.sqrt(between.max() / np.median(between[between > 0])))
+            is_sparse = len(between) <= _FEW_SUMS
+            heaviest = min(contrast * (2.5 if is_sparse else 1), _HEAVIEST_SUM)
+            widths = heaviest * (weights / between.max()) ** 0.6
+            widths = np.clip(widths, 0.6 if is_sparse else _LIGHTEST_SUM, _HEAVIEST_SUM)
         else:
             positive = weights[weights > 0]
             usual, heavy = np.quantile(positive[:: 1 + len(positive) // _EDGES_SAMPLED], [0.5, 0.99])

@@ -159,6 +159,11 @@ def stamp_discs(
         outer = radius + float(rims[disc])
         if y + outer < -1 or y - outer > rows + 1:
             continue
+        # A file may put every node at one point, where each disc is hidden by the next.
+        above = min(disc + 1, len(radii) - 1)
+        is_same_place = points[above, 0] == points[disc, 0] and points[above, 1] == points[disc, 1]
+        if above > disc and is_same_place and radii[above] >= radii[disc]:
+            continue
         for row in range(max(0, int(y - outer - 0.5)), min(rows, int(y + outer + 1.5))):
             for column in range(max(0, int(x - outer - 0.5)), min(columns, int(x + outer + 1.5))):
                 distance = math.sqrt((column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2) - 0.5

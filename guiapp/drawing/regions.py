@@ -6,23 +6,24 @@ Convex hulls would overlap where colours mix. These outlines never do, and they 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 
 import contourpy
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
+from guiapp.drawing.density import BORDER_CELLS, CELLS_PER_REACH, contest
 from guiapp.drawing.viewport import Bounds
-from guiapp.runtime.arrays import Float64s, Int32s, Integers, stable_order
+from guiapp.runtime.arrays import Float32s, Float64s, Int32s, Integers
 
 _MOST_REGIONS = 400
 _MOST_LONE_NODES = 10
 _NEVER_FADED_NODES = 300
-_CELLS_PER_REACH = 3
 _MOST_CELLS_ACROSS = 700
-_BORDER_CELLS = 4 * _CELLS_PER_REACH
 _LONE_NODE_EDGE = 0.27  # the density at 1.6 reaches from a lone node
 _LEAD_NEEDED = 1.22  # over the next community, which leaves a thin gap between neighbours
 _HIDDEN_BELOW, _FULL_FROM = 0.55, 0.75  # share of nodes that lie in their own region
@@ -60,26 +61,14 @@ def find_regions(
     if radii is not None:
         positions, membership = _filled(positions, membership, radii, reach)
     bounds = Bounds.around(positions)
-    cell = max(reach / _CELLS_PER_REACH, max(bounds.width, bounds.height) / _MOST_CELLS_ACROSS)
-    origin = np.array([bounds.left, bounds.bottom]) - _BORDER_CELLS * cell
+    cell = max(reach / CELLS_PER_REACH, max(bounds.width, bounds.height) / _MOST_CELLS_ACROSS)
+    origin = np.array([bounds.left, bounds.bottom]) - BORDER_CELLS * cell
     places = (positions - origin) / cell
     shape = (
-        int(bounds.width / cell) + 2 * _BORDER_CELLS + 2,
-        int(bounds.height / cell) + 2 * _BORDER_CELLS + 2,
+        int(bounds.width / cell) + 2 * BORDER_CELLS + 2,
+        int(bounds.height / cell) + 2 * BORDER_CELLS + 2,
     )
-    points, groups = _with_bridges(places, membership, bridges)
-    order = stable_order(groups)
-    ends = np.cumsum(np.bincount(groups))
-    starts = np.append(0, ends[:-1])
-    densities = {
-        int(each): _density(points.take(order[starts[each] : ends[each]], axis=0)) for each in chosen
-    }
-
-    best, second, owners = np.zeros(shape), np.zeros(shape), np.full(shape, -1)
-    for community, (window, density) in densities.items():
-        owners[window][density > best[window]] = community
-        second[window] = np.maximum(second[window], np.minimum(best[window], density))
-        best[window] = np.maximum(best[window], density)
+    owners, best, second = contest(*_with_bridges(places, membership, bridges), chosen, shape)
     cells = np.rint(places).astype(np.intp)
     purity = float(np.mean(owners[cells[:, 0], cells[:, 1]] == membership))
     strength = float(np.interp(purity, [_HIDDEN_BELOW, _FULL_FROM], [0.4, 1])) if may_fade else 1.0
@@ -88,14 +77,42 @@ def find_regions(
 
     # In a crowded picture a stray node earns no region of its own.
     floor = max(_LONE_NODE_EDGE, 0.2 * float(best.mean()))
-    outlines = {}
-    for community, (window, density) in densities.items():
-        rival = np.where(owners[window] == community, second[window], best[window])
-        lead = np.log((density + 1e-9) / np.hypot(floor, _LEAD_NEEDED * rival))
-        corner = np.array([window[0].start, window[1].start])
-        if curves := _zero_contours(lead, smallest=20 if may_fade else 4):
-            outlines[community] = [(curve + corner) * cell + origin for curve in curves]
-    return Regions(outlines, strength)
+    rivals = [np.sqrt(floor**2 + np.square(_LEAD_NEEDED * each)) for each in (second, best)]
+    own_lead, others_lead = np.log((best + 1e-9) / rivals[0]), np.log((second + 1e-9) / rivals[1])
+    owners[own_lead <= 0] = -1
+    # Outside its region, a community is at best the runner-up.
+    outside = np.where(owners < 0, own_lead, others_lead)
+    outlines: dict[int, list[Float64s]] = {}
+    layers = _layers(owners)[owners]
+    for layer in range(layers.max() + 1):
+        for curve, start in _zero_contours(
+            np.where(layers == layer, own_lead, outside), 20 if may_fade else 4
+        ):
+            around = np.s_[int(start[0]) : math.ceil(start[0]) + 1, int(start[1]) : math.ceil(start[1]) + 1]
+            if len(inside := owners[around][layers[around] == layer]):
+                outlines.setdefault(int(inside[0]), []).append(curve * cell + origin)
+    return Regions({each: outlines[each] for each in chosen.tolist() if each in outlines}, strength)
+
+
+def _layers(owners: Int32s) -> Int32s:
+    """A layer for each community, such that those in one never touch and can be outlined in one pass.
+
+    The last entry, −1, serves the cells that have no owner.
+    """
+    count = int(owners.max()) + 2
+    touching: dict[int, set[int]] = {
+        each: set() for each in np.flatnonzero(np.bincount(owners[owners >= 0])).tolist()
+    }
+    corners = owners[:-1, :-1], owners[1:, :-1], owners[:-1, 1:], owners[1:, 1:]
+    for first, second in combinations(corners, 2):
+        meet = (first != second) & (first >= 0) & (second >= 0)
+        for one, other in set(zip(first[meet].tolist(), second[meet].tolist(), strict=True)):
+            touching[one].add(other)
+            touching[other].add(one)
+    layers = np.full(count, -1, np.int32)
+    for community, others in touching.items():
+        layers[community] = min(set(range(len(others) + 1)) - {int(layers[each]) for each in others})
+    return layers
 
 
 def _filled(
@@ -115,42 +132,25 @@ def _filled(
 def _with_bridges(places: Float64s, membership: Int32s, bridges: Integers) -> tuple[Float64s, Int32s]:
     """The nodes, and the middle of each edge that is just too long for its ends' regions to meet well."""
     firsts, seconds = bridges.T
-    lengths = np.hypot(*(places[firsts] - places[seconds]).T) / _CELLS_PER_REACH
+    lengths = np.hypot(*(places[firsts] - places[seconds]).T) / CELLS_PER_REACH
     used = (membership[firsts] == membership[seconds]) & (lengths > 3) & (lengths < 6.5)
     middles = (places[firsts[used]] + places[seconds[used]]) / 2
     return np.concatenate([places, middles]), np.concatenate([membership, membership[firsts[used]]])
 
 
-def _density(points: Float64s) -> tuple[tuple[slice, slice], Float64s]:
-    """The sum of a Gaussian at each point, over the part of the grid where it matters."""
-    bounds = Bounds.around(points)
-    xs = np.arange(max(int(bounds.left) - _BORDER_CELLS, 0), int(bounds.right) + _BORDER_CELLS)
-    ys = np.arange(max(int(bounds.bottom) - _BORDER_CELLS, 0), int(bounds.top) + _BORDER_CELLS)
+def _zero_contours(values: Float32s, smallest: float) -> Iterator[tuple[Float64s, Float64s]]:
+    """Closed curves around the positive values, without specks below `smallest` cells in area.
 
-    def bells(grid: Integers, centres: Float64s | Integers) -> Float64s:
-        return np.exp(-0.5 * np.minimum(np.square((grid[:, None] - centres) / _CELLS_PER_REACH), 60))
-
-    if len(points) < 2 * len(xs):
-        density = bells(xs, points[:, 0]) @ bells(ys, points[:, 1]).T
-    else:
-        cells = np.rint(points).astype(np.intp)
-        counts = np.bincount(
-            (cells[:, 0] - xs[0]) * len(ys) + cells[:, 1] - ys[0], minlength=len(xs) * len(ys)
-        )
-        density = bells(xs, xs) @ counts.reshape(len(xs), len(ys)) @ bells(ys, ys)
-    return (slice(xs[0], xs[-1] + 1), slice(ys[0], ys[-1] + 1)), density
-
-
-def _zero_contours(values: Float64s, smallest: float) -> list[Float64s]:
-    """Closed curves around the positive values, without specks below `smallest` cells in area."""
+    Each comes with a point of it that lies on a line of the grid.
+    """
     values[[0, -1], :] = values[:, [0, -1]] = -1
-    curves = []
-    for line in contourpy.contour_generator(z=values.T, line_type="Separate").lines(0.0):
-        curve = np.asarray(line, np.float64)
-        area = abs(curve[:-1, 0] @ curve[1:, 1] - curve[1:, 0] @ curve[:-1, 1]) / 2
-        if area >= smallest:
-            curves.append(_evenly_spaced(curve))
-    return curves
+    for line in contourpy.contour_generator(z=values, line_type="Separate").lines(0.0):
+        curve = np.asarray(line, np.float64)[:, ::-1]
+        if (
+            len(curve) > 4
+            and abs(curve[:-1, 0] @ curve[1:, 1] - curve[1:, 0] @ curve[:-1, 1]) / 2 >= smallest
+        ):
+            yield _evenly_spaced(curve), curve[0]
 
 
 def _evenly_spaced(curve: Float64s) -> Float64s:

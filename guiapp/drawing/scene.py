@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -22,6 +23,9 @@ from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, Integers, UIn
 _MOST_BRIDGES = 5000
 _GOLDEN = 0.618034
 _BEND, _MOST_CURVES = 0.18, 200_000
+_last_regions: WeakKeyDictionary[Partition, tuple[Float64s, tuple[bytes, float], Regions]] = (
+    WeakKeyDictionary()
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +102,16 @@ class Scene:
 
     @cached_property
     def regions(self) -> Regions:
-        return self._regions(self.partition.membership, 1.0) if self.with_regions else Regions()
+        """A scene that differs from the last only in its selection or colours has the same outlines."""
+        if not self.with_regions:
+            return Regions()
+        positions, key, regions = _last_regions.get(self.partition, (None, None, None))
+        wanted = self.lifted.tobytes(), self.sizes.reach
+        if regions is None or positions is not self.positions or key != wanted:
+            regions = self._regions(self.partition.membership, 1.0)
+            _last_regions.clear()
+            _last_regions[self.partition] = self.positions, wanted, regions
+        return regions
 
     @cached_property
     def piece_regions(self) -> Regions:

@@ -17,7 +17,7 @@ from guiapp.graph.sizes import radius_unit, relative_radii
 from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order
 
 _SMALLEST_RADIUS, _LARGEST_UNIT = 0.55, 11.0
-_LEAST_CONTRAST = 3.0
+_LEAST_CONTRAST, _ROOM_FOR_LOOPS = 3.0, 0.045
 _last_sizing: WeakKeyDictionary[Network, tuple[tuple[str, str], Float64s, Int64s]] = WeakKeyDictionary()
 
 
@@ -71,7 +71,8 @@ class Sizes:
         """What a fitted view must hold: the nodes with their regions, or the whole of each group's disc."""
         if math.isinf(self.largest):
             radii = (self.relative * self.unit * self.scale)[:, None]
-            return Bounds.around(np.concatenate([positions - radii, positions + radii])).grown(self.reach)
+            discs = Bounds.around(np.concatenate([positions - radii, positions + radii]))
+            return discs.grown(max(self.reach, _ROOM_FOR_LOOPS * max(discs.width, discs.height)))
         return Bounds.around(positions).grown(1.9 * self.reach)
 
     def zoom(self, viewport: Viewport) -> float:

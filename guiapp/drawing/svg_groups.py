@@ -10,6 +10,8 @@ from lxml import etree
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from guiapp.drawing.theme import font
+
 _SVG = "{http://www.w3.org/2000/svg}"
 _MARKER_X = -54321
 _BELOW_COMMUNITIES = ("edges",)
@@ -47,7 +49,9 @@ class Parts:
                 group.set("id", f"community-{part + 1}")
                 etree.SubElement(group, f"{_SVG}title").text = community_name(part)
             group.extend(members[part])
-        for element in root.iterfind(".//*[@font-family]"):
-            element.set("font-family", f"'{element.get('font-family')}', Helvetica, Arial, sans-serif")
+        # A browser that lacks the font would use a serif. Qt reads no list of fonts, but skips this rule.
+        families = f"'{font(11).family()}', Helvetica, Arial, sans-serif"
+        page.addprevious(style := etree.Element(f"{_SVG}style", type="text/css"))
+        style.text = f"@media screen, print {{ text {{ font-family: {families}; }} }}"
         etree.cleanup_namespaces(root)
         return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)

@@ -73,4 +73,6 @@ def font(pixels: int, *, bold: bool = False) -> QFont:
     result.setPixelSize(pixels)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # Contextual forms turn a user's "->" into an arrow, and cannot be copied out of a PDF.
+    result.setFeature(QFont.Tag("calt"), 0)
     return result

@@ -9,7 +9,7 @@ from guiapp.layout.forces import Law
 from guiapp.layout.levels import Level
 from guiapp.layout.multilevel import Unfolding
 from guiapp.layout.overlaps import push_apart
-from guiapp.layout.packing import PAGE_ASPECT
+from guiapp.layout.packing import PAGE_ASPECT, pack
 from guiapp.runtime.arrays import Float64s, Int64s, sums_by
 
 # Under strong gravity, bodies that repel with 1 / d each clear an area in proportion to their mass.
@@ -19,6 +19,7 @@ FILL = 0.7
 """The share of the page that the patches and their margins aim to cover."""
 LEANING = 0.3
 """The pull of an edge that leaves its patch, as that of an inner edge of this length."""
+_MOST_LOOSE_PATCHES = 1000
 
 
 class Patches:
@@ -41,14 +42,27 @@ class Patches:
         outer = self._radii + self._margins
         between = self._whole.merged(self._communities.astype(np.int32), np.array([0, count]))
         yield
-        unfolding = Unfolding(replace(between, masses=outer**2), BETWEEN_PATCHES, random, upright=True)
+        # Forces have nothing to say about a patch with no edge to another, so a host of those go in rows.
+        is_loose = np.diff(between.offsets) == 0
+        is_loose[:_MOST_LOOSE_PATCHES] = False
+        held = np.flatnonzero(~is_loose)
+        if len(held) < count:
+            numbers = np.where(is_loose, len(held), np.cumsum(~is_loose) - 1).astype(np.int32)
+            between = between.merged(numbers, np.array([0, len(held)]))
+        radii = outer[held]
+        unfolding = Unfolding(replace(between, masses=radii**2), BETWEEN_PATCHES, random, upright=True)
         for _ in unfolding.run():
             yield
-        centres = unfolding.positions() * np.sqrt(np.square(outer).sum() / 2) * 1.15
-        yield from _shake_together(centres, outer)
+        centres = unfolding.positions() * np.sqrt(np.square(radii).sum() / 2) * 1.15
+        yield from _shake_together(centres, radii)
         # A disc that still overlaps another shrinks, so the gaps are certain.
-        self._radii *= push_apart(centres, outer, 0.0)
-        self._centres = centres
+        self._radii[held] *= push_apart(centres, radii, 0.0)
+        if len(held) < count:
+            lows, highs = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
+            boxes = pack(np.vstack([highs - lows, np.repeat(2 * outer[is_loose, None], 2, axis=1)]))
+            centres += boxes[0] - (lows + highs) / 2
+            self._centres[is_loose] = boxes[1:]
+        self._centres[held] = centres
 
     def interiors(self) -> Level:
         """The graph in which each edge between patches has become a steady pull towards the other patch."""

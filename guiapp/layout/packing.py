@@ -39,7 +39,7 @@ class Page:
         sides = generosity * (np.sqrt(rooms) - 0.8)
         self._boxes = np.column_stack([sides * np.sqrt(aspects), sides / np.sqrt(aspects)])
         self._boxes[self._sizes == 2, 1] = 0.0
-        self._centres = _pack(
+        self._centres = pack(
             self._boxes + (np.where(self._sizes > 1, 1.4 * GAP, GAP) + 0.05 * sides)[:, None]
         )
 
@@ -64,7 +64,7 @@ def turn_to_landscape(part_starts: Int64s, positions: Float64s) -> None:
     _turn(part_starts, _TURNS, positions)
 
 
-def _pack(boxes: Float64s) -> Float64s:
+def pack(boxes: Float64s) -> Float64s:
     """The boxes' centres, for the width of page on which they come out largest."""
     order = np.argsort(-boxes[:, 1], kind="stable")
     boxes = boxes[order]

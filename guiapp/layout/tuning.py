@@ -14,7 +14,7 @@ class Tuning:
     spacing: float = 1.0
     """Above 1, tight clusters open up."""
     gravity: float = 1.0
-    """Above 1, the picture is rounder and outlying parts are drawn in."""
+    """Above 1, the nodes fill the page more evenly. Below, groups stand further apart."""
 
     def __post_init__(self) -> None:
         for name, factor in (("spacing", self.spacing), ("gravity", self.gravity)):

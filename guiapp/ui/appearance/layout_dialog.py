@@ -21,9 +21,7 @@ class LayoutDialog(QDialog):
         self.spacing = Factor("Spacing", GREATEST_FACTOR, while_held=False)
         self.spacing.setToolTip("More spacing opens up tight clusters.")
         self.gravity = Factor("Gravity", GREATEST_FACTOR, while_held=False)
-        self.gravity.setToolTip(
-            "More gravity draws outlying parts in. Less lets meshes and chains stretch out."
-        )
+        self.gravity.setToolTip("More gravity fills the page evenly. Less lets groups stand apart.")
         self.weighted = QCheckBox("Heavy edges pull harder")
         self.reset, close = configured(QPushButton("Reset"), autoDefault=False), QPushButton("Close")
         note = "Each change runs the layout again, and can be undone. Fixed nodes stay where they are."

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QWidget
 
 from guiapp.document.workspace import Workspace
@@ -129,6 +130,9 @@ def layout_menu(window: QWidget, workspace: Workspace) -> Menu:
 def _show_beside(window: QWidget, dialog: QDialog) -> None:
     """Over the side panel, so that the picture that it changes stays in sight."""
     if not dialog.isVisible():
+        dialog.addActions(
+            [each for each in window.findChildren(QAction) if each.objectName() in ("undo", "redo")]
+        )
         dialog.adjustSize()
         dialog.move(window.mapToGlobal(QPoint(max(window.width() - dialog.width() - 8, 0), 80)))
     dialog.show()
