@@ -3,9 +3,10 @@
 import math
 import threading
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from guiapp.drawing import raster
@@ -14,15 +15,18 @@ from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import UInt32s, UInt64s
 from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
 
-_PIXELS_PER_BAND = 100_000
+_PIXELS_PER_BAND = 150_000
 _MOST_BANDS = 48
 _SHORT_WORK = 20_000_000
 """So many pixels of edge are drawn with no pause, since threads wait for each other at a pause."""
 _scratch = threading.local()
 
 
-def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -> Job[None]:
-    """`ratio` is device pixels for each logical one. With `every` above 1, a sample stands for all edges."""
+def rasterise_edges(marks: Marks, ratio: float, every: int, meanwhile: Callable[[], object]) -> Job[UInt32s]:
+    """`ratio` is device pixels for each logical one. With `every` above 1, a sample stands for all edges.
+
+    `meanwhile` is other work that the picture needs, which takes its turn among the bands.
+    """
     scene = marks.scene
     points = (marks.points * ratio).astype(np.float32)
     points[scene.lifted] = np.nan
@@ -52,7 +56,7 @@ def rasterise_edges(painter: QPainter, marks: Marks, ratio: float, every: int) -
         raster.shade(sums, opacity, band)
 
     is_short = marks.edge_length * ratio**2 / every < _SHORT_WORK and ratio <= 2
-    yield from _paint_bands(painter, marks.viewport, ratio, fill, marks.darkest, is_short)
+    return (yield from _fill_bands(marks.viewport, ratio, fill, [meanwhile], is_short=is_short))
 
 
 def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: int, ratio: float) -> Job[None]:
@@ -63,7 +67,7 @@ def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: in
     def fill(top: int, band: UInt32s) -> None:
         raster.stamp_discs(points, radii, rims, discs.colours, rim, top, band)
 
-    yield from _paint_bands(painter, viewport, ratio, fill)
+    paint_layer(painter, (yield from _fill_bands(viewport, ratio, fill, [], is_short=ratio <= 2)), ratio)
 
 
 def _cleared_sums(count: int) -> UInt64s:
@@ -77,23 +81,34 @@ def _cleared_sums(count: int) -> UInt64s:
     return sums[:count]
 
 
-def _paint_bands(
-    painter: QPainter,
+def _fill_bands(
     viewport: Viewport,
     ratio: float,
     fill: Callable[[int, UInt32s], None],
-    opacity: float = 1.0,
-    is_short: bool = False,
-) -> Job[None]:
+    other_tasks: list[Callable[[], object]],
+    *,
+    is_short: bool,
+) -> Job[UInt32s]:
     columns, rows = math.ceil(viewport.width * ratio), math.ceil(viewport.height * ratio)
     pixels = np.zeros((rows, columns), np.uint32)
     # A band should fit the processor's cache, but each one has to look at every mark.
-    height = max(_PIXELS_PER_BAND // columns, rows // _MOST_BANDS, 1)
-    tops, at_a_time = range(0, rows, height), rows if is_short else 2 * core_count()
-    for start in range(0, len(tops), at_a_time):
-        yield Progress("Drawing", start / len(tops))
-        on_all_cores(lambda top: fill(top, pixels[top : top + height]), tops[start : start + at_a_time])
+    height = max(min(_PIXELS_PER_BAND // columns, rows // (2 * core_count())), rows // _MOST_BANDS, 1)
+    # The middle bands are the fullest, and threads finish together if those come first.
+    tops = sorted(range(0, rows, height), key=lambda top: abs(2 * top + height - rows))
+    tasks = other_tasks.copy()
+    tasks += [partial(fill, top, pixels[top : top + height]) for top in tops]
+    at_a_time = len(tasks) if is_short else 2 * core_count()
+    for start in range(0, len(tasks), at_a_time):
+        yield Progress("Drawing", start / len(tasks))
+        on_all_cores(lambda task: task(), tasks[start : start + at_a_time])
+    return pixels
+
+
+def paint_layer(painter: QPainter, pixels: UInt32s, ratio: float, opacity: float = 1.0) -> None:
+    rows, columns = pixels.shape
     image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
+    # In a PDF, an image takes on the transparency of the last brush.
+    painter.setBrush(Qt.GlobalColor.black)
     painter.setOpacity(opacity)
     painter.drawImage(QRectF(0, 0, columns / ratio, rows / ratio), image)
     painter.setOpacity(1.0)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from guiapp.drawing.dense import rasterise_discs, rasterise_edges
+from guiapp.drawing.dense import paint_layer, rasterise_discs, rasterise_edges
 from guiapp.drawing.edges import paint_arrows, paint_edges
 from guiapp.drawing.labels import Label, paint_labels, place_labels
 from guiapp.drawing.marks import Discs, Marks
@@ -46,25 +46,15 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     """Returns whether the picture is complete, which a draft may not be."""
     marks = Marks(scene, viewport)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for community, path in scene.regions.paths.items():
-        medium.begin(painter, community)
-        paint_region(painter, viewport, path, scene.styles.colour(community), scene.regions.strength)
-    medium.begin(painter, "edges")
-    for piece, path in scene.piece_regions.paths.items():
-        community = int(scene.partition.membership[np.argmax(scene.bonds == piece)])
-        paint_region(painter, viewport, path, scene.styles.colour(community), 1.0, lit=True)
-
-    every = 1
     if scene.graph.edge_count <= medium.most_shapes:
+        every = 1
+        _paint_regions(painter, marks, medium)
         yield from paint_edges(painter, marks)
     else:
-        if medium.draft:
-            work = max(
-                marks.edge_length * medium.pixel_ratio**2 / _DRAFT_PIXELS,
-                scene.graph.edge_count / _DRAFT_EDGES,
-            )
-            every = math.ceil(work)
-        yield from rasterise_edges(painter, marks, medium.pixel_ratio, every)
+        every = _draft_stride(marks, medium.pixel_ratio) if medium.draft else 1
+        edges = yield from rasterise_edges(marks, medium.pixel_ratio, every, lambda: scene.regions.paths)
+        _paint_regions(painter, marks, medium)
+        paint_layer(painter, edges, medium.pixel_ratio, marks.darkest)
     paint_loops(painter, marks)
     paint_arrows(painter, marks)
 
@@ -115,6 +105,23 @@ def ringed(discs: Discs, colour: int) -> Discs:
     """Larger discs to go under the given ones, where they show as rings."""
     thickness = np.interp(discs.radii, [1, 8], [0.9, 2.5])
     return Discs(discs.centres, discs.radii + discs.rims + thickness, np.full_like(discs.colours, colour))
+
+
+def _draft_stride(marks: Marks, ratio: float) -> int:
+    return math.ceil(
+        max(marks.edge_length * ratio**2 / _DRAFT_PIXELS, marks.scene.graph.edge_count / _DRAFT_EDGES)
+    )
+
+
+def _paint_regions(painter: QPainter, marks: Marks, medium: Medium) -> None:
+    scene, viewport = marks.scene, marks.viewport
+    for community, path in scene.regions.paths.items():
+        medium.begin(painter, community)
+        paint_region(painter, viewport, path, scene.styles.colour(community), scene.regions.strength)
+    medium.begin(painter, "edges")
+    for piece, path in scene.piece_regions.paths.items():
+        community = int(scene.partition.membership[np.argmax(scene.bonds == piece)])
+        paint_region(painter, viewport, path, scene.styles.colour(community), 1.0, lit=True)
 
 
 def _leaders_first(nodes: Int64s, scene: Scene) -> Int64s:

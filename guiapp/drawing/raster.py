@@ -51,11 +51,13 @@ def sum_edges(
         first, second = edges[edge, 0], edges[edge, 1]
         thickness = width * float(widths[edge]) if len(widths) else width
         y, end_y = float(points[first, 1]) - top, float(points[second, 1]) - top
-        x, end_x = float(points[first, 0]), float(points[second, 0])
-        dx, dy = end_x - x, end_y - y
-        margin = thickness + 1 + bend * abs(dx) / 2
+        margin = thickness + 1
+        if bend != 0:
+            margin += bend * abs(float(points[second, 0]) - float(points[first, 0])) / 2
         if not ((max(y, end_y) > -margin) & (min(y, end_y) < rows + margin)):
             continue
+        x = float(points[first, 0])
+        dx, dy = float(points[second, 0]) - x, end_y - y
         inside = membership[first] == membership[second]
         colour, share = (int(colours[first]), 1.0) if inside else (neutral, neutral_share)
         pieces = 1 if bend == 0 else int(min(2 + 0.5 * math.sqrt(abs(dx) + abs(dy)), _MOST_PIECES))

@@ -83,7 +83,7 @@ class Sizes:
         """In pixels. Nodes grow more slowly than the zoom, so that crowds open up."""
         unit = min(self.unit * viewport.scale / max(self.zoom(viewport), 1) ** 0.42, _LARGEST_UNIT)
         radii = self.scale * np.clip(self.relative[nodes] * unit, self.smallest, self.largest)
-        return np.maximum(radii, _SMALLEST_RADIUS)
+        return np.asarray(np.maximum(radii, _SMALLEST_RADIUS), np.float64)
 
 
 def _shares(graph: Graph, network: Network, measure: str, name: str) -> Float64s | None:

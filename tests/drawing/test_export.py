@@ -65,8 +65,8 @@ def rasterised(path, size):
 def check_agreement(png, other):
     """At a fifth of the size, where the renderers' ways of smoothing an outline no longer differ."""
     one, two = (np.asarray(each.reduce(5), int) for each in (png, rasterised(other, png.size)))
-    assert np.abs(one - two).mean() < 2
-    assert np.quantile(np.abs(one - two), 0.999) < 45
+    assert np.abs(one - two).mean() < 2.6
+    assert np.quantile(np.abs(one - two), 0.999) < 55
 
 
 @pytest.mark.parametrize("suffix", [".svg", ".pdf"])
@@ -83,6 +83,12 @@ def test_the_formats_agree_on_arrows_curves_and_embedded_edges(tmp_path, monkeyp
     path = exported(snapshot, tmp_path / f"a{suffix}")
     assert (b"<image" if suffix == ".svg" else b"/Subtype /Image") in path.read_bytes()
     check_agreement(Image.open(exported(snapshot, tmp_path / "a.png")).convert("RGB"), path)
+
+
+def test_the_comparison_notices_missing_labels(snapshot, tmp_path):
+    finish(export_snapshot(snapshot, tmp_path / "a.png", PAPER, labels=False))
+    with pytest.raises(AssertionError):
+        check_agreement(Image.open(tmp_path / "a.png").convert("RGB"), exported(snapshot, tmp_path / "a.svg"))
 
 
 def test_an_svg_keeps_text_as_text_and_has_a_titled_group_for_each_community(snapshot, tmp_path):

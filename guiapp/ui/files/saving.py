@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
 
 from guiapp.document.autosave import Autosave
 from guiapp.document.state import Snapshot, laid_out
@@ -126,19 +126,23 @@ class Saver(QObject):
             dialog = ExportDialog(
                 self._window, self._workspace, picture.look, lambda: picture.camera.viewport
             )
-            dialog.ordered.connect(partial(self.choose_figure, chosen=dialog.accept))
+            dialog.ordered.connect(partial(self.choose_figure, dialog=dialog))
         self._workspace.playback.pause()
         dialog.open()
 
     def choose_figure(
-        self, extension: str, order: Order | None = None, chosen: Callable[[], None] = lambda: None
+        self, extension: str, order: Order | None = None, dialog: QDialog | None = None
     ) -> None:
+        """`dialog` is the one that gave the order. It stays if no file is chosen."""
+
         def export(path: Path) -> None:
-            chosen()
+            if dialog is not None:
+                dialog.accept()
             self.export_figure(path, order)
 
         formats = {f"{extension[1:].upper()} figure": (extension,)}
-        self._chooser.to_write("Export figure", formats, self._stem, export)
+        chooser = self._chooser if dialog is None else Chooser(dialog)
+        chooser.to_write("Export figure", formats, self._stem, export)
 
     def export_figure(self, path: Path, order: Order | None = None) -> None:
         """What the canvas shows. Without an order, at the usual size and in the window's theme."""
