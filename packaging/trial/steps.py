@@ -82,7 +82,7 @@ def try_cache(visitor: Visitor, screen: Screen) -> None:
             wait_for(lambda process=process: _stays_childless(process.pid), "compiling to end", process)
             log = _quit(process, screen, window)
         require("data loaded" in log and "data saved" not in log, f"the {name} window compiled for itself")
-        caches.append({path: path.stat().st_mtime_ns for path in visitor.temporary.rglob("*.nb[ic]")})
+        caches.append({path: path.stat().st_mtime_ns for path in visitor.folder.rglob("*.nb[ic]")})
     require(caches[0] and caches[0] == caches[1], "the second start compiled again")
     print(f"ok: a second start, from another folder, left all {len(caches[0])} cache files alone", flush=True)
 

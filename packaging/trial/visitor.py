@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 NOBODY = 65534
+_AS_NOBODY = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
 
 
 def require(condition: object, complaint: str) -> None:
@@ -28,44 +29,48 @@ def make_read_only(folder: Path) -> None:
     subprocess.run(["chmod", "-R", "a+rX,a-w", folder], check=True)
 
 
+def _nobody_may_run(program: Path) -> bool:
+    try:
+        subprocess.run([program, "--version"], cwd="/", capture_output=True, check=False, **_AS_NOBODY)
+    except PermissionError:
+        print("note: only root may run this Python, so nothing is really read-only. See --python.")
+        return False
+    return True
+
+
 class Visitor:
     def __init__(self, program: Path, folder: Path) -> None:
-        self._program, self._folder = program, folder
-        self._is_root = os.geteuid() == 0
+        self._program, self.folder = program, folder
+        self._is_nobody = os.geteuid() == 0 and _nobody_may_run(program)
         home = folder / "home"
         home.mkdir(parents=True)
         make_read_only(home)
-        self.temporary = self.new_folder("temporary")
         self._environment = {
             "HOME": str(home),
             "PATH": str(home),
             "LANG": "C.UTF-8",
-            "TMPDIR": str(self.temporary),
+            "TMPDIR": str(self.new_folder("temporary")),
             "XDG_RUNTIME_DIR": str(self.new_folder("runtime")),
         }
 
     def new_folder(self, name: str) -> Path:
-        folder = self._folder / name
+        folder = self.folder / name
         folder.mkdir(mode=0o700)
-        if self._is_root:
+        if self._is_nobody:
             os.chown(folder, NOBODY, NOBODY)
         return folder
 
     def start(self, folder: Path, *words: str, **variables: str) -> subprocess.Popen[str]:
-        identity = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if self._is_root else {}
-        try:
-            return subprocess.Popen(
-                [self._program, *words],
-                cwd=folder,
-                env={**self._environment, **variables},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-                **identity,
-            )
-        except PermissionError:
-            sys.exit("Other users may not run this Python. Name one that they may, with --python.")
+        return subprocess.Popen(
+            [self._program, *words],
+            cwd=folder,
+            env={**self._environment, **variables},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            **(_AS_NOBODY if self._is_nobody else {}),
+        )
 
     def run(self, folder: Path, *words: str) -> str:
         process = self.start(folder, *words)
