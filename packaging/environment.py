@@ -1,8 +1,5 @@
 """Makes Python environments and, on Debian or Ubuntu, installs the system packages that they need."""
 
-# An older Python must get as far as being told so.
-from __future__ import annotations
-
 import ctypes
 import hashlib
 import importlib.util
@@ -12,8 +9,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
+    sys.exit("Coterie needs Python 3.11 or later.")
+
 ROOT = Path(__file__).resolve().parents[1]
-OLDEST_PYTHON = (3, 11)
 
 # Each library that Qt loads, and the Debian package that holds it.
 LIBRARIES = {
@@ -48,8 +47,6 @@ class Environment:
         self.python = self.scripts / ("python.exe" if os.name == "nt" else "python")
 
     def create(self, python: str = sys.executable) -> None:
-        if sys.version_info < OLDEST_PYTHON:
-            sys.exit("Coterie needs Python 3.11 or later.")
         if python == sys.executable and importlib.util.find_spec("ensurepip") is None:
             install_system_packages([f"python3.{sys.version_info.minor}-venv"])
         if subprocess.call([python, "-m", "venv", "--clear", str(self.home)], stdout=sys.stderr):
@@ -95,7 +92,7 @@ def install_qt_libraries() -> None:
 
 def install_test_tools() -> None:
     install_missing_programs({"pdftotext": "poppler-utils", "fc-list": "fontconfig"})
-    if _has_apt() and shutil.which("fc-list") and not subprocess.check_output(["fc-list", ":lang=ja"]):
+    if _has_apt() and shutil.which("fc-list") and not subprocess.check_output(["fc-list", ":lang=zh-cn"]):
         install_system_packages(["fonts-wqy-microhei"])
 
 
