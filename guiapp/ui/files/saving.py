@@ -138,6 +138,8 @@ class Saver(QObject):
         def export(path: Path) -> None:
             if dialog is not None:
                 dialog.accept()
+                # Two dialogs have closed at once, which can leave the keyboard with no window.
+                self._window.activateWindow()
             self.export_figure(path, order)
 
         formats = {f"{extension[1:].upper()} figure": (extension,)}
