@@ -112,6 +112,6 @@ def strip_symbols(folder: Path) -> None:
 def _is_used(name: PurePath) -> bool:
     if name.parts[0] == "PySide6" and "plugins" in name.parts:
         return bool(_QT_PLUGIN.fullmatch(name.stem.removeprefix("lib")))
-    if name.parts[0] == "PySide6" or len(name.parts) == 1:
-        return qt_module(str(name)) in {None, *_QT_MODULES}
+    if (name.parts[0] == "PySide6" or len(name.parts) == 1) and (module := qt_module(str(name))):
+        return module in _QT_MODULES
     return not _UNUSED_BINARY.search(name.name)
