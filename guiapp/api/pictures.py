@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from guiapp.api.inputs import AnyGraph, AnyPath, Given, Membership, Positions, as_path, one_of
 from guiapp.communities.kinds import Method
 from guiapp.document.state import Snapshot, begin, detect
-from guiapp.drawing.paper import DEFAULT_DPI
 from guiapp.graph.network import Scoring
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, finish
@@ -23,19 +22,16 @@ def export_image(
     positions: Positions | None = None,
     *,
     method: str | None = None,
-    width: str | float | None = None,
-    dpi: float = DEFAULT_DPI,
-    theme: str = "light",
-    labels: bool = True,
-    regions: bool = True,
     resolution: float = 1.0,
     seed: int = 0,
     weighted: bool = True,
     directed: bool = False,
+    **settings: Any,
 ) -> None:
     """Write a PNG, SVG or PDF figure with a legend and Q. What is not given is found as in the window.
 
     A name that ends in .gif gets a film of the run of `method`, and one such as frame-###.png its frames.
+    `settings`, such as `width`, `dpi`, `theme` and `title`, are listed in the manual.
     """
     from guiapp.api.rendering import Rendering
     from guiapp.drawing.application import application
@@ -43,14 +39,14 @@ def export_image(
     if method is not None and membership is not None:
         raise CoterieError("`membership` and `method` each give the communities. Leave one out.")
     given, scoring = Given(graph), Scoring(resolution, weighted, directed)
-    rendering = Rendering.of(as_path(path), width, dpi, theme)
+    rendering = Rendering.of(as_path(path), settings)
     asked = None if method is None else one_of(Method, method, "method")
     if kind := rendering.method_for(asked, has_partition=membership is not None):
         snapshot = finish(detect(given.placed(positions), scoring, seed, kind))
     else:
         snapshot = finish(_begin(given, membership, positions, scoring, seed))
     application()
-    finish(rendering.export(snapshot, regions, labels))
+    finish(rendering.export(snapshot))
 
 
 def show(

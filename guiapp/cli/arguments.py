@@ -20,6 +20,14 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.runtime.version import VERSION
 
 _PARTITION = "a partition file, a node attribute, or one of a project's partitions"
+_SWITCHES = {
+    "caption": "Q and the counts",
+    "legend": "names and sizes",
+    "labels": "nodes' names",
+    "regions": "communities' shading",
+    "curved": "curved edges",
+    "arrows": "arrowheads (when Q uses direction)",
+}
 _TABLES = ("membership", "nodes", "edges", "communities")
 
 
@@ -115,10 +123,17 @@ def _render(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--dpi", type=_positive, default=DEFAULT_DPI, help="dots per inch (%(default)g)")
     parser.add_argument("--theme", choices=["light", "dark"], default="light")
-    parser.add_argument("--no-labels", dest="labels", action="store_false", help="in a figure, name no node")
-    parser.add_argument(
-        "--no-regions", dest="regions", action="store_false", help="in a figure, shade no community"
-    )
+    figure = parser.add_argument_group("figure", "A project's own appearance holds where none is given.")
+    figure.add_argument("--height", type=_width, help="as --width (to fit)")
+    figure.add_argument("--title", help="(the file's name)")
+    figure.add_argument("--transparent", action="store_true", default=None, help="leave out the background")
+    for name, text in _SWITCHES.items():
+        figure.add_argument(f"--{name}", action=BooleanOptionalAction, help=text)
+    figure.add_argument("--label-column", metavar="NAME", help="the node attribute to label by")
+    figure.add_argument("--label-count", type=_whole, metavar="N", help="how many nodes to label")
+    figure.add_argument("--size-by", metavar="MEASURE", help="degree, strength, uniform or a node attribute")
+    figure.add_argument("--node-scale", type=_positive, metavar="F", help="from 0.25 to 4")
+    figure.add_argument("--palette", metavar="NAME", help="the manual lists them")
 
 
 def _convert(parser: ArgumentParser) -> None:

@@ -42,16 +42,16 @@ def score(session: Session, arguments: Namespace) -> None:
 
 
 def render(session: Session, arguments: Namespace) -> None:
-    from guiapp.api.rendering import Rendering
+    from guiapp.api.rendering import SETTINGS, Rendering
     from guiapp.drawing.application import application
 
-    rendering = Rendering.of(arguments.output, arguments.width, arguments.dpi, arguments.theme)
+    rendering = Rendering.of(arguments.output, {name: getattr(arguments, name) for name in SETTINGS})
     method = rendering.method_for(
         arguments.method, has_partition=bool(arguments.partition or session.project)
     )
     snapshot = session.snapshot(arguments.partition) if method is None else session.detect(method)
     application(offscreen=True)
-    session.run(rendering.export(session.placed(snapshot), arguments.regions, arguments.labels))
+    session.run(rendering.export(session.placed(snapshot)))
     session.terminal.note(*filter(None, [session.network.why_undefined]))
     values, rows = _quality(snapshot)
     output = str(arguments.output)

@@ -121,15 +121,18 @@ def between(nodes: Scene, before: Collapsed | None, after: Collapsed | None, sha
     fine = nodes if before is None else before.scene(nodes)
     if after is None:
         return fine
-    parents = after.groups.of_node if before is None else after.groups.of_node[before.groups.leaders]
+    parents = after.groups.of_node if before is None else after.groups.of_node.take(before.groups.leaders)
     # One member of each group swells into the group's disc, and the others slip under it.
-    relative, heads = fine.sizes.relative.copy(), np.empty(len(after.positions), np.int64)
-    heads[parents[fine.sizes.ranking[::-1]]] = fine.sizes.ranking[::-1]
-    heads = heads[np.unique(parents)]
-    relative[heads] += share**2 * (after.sizes.relative[parents[heads]] - relative[heads])
+    heads = after.groups.leaders if before is None else before.groups.of_node.take(after.groups.leaders)
+    relative = fine.sizes.relative.copy()
+    relative[heads] += share**2 * (after.sizes.relative - relative[heads])
+    positions = after.positions.take(parents, axis=0)
+    positions -= fine.positions
+    positions *= share
+    positions += fine.positions
     return replace(
         fine,
-        positions=fine.positions + share * (after.positions[parents] - fine.positions),
+        positions=positions,
         sizes=replace(fine.sizes, relative=relative, largest=fine.sizes.largest / max(1 - share, 1e-3)),
         with_regions=False,
         with_labels=fine.with_labels and share < 0.25,

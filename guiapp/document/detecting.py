@@ -71,6 +71,7 @@ class Attempt:
 class Detector(QObject):
     curve_changed = Signal()
     told = Signal(str)
+    was_split = Signal()
     kept_aside = Signal(str)
     """A run ended after the user had moved on, and was kept under this name but not shown."""
 
@@ -149,6 +150,7 @@ class Detector(QObject):
             membership = document.partition.membership.copy()
             membership[members] = np.append(community, document.unused_communities(count - 1))[parts]
             document.reassign(membership, f"Split {name} into {count:,}")
+            self.was_split.emit()
             change = format_change((document.modularity or 0.0) - before)
             self.told.emit(
                 f"Taken alone, {name} has {counted(count, 'part')}. In the whole graph: Q {change}."

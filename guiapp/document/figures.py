@@ -22,16 +22,10 @@ def export_snapshot(
     path: Path,
     paper: Paper,
     theme: Theme = LIGHT,
-    *,
-    regions: bool = True,
-    labels: bool = True,
     options: FigureOptions | None = None,
 ) -> Job[None]:
-    """In the snapshot's appearance, from which `regions` and `labels` can only take away."""
     check_image_path(path)
-    state, look = snapshot.state, snapshot.state.appearance
-    look = replace(look, regions=look.regions and regions, labels=look.labels and labels)
-    subject = yield from subject_of(replace(snapshot, state=replace(state, appearance=look)), theme)
+    subject = yield from subject_of(snapshot, theme)
     yield from export_sheet(Figure(subject, paper, options or FigureOptions()).sheet, path)
 
 
@@ -58,11 +52,13 @@ def subject_of(
     state = snapshot.state
     whole = replace((yield from scene_of(snapshot, theme, sizes)), firmness=firmness)
     picture = whole if glass is None else glass.scene(whole)
-    has_own_layout = isinstance(glass, Part) and glass.is_alone
+    is_grouped = (
+        glass.is_grouped if isinstance(glass, Part) and glass.is_alone else state.layout == LayoutKind.GROUPED
+    )
     notes = [
         f"filtered to {', '.join(state.filters.describe())}" if state.filters else "",
         # This layout shows groups whether or not the edges hold them, so a reader has to be told.
-        "nodes placed by community" if state.layout == LayoutKind.GROUPED and not has_own_layout else "",
+        "nodes placed by community" if is_grouped else "",
         "paler nodes belong less firmly" if picture.firmness is not None else "",
         "" if glass is None else glass.description,
     ]

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -33,7 +33,7 @@ from guiapp.graph.groups import Groups
 from guiapp.graph.partition import Partition
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import replacing
-from guiapp.runtime.work import Job, Progress
+from guiapp.runtime.work import Job, Progress, reworded
 
 DEFAULT_WIDTH = "900px"
 WIDEST_GIF, WIDEST_FRAME = 2000, 8000
@@ -138,15 +138,9 @@ class _Camera:
 
 
 def _take(camera: _Camera, shot: Shot, fraction: float) -> Job[Image.Image]:
-    job = camera.take(shot)
-    with closing(job):
-        while True:
-            yield Progress("Filming the run", fraction)
-            try:
-                next(job)
-            except StopIteration as stop:
-                frame: Image.Image = stop.value
-                return frame
+    progress = Progress("Filming the run", fraction)
+    yield progress
+    return (yield from reworded(camera.take(shot), lambda _: progress))
 
 
 def _write_gif(camera: _Camera, shots: list[Shot], path: Path) -> Job[None]:

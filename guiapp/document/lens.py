@@ -26,7 +26,7 @@ from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.runtime.work import Job, Progress
 
 _JOB, _PART_JOB = "collapse", "part"
-_EDGES_WORTH_A_WORKER = 3000
+_EDGES_WORTH_A_WORKER, _NODES_OF_A_BLUR = 3000, 1000
 _Subject = Level | Partition
 
 
@@ -80,6 +80,18 @@ class Lens(QObject):
         document = self._document
         job = cut_out(document.state, nodes, document.positions, document.sizes, alone=alone)
         self._shown_jobs.start(_PART_JOB, job, self._show_part)
+
+    def regroup(self) -> None:
+        """After a split, a large opened community is laid out again by its parts, which would be a blur."""
+        document, part = self._document, self.part
+        if part is not None and part.is_alone and len(part.nodes) > _NODES_OF_A_BLUR:
+            membership = document.partition.membership
+            job = cut_out(
+                document.state, part.nodes, document.positions, document.sizes, alone=True, groups=membership
+            )
+            self._shown_jobs.start(
+                _PART_JOB, job, lambda done: self._change([*self._views[:-1], _View(part=done)])
+            )
 
     def hide(self, nodes: Int64s) -> None:
         shown = np.arange(self._document.graph.node_count) if self.part is None else self.part.nodes

@@ -15,7 +15,8 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network
 from guiapp.graph.partition import Partition
 from guiapp.layout.engine import lay_out
-from guiapp.runtime.arrays import Float64s, Int64s, Integers
+from guiapp.layout.kinds import LayoutKind
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
 
@@ -29,6 +30,7 @@ class Part:
     sizes: Sizes
     is_alone: bool
     """Whether it has a layout of its own, which is only for looking at."""
+    is_grouped: bool = False
     _partitions: WeakKeyDictionary[Partition, Partition] = field(default_factory=WeakKeyDictionary)
 
     @property
@@ -77,11 +79,23 @@ class Part:
         return replace(sizes, relative=sizes.relative[self.nodes], ranking=ranking[ranking >= 0])
 
 
-def cut_out(state: State, nodes: Int64s, positions: Float64s, sizes: Sizes, *, alone: bool) -> Job[Part]:
+def cut_out(
+    state: State,
+    nodes: Int64s,
+    positions: Float64s,
+    sizes: Sizes,
+    *,
+    alone: bool,
+    groups: Int32s | None = None,
+) -> Job[Part]:
+    """With `groups`, a membership of all nodes, a layout of its own keeps those apart."""
     yield Progress("Choosing the nodes")
     graph = Subset.among(state.graph, nodes).cut(state.graph)
     network = Network.of(graph, state.scoring)
     if not alone:
         return Part(nodes, graph, network, positions, sizes, False).following(positions, sizes)
-    own = yield from lay_out(network, seed=state.seed, tuning=state.tuning)
-    return Part(nodes, graph, network, own, Sizes.of(graph, own), True)
+    kind = LayoutKind.FORCE_ATLAS_2 if groups is None else LayoutKind.GROUPED
+    own = yield from lay_out(
+        network, kind, state.seed, None if groups is None else groups[nodes], tuning=state.tuning
+    )
+    return Part(nodes, graph, network, own, Sizes.of(graph, own), True, groups is not None)

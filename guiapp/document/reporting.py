@@ -38,13 +38,16 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
     result = f"The partition has {counted(len(partition.communities), 'community', 'communities')}"
     settings = _settings(state.graph, state.scoring, state.graph.rows.weight_name)
     layout = _LAYOUTS[state.layout] if state.layout else "the positions that came with the data"
+    if state.layout and (adjustments := state.tuning.describe()):
+        layout += f" ({', '.join(adjustments)})"
+    by_hand = "; some were then moved or held in place by hand" * bool(state.is_nudged or len(state.fixed))
     sentences = [
         _describe_graph(state),
         *_describe_making(state.graph, history),
         f"{result}. {state.network.why_undefined}"
         if value is None
         else f"{result} and modularity Q = {format_q(value)} ({settings}).",
-        f"Nodes were placed by {layout}{'; some were then moved by hand' * state.is_nudged}.",
+        f"Nodes were placed by {layout}{by_hand}.",
         *_describe_command(state, history, project),
     ]
     return " ".join(sentences)

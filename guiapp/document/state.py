@@ -20,6 +20,7 @@ from guiapp.graph.filters import Filters, Subset
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Partition
+from guiapp.layout.anchors import Anchors
 from guiapp.layout.engine import lay_out
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
@@ -79,11 +80,15 @@ class State:
     @cached_property
     def styles(self) -> Styles:
         """With default names that come from the leading members."""
-        return replace(self.history.styles, default_name=Namer(self.graph, self.history).name)
+        return replace(self._numbered_styles, default_name=Namer(self.graph, self.history).name)
 
     def styles_at(self, position: int) -> Styles:
         """In the middle of a run the leaders change too fast to go by, so communities go by number."""
-        return self.styles if position == self.history.end else self.history.styles
+        return self.styles if position == self.history.end else self._numbered_styles
+
+    @cached_property
+    def _numbered_styles(self) -> Styles:
+        return replace(self.history.styles, palette=self.appearance.palette)
 
     def pin_groups(self, membership: Int32s) -> Int32s | None:
         """The pins as a run takes them."""
@@ -182,13 +187,15 @@ def laid_out(snapshot: Snapshot, kind: LayoutKind | None = None) -> Job[Snapshot
     if kind is None and snapshot.positions is not None:
         return snapshot
     state = replace(snapshot.state, layout=kind or snapshot.state.layout or LayoutKind.FORCE_ATLAS_2)
-    return replace(snapshot, state=state, positions=(yield from layout_job(state, snapshot.partition)))
+    return replace(
+        snapshot,
+        state=state,
+        positions=(yield from layout_job(state, snapshot.partition, snapshot.positions)),
+    )
 
 
 def layout_job(state: State, partition: Partition, places: Float64s | None = None) -> Job[Float64s]:
     """`places` are the positions now, at which the fixed nodes stay."""
-    from guiapp.layout.anchors import Anchors
-
     anchors = Anchors(state.fixed, places) if places is not None and len(state.fixed) else None
     kind = state.layout or LayoutKind.FORCE_ATLAS_2
     return lay_out(

@@ -52,6 +52,7 @@ class Workspace(QObject):
         self.detector = Detector(self.document, self.jobs, self.drag, self.playback)
         self.pricer = Pricer(self.document, self.jobs)
         self.lens = Lens(self.document, self.jobs)
+        self.detector.was_split.connect(self.lens.regroup)
         self.visits = Visits(self.document)
         self._asked = Scoring()
         self.document.nodes_changed.connect(

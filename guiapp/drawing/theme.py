@@ -1,6 +1,7 @@
 """The light and the dark look, shared by the window and the figures."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtGui import QColor, QFont, QGuiApplication
 
@@ -69,7 +70,12 @@ def qcolour(colour: int, opacity: float = 1.0) -> QColor:
 
 def font(pixels: int, *, bold: bool = False) -> QFont:
     """The application's font, unhinted so that text measures the same at every scale and in every format."""
-    result = QFont(QGuiApplication.font())
+    return QFont(_font(QGuiApplication.font().family(), pixels, bold))
+
+
+@cache
+def _font(family: str, pixels: int, bold: bool) -> QFont:
+    result = QFont(family)
     result.setPixelSize(pixels)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -64,7 +64,7 @@ class Editor:
 
     def recolour(self) -> None:
         community, styles = self.chosen[0], self._document.styles
-        for index, colour in enumerate(palette()[: QColorDialog.customCount()].tolist()):
+        for index, colour in enumerate(palette(styles.palette)[: QColorDialog.customCount()].tolist()):
             QColorDialog.setCustomColor(index, qcolour(colour))
         dialog = QColorDialog(qcolour(styles.colour(community)), self._window)
         dialog.setWindowTitle(f"Colour of {one_line(styles.name(community))}")

@@ -36,6 +36,11 @@ def snapshot():
     return snapshot_for(nx.relabel_nodes(source, dict(zip(leaders, NAMES, strict=False))))
 
 
+def unlabelled(snapshot):
+    state = snapshot.state
+    return replace(snapshot, state=replace(state, appearance=replace(state.appearance, labels=False)))
+
+
 def exported(snapshot, path, paper=PAPER, theme=LIGHT, **options):
     finish(export_snapshot(snapshot, path, paper, theme, options=FigureOptions(**options)))
     return path
@@ -86,7 +91,7 @@ def test_the_formats_agree_on_arrows_curves_and_embedded_edges(tmp_path, monkeyp
 
 
 def test_the_comparison_notices_missing_labels(snapshot, tmp_path):
-    finish(export_snapshot(snapshot, tmp_path / "a.png", PAPER, labels=False))
+    finish(export_snapshot(unlabelled(snapshot), tmp_path / "a.png", PAPER))
     with pytest.raises(AssertionError):
         check_agreement(Image.open(tmp_path / "a.png").convert("RGB"), exported(snapshot, tmp_path / "a.svg"))
 
@@ -172,7 +177,7 @@ def test_a_graph_without_edges_can_be_exported(tmp_path, suffix, count):
 def test_the_saved_appearance_is_used_and_can_be_overruled(snapshot, tmp_path):
     look = replace(snapshot.state.appearance, palette="muted")
     styled = replace(snapshot, state=replace(snapshot.state, appearance=look))
-    finish(export_snapshot(styled, tmp_path / "a.svg", PAPER, labels=False))
+    finish(export_snapshot(unlabelled(styled), tmp_path / "a.svg", PAPER))
     drawing = (tmp_path / "a.svg").read_text("utf-8")
     assert "#cc6677" in drawing
     assert "#0072b2" not in drawing

@@ -31,6 +31,9 @@ class Crumb(QFrame):
         if lens.part is None:
             self.label.setText("Drag one community onto another to merge; double-click to open")
         else:
-            self.label.setText(f"Showing {len(lens.part.nodes):,} of {everyone}. Q still counts them all.")
+            how = ", placed by community" * lens.part.is_grouped
+            self.label.setText(
+                f"Showing {len(lens.part.nodes):,} of {everyone}{how}. Q still counts them all."
+            )
         self.setVisible(lens.can_go_back)
         self.adjustSize()

@@ -62,6 +62,10 @@ class Frames(QObject):
     def is_current(self) -> bool:
         return self.latest is not None and self.latest.request == self._wanted and self.latest.is_complete
 
+    @property
+    def is_drafting(self) -> bool:
+        return _DRAFT in self.jobs.running
+
     def request(self, wanted: Request) -> None:
         if wanted == self._wanted:
             return
@@ -69,7 +73,7 @@ class Frames(QObject):
         if is_small(wanted.scene.graph):
             self.jobs.cancel_all()
             self.latest = finish(_render(wanted, draft=False))
-        elif _DRAFT not in self.jobs.running:
+        elif not self.is_drafting:
             # A draft is left to finish, or a steady stream of requests would never show anything.
             self._start(wanted, _DRAFT)
 

@@ -31,7 +31,7 @@ class Picture(QObject):
         self._fading: Frame | None = None
         self._fade = Easing(self, self.changed.emit)
         self._collapsed = self._collapsing_from = workspace.lens.collapsed
-        self.collapsing = Easing(self, self.invalidate)
+        self.collapsing = Easing(self, self._step_collapse)
         self.collapsing.setDuration(_COLLAPSE_MILLISECONDS)
         self.collapsing.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self.collapsing.finished.connect(self.invalidate)
@@ -128,6 +128,11 @@ class Picture(QObject):
             self._fade.restart()
         else:
             self._fading = None
+
+    def _step_collapse(self) -> None:
+        """No faster than the pictures can be drawn."""
+        if not self.frames.is_drafting:
+            self.invalidate()
 
     def _follow_lens(self) -> None:
         before, after = self._collapsed, self._workspace.lens.collapsed

@@ -66,7 +66,19 @@ def edit_menu(workspace: Workspace, editor: Editor, guide: Guide, find: Callable
 
 
 def context_menu() -> Menu:
-    entries = ["move-to", "join-new", "pin", None, "rename", "recolour", "merge-into", "merge", "split", None]
+    entries = [
+        "move-to",
+        "join-new",
+        "pin",
+        "fix",
+        None,
+        "rename",
+        "recolour",
+        "merge-into",
+        "merge",
+        "split",
+        None,
+    ]
     return Menu(
         "context",
         "",

@@ -62,7 +62,7 @@ def view_menu(window: QWidget, workspace: Workspace, editor: Editor, camera: Cam
         ),
         Command(
             "open-community",
-            "&Open Community",
+            "O&pen Community",
             lambda: lens.show_only(editor.members, alone=True),
             ("Ctrl+Down",),
             enabled=has_selection,

@@ -36,7 +36,8 @@ class CommunityList(CommunityTable):
         self.rows.fold_colour = lambda: look.theme.accent
         self._document.nodes_changed.connect(self._fold)
         self._document.partition_changed.connect(self._arrange)
-        self._drag.changed.connect(self._follow_drag)
+        for signal in (self._drag.changed, look.changed):
+            signal.connect(self._follow_drag)
         self._document.selection_changed.connect(self._follow_selection)
         self.selectionModel().selectionChanged.connect(self._select_members)
         self.clicked.connect(self._toggle_fold)

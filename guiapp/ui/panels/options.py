@@ -65,7 +65,8 @@ class NodeOptions(QFrame):
         layout.addWidget(self.table, 1)
         self._visits.changed.connect(lambda: self._follow(run=True))
         self._document.selection_changed.connect(lambda: self._follow(run=len(self._document.selection) == 0))
-        self._drag.changed.connect(self._refresh)
+        for signal in (self._drag.changed, look.changed):
+            signal.connect(self._refresh)
         self._document.nodes_changed.connect(self._latest.cancel)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -65,7 +65,9 @@ class Score(QWidget):
         elif drag.options is not None and drag.target is not None:
             change = drag.options.changes[drag.target]
             self._change.setText(format_change(change))
-            self._change.setStyleSheet(f"color: #{change_colour(self._look.theme, change):06x}")
+            style = f"color: #{change_colour(self._look.theme, change):06x}"
+            if style != self._change.styleSheet():
+                self._change.setStyleSheet(style)
             self._remark.setText(f"if dropped here; now {format_q(document.modularity, decimals)}")
         else:
             self._remark.setText(counted(len(partition.communities), "community", "communities"))

@@ -20,6 +20,9 @@ ROW_HEIGHT = 29
 FOLD = -1
 """In place of a community: the row that stands for the tiny ones."""
 _ROOT = QModelIndex()
+_MOST_ROWS_COMPARED = 60
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -61,19 +64,25 @@ class CommunityModel(QAbstractTableModel):
         self.communities: Int64s = np.empty(0, np.int64)
         self._columns: Sequence[Column] = ()
         self._lit: int | None = None
+        self._drawn: dict[int, list[dict[int, Any]]] = {}
         self.fold_text = ""
         self.fold_colour: Callable[[], int] = lambda: 0
 
     def show(self, communities: Int64s, columns: Sequence[Column], lit: int | None) -> None:
         """The first column is the name. `lit` is the community to tint."""
-        same_rows = len(columns) == len(self._columns) and np.array_equal(communities, self.communities)
-        if not same_rows:
+        old, same_rows = self._columns, np.array_equal(communities, self.communities)
+        if not (same_rows and len(columns) == len(old)):
             self.beginResetModel()
-        self.communities, self._columns, self._lit = communities, columns, lit
-        if not same_rows:
+            self.communities, self._columns, self._lit, self._drawn = communities, columns, lit, {}
             self.endResetModel()
-        elif len(communities):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(communities) - 1, len(columns) - 1))
+            return
+        # A drag changes two or three rows, and painting the others again would cost most of a frame.
+        self._columns, self._lit = columns, lit
+        drawn, self._drawn = self._drawn, {}
+        for row, before in drawn.items():
+            if len(drawn) > _MOST_ROWS_COMPARED or self._row(row) != before:
+                self.dataChanged.emit(self.index(row, 0), self.index(row, len(columns) - 1))
+        if [each.title for each in columns] != [each.title for each in old]:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -90,35 +99,45 @@ class CommunityModel(QAbstractTableModel):
         return self._columns[section].title if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        community, column = int(self.communities[index.row()]), self._columns[index.column()]
-        if community == FOLD:
-            return self._fold_data(role) if index.column() == 0 else None
-        if role in (Role.DisplayRole, Role.EditRole):
-            return column.text(community)
-        if role == Role.TextAlignmentRole:
-            return RIGHT if index.column() else LEFT
-        if role == Role.DecorationRole and index.column() == 0:
-            return swatch(self._document.styles.colour(community))
-        if role == Role.BackgroundRole and community == self._lit:
-            return qcolour(self._document.styles.colour(community), 0.2)
-        if role == Role.ForegroundRole and column.colour is not None:
-            return qcolour(column.colour(community))
-        if role == Role.ToolTipRole and index.column() == 0:
-            return plain_tooltip(column.text(community))
-        return None
+        return self._row(index.row())[index.column()].get(role)
 
-    def _fold_data(self, role: int) -> Any:
-        if role == Role.ForegroundRole:
-            return qcolour(self.fold_colour())
-        if role == Role.FontRole:
-            return font(12)
-        return self.fold_text if role == Role.DisplayRole else None
+    def _row(self, row: int) -> list[dict[int, Any]]:
+        """Each cell's data, by role."""
+        if row not in self._drawn:
+            community = int(self.communities[row])
+            self._drawn[row] = self._fold_cells() if community == FOLD else self._cells(community)
+        return self._drawn[row]
+
+    def _cells(self, community: int) -> list[dict[int, Any]]:
+        colour, cells = self._document.styles.colour(community), []
+        for column in self._columns:
+            cell: dict[int, Any] = {Role.DisplayRole: column.text(community), Role.TextAlignmentRole: RIGHT}
+            if community == self._lit:
+                cell[Role.BackgroundRole] = qcolour(colour, 0.2)
+            if column.colour is not None:
+                cell[Role.ForegroundRole] = qcolour(column.colour(community))
+            cells.append(cell)
+        name = cells[0][Role.DisplayRole]
+        cells[0] |= {
+            Role.EditRole: name,
+            Role.TextAlignmentRole: LEFT,
+            Role.DecorationRole: swatch(colour),
+            Role.ToolTipRole: plain_tooltip(name),
+        }
+        return cells
+
+    def _fold_cells(self) -> list[dict[int, Any]]:
+        first: dict[int, Any] = {
+            Role.DisplayRole: self.fold_text,
+            Role.ForegroundRole: qcolour(self.fold_colour()),
+            Role.FontRole: font(12),
+        }
+        return [first, *({} for _ in self._columns[1:])]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if index.isValid() and self.communities[index.row()] == FOLD:
             return Qt.ItemFlag.ItemIsEnabled
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self._editable and index.column() == 0 else flags
+        return _EDITABLE if self._editable and index.column() == 0 else _PLAIN
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         self._document.rename(int(self.communities[index.row()]), str(value))
@@ -144,7 +163,8 @@ class CommunityTable(QTableView):
     ) -> None:
         """`widths` are for the figures. The name takes the rest."""
         self.rows.show(communities, columns, lit)
-        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        if self.horizontalHeader().sectionResizeMode(0) != QHeaderView.ResizeMode.Stretch:
+            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section, width in enumerate(widths, 1):
             self.setColumnWidth(section, width)
 

@@ -23,6 +23,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._history = self._document.state.history
         self._times = self._values = np.zeros(0)
         self._message = ""
+        self._here = 0.0, 0.0
         self.setAccessibleName("Curve of Q; drag along it to scrub")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -54,8 +55,8 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             workspace.pricer.priced,
         ):
             signal.connect(self._plot)
-        for signal in (self._document.partition_changed, workspace.drag.changed):
-            signal.connect(self._mark)
+        self._document.partition_changed.connect(self._mark)
+        workspace.drag.changed.connect(self._mark_drag)
         look.changed.connect(self._restyle)
         self._restyle()
         self._plot()
@@ -93,6 +94,8 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
                 for each in self._history.time_of(np.array(section[1:]))
             )
             band = QRectF(left, area.top(), right - left, area.height())
+            if not band.intersects(rect):
+                continue
             painter.fillRect(band, qcolour(theme.band, 0.35 if index % 2 else 1.0))
             metrics = QFontMetricsF(font(11))
             titles = (
@@ -171,7 +174,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._mark()
 
     def _mark(self) -> None:
-        document, drag = self._document, self._workspace.drag
+        document = self._document
         value = document.modularity
         if value is None or self._message:
             return
@@ -183,5 +186,14 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
         self._played.setData(np.append(self._times[played], time), np.append(self._values[played], value))
         self._cursor.setPos(time)
         self.dot.setData([time], [value])
-        ahead = [] if drag.target is None else [value, drag.partition.modularity(document.resolution)]
+        self._here = time, value
+        self._mark_drag()
+
+    def _mark_drag(self) -> None:
+        (time, value), drag = self._here, self._workspace.drag
+        ahead = (
+            []
+            if drag.target is None
+            else [value, drag.partition.modularity(self._document.resolution) or 0.0]
+        )
         self._preview.setData(np.array([time, time + _PREVIEW_WIDTH][: len(ahead)]), np.array(ahead))
