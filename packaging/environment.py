@@ -74,6 +74,8 @@ def prepare(*extras: str) -> Path:
         if not own.python.exists() or not any(own.scripts.glob("pip*")):
             own.create()
         own.install("-e", f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT))
+        # pip compiles a wheel's modules but not a checkout's, and the launch is shorter for it.
+        subprocess.call([str(own.python), "-m", "compileall", "-q", "guiapp"], cwd=ROOT)
         for stamp in stamps:
             stamp.touch()
     return own.python

@@ -16,6 +16,7 @@ def open_window(arguments: Namespace) -> Callable[[], None]:
     """Returns what runs the window until it closes."""
     try:
         from guiapp.ui import launch
+        from guiapp.ui.files.system_requests import open_requested_files
     except ImportError as error:
         raise CoterieError(f"Qt could not be loaded ({error}). {LIBRARY_ADVICE}") from error
 
@@ -25,5 +26,6 @@ def open_window(arguments: Namespace) -> Callable[[], None]:
     window = launch.open_window(KARATE_CLUB.begin(*settings(arguments, Scoring(), 0)))
     if arguments.file is not None:
         window.opener.open(arguments.file, read_options(arguments), partial(settings, arguments))
+    open_requested_files(window, window.opener.open)
     window.opener.offer_recovery()
     return partial(launch.run_until_closed, window)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import atexit
 import threading
 import time
@@ -17,6 +19,7 @@ from guiapp.runtime.work import Job, Progress, finish
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_REPORTS = 1 / 45
+_NICENESS = 5
 _THREAD_NAME = "coterie-job"
 
 
@@ -131,6 +134,8 @@ _tickets: set[_Ticket] = set()
 
 def _work(job: Job[Any], ticket: _Ticket, watched: bool) -> None:
     _tickets.add(ticket)
+    if sys.platform == "linux":
+        os.nice(_NICENESS)  # there, this is per thread, and lets the window go first on busy cores
     next_report = 0.0
     try:
         with closing(job):

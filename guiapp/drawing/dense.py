@@ -15,7 +15,7 @@ from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import UInt32s, UInt64s
 from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
 
-_PIXELS_PER_BAND = 150_000
+_PIXELS_PER_BAND = 330_000
 _MOST_BANDS = 48
 _SHORT_WORK = 20_000_000
 """So many pixels of edge are drawn with no pause, since threads wait for each other at a pause."""

@@ -1,7 +1,8 @@
 """Labels that never overlap. The most important nodes choose their places first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -69,7 +70,7 @@ def place_labels(
         if len(labels) == count:
             break
         text = one_line(scene.label(int(nodes[rank])))
-        choices: list[Label] = []
+        choices: Iterable[Label] = ()
         is_short = len(text) <= 2 or text.isdigit() or scene.group_label is not None
         width = inside.horizontalAdvance(text) / 100 if radius >= 6 and is_short else 0.0
         size = int(min(12, 1.2 * radius, 1.66 * radius / width)) if width else 0
@@ -77,13 +78,10 @@ def place_labels(
             box = QRectF(x - width * size / 2, y - size * 0.4, width * size, size * 0.8)
             choices = [Label(text, box, size, int(discs.colours[rank]))]
         elif text and room >= 1:
-            boxes = list(_places_beside(x, y, radius, outside.horizontalAdvance(text) + 5, _OUTSIDE_SIZE + 3))
-            hidden = [np.count_nonzero(_cells(covered, box)) for box in boxes]
-            choices = [
-                Label(text, boxes[place], _OUTSIDE_SIZE, None)
-                for place in sorted(range(len(boxes)), key=hidden.__getitem__)
-                if hidden[place] == 0 or rank < insisting
-            ]
+            boxes = _places_beside(x, y, radius, outside.horizontalAdvance(text) + 5, _OUTSIDE_SIZE + 3)
+            choices = (
+                Label(text, box, _OUTSIDE_SIZE, None) for box in _clearest(boxes, covered, rank < insisting)
+            )
         for label in choices:
             if area.contains(label.box) and not _cells(labelled, label.box).any():
                 gap = 8 if crowded and count is None and label.on_colour is None else 0
@@ -132,6 +130,20 @@ def _places_beside(x: float, y: float, radius: float, width: float, height: floa
         yield QRectF(left, top, width, height)
 
 
+def _clearest(boxes: Iterator[QRectF], covered: Bools, insists: bool) -> Iterator[QRectF]:
+    """Those that hide no disc, and then, for a label that insists, those that hide the least."""
+    others: list[tuple[int, int, QRectF]] = []
+    for box in boxes:
+        if hidden := int(np.count_nonzero(_cells(covered, box))):
+            others.append((hidden, len(others), box))
+        else:
+            yield box
+    if insists:
+        yield from (box for _, _, box in sorted(others))
+
+
 def _cells(grid: Bools, box: QRectF) -> Bools:
-    left, top, right, bottom = (max(0, int(side) // _CELL) for side in box.getCoords())  # type: ignore[attr-defined]
-    return grid[left : right + 1, top : bottom + 1]
+    left, top, right, bottom = cast("tuple[float, float, float, float]", box.getCoords())
+    if left < 0 or top < 0:
+        left, top, right, bottom = max(left, 0), max(top, 0), max(right, 0), max(bottom, 0)
+    return grid[int(left) // _CELL : int(right) // _CELL + 1, int(top) // _CELL : int(bottom) // _CELL + 1]

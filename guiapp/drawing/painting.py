@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -46,13 +47,16 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     """Returns whether the picture is complete, which a draft may not be."""
     marks = Marks(scene, viewport)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    labels = cache(lambda: labels_of(marks) if scene.with_labels else [])
     if scene.graph.edge_count <= medium.most_shapes:
         every = 1
         _paint_regions(painter, marks, medium)
         yield from paint_edges(painter, marks)
     else:
         every = _draft_stride(marks, medium.pixel_ratio) if medium.draft else 1
-        edges = yield from rasterise_edges(marks, medium.pixel_ratio, every, lambda: scene.regions.paths)
+        edges = yield from rasterise_edges(
+            marks, medium.pixel_ratio, every, lambda: (scene.regions.paths, labels())
+        )
         _paint_regions(painter, marks, medium)
         paint_layer(painter, edges, medium.pixel_ratio, marks.darkest)
     paint_loops(painter, marks)
@@ -63,9 +67,8 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     paint_fixings(painter, marks)
     paint_pins(painter, marks)
     if scene.with_labels:
-        labels = labels_of(marks)
-        paint_weights(painter, marks, [each.box for each in labels])
-        paint_labels(painter, labels, scene.theme)
+        paint_weights(painter, marks, [each.box for each in labels()])
+        paint_labels(painter, labels(), scene.theme)
     return every == 1
 
 

@@ -163,7 +163,7 @@ class MainWindow(QMainWindow):
             self.saver.project_changed,
         ):
             signal.connect(self.commands.refresh)
-        for signal in (document.undo_changed, self.saver.project_changed):
+        for signal in (document.opened, document.undo_changed, self.saver.project_changed):
             signal.connect(self._show_title)
         context = self.commands.add_menu(context_menu())
         for signal in (self.canvas.menu_requested, self.side.communities.menu_requested):

@@ -179,7 +179,7 @@ def test_every_sample_opens(user):
     for sample in SAMPLES:
         user.command(f"sample-{sample.title}")
         user.wait()
-        assert user.document.graph.title == sample.title
+        assert user.window.windowTitle().startswith(sample.title)
         user.check_q()
 
 

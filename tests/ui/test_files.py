@@ -5,7 +5,7 @@ import sys
 
 import networkx as nx
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -53,13 +53,14 @@ def test_opening_by_menu_says_what_was_read(user, write):
     user.check_q()
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # PySide 6.11 has no other constructor
 def test_dropping_a_file_shows_its_stored_partition(user, tmp_path):
     source = nx.path_graph(4)
     nx.set_node_attributes(source, {0: 5, 1: 5, 2: 5, 3: 9}, "modularity_class")
     nx.write_graphml(source, tmp_path / "path.graphml")
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(tmp_path / "path.graphml")])
-    enter = QDragEnterEvent(QPointF(200, 200), Qt.DropAction.CopyAction, dropped, LEFT, NONE)
+    enter = QDragEnterEvent(QPoint(200, 200), Qt.DropAction.CopyAction, dropped, LEFT, NONE)
     QApplication.sendEvent(user.window, enter)
     assert enter.isAccepted()
     QApplication.sendEvent(
