@@ -10,9 +10,10 @@ import numpy as np
 from guiapp.communities.comparison import Comparison, compare
 from guiapp.document.document import Document
 from guiapp.document.history import History, Run
+from guiapp.document.state import State
 from guiapp.drawing.palette import Styles
 from guiapp.formats.partitions import partition_from_attribute
-from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
+from guiapp.graph.graph import LABEL_ATTRIBUTE
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
@@ -62,13 +63,13 @@ def sources(document: Document) -> dict[str, Source]:
     runs = [index for index, chapter in enumerate(history.chapters) if isinstance(chapter, Run)]
     unedited = int(history.bounds[runs[-1] + 1]) if runs else 0
     if unedited < history.end:
-        add("Before your edits", (history,), partial(_at, history, unedited))
+        add("Before your edits", (history,), partial(_at, state, history, unedited))
     for other in reversed(state.partitions):
         if other is not history:
-            add(other.name, (other,), partial(_at, other, other.end))
+            add(other.name, (other,), partial(_at, state, other, other.end))
     for name in sorted(graph.node_attributes, key=lambda name: name.lower() == LABEL_ATTRIBUTE):
-        add(f"Attribute: {name}", (graph.node_attributes[name],), partial(_from_attribute, graph, name))
-    add(history.name, (history,), partial(_at, history, history.end))
+        add(f"Attribute: {name}", (graph.node_attributes[name],), partial(_from_attribute, state, name))
+    add(history.name, (history,), partial(_at, state, history, history.end))
     return found
 
 
@@ -80,17 +81,18 @@ def comparing(first: Source, second: Source) -> Job[Compared]:
     return Compared(one, other, comparison, len(comparison.differing))
 
 
-def _at(history: History, position: int, title: str) -> Named:
-    return Named(title, history.membership_at(position), history.styles)
+def _at(state: State, history: History, position: int, title: str) -> Named:
+    return Named(title, history.membership_at(position), state.with_history(history).styles_at(position))
 
 
-def _from_attribute(graph: Graph, name: str, title: str) -> Named:
+def _from_attribute(state: State, name: str, title: str) -> Named:
     """Each of the largest communities is called by its value, which for a number is not its index."""
-    found, column = partition_from_attribute(graph, name), graph.node_attributes[name]
+    found, column = partition_from_attribute(state.graph, name), state.graph.node_attributes[name]
     numbers, first_members, sizes = np.unique(found.membership, return_index=True, return_counts=True)
     names, valued = {}, len(numbers) - found.unassigned
     for number in np.argsort(-sizes, kind="stable")[:_MOST_NAMED].tolist():
         value = str(column[int(first_members[number])].as_py()) if number < valued else "No value"
         names[number] = found.names.get(number, value)
     note = f"{name} has no value for {counted(found.unassigned, 'node')}. Each counts as a community."
-    return Named(name, found.membership, Styles(names), note if found.unassigned else "")
+    styles = Styles(names, palette=state.appearance.palette)
+    return Named(name, found.membership, styles, note if found.unassigned else "")

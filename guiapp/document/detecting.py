@@ -18,6 +18,7 @@ from guiapp.document.history import History, Origin, Run
 from guiapp.document.jobs import Jobs
 from guiapp.document.playback import Playback
 from guiapp.document.state import State, history_of
+from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.runtime.text import counted, format_change
 from guiapp.runtime.work import Job, Progress
@@ -36,6 +37,7 @@ class Attempt:
     watch: bool
     began: float = field(default_factory=time.monotonic)
     so_far: Found | None = None
+    partition: Partition | None = None
     reports: list[tuple[float, float, float | None]] = field(default_factory=list)
     """Seconds, the best Q and the upper bound, of a search that leaves no trace."""
 
@@ -64,7 +66,9 @@ class Attempt:
             trace = found.trace and found.trace.renumbered(np.arange(len(numbers)), numbers, chosen)
             found = replace(found, membership=numbers.astype(np.int32)[found.membership], trace=trace)
         history = self.history(found)
-        history.time_of(0)  # the first call is the slow one
+        # These would otherwise be worked out on the GUI thread.
+        self.partition = Partition.of(self.state.network, history.result)
+        history.time_of(0), history.terms_at(history.end, self.state.network)
         return history
 
 
@@ -104,9 +108,7 @@ class Detector(QObject):
         self._playback.pause()
         document, state = self._document, self._document.state
         seed = state.seed if seed is None else seed
-        origin = Origin(
-            method, state.scoring, seed, state.graph.rows.weight_name, pins=len(state.pins), resumed=resume
-        )
+        origin = replace(state.origin_for(method, seed), pins=len(state.pins), resumed=resume)
         cursor = document.cursor if resume else state.history.end
         membership = document.partition.membership if resume else state.history.result
         attempt = self.attempt = Attempt(origin, state, cursor, membership, watch)
@@ -136,10 +138,12 @@ class Detector(QObject):
         self._playback.pause()
         state, partition = self._document.state, self._document.partition
         members, pins = partition.members(community), state.pin_groups(partition.membership)
+        pinned = int(np.isin(state.pins, members).sum())
+        origin = replace(state.origin_for(Method.LEIDEN, state.seed), pins=pinned)
         job = split_community(state.network, members, state.scoring.resolution, state.seed, pins)
-        self._jobs.start(_SPLIT_JOB, job, partial(self._apply_split, community, members))
+        self._jobs.start(_SPLIT_JOB, job, partial(self._apply_split, community, members, origin))
 
-    def _apply_split(self, community: int, members: Int64s, parts: Int32s) -> None:
+    def _apply_split(self, community: int, members: Int64s, origin: Origin, parts: Int32s) -> None:
         document, count = self._document, int(parts.max()) + 1
         name, before = document.styles.name(community), document.modularity or 0.0
         if not np.array_equal(members, document.partition.members(community)):
@@ -149,7 +153,7 @@ class Detector(QObject):
         else:
             membership = document.partition.membership.copy()
             membership[members] = np.append(community, document.unused_communities(count - 1))[parts]
-            document.reassign(membership, f"Split {name} into {count:,}")
+            document.reassign(membership, f"Split {name} into {count:,}", origin)
             self.was_split.emit()
             change = format_change((document.modularity or 0.0) - before)
             self.told.emit(
@@ -191,7 +195,8 @@ class Detector(QObject):
             twin = next((at for at, each in enumerate(state.partitions) if _repeats(history, each)), None)
             landed = state.with_another(history) if twin is None else replace(state, shown=twin)
             if twin != state.shown:
-                document.commit(f"Run {label}", replace(landed, seed=attempt.origin.seed))
+                known = attempt.partition if twin is None and state.network is attempt.state.network else None
+                document.commit(f"Run {label}", replace(landed, seed=attempt.origin.seed), partition=known)
             self._playback.seek(
                 (attempt.cursor if attempt.origin.resumed else 0) if attempt.watch else history.end
             )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QUndoStack
 from guiapp.communities.matching import match_by_overlap
 from guiapp.communities.trace import unused_numbers
 from guiapp.document.change import Change, Placement
-from guiapp.document.history import Edit, History
+from guiapp.document.history import Edit, History, Origin
 from guiapp.document.opening import Opening
 from guiapp.document.phrases import describe_nodes
 from guiapp.document.rules import Rules
@@ -22,7 +22,8 @@ from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.partition import Move, Partition
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
 
-_BRANCH = ", edited partway"
+_BRANCH = ", branch"
+_SLIDERS = ("node_scale", "edge_scale", "label_count")
 
 
 class Document(QObject):
@@ -163,7 +164,7 @@ class Document(QObject):
     ) -> None:
         """`partition` is the one that the new state shows, if that is known already."""
         self._known = partition
-        if placement is not None and state.graph is self.graph:
+        if placement is not None and state.filters == self.state.filters:
             state = replace(state, is_nudged=not isinstance(placement.nodes, slice))
         before, after = (self.state, self.cursor), (state, state.history.end if cursor is None else cursor)
         self.undo_stack.push(Change(text, self._restore, before, after, placement, merges))
@@ -175,14 +176,16 @@ class Document(QObject):
         leaving = nodes[self.partition.membership[nodes] != community]
         if len(leaving) == 0 or not self.offers(community):
             return
-        text = text or f"Move {describe_nodes(self.graph, nodes)} to {self.styles.name(community)}"
+        is_new = not self.rules and not self.partition.size_of(community)
+        where = "a new community" if is_new else self.styles.name(community)
+        text = text or f"Move {describe_nodes(self.graph, nodes)} to {where}"
         moved = Move(self.partition, leaving, community + 1).to(community)
         self._edit(leaving, moved, text, placement)
 
-    def reassign(self, membership: Integers, text: str) -> None:
+    def reassign(self, membership: Integers, text: str, split: Origin | None = None) -> None:
         """An edit that moves any nodes anywhere."""
         if len(changed := np.flatnonzero(membership != self.partition.membership)):
-            self._edit(changed, Partition.of(self.state.network, membership), text, None)
+            self._edit(changed, Partition.of(self.state.network, membership), text, None, split)
 
     def cycle_colour(self, nodes: Int64s) -> None:
         count = (self.rules and self.rules.colours) or len(self.partition.sizes)
@@ -197,16 +200,26 @@ class Document(QObject):
             self.commit(f"Pin {who}", replace(self.state, pins=np.union1d(pins, nodes)))
 
     def set_appearance(self, appearance: Appearance) -> None:
-        if appearance != self.state.appearance:
-            self.commit("Change appearance", replace(self.state, appearance=appearance), merges=True)
+        """Steps of one slider make one undo step. Nothing else merges, least of all a reset."""
+        changed = [
+            name for name, value in vars(appearance).items() if value != getattr(self.state.appearance, name)
+        ]
+        slides = len(changed) == 1 and changed[0] in _SLIDERS and appearance != Appearance()
+        if changed:
+            text = f"Change {changed[0].replace('_', ' ') if slides else 'appearance'}"
+            self.commit(text, replace(self.state, appearance=appearance), merges=slides)
 
-    def add_partition(self, name: str, membership: Integers, *, resolution: float | None = None) -> None:
+    def add_partition(
+        self, name: str, membership: Integers, *, resolution: float | None = None, past: str = ""
+    ) -> None:
         """Keep and show another partition, whose communities take the colours of those they overlap most."""
         state, compact = self.state, np.unique(membership, return_inverse=True)[1].astype(np.int32)
         numbers = match_by_overlap(self.partition.membership, compact, state.styles.chosen)
         if resolution is not None:
             state = replace(state, scoring=replace(state.scoring, resolution=resolution))
-        history = History(name, numbers.astype(np.int32)[compact], styles=state.styles, source=name)
+        history = History(
+            name, numbers.astype(np.int32)[compact], styles=state.styles, source=name, past=past
+        )
         self.commit(f"Use {name}", state.with_another(history))
 
     def move(self, placement: Placement) -> None:
@@ -232,10 +245,17 @@ class Document(QObject):
             recoloured = styles.recoloured(community, colour)
             self.commit(f"Recolour {styles.name(community)}", self.state.with_styles(recoloured))
 
-    def _edit(self, nodes: Int64s, result: Partition, text: str, placement: Placement | None) -> None:
+    def _edit(
+        self,
+        nodes: Int64s,
+        result: Partition,
+        text: str,
+        placement: Placement | None,
+        split: Origin | None = None,
+    ) -> None:
         """An edit in the middle of a history starts another partition, so that what followed is not lost."""
         state, history = self.state, self.state.history
-        edit = Edit(nodes, result.membership[nodes], text, {result.network: result.terms})
+        edit = Edit(nodes, result.membership[nodes], text, {result.network: result.terms}, split)
         edited = history.until(self.cursor).followed_by(edit)
         if self.cursor == history.end:
             self.commit(text, state.with_history(edited), placement=placement, partition=result)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from guiapp.document.collapsed import Collapsed
 from guiapp.document.part import Part
-from guiapp.document.state import Snapshot, laid_out
+from guiapp.document.state import Snapshot, State, laid_out
 from guiapp.drawing.export import check_image_path, export_sheet
 from guiapp.drawing.figure import Figure, FigureOptions, Subject
 from guiapp.drawing.paper import Paper
@@ -41,6 +41,16 @@ def scene_of(snapshot: Snapshot, theme: Theme, sizes: Sizes | None = None) -> Jo
     )
 
 
+def disclosures(state: State, glass: Part | Collapsed | None = None) -> list[str]:
+    """What a reader has to be told. Group by community shows groups whether or not the edges hold them."""
+    has_own_layout = isinstance(glass, Part) and glass.is_alone
+    is_grouped = (
+        glass.is_grouped if isinstance(glass, Part) and has_own_layout else state.layout == LayoutKind.GROUPED
+    )
+    filters = [f"filtered to {', '.join(state.filters.describe())}"] * bool(state.filters)
+    return filters + ["nodes placed by community"] * is_grouped
+
+
 def subject_of(
     snapshot: Snapshot,
     theme: Theme,
@@ -52,13 +62,8 @@ def subject_of(
     state = snapshot.state
     whole = replace((yield from scene_of(snapshot, theme, sizes)), firmness=firmness)
     picture = whole if glass is None else glass.scene(whole)
-    is_grouped = (
-        glass.is_grouped if isinstance(glass, Part) and glass.is_alone else state.layout == LayoutKind.GROUPED
-    )
     notes = [
-        f"filtered to {', '.join(state.filters.describe())}" if state.filters else "",
-        # This layout shows groups whether or not the edges hold them, so a reader has to be told.
-        "nodes placed by community" if is_grouped else "",
+        *disclosures(state, glass),
         "paler nodes belong less firmly" if picture.firmness is not None else "",
         "" if glass is None else glass.description,
     ]

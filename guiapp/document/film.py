@@ -15,11 +15,10 @@ from PIL import Image
 
 from guiapp.communities.trace import Level
 from guiapp.document.collapsed import Collapsed, between, collapse
-from guiapp.document.figures import scene_of
-from guiapp.document.history import History
+from guiapp.document.figures import disclosures, scene_of
+from guiapp.document.history import History, price
 from guiapp.document.narration import describe_position
 from guiapp.document.playback import SECONDS_PER_RUN
-from guiapp.document.pricing import price
 from guiapp.document.state import Snapshot, State
 from guiapp.document.visits import Visit
 from guiapp.drawing.figure import usual_title
@@ -27,7 +26,7 @@ from guiapp.drawing.labels import one_line
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.sizes import Sizes
-from guiapp.drawing.still import Stage
+from guiapp.drawing.still import FilmSet
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.graph.groups import Groups
 from guiapp.graph.partition import Partition
@@ -117,7 +116,7 @@ class _Camera:
         return Image.frombytes("RGB", self.stage.pixels, bytes(image.constBits()), "raw", "RGBX")
 
     @cached_property
-    def stage(self) -> Stage:
+    def stage(self) -> FilmSet:
         state, history, scene = self._state, self._state.history, self._scene
         positions = history.sampled(400)
         values = history.curve(state.network, state.scoring.resolution, positions)
@@ -128,7 +127,16 @@ class _Camera:
         ]
         title = one_line(" · ".join(filter(None, [usual_title(state.graph.title), history.name])), 200)
         bounds = scene.sizes.framing(scene.positions)
-        return Stage(self._paper, title, bounds, history.time_of(positions), values, sections)
+        notes = [*state.network.describe(), f"resolution {state.scoring.resolution:g}", *disclosures(state)]
+        return FilmSet(
+            self._paper,
+            title,
+            one_line(" · ".join(notes), 300),
+            bounds,
+            history.time_of(positions),
+            values,
+            sections,
+        )
 
     def _collapsed(self, level: Level | None) -> Job[Collapsed | None]:
         if level is not None and level not in self._levels:

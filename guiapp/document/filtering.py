@@ -6,6 +6,7 @@ import numpy as np
 
 from guiapp.communities.trace import unused_numbers
 from guiapp.document.history import History
+from guiapp.document.reporting import describe_making, hand_edits
 from guiapp.document.state import Scope, Snapshot, State
 from guiapp.graph.components import connected_pieces
 from guiapp.graph.filters import Filters, select
@@ -14,6 +15,8 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
+
+_CARRIED = "carried over"
 
 
 def filtered(snapshot: Snapshot, filters: Filters) -> Job[Snapshot]:
@@ -24,6 +27,12 @@ def filtered(snapshot: Snapshot, filters: Filters) -> Job[Snapshot]:
     yield Progress("Filtering")
     graph = whole if scope is None else scope.subset.cut(scope.whole)
     nodes = np.arange(whole.node_count) if scope is None else scope.subset.nodes
+    if (
+        graph.edge_count == state.graph.edge_count
+        and np.array_equal(nodes, before)
+        and _has_same_pairs(state, scope)
+    ):
+        return replace(snapshot, state=replace(state, scope=scope).with_marks(*state.marks_in_whole))
     positions = graph.positions
     if positions is None and snapshot.positions is not None and np.isin(nodes, before).all():
         positions = snapshot.positions[np.searchsorted(before, nodes)]
@@ -36,16 +45,9 @@ def filtered(snapshot: Snapshot, filters: Filters) -> Job[Snapshot]:
     for history in state.partitions:
         yield Progress("Filtering")
         partitions.append(_carried(history, state, graph, nodes, is_filtered=scope is not None))
-    carried = replace(
-        state,
-        graph=graph,
-        scope=scope,
-        partitions=tuple(partitions),
-        pins=np.flatnonzero(np.isin(nodes, before[state.pins])),
-        fixed=np.flatnonzero(np.isin(nodes, before[state.fixed])),
-        layout=state.layout or (LayoutKind.FORCE_ATLAS_2 if positions is None else None),
-    )
-    return Snapshot(carried, 0, positions)
+    layout = state.layout or (LayoutKind.FORCE_ATLAS_2 if positions is None else None)
+    carried = replace(state, graph=graph, scope=scope, partitions=tuple(partitions), layout=layout)
+    return Snapshot(carried.with_marks(*state.marks_in_whole), 0, positions)
 
 
 def whole_positions(snapshot: Snapshot) -> Float64s | None:
@@ -75,6 +77,12 @@ def whole_membership(state: State, history: History, membership: Int32s) -> Int3
     return result
 
 
+def _has_same_pairs(state: State, scope: Scope | None) -> bool:
+    return (
+        state.scope is None or scope is None or np.array_equal(state.scope.subset.pairs, scope.subset.pairs)
+    )
+
+
 def _nodes(state: State) -> Int64s:
     return np.arange(state.graph.node_count) if state.scope is None else state.scope.subset.nodes
 
@@ -89,15 +97,18 @@ def _carried(history: History, state: State, graph: Graph, nodes: Int64s, *, is_
         )[1]
         taken = np.append(everyone[everyone >= 0], np.array(history.styles.chosen, np.int32))
         start[is_new] = everyone[nodes[is_new]] = unused_numbers(taken, int(pieces.max()) + 1)[pieces]
-    source = history.source
-    if history.origin is not None or history.edit_count:
-        edits = f" with {counted(history.edit_count, 'edit')}" if history.edit_count else ""
-        where = (
-            f"the graph filtered to {', '.join(state.filters.describe())}"
-            if state.filters
-            else "the whole graph"
-        )
-        source = f"{history.origin.title if history.origin else source}{edits}, carried over from {where}"
-    return History(
-        history.name, start, styles=history.styles, source=source, outside=everyone if is_filtered else None
+    where = (
+        f"the graph filtered to {', '.join(state.filters.describe())}" if state.filters else "the whole graph"
     )
+    # Only the first carrying over says what graph the partition was made on.
+    source, past = history.source, history.past
+    if history.chapters or _CARRIED not in source:
+        source = f"{history.name}, {_CARRIED} from {where}"
+        past = f"{describe_making(state.graph, history)} That partition, of {where}, was then {_CARRIED}."
+    if is_new.any():
+        count = counted(len(np.unique(start[is_new])), "community", "communities")
+        newcomers = counted(int(is_new.sum()), "node")
+        added = f"{newcomers} that it had not covered formed {count}, one for each connected group"
+        source, past = f"{source}; {added}", f"{past} {added}."
+    outside = everyone if is_filtered else None
+    return History(history.name, start, (), history.styles, None, source, outside, past, hand_edits(history))

@@ -10,12 +10,14 @@ from itertools import groupby
 import numpy as np
 
 from guiapp.communities.kinds import Method
+from guiapp.communities.louvain import rescore
 from guiapp.communities.trace import Trace
 from guiapp.document.story import Moment, Section, Story
 from guiapp.drawing.palette import Styles
 from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Partition, Terms
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+from guiapp.runtime.work import Job, Progress
 
 # In units of time, of which a whole run takes one.
 _EDIT_WIDTH, _WIDEST_EDITS, _LONGEST_RESUMED_MOVE = 0.035, 0.5, 0.08
@@ -36,6 +38,9 @@ class Origin:
     stopped: bool = False
     proved: bool = False
     bound: float | None = None
+
+    def holds_for(self, scoring: Scoring, weight: str | None) -> bool:
+        return scoring == self.scoring and (weight == self.weight or not scoring.weighted)
 
     @property
     def title(self) -> str:
@@ -77,6 +82,8 @@ class Edit:
     text: str
     terms: dict[Network, Terms] = field(default_factory=dict)
     """Q's terms after the edit, under each network for which they are known."""
+    split: Origin | None = None
+    """The run that split a community, if no hand chose the targets."""
     length: int = field(default=1, init=False)
 
 
@@ -94,6 +101,11 @@ class History:
     """Where `start` came from, if not from a run."""
     outside: Int32s | None = None
     """Under a filter: each node of the whole graph's community when the filter was set, or −1."""
+    past: str = ""
+    """For the methods paragraph: how `start` was made, where the timeline does not show it."""
+    past_edits: int = 0
+    _start_terms: dict[Network, Terms] = field(default_factory=dict, repr=False)
+    """A cache, which copies share since they share `start`."""
 
     @classmethod
     def of_run(cls, run: Run) -> History:
@@ -167,20 +179,27 @@ class History:
         return replace(self, chapters=(*self.chapters, chapter))
 
     def curve(self, network: Network, resolution: float, positions: Int64s) -> Float64s | None:
-        """Q at some positions, or None while a run has not been priced on this network."""
+        """Q at some positions, or None until the history has been priced on this network."""
+        if not self.is_priced_on(network):
+            return None
         terms = np.empty((len(positions), 2))
         if self.locate(0)[0] is None:
             terms[positions == 0] = self.terms_at(0, network)
         for chapter, start in zip(self.chapters, self.bounds.tolist(), strict=False):
             if isinstance(chapter, Edit):
                 terms[positions == start + 1] = self.terms_at(start + 1, network)
-            elif (trace := chapter.priced_on(network)) is None:
-                return None
-            else:
+            elif (trace := chapter.priced_on(network)) is not None:
                 inside = (positions >= start) & (positions <= start + chapter.length)
                 moves = chapter.story.moves_at(positions[inside] - start)
                 terms[inside] = np.column_stack([term[moves] for term in trace.terms])
         return terms[:, 0] - resolution * terms[:, 1]
+
+    def is_priced_on(self, network: Network) -> bool:
+        has_start = self.locate(0)[0] is not None or network in self._start_terms
+        return has_start and all(
+            network in each.terms if isinstance(each, Edit) else each.priced_on(network)
+            for each in self.chapters
+        )
 
     def sampled(self, count: int) -> Int64s:
         """About `count` positions, evenly spaced in time, and every edit and end of a level besides."""
@@ -189,8 +208,10 @@ class History:
         return np.union1d(np.rint(spread).astype(np.int64), self.stops("level"))
 
     def terms_at(self, position: int, network: Network) -> Terms:
-        chapter, _ = self.locate(position)
-        known = chapter.terms if isinstance(chapter, Edit) else self._known_terms.setdefault(position, {})
+        chapter, step = self.locate(position)
+        if isinstance(chapter, Run) and (trace := chapter.priced_on(network)) is not None:
+            return Terms(*(float(term[chapter.story.moves_at(step)]) for term in trace.terms))
+        known = chapter.terms if isinstance(chapter, Edit) else self._start_terms if position == 0 else {}
         if network not in known:
             known[network] = Partition.of(network, self.membership_at(position)).terms
         return known[network]
@@ -243,10 +264,6 @@ class History:
         return [(chapter, start) for chapter, start in starts if isinstance(chapter, Run)]
 
     @cached_property
-    def _known_terms(self) -> dict[int, dict[Network, Terms]]:
-        return {}
-
-    @cached_property
     def _knots(self) -> tuple[list[int], list[float]]:
         positions, times = [0], [0.0]
         edit_width = min(_EDIT_WIDTH * (1 + self.edit_count), _WIDEST_EDITS) / max(self.edit_count, 1)
@@ -261,3 +278,13 @@ class History:
             positions += (positions[-1] + steps).tolist()
             times += (times[-1] + offsets).tolist()
         return positions, times
+
+
+def price(history: History, network: Network) -> Job[None]:
+    """Fill the caches that `history.curve` reads."""
+    for run in history.runs:
+        if run.priced_on(network) is None:
+            run.rescored[network] = yield from rescore(run.trace, network)
+    for position in history.bounds.tolist():
+        yield Progress("Redrawing the curve")
+        history.terms_at(position, network)

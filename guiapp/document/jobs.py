@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
-import atexit
 import threading
 import time
 from collections.abc import Callable

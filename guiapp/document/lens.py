@@ -14,7 +14,7 @@ from guiapp.communities.trace import Level
 from guiapp.document.collapsed import Collapsed, collapse
 from guiapp.document.document import Document
 from guiapp.document.jobs import Jobs
-from guiapp.document.part import Part, cut_out
+from guiapp.document.part import Part, cut_again, cut_out
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import Theme
@@ -50,6 +50,7 @@ class Lens(QObject):
         document.nodes_changed.connect(self._reset)
         document.positions_changed.connect(self._follow_positions)
         document.partition_changed.connect(self._focus)
+        document.state_changed.connect(self._follow_graph)
         self._focus()
 
     @property
@@ -89,9 +90,7 @@ class Lens(QObject):
             job = cut_out(
                 document.state, part.nodes, document.positions, document.sizes, alone=True, groups=membership
             )
-            self._shown_jobs.start(
-                _PART_JOB, job, lambda done: self._change([*self._views[:-1], _View(part=done)])
-            )
+            self._shown_jobs.start(_PART_JOB, job, self._replace_part)
 
     def hide(self, nodes: Int64s) -> None:
         shown = np.arange(self._document.graph.node_count) if self.part is None else self.part.nodes
@@ -112,7 +111,7 @@ class Lens(QObject):
             return False
         positions = self.part.positions.copy()
         positions[self.part.holding(nodes)] += offset
-        self._change([*self._views[:-1], _View(part=replace(self.part, positions=positions))])
+        self._replace_part(replace(self.part, positions=positions))
         return True
 
     def picture(self, nodes: Scene) -> Scene:
@@ -194,6 +193,14 @@ class Lens(QObject):
         self._views = views
         self._follow_positions()
         self.changed.emit()
+        self._follow_graph()
+
+    def _replace_part(self, part: Part) -> None:
+        self._change([*self._views[:-1], _View(part=part)])
+
+    def _follow_graph(self) -> None:
+        if self.part is not None and self.part.source is not self._document.state.network:
+            self._shown_jobs.start(_PART_JOB, cut_again(self._document.state, self.part), self._replace_part)
 
     def _follow_positions(self) -> None:
         if self.part is not None and not self.part.is_alone:

@@ -3,14 +3,15 @@
 import numpy as np
 
 from guiapp.communities.kinds import Method
-from guiapp.document.history import Edit, History, Origin, Run
+from guiapp.document.history import Edit, Origin, Run
 from guiapp.document.phrases import describe_chance, describe_link, describe_nodes
+from guiapp.document.reporting import describe_search
 from guiapp.document.state import State
 from guiapp.document.story import Event, Moment
 from guiapp.document.visits import Visit
 from guiapp.graph.graph import Graph
 from guiapp.runtime.arrays import Int64s
-from guiapp.runtime.text import counted, format_change, format_q
+from guiapp.runtime.text import counted, format_change
 
 
 def describe_position(state: State, position: int, visit: Visit | None, *, hints: bool = True) -> str:
@@ -18,7 +19,7 @@ def describe_position(state: State, position: int, visit: Visit | None, *, hints
     history = state.history
     chapter, step = history.locate(position)
     if chapter is None:
-        return _describe_start(history, hints)
+        return _describe_start(state, hints)
     if isinstance(chapter, Edit):
         return f"Edit {history.until(position).edit_count}: {chapter.text}."
     if position == history.end and step == len(chapter.story):
@@ -33,34 +34,27 @@ def describe_position(state: State, position: int, visit: Visit | None, *, hints
         return f"Last step: {name} is not connected, so a piece ({who}) leaves it."
     when = f"{chapter.story.title(moment.level)}, pass {moment.pass_number}"
     if visit is not None:
-        caveat = "" if chapter.origin.scoring == state.scoring else " The run used other settings."
+        caveat = "" if _is_current(chapter.origin, state) else " The run used other settings."
         return f"{when}: {who} {_reason(state, visit)}.{caveat}"
     if moment.event is Event.STAY:
         return f"{when}: {who} stays."
     return f"{when}: {who} joins {state.history.styles.name(chapter.trace.step(moment.moves).target)}."
 
 
-def describe_search(origin: Origin) -> str:
-    """What a run without a trace has, and has not, shown."""
-    pins = " that obeys the pins" if origin.pins else ""
-    if origin.proved:
-        return f"Proved: no partition{pins} has a higher Q."
-    if origin.bound is not None:
-        # Rounded up, so that the figure shown is still a bound.
-        limit = format_q(origin.bound + 5e-5)
-        return f"The best found, but not proved best. No partition{pins} exceeds Q = {limit}."
-    found = "had found when it was stopped" if origin.stopped else "found"
-    return f"The best that the search {found}, though a higher Q may exist."
-
-
-def _describe_start(history: History, hints: bool) -> str:
+def _describe_start(state: State, hints: bool) -> str:
+    history = state.history
     if (origin := history.basis) is None:
-        return (
-            f"{history.source}." + " Drag nodes to edit the communities, or let Louvain find its own." * hints
-        )
-    scoring = origin.scoring
-    settings = ", unweighted" * (not scoring.weighted) + ", directed" * scoring.directed
-    return f"{origin.method.label}, at resolution {scoring.resolution:g}{settings}. {describe_search(origin)}"
+        hint = " Drag nodes to edit the communities, or let Louvain find its own."
+        return f"{history.source or 'The nodes start apart'}.{hint * hints}"
+    if _is_current(origin, state):
+        return f"{origin.method.label} found this partition. {describe_search(origin)}"
+    return (
+        f"{origin.method.label} found this partition under other settings. Under these, a higher Q may exist."
+    )
+
+
+def _is_current(origin: Origin, state: State) -> bool:
+    return origin.holds_for(state.scoring, state.graph.rows.weight_name)
 
 
 def _summarise(run: Run, state: State) -> str:

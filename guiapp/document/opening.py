@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from guiapp.document.history import price
 from guiapp.document.state import Snapshot
 from guiapp.drawing.sizes import Sizes
 from guiapp.runtime.arrays import Float64s
@@ -23,6 +24,7 @@ class Opening:
 def prepare(source: Job[Snapshot]) -> Job[Opening]:
     snapshot = yield from source
     yield Progress("Preparing the graph")
+    yield from price(snapshot.state.history, snapshot.state.network)
     count = len(snapshot.partition.membership)
     positions = _sunflower(count) if snapshot.positions is None else snapshot.positions
     return Opening(snapshot, positions, Sizes.of(snapshot.state.graph, positions))

@@ -24,6 +24,8 @@ from guiapp.runtime.work import Job, Progress
 @dataclass(frozen=True, eq=False)
 class Part:
     nodes: Int64s
+    source: Network
+    """Of the graph that it was cut from."""
     graph: Graph
     network: Network
     positions: Float64s
@@ -93,9 +95,17 @@ def cut_out(
     graph = Subset.among(state.graph, nodes).cut(state.graph)
     network = Network.of(graph, state.scoring)
     if not alone:
-        return Part(nodes, graph, network, positions, sizes, False).following(positions, sizes)
+        return Part(nodes, state.network, graph, network, positions, sizes, False).following(positions, sizes)
     kind = LayoutKind.FORCE_ATLAS_2 if groups is None else LayoutKind.GROUPED
     own = yield from lay_out(
         network, kind, state.seed, None if groups is None else groups[nodes], tuning=state.tuning
     )
-    return Part(nodes, graph, network, own, Sizes.of(graph, own), True, groups is not None)
+    return Part(nodes, state.network, graph, network, own, Sizes.of(graph, own), True, groups is not None)
+
+
+def cut_again(state: State, part: Part) -> Job[Part]:
+    """The same picture, with the graph's new labels, weights or direction."""
+    yield Progress("Choosing the nodes")
+    graph = Subset.among(state.graph, part.nodes).cut(state.graph)
+    network = Network.of(graph, state.scoring)
+    return replace(part, source=state.network, graph=graph, network=network, _partitions=WeakKeyDictionary())

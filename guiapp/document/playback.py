@@ -67,10 +67,6 @@ class Playback(QObject):
         self.changed.emit()
 
     @property
-    def is_seeking(self) -> bool:
-        return self._seeker.position != self._document.cursor
-
-    @property
     def shows_stays(self) -> bool:
         return self.step_unit == "visit" and bool(self._document.state.history.stays)
 

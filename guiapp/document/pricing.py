@@ -2,14 +2,12 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from guiapp.communities.louvain import rescore
 from guiapp.document.document import Document
-from guiapp.document.history import Edit, History
+from guiapp.document.history import price
 from guiapp.document.jobs import Jobs
-from guiapp.graph.network import Network
-from guiapp.runtime.work import Job, Progress
 
 _JOB = "curve"
+_WORK_WORTH_A_WORKER = 20_000
 
 
 class Pricer(QObject):
@@ -24,15 +22,6 @@ class Pricer(QObject):
     def _follow_state(self) -> None:
         history, network = self._document.state.history, self._document.state.network
         self._jobs.cancel(_JOB)
-        if any(run.priced_on(network) is None for run in history.runs):
-            self._jobs.start(_JOB, price(history, network), lambda _: self.priced.emit())
-
-
-def price(history: History, network: Network) -> Job[None]:
-    """Fill the caches that `history.curve` reads."""
-    for chapter, end in zip(history.chapters, history.bounds[1:].tolist(), strict=True):
-        yield Progress("Redrawing the curve")
-        if isinstance(chapter, Edit):
-            history.terms_at(end, network)
-        elif chapter.priced_on(network) is None:
-            chapter.rescored[network] = yield from rescore(chapter.trace, network)
+        if not history.is_priced_on(network):
+            inline = len(network.edges) * (1 + len(history.chapters)) < _WORK_WORTH_A_WORKER
+            self._jobs.start(_JOB, price(history, network), lambda _: self.priced.emit(), inline=inline)

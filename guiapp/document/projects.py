@@ -24,7 +24,7 @@ from guiapp.formats.project.contents import (
     SavedPartition,
     SavedRun,
 )
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.network import Network, Scoring
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
@@ -35,6 +35,7 @@ _Settings = TypeVar("_Settings", Appearance, Tuning)
 
 def as_project(snapshot: Snapshot) -> Project:
     state = snapshot.state
+    pins, fixed = state.marks_in_whole
     partitions = tuple(
         _saved(history, snapshot.cursor if index == state.shown else history.end)
         for index, history in enumerate(state.partitions)
@@ -51,8 +52,8 @@ def as_project(snapshot: Snapshot) -> Project:
         partitions,
         state.shown,
         snapshot.cursor,
-        state.pins.astype(np.int32),
-        state.fixed.astype(np.int32),
+        pins.astype(np.int32),
+        fixed.astype(np.int32),
         asdict(state.appearance),
         asdict(state.tuning),
     )
@@ -71,13 +72,14 @@ def restored(project: Project, scoring: Scoring, seed: int) -> Job[Snapshot]:
         project.shown,
         seed,
         LayoutKind(project.layout) if project.layout else None,
-        project.pins.astype(np.int64),
-        project.fixed.astype(np.int64),
+        no_nodes(),
+        no_nodes(),
         _settings(Appearance, project.appearance),
         _settings(Tuning, project.tuning),
         None if project.subset is None else Scope(project.whole, project.filters, project.subset),
         project.is_nudged,
     )
+    state = state.with_marks(project.pins, project.fixed)
     return Snapshot(state, min(project.cursor, state.history.end), project.positions)
 
 
@@ -98,7 +100,7 @@ def _saved(history: History, cursor: int) -> SavedPartition:
     chapters = tuple(
         _saved_run(each)
         if isinstance(each, Run)
-        else SavedEdit(each.nodes.astype(np.int32), each.targets, each.text)
+        else SavedEdit(each.nodes.astype(np.int32), each.targets, each.text, _saved_origin(each.split))
         for each in history.chapters
     )
     return SavedPartition(
@@ -106,12 +108,18 @@ def _saved(history: History, cursor: int) -> SavedPartition:
         history.membership_at(cursor),
         history.start,
         chapters,
-        None if history.basis is None else SavedOrigin(**vars(history.basis)),
+        _saved_origin(history.basis),
         history.source,
         history.outside,
+        history.past,
+        history.past_edits,
         history.styles.names,
         history.styles.colours,
     )
+
+
+def _saved_origin(origin: Origin | None) -> SavedOrigin | None:
+    return None if origin is None else SavedOrigin(**vars(origin))
 
 
 def _saved_run(run: Run) -> SavedRun:
@@ -136,7 +144,8 @@ def _history(saved: SavedPartition, graph: Graph) -> Job[History]:
     chapters: list[Run | Edit] = []
     for each in saved.chapters:
         if isinstance(each, SavedEdit):
-            chapters.append(Edit(each.nodes.astype(np.int64), each.targets, each.text))
+            split = None if each.split is None else _origin(each.split)
+            chapters.append(Edit(each.nodes.astype(np.int64), each.targets, each.text, split=split))
         elif (run := (yield from _run(each, graph))).length or not chapters:
             chapters.append(run)
     basis = None if saved.basis is None else _origin(saved.basis)
@@ -148,6 +157,8 @@ def _history(saved: SavedPartition, graph: Graph) -> Job[History]:
         basis,
         saved.source,
         saved.outside,
+        saved.past,
+        saved.past_edits,
     )
 
 

@@ -1,12 +1,12 @@
 """A methods paragraph: how the partition on show was made, and the command that repeats its run."""
 
 import shlex
+from itertools import groupby
 
 import numpy as np
 
 from guiapp.communities.kinds import Method
 from guiapp.document.history import Edit, History, Origin, Run
-from guiapp.document.narration import describe_search
 from guiapp.document.state import Snapshot, State
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
@@ -30,7 +30,7 @@ _LAYOUTS = {
 }
 
 
-def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str]:
+def methods_paragraph(snapshot: Snapshot, project: str | None = None, *, is_settled: bool = True) -> Job[str]:
     """`project` is the name of the file that the snapshot is saved in."""
     yield Progress("Writing the methods")
     state, partition = snapshot.state, snapshot.partition
@@ -40,10 +40,13 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
     layout = _LAYOUTS[state.layout] if state.layout else "the positions that came with the data"
     if state.layout and (adjustments := state.tuning.describe()):
         layout += f" ({', '.join(adjustments)})"
+    if state.layout and not is_settled:
+        layout += ", stopped before it had settled"
     by_hand = "; some were then moved or held in place by hand" * bool(state.is_nudged or len(state.fixed))
     sentences = [
         _describe_graph(state),
-        *_describe_making(state.graph, history),
+        describe_making(state.graph, history),
+        *(["No node was reassigned by hand."] * (hand_edits(history) == 0)),
         f"{result}. {state.network.why_undefined}"
         if value is None
         else f"{result} and modularity Q = {format_q(value)} ({settings}).",
@@ -67,37 +70,68 @@ def _describe_graph(state: State) -> str:
     return text
 
 
-def _describe_making(graph: Graph, history: History) -> list[str]:
-    def by(origin: Origin) -> str:
-        settings = _settings(graph, origin.scoring, origin.weight)
-        effort = f", effort {origin.effort:g}" * (origin.effort != 1 and origin.method is Method.BEST)
-        pins = f", with {counted(origin.pins, 'node')} pinned by hand" * bool(origin.pins)
-        return (
-            f"{_METHODS[origin.method]} in Coterie {VERSION} ({settings}; seed {origin.seed}{effort}){pins}"
-        )
+def describe_method(graph: Graph, origin: Origin) -> str:
+    settings = _settings(graph, origin.scoring, origin.weight)
+    effort = f", effort {origin.effort:g}" * (origin.effort != 1 and origin.method is Method.BEST)
+    pins = f", with {counted(origin.pins, 'node')} pinned by hand" * bool(origin.pins)
+    return f"{_METHODS[origin.method]} in Coterie {VERSION} ({settings}; seed {origin.seed}{effort}){pins}"
 
-    sentences = []
-    if history.basis is not None:
-        sentences += [f"Communities were found by {by(history.basis)}.", describe_search(history.basis)]
-    elif history.source:
-        sentences.append(
-            f"The analysis, in Coterie {VERSION}, started from a given partition ({history.source})."
+
+def describe_making(graph: Graph, history: History) -> str:
+    sentences = [_describe_start(graph, history)]
+    for by_hand, group in groupby(history.chapters, _is_by_hand):
+        chapters = list(group)
+        if by_hand:
+            nodes = np.unique(np.concatenate([each.nodes for each in chapters if isinstance(each, Edit)]))
+            sentences.append(
+                f"{counted(len(chapters), 'edit')} by hand then reassigned {counted(len(nodes), 'node')}."
+            )
+        for each in chapters:
+            if isinstance(each, Run):
+                start = (
+                    "From there, Q was raised further" if each.origin.resumed else "Communities were found"
+                )
+                sentences.append(f"{start} by {describe_method(graph, each.origin)}{_cut_short(each)}.")
+            elif each.split is not None:
+                method = describe_method(graph, each.split)
+                sentences.append(f"One community was then split by running on it alone {method}.")
+    return " ".join(filter(None, sentences))
+
+
+def hand_edits(history: History) -> int:
+    return history.past_edits + sum(map(_is_by_hand, history.chapters))
+
+
+def describe_search(origin: Origin, condition: str = "") -> str:
+    """What a run without a trace has, and has not, shown. `condition` names the settings that this needs."""
+    none = (
+        (f"{condition}, no" if condition else "No")
+        + " partition"
+        + " that obeys the pins" * bool(origin.pins)
+    )
+    if origin.proved:
+        return f"{none} has a higher Q: that is proved."
+    if origin.bound is not None:
+        # Rounded up, so that the figure shown is still a bound.
+        return f"It is not proved best. {none} exceeds Q = {format_q(origin.bound + 5e-5)}."
+    found = "had found when it was stopped" if origin.stopped else "found"
+    return f"It is the best that the search {found}, though a higher Q may exist."
+
+
+def _is_by_hand(chapter: Run | Edit) -> bool:
+    return isinstance(chapter, Edit) and chapter.split is None
+
+
+def _describe_start(graph: Graph, history: History) -> str:
+    if (basis := history.basis) is not None:
+        search = describe_search(basis, "With those settings")
+        return f"Communities were found by {describe_method(graph, basis)}. {search}"
+    if history.past or history.source:
+        return (
+            history.past
+            or f"The analysis, in Coterie {VERSION}, began with a given partition ({history.source})."
         )
-    edits: list[Edit] = []
-    for chapter in (*history.chapters, None):
-        if isinstance(chapter, Edit):
-            edits.append(chapter)
-            continue
-        if edits:
-            nodes = counted(len(np.unique(np.concatenate([each.nodes for each in edits]))), "node")
-            sentences.append(f"{counted(len(edits), 'edit')} by hand then reassigned {nodes}.")
-            edits = []
-        if chapter is not None:
-            start = "From there, Q was raised further" if chapter.origin.resumed else "Communities were found"
-            sentences.append(f"{start} by {by(chapter.origin)}{_cut_short(chapter)}.")
-    if not history.edit_count:
-        sentences.append("No node was reassigned by hand.")
-    return sentences
+    return "" if history.locate(0)[0] else f"In Coterie {VERSION}, the nodes began apart."
 
 
 def _cut_short(run: Run) -> str:

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from guiapp.document.cells import Cells, words_of
-from guiapp.formats.measured import label_attribute, node_labels
+from guiapp.formats.measured import node_labels
 from guiapp.formats.values import flags, text_names
-from guiapp.graph.graph import Graph, no_nodes
+from guiapp.graph.graph import Graph, label_attribute, no_nodes
 from guiapp.runtime.arrays import Bools, Int64s, stable_order
 from guiapp.runtime.work import Job, Progress
 

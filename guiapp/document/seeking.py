@@ -4,55 +4,49 @@ from PySide6.QtCore import QObject
 
 from guiapp.document.document import Document
 from guiapp.document.drag import Drag
-from guiapp.document.jobs import Jobs
+from guiapp.document.latest import Latest
 from guiapp.document.state import State
 from guiapp.graph.partition import Partition
 from guiapp.runtime.work import Job, Progress
 
-_JOB = "seek"
 _EDGES_WORTH_A_WORKER = 100_000
 
 
 class Seeker(QObject):
     def __init__(self, document: Document, drag: Drag) -> None:
         super().__init__(document)
-        self._document, self._jobs = document, Jobs(self)
-        self._wanted: int | None = None
+        self._document, self._wanted = document, 0
+        self._latest = Latest(self, self._show, _raise)
         for signal in (document.about_to_restore, drag.changed):
             signal.connect(self._give_up)
 
     @property
     def position(self) -> int:
         """Where the cursor is, or is about to be."""
-        return self._document.cursor if self._wanted is None else self._wanted
+        return self._wanted if self._latest.is_busy else self._document.cursor
 
     def go(self, position: int) -> None:
         document = self._document
         position = min(max(position, 0), document.state.history.end)
-        if document.graph.edge_count < _EDGES_WORTH_A_WORKER:
-            document.seek(position)
-        elif position != self.position:
+        if position != self.position:
             self._wanted = position
-            if not self._jobs.running:
-                self._start(position)
+            self._latest.ask(
+                _score(document.state, position), inline=document.graph.edge_count < _EDGES_WORTH_A_WORKER
+            )
 
-    def _start(self, position: int) -> None:
-        def show(partition: Partition) -> None:
-            if self._wanted in (position, None):
-                self._wanted = None
-            else:
-                self._start(self._wanted)
-            self._document.seek(position, partition)
-
-        self._jobs.start(_JOB, _score(self._document.state, position), show)
+    def _show(self, scored: tuple[int, Partition]) -> None:
+        self._document.seek(*scored)
 
     def _give_up(self) -> None:
-        self._wanted = None
-        self._jobs.cancel_all()
+        self._latest.cancel()
 
 
-def _score(state: State, position: int) -> Job[Partition]:
+def _score(state: State, position: int) -> Job[tuple[int, Partition]]:
     yield Progress("Seeking")
     partition = Partition.of(state.network, state.history.membership_at(position))
     partition.communities, partition.terms  # noqa: B018 (cached here, off the GUI thread)
-    return partition
+    return position, partition
+
+
+def _raise(error: Exception) -> None:
+    raise error

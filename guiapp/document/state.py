@@ -24,7 +24,7 @@ from guiapp.layout.anchors import Anchors
 from guiapp.layout.engine import lay_out
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
-from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers
 from guiapp.runtime.work import Job
 
 
@@ -36,6 +36,9 @@ class Scope:
     """Its positions are those at the time of filtering, or None if a layout has run since."""
     filters: Filters
     subset: Subset
+    hidden_pins: Int64s = field(default_factory=no_nodes)
+    hidden_fixed: Int64s = field(default_factory=no_nodes)
+    """These two are indices into `whole`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +92,28 @@ class State:
     @cached_property
     def _numbered_styles(self) -> Styles:
         return replace(self.history.styles, palette=self.appearance.palette)
+
+    @property
+    def marks_in_whole(self) -> tuple[Int64s, Int64s]:
+        """The pinned and the fixed nodes, hidden ones included, as indices into `whole`."""
+        if (scope := self.scope) is None:
+            return self.pins, self.fixed
+        nodes = scope.subset.nodes
+        return np.union1d(nodes[self.pins], scope.hidden_pins), np.union1d(
+            nodes[self.fixed], scope.hidden_fixed
+        )
+
+    def with_marks(self, pins: Integers, fixed: Integers) -> State:
+        """From indices into `whole`."""
+        nodes = np.arange(self.graph.node_count) if self.scope is None else self.scope.subset.nodes
+        shown = [np.flatnonzero(np.isin(nodes, each)) for each in (pins, fixed)]
+        hidden = [each[~np.isin(each, nodes)].astype(np.int64) for each in (pins, fixed)]
+        scope = self.scope and replace(self.scope, hidden_pins=hidden[0], hidden_fixed=hidden[1])
+        return replace(self, pins=shown[0], fixed=shown[1], scope=scope)
+
+    def origin_for(self, method: Method, seed: int) -> Origin:
+        """Of a run under the present settings."""
+        return Origin(method, self.scoring, seed, self.graph.rows.weight_name)
 
     def pin_groups(self, membership: Int32s) -> Int32s | None:
         """The pins as a run takes them."""

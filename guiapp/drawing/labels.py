@@ -1,26 +1,29 @@
 """Labels that never overlap. The most important nodes choose their places first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import cast
+from typing import TypeVar, cast
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from guiapp.drawing.marks import Discs
 from guiapp.drawing.palette import is_light
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import DARK, LIGHT, Theme, font, qcolour
-from guiapp.runtime.arrays import Bools, Int64s
+from guiapp.runtime.arrays import Bools, Float32s, Int64s
 
+_Grid = TypeVar("_Grid", Bools, Float32s)
 _LONGEST_LABEL = 28
 _OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE = 11, 8
 SMALLEST_NUMBERED_RADIUS = 6.9
 """A disc of this size has room for two digits."""
 _CELL = 2
 _MOST_CANDIDATES, _CANDIDATES_IN_A_CROWD = 300, 60
-_ALWAYS_LABELLED = 24
+_ALWAYS_LABELLED, _FEWEST_IN_A_CROWD = 24, 7
+_RIVAL_REACH, _RIVAL_SIZE = 6, 0.7
+"""A disc so near a label, and so large beside the label's own, could claim it."""
 _AREA_PER_LABEL, _AREA_PER_LABEL_IN_A_CROWD = 6000, 26000
 
 
@@ -31,6 +34,8 @@ class Label:
     size: int
     on_colour: int | None
     """The colour of the disc that the label is inside, or None if it stands beside its node."""
+    pointer: QPointF | None = None
+    """The centre of its node, if it could be taken for another's label."""
 
 
 def one_line(text: str, longest: int = _LONGEST_LABEL) -> str:
@@ -54,41 +59,51 @@ def place_labels(
     Labels also avoid discs, where they can.
     """
     shape = int(area.width()) // _CELL + 1, int(area.height()) // _CELL + 1
-    labelled, covered = np.zeros(shape, bool), np.zeros(shape, bool)
+    labelled, covered = np.zeros(shape, bool), np.zeros(shape, np.float32)
     # In a crowd, only minor nodes at the rim would find room, so they are not asked.
     candidates = _CANDIDATES_IN_A_CROWD if crowded else _MOST_CANDIDATES
     candidates = candidates if count is None else max(candidates, 2 * count)
     spots = list(zip(discs.centres[:candidates].tolist(), discs.radii[:candidates].tolist(), strict=True))
-    for (x, y), radius in spots:
-        _cells(covered, QRectF(x - 0.8 * radius, y - 0.8 * radius, 1.6 * radius, 1.6 * radius))[:] = True
-    room = area.width() * area.height() / (_AREA_PER_LABEL_IN_A_CROWD if crowded else _AREA_PER_LABEL)
+    is_selected = np.isin(nodes[:candidates], scene.selected[:candidates]).tolist()
+    footprints = [
+        _cells(covered, QRectF(x - 0.8 * radius, y - 0.8 * radius, 1.6 * radius, 1.6 * radius))
+        for (x, y), radius in spots
+    ]
+    for footprint, (_, radius), matters in zip(footprints[::-1], spots[::-1], is_selected[::-1], strict=True):
+        footprint[:] = radius + 100 * matters
+    room = area.width() * area.height() / _AREA_PER_LABEL
+    if crowded:
+        room = max(room * _AREA_PER_LABEL / _AREA_PER_LABEL_IN_A_CROWD, min(0.6 * room, _FEWEST_IN_A_CROWD))
     room, insisting = (room, _ALWAYS_LABELLED) if count is None else (count, candidates)
     outside, inside = QFontMetricsF(font(_OUTSIDE_SIZE)), QFontMetricsF(font(100, bold=True))
+
+    def is_free(box: QRectF) -> bool:
+        return area.contains(box) and not _cells(labelled, box).any()
 
     labels: list[Label] = []
     for rank, ((x, y), radius) in enumerate(spots):
         if len(labels) == count:
             break
         text = one_line(scene.label(int(nodes[rank])))
-        choices: Iterable[Label] = ()
+        label = None
         is_short = len(text) <= 2 or text.isdigit() or scene.group_label is not None
         width = inside.horizontalAdvance(text) / 100 if radius >= 6 and is_short else 0.0
         size = int(min(12, 1.2 * radius, 1.66 * radius / width)) if width else 0
         if size >= _SMALLEST_INSIDE_SIZE:
             box = QRectF(x - width * size / 2, y - size * 0.4, width * size, size * 0.8)
-            choices = [Label(text, box, size, int(discs.colours[rank]))]
+            label = Label(text, box, size, int(discs.colours[rank])) if is_free(box) else None
         elif text and room >= 1:
             boxes = _places_beside(x, y, radius, outside.horizontalAdvance(text) + 5, _OUTSIDE_SIZE + 3)
-            choices = (
-                Label(text, box, _OUTSIDE_SIZE, None) for box in _clearest(boxes, covered, rank < insisting)
-            )
-        for label in choices:
-            if area.contains(label.box) and not _cells(labelled, label.box).any():
-                gap = 8 if crowded and count is None and label.on_colour is None else 0
-                _cells(labelled, label.box.adjusted(-gap, -gap, gap, gap))[:] = True
-                labels.append(label)
-                room -= label.on_colour is None
-                break
+            own = footprints[rank].copy()
+            footprints[rank][:] = 0
+            if place := _clearest(filter(is_free, boxes), covered, radius, rank < insisting):
+                label = Label(text, place[0], _OUTSIDE_SIZE, None, QPointF(x, y) if place[1] else None)
+            footprints[rank][:] = own
+        if label is not None:
+            gap = 8 if crowded and count is None and label.on_colour is None else 0
+            _cells(labelled, label.box.adjusted(-gap, -gap, gap, gap))[:] = True
+            labels.append(label)
+            room -= label.on_colour is None
     return labels
 
 
@@ -99,6 +114,8 @@ def paint_labels(painter: QPainter, labels: list[Label], theme: Theme) -> None:
             painter.setBrush(qcolour(theme.canvas, 0.72))
             painter.drawRoundedRect(label.box, 3, 3)
             colour = theme.text
+            if label.pointer is not None:
+                _paint_pointer(painter, label.box, label.pointer, colour)
         else:
             colour = DARK.canvas if is_light(label.on_colour) else LIGHT.canvas
         paint_text(painter, label.text, label.box, font(label.size, bold=label.on_colour is not None), colour)
@@ -113,6 +130,15 @@ def paint_text(
     painter.setFont(face)
     painter.setPen(qcolour(colour))
     painter.drawText(QPointF(left, box.center().y() + metrics.capHeight() / 2), text)
+
+
+def _paint_pointer(painter: QPainter, box: QRectF, centre: QPointF, colour: int) -> None:
+    x, y = (
+        min(max(centre.x(), box.left() + 1), box.right() - 1),
+        min(max(centre.y(), box.top() + 2), box.bottom() - 2),
+    )
+    painter.setPen(QPen(qcolour(colour), 0.9))
+    painter.drawLine(centre, QPointF(x, y))
 
 
 def _places_beside(x: float, y: float, radius: float, width: float, height: float) -> Iterator[QRectF]:
@@ -130,19 +156,24 @@ def _places_beside(x: float, y: float, radius: float, width: float, height: floa
         yield QRectF(left, top, width, height)
 
 
-def _clearest(boxes: Iterator[QRectF], covered: Bools, insists: bool) -> Iterator[QRectF]:
-    """Those that hide no disc, and then, for a label that insists, those that hide the least."""
-    others: list[tuple[int, int, QRectF]] = []
+def _clearest(
+    boxes: Iterator[QRectF], covered: Float32s, radius: float, insists: bool
+) -> tuple[QRectF, bool] | None:
+    """The best box, and whether a rival disc is near it. Only a label that insists may hide a disc."""
+    best, least = None, np.inf
     for box in boxes:
-        if hidden := int(np.count_nonzero(_cells(covered, box))):
-            others.append((hidden, len(others), box))
-        else:
-            yield box
-    if insists:
-        yield from (box for _, _, box in sorted(others))
+        hidden = float(_cells(covered, box).sum())
+        if hidden < least and (insists or not hidden):
+            around = box.adjusted(-_RIVAL_REACH, -_RIVAL_REACH, _RIVAL_REACH, _RIVAL_REACH)
+            has_rival = bool(_cells(covered, around).max(initial=0) >= _RIVAL_SIZE * radius)
+            if (cost := hidden + has_rival * radius**2) < least:
+                best, least = (box, has_rival), cost
+            if not cost:
+                break
+    return best
 
 
-def _cells(grid: Bools, box: QRectF) -> Bools:
+def _cells(grid: _Grid, box: QRectF) -> _Grid:
     left, top, right, bottom = cast("tuple[float, float, float, float]", box.getCoords())
     if left < 0 or top < 0:
         left, top, right, bottom = max(left, 0), max(top, 0), max(right, 0), max(bottom, 0)

@@ -75,6 +75,9 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
 def labels_of(marks: Marks) -> list[Label]:
     scene, nodes = marks.scene, marks.visible[:_IMPORTANT]
     first = nodes if scene.group_label is not None else _leaders_first(nodes, scene)
+    if len(first) > _CROWD and len(scene.selected) == 1:
+        chosen = marks.visible[marks.visible == scene.selected[0]]
+        first = np.append(chosen, first[first != scene.selected[0]])
     area, count = marks.viewport.rect, scene.appearance.label_count
     return place_labels(scene, first, marks.discs(first), area, crowded=len(first) > _CROWD, count=count)
 

@@ -17,15 +17,16 @@ from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.text import format_q
 from guiapp.runtime.work import Job
 
-_MARGIN, _HEADING, _CAPTION, _CURVE, _AXIS = 20, 34, 42, 76, 40
+_MARGIN, _HEADING, _NOTES, _CAPTION, _CURVE, _AXIS = 20, 34, 22, 42, 76, 40
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class FilmSet:
     """What is the same in every frame."""
 
     paper: Paper
     title: str
+    notes: str
     bounds: Bounds
     times: Float64s
     values: Float64s
@@ -35,7 +36,7 @@ class Stage:
     def picture(self) -> QRectF:
         width = self.paper.logical - 2 * _MARGIN
         shape = min(max(self.bounds.height / self.bounds.width, 0.42), 0.7)
-        return QRectF(_MARGIN, _MARGIN + _HEADING, width, round(width * shape))
+        return QRectF(_MARGIN, _MARGIN + _HEADING + _NOTES, width, round(width * shape))
 
     @property
     def pixels(self) -> tuple[int, int]:
@@ -60,6 +61,10 @@ class Stage:
             title = elided(self.title, face, heading.width() - 130)
             paint_text(painter, title, heading, face, theme.text, align=0)
             paint_text(painter, f"Q = {format_q(value)}", heading, face, theme.text, align=1)
+            painter.setFont(font(11))
+            painter.setPen(qcolour(theme.muted))
+            painter.drawText(heading.translated(0, _HEADING - 3), Qt.TextFlag.TextWordWrap, self.notes)
+            painter.setPen(qcolour(theme.text))
             painter.setFont(font(13 if picture.width() > 600 else 10))
             box = QRectF(_MARGIN, picture.bottom(), picture.width(), _CAPTION)
             painter.drawText(

@@ -38,6 +38,10 @@ class AmbiguousTable(FileProblem):
     """The table can be read in more than one way, and `ReadOptions` must say which."""
 
 
+class TableOfNodes(AmbiguousTable):
+    """The table seems to describe nodes, and so belongs with a graph from another file."""
+
+
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
     """Put the file's name on whatever goes wrong in reading it."""

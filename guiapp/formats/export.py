@@ -117,11 +117,14 @@ class Export:
             columns = {"weight": pa.array(weights), **columns}
         if not self.annotations.scoring.weighted and self.graph.weighted:
             self.notes.append("The weights were written, though Q is set to ignore them.")
+        if self.directed and not self.annotations.scoring.directed:
+            self.notes.append("The direction was written, though Q is set to ignore it.")
         return Edges(ends, columns, len(distinct.ends) < len(ends))
 
     def columns_of(self, table: TableKind) -> Columns:
         if table == "membership":
-            return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64())}
+            names = {COMMUNITY_NAME: self._homes} if self.annotations.community_names else {}
+            return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64()), **names}
         if table == "nodes":
             return self._nodes()
         if table == "communities":
@@ -183,13 +186,17 @@ class Export:
         name = self.annotations.shown_name or self.annotations.community_names.get
         return measured.community_names(name, self._partition.communities)
 
+    @property
+    def _homes(self) -> pa.Array:
+        """The name of each node's community."""
+        return self._shown_names.take(np.searchsorted(self._partition.communities, self.membership))
+
     def _nodes(self) -> Columns:
         columns = {"id": self.names, **self.avoiding(self.node_columns(), ["id"])}
         if self.annotations.membership is None:
             return columns
         if self.annotations.shown_name is not None:
-            places = np.searchsorted(self._partition.communities, self.membership)
-            columns[COMMUNITY_NAME] = self._shown_names.take(places)
+            columns[COMMUNITY_NAME] = self._homes
         for name, values in measured.node_measures(self.graph, self._partition).items():
             # An attribute of the same name keeps it, unless it is this very measure from an earlier export.
             if name not in columns or as_text(columns[name]) != as_text(values):

@@ -9,16 +9,12 @@ import pyarrow.compute as pc
 from guiapp.formats.draft import Columns
 from guiapp.formats.values import TEXT, as_text, texts
 from guiapp.graph import measures
-from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
+from guiapp.graph.graph import Graph, label_attribute
 from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Float64s, Integers
 
 _LEADERS = 3
 _NAMES_AT_A_TIME = 20_000
-
-
-def label_attribute(attributes: Mapping[str, pa.Array]) -> str | None:
-    return next((name for name in attributes if name.lower() == LABEL_ATTRIBUTE), None)
 
 
 def node_labels(names: pa.Array, attributes: Mapping[str, pa.Array]) -> pa.Array:

@@ -20,7 +20,7 @@ from guiapp.formats.tables.table import Table
 from guiapp.formats.values import as_text, named, present, text_names, trimmed
 from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
 from guiapp.runtime.text import counted
-from guiapp.runtime.work import Job, finish
+from guiapp.runtime.work import Job
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +54,8 @@ class Match:
         return []
 
 
-def join_node_table(graph: Graph, path: Path) -> Graph:
-    """The same graph with the table's columns as node attributes."""
-    return finish(joining(graph, path))
-
-
 def joining(graph: Graph, path: Path) -> Job[Graph]:
+    """The same graph with the table's columns as node attributes."""
     with naming(path):
         match = yield from match_table(graph, Source(path))
     notes = [*match.table.notes, *match.notes(path.name)]

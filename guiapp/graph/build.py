@@ -1,4 +1,4 @@
-"""The one way in which a `Graph` is made."""
+"""Making a `Graph` from nodes and edges in any order."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace

@@ -7,7 +7,6 @@ modularity matrix, so it suits graphs of hundreds of nodes, and it proves nothin
 
 import numpy as np
 
-from guiapp.graph.graph import Graph
 from guiapp.graph.matrix import SortedMatrix
 from guiapp.graph.network import Network
 from guiapp.graph.partition import Partition
@@ -18,10 +17,10 @@ _STARTS = 24
 _TOLERANCE = 1e-12
 
 
-def best_colouring(graph: Graph, near: Partition, resolution: float, colours: int, seed: int) -> Job[Int32s]:
+def best_colouring(near: Partition, resolution: float, colours: int, seed: int) -> Job[Int32s]:
     """Half the starts give a colour to each community of `near`, and the others to each node."""
     network, random = near.network, np.random.default_rng(seed)
-    terms = _pair_terms(graph, network, resolution)
+    terms = _pair_terms(network, resolution)
     best, best_value = near.membership, -np.inf
     for attempt in range(_STARTS):
         if attempt % 2:
@@ -37,10 +36,10 @@ def best_colouring(graph: Graph, near: Partition, resolution: float, colours: in
     return best
 
 
-def _pair_terms(graph: Graph, network: Network, resolution: float) -> Float64s:
+def _pair_terms(network: Network, resolution: float) -> Float64s:
     """What each two nodes add to Q by sharing a colour."""
     together = Partition.of(network, np.zeros(network.node_count, np.int32))
-    terms = SortedMatrix.of(graph, together, resolution, network.node_count).terms
+    terms = SortedMatrix.of(together, resolution, network.node_count).terms
     both_ways = terms + terms.T
     np.fill_diagonal(both_ways, 0)
     return both_ways

@@ -11,8 +11,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from guiapp.graph.graph import Graph
-from guiapp.graph.matrix import links_of
 from guiapp.graph.network import Network
 from guiapp.runtime.arrays import Float64s, Int32s
 
@@ -27,9 +25,9 @@ class Draws:
     balls: Int32s
 
     @classmethod
-    def of(cls, graph: Graph, network: Network, seed: int, attempt: int = 0, count: int = DRAWS) -> Draws:
+    def of(cls, network: Network, seed: int, attempt: int = 0, count: int = DRAWS) -> Draws:
         random = np.random.default_rng([seed % 2**64, attempt])
-        ends, weights = links_of(graph, network)
+        ends, weights = network.arcs
         picked = ends[random.choice(len(ends), 3 * count, p=weights / network.total)]
         if not network.directed:
             picked = random.permuted(picked, axis=1)

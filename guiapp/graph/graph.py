@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 LABEL_ATTRIBUTE = "label"
 
 
+def label_attribute(attributes: Mapping[str, pa.Array]) -> str | None:
+    return next((name for name in attributes if name.lower() == LABEL_ATTRIBUTE), None)
+
+
 def no_nodes() -> Int64s:
     return np.empty(0, np.int64)
 
@@ -148,8 +152,7 @@ class Graph:
 
     @cached_property
     def _labels(self) -> pa.Array | None:
-        columns = self.node_attributes.items()
-        return next((column for name, column in columns if name.lower() == LABEL_ATTRIBUTE), None)
+        return self.node_attributes.get(label_attribute(self.node_attributes) or LABEL_ATTRIBUTE)
 
     @cached_property
     def _indices(self) -> dict[Hashable, int]:

@@ -7,21 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network
 from guiapp.graph.partition import Partition
-from guiapp.graph.rows import Pairs
 from guiapp.runtime.arrays import Float64s, Int64s, sums_by
 
 MOST_BINS = 120
 POOLED = -1
-
-
-def links_of(graph: Graph, network: Network) -> Pairs:
-    """What Q counts: the arcs if direction is in use, and otherwise the edges."""
-    if not network.directed:
-        return Pairs(network.edges, network.edge_weights)
-    return graph.arcs if network.weighted else Pairs(graph.arcs.ends, np.ones(len(graph.arcs.ends)))
 
 
 def matrix_total(network: Network) -> float:
@@ -46,13 +37,11 @@ class SortedMatrix:
     ins: Float64s
 
     @classmethod
-    def of(
-        cls, graph: Graph, partition: Partition, resolution: float, most_bins: int = MOST_BINS
-    ) -> SortedMatrix:
+    def of(cls, partition: Partition, resolution: float, most_bins: int = MOST_BINS) -> SortedMatrix:
         network = partition.network
         bins, communities = _bins(partition, most_bins)
         count = len(communities)
-        ends, weights = links_of(graph, network)
+        ends, weights = network.arcs
         cells = bins[ends[:, 0]] * count + bins[ends[:, 1]]
         observed = sums_by(cells, weights, count * count).reshape(count, count) / network.total
         if not network.directed:

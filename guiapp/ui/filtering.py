@@ -46,6 +46,8 @@ class FilterDialog(QDialog):
         self.core.setToolTip("Keep removing nodes that have fewer than k neighbours, until none has.")
         self.summary = plain_label(role="small")
         self.summary.setWordWrap(True)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.summary.setMinimumHeight(3 * self.summary.fontMetrics().lineSpacing())
         self.clear, close = QPushButton("Remove all"), QPushButton("Close")
         self.clear.setAutoDefault(False)
 

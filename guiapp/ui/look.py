@@ -10,7 +10,9 @@ from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from guiapp.drawing.theme import DARK, LIGHT, THEMES, Theme, qcolour
+from guiapp.drawing.labels import paint_text
+from guiapp.drawing.palette import is_light
+from guiapp.drawing.theme import DARK, LIGHT, THEMES, Theme, font, qcolour
 
 SYSTEM = "system"
 # A wheel holds the resources inside the package; a checkout has them beside it.
@@ -23,10 +25,11 @@ class Look(QObject):
 
     changed = Signal()
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, choice: str = SYSTEM) -> None:
+        """Qt would keep parts of a style sheet that was replaced before the window first showed."""
         super().__init__(window)
         self._window = window
-        self.choice = SYSTEM
+        self.choice = choice
         window.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
         window.setWindowIcon(QIcon(str(RESOURCES / "icons" / "coterie.svg")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
@@ -58,7 +61,8 @@ def mixed(base: int, other: int, share: float) -> int:
 
 
 @lru_cache(512)
-def swatch(colour: int) -> QIcon:
+def swatch(colour: int, community: int = -1) -> QIcon:
+    """The first nine communities show the key that moves nodes to them."""
     pixmap = QPixmap(56, 56)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
@@ -66,6 +70,9 @@ def swatch(colour: int) -> QIcon:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(qcolour(colour))
         painter.drawRoundedRect(QRectF(4, 4, 48, 48), 14, 14)
+        if 0 <= community < 9:
+            ink = DARK.canvas if is_light(colour) else LIGHT.canvas
+            paint_text(painter, str(community + 1), QRectF(0, 0, 56, 56), font(36, bold=True), ink)
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon

@@ -3,15 +3,36 @@
 import html
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QKeySequence, QTextDocument, QTextTable
+from PySide6.QtGui import QImage, QKeySequence, QTextCharFormat, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
+from guiapp.drawing.theme import Theme, qcolour
 from guiapp.ui.actions import Actions
-from guiapp.ui.look import RESOURCES
+from guiapp.ui.look import RESOURCES, Look
 from guiapp.ui.widgets import configured
 
 DOCS = RESOURCES / "docs" if (RESOURCES / "docs").is_dir() else RESOURCES.parent / "docs"
-_FIRST_PAGE, _PICTURE_WIDTH = "window.md", 680
+_PICTURE_WIDTH = 680
+PAGES = [
+    "window",
+    "tutorial-figure",
+    "tutorial-large",
+    "runs",
+    "lessons",
+    "checks",
+    "tables",
+    "figures",
+    "layouts",
+    "files",
+    "projects",
+    "cli",
+    "api",
+    "modularity",
+    "methods",
+    "performance",
+    "installing",
+    "architecture",
+]
 _GESTURES = {
     "Drag a node or a selection": "See the change in Q for each nearby community",
     "Drop on a region, a node or a row": "Join that community",
@@ -28,7 +49,7 @@ _GESTURES = {
 }
 
 
-class Page(QTextBrowser):
+class ManualPage(QTextBrowser):
     """Shows the manual's own files and follows no link that leads elsewhere."""
 
     def __init__(self) -> None:
@@ -37,17 +58,37 @@ class Page(QTextBrowser):
         self.setFrameShape(self.Shape.NoFrame)
         self.document().setDocumentMargin(18)
 
-    def show_file(self, name: str) -> None:
+    def show_file(self, name: str, theme: Theme) -> None:
         self.setMarkdown((DOCS / name).read_text(encoding="utf-8"))
+        self._typeset(theme)
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 look = frame.format()
                 look.setCellPadding(5)
                 look.setBorderCollapse(True)
-                look.setBorderBrush(self.palette().alternateBase())
+                look.setBorderBrush(qcolour(theme.border))
                 look.setTopMargin(8)
                 look.setBottomMargin(8)
                 frame.setFormat(look)
+
+    def _typeset(self, theme: Theme) -> None:
+        """Qt sets Markdown with no space between blocks, and with links in the application's colour."""
+        link, block = QTextCharFormat(), self.document().begin()
+        link.setForeground(qcolour(theme.accent))
+        while block.isValid():
+            cursor, spacing = QTextCursor(block), block.blockFormat()
+            continues_code = (
+                spacing.nonBreakableLines() and block.previous().blockFormat().nonBreakableLines()
+            )
+            if cursor.currentTable() is None and not continues_code:
+                spacing.setTopMargin(20 if spacing.headingLevel() else 10)
+                cursor.setBlockFormat(spacing)
+            for span in block.textFormats():
+                if span.format.isAnchor():
+                    cursor.setPosition(block.position() + span.start)
+                    cursor.setPosition(cursor.position() + span.length, QTextCursor.MoveMode.KeepAnchor)
+                    cursor.mergeCharFormat(link)
+            block = block.next()
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         image = QImage(
@@ -57,13 +98,14 @@ class Page(QTextBrowser):
         return image
 
 
-def show_manual(window: QWidget) -> None:
-    paths = sorted(DOCS.glob("*.md"), key=lambda path: (path.name != _FIRST_PAGE, path.name))
-    names, page = [path.name for path in paths], Page()
-    contents = configured(QListWidget(), accessibleName="Contents", maximumWidth=230)
+def show_manual(window: QWidget, look: Look) -> None:
+    paths = [DOCS / f"{name}.md" for name in PAGES]
+    names, page = [path.name for path in paths], ManualPage()
+    contents = configured(QListWidget(), accessibleName="Contents", maximumWidth=230, wordWrap=True)
+    contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     contents.setSpacing(2)
     contents.addItems([path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in paths])
-    contents.currentRowChanged.connect(lambda row: page.show_file(names[row]))
+    contents.currentRowChanged.connect(lambda row: page.show_file(names[row], look.theme))
     page.anchorClicked.connect(
         lambda url: url.path() in names and contents.setCurrentRow(names.index(url.path()))
     )
@@ -91,7 +133,7 @@ def show_keys(window: QWidget, actions: Actions) -> None:
             ),
         )
     ]
-    page = Page()
+    page = ManualPage()
     page.setHtml(f"<table cellpadding=4>{''.join(rows)}</table>")
     _show(window, "Gestures and keys", 720, page)
 

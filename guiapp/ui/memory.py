@@ -15,11 +15,13 @@ def open_settings(parent: QObject) -> QSettings:
 
 
 class Memory:
-    def __init__(self, window: QWidget, look: Look) -> None:
-        self._window, self._look, self._settings = window, look, open_settings(window)
-        if (theme := str(self._settings.value("theme", SYSTEM))) != look.choice:
-            look.choose(theme)
+    def __init__(self, window: QWidget) -> None:
+        self._window, self._settings = window, open_settings(window)
+
+    def restore_look(self) -> Look:
+        look = Look(self._window, str(self._settings.value("theme", SYSTEM)))
         look.changed.connect(lambda: self._settings.setValue("theme", look.choice))
+        return look
 
     def restore_layout(self) -> None:
         if not self._window.restoreGeometry(self._bytes("geometry")):

@@ -12,7 +12,7 @@ from guiapp.ui.mishaps import record
 from guiapp.ui.widgets import configured, plain_label, row
 
 Choices = Mapping[str, Callable[[], None]]
-_WIDEST = 620
+_USUAL_WIDTH, _WIDEST, _LONG_TEXT = 320, 620, 260
 _MOVES = QEvent.Type.Resize, QEvent.Type.ShowToParent, QEvent.Type.HideToParent
 
 
@@ -46,7 +46,8 @@ class Notice(QFrame):
         layout.addWidget(dismiss, alignment=Qt.AlignmentFlag.AlignTop)
         self.ensurePolished()
         one_line = self.label.fontMetrics().size(0, text).width() + 70
-        self.natural_width = max(one_line, self.minimumSizeHint().width())
+        widest = _WIDEST if is_problem or len(text) > _LONG_TEXT else _USUAL_WIDTH
+        self.natural_width = max(min(one_line, widest), self.minimumSizeHint().width())
 
 
 class Notices(QObject):
@@ -114,8 +115,9 @@ class Notices(QObject):
         return notice
 
     def _arrange(self) -> None:
+        """In the corner, which a graph seldom reaches."""
         top = 12 if self._below.isHidden() else self._below.geometry().bottom() + 8
         for notice in self._shown.values():
-            width = min(notice.natural_width, _WIDEST, self._canvas.width() - 24)
-            notice.setGeometry((self._canvas.width() - width) // 2, top, width, notice.heightForWidth(width))
+            width = min(notice.natural_width, self._canvas.width() - 24)
+            notice.setGeometry(12, top, width, notice.heightForWidth(width))
             top += notice.height() + 8

@@ -13,4 +13,8 @@ def copy_methods(window: QWidget, workspace: Workspace, project: str | None) -> 
         QGuiApplication.clipboard().setText(text)
         show_page(window, "Methods", {"Copied": text})
 
-    workspace.jobs.start("methods", methods_paragraph(workspace.arranger.snapshot(), project), copy)
+    arranger = workspace.arranger
+    job = methods_paragraph(
+        arranger.snapshot(), project, is_settled=arranger.has_settled or arranger.is_running
+    )
+    workspace.jobs.start("methods", job, copy)

@@ -17,12 +17,12 @@ from guiapp.ui.canvas.crumb import Crumb
 from guiapp.ui.checks.tab import Checks
 from guiapp.ui.editing import Editor
 from guiapp.ui.files.choosing import Chooser
+from guiapp.ui.files.exporting import Exporter
 from guiapp.ui.files.opening import Opener
 from guiapp.ui.files.saving import Saver
 from guiapp.ui.finder import Finder
 from guiapp.ui.guiding import Guide
 from guiapp.ui.lessons.teacher import Teacher
-from guiapp.ui.look import Look
 from guiapp.ui.memory import Memory
 from guiapp.ui.menus.communities import communities_menu
 from guiapp.ui.menus.edit import context_menu, edit_menu
@@ -47,8 +47,8 @@ class MainWindow(QMainWindow):
         """A script gets its graph's partition back, in `order`, so closing that graph asks nothing."""
         super().__init__()
         self._is_scripts_graph, self._order, self._may_close = for_script, order, False
-        self.look = Look(self)
-        self._memory = Memory(self, self.look)
+        self._memory = Memory(self)
+        self.look = self._memory.restore_look()
         workspace = self.workspace = Workspace(opening, self)
         self.document = workspace.document
         self.side = SidePanel(workspace, self.look)
@@ -57,7 +57,8 @@ class MainWindow(QMainWindow):
         self.notices = Notices(self.canvas, self.look, self.crumb)
         self.finder = Finder(self.document)
         chooser, editor = Chooser(self), Editor(self, workspace, self.side.communities)
-        self.saver = Saver(self, workspace, self.canvas.picture, chooser, self.notices)
+        self.saver = Saver(self, workspace, chooser, self.notices)
+        self.exporter = Exporter(self, workspace, self.canvas.picture, self.saver, chooser, self.notices)
         self.opener = Opener(self, workspace, self.saver, chooser, self.notices)
         self.guide = Guide(workspace, self.canvas, self.notices)
         self._suggester = Suggester(workspace, self.notices, self.guide.point_out)
@@ -75,7 +76,7 @@ class MainWindow(QMainWindow):
 
         self.commands = Actions(self, self.look)
         for menu in (
-            file_menu(self, workspace, self.opener, self.saver, chooser),
+            file_menu(self, workspace, self.opener, self.saver, self.exporter, chooser),
             edit_menu(workspace, editor, self.guide, self.finder.setFocus),
             view_menu(self, workspace, editor, self.canvas.camera, self.look),
             graph_menu(self, workspace, self.opener),
@@ -85,7 +86,7 @@ class MainWindow(QMainWindow):
             timeline_menu(workspace),
             self.checks.menu(),
             self.teacher.menu(),
-            help_menu(self, self.commands),
+            help_menu(self, self.commands, self.look),
         ):
             self.commands.add_to_bar(self.menuBar(), menu)
         self.toolbar = ToolBar(workspace, self.look, self.commands, self.finder)

@@ -252,15 +252,15 @@ def save(bench):
 
 
 def export_png(bench):
-    bench.window.saver.export_figure(bench.folder / "figure.png")
+    bench.window.exporter.export_figure(bench.folder / "figure.png")
 
 
 def export_pdf(bench):
-    bench.window.saver.export_figure(bench.folder / "figure.pdf")
+    bench.window.exporter.export_figure(bench.folder / "figure.pdf")
 
 
 def export_membership(bench):
-    bench.window.saver.export_data(bench.folder / "membership.csv")
+    bench.window.exporter.export_data(bench.folder / "membership.csv")
 
 
 FEATURES = [

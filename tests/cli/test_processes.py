@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -43,7 +44,9 @@ def test_a_small_job_loads_nothing_heavy(words, unwanted):
 def test_a_terminal_shows_progress_and_ctrl_c_gives_the_best_so_far():
     screen, terminal = os.openpty()
     command = [*COTERIE, "detect", "karate.csv", "--method", "best", "--effort", "1e4", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as process:
+    # A shell's background job, as the tests may be, is born ignoring Ctrl+C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, preexec_fn=heed) as process:
         os.close(terminal)
         try:
             shown = b""

@@ -93,3 +93,11 @@ def test_nodes_that_a_run_never_saw_come_back_by_component(workspace):
     assert (
         "carried over from the graph filtered to largest component" in workspace.document.state.history.source
     )
+
+
+def test_pins_come_back_with_their_nodes(workspace):
+    workspace.document.toggle_pins(np.array([1, 12]))
+    set_filters(workspace, largest_component=True)
+    assert workspace.document.state.pins.tolist() == [1]
+    set_filters(workspace)
+    assert workspace.document.state.pins.tolist() == [1, 12]

@@ -42,7 +42,20 @@ def contents(snapshot):
         memberships = [each.membership_at(position).tolist() for position in range(each.end + 1)]
         outside = None if each.outside is None else each.outside.tolist()
         origins = [run.origin for run in each.runs]
-        return each.name, each.source, each.basis, each.styles, origins, each.sections, memberships, outside
+        splits = [getattr(chapter, "split", None) for chapter in each.chapters]
+        return (
+            each.past,
+            each.past_edits,
+            splits,
+            each.name,
+            each.source,
+            each.basis,
+            each.styles,
+            origins,
+            each.sections,
+            memberships,
+            outside,
+        )
 
     return {
         "graphs": (graph(state.graph), graph(state.whole), state.filters),
@@ -56,7 +69,10 @@ def contents(snapshot):
         ),
         "partitions": [history(each) for each in state.partitions],
         "place": (state.shown, snapshot.cursor, describe_position(state, snapshot.cursor, None)),
-        "nodes": (state.pins.tolist(), state.fixed.tolist(), np.asarray(snapshot.positions).tolist()),
+        "nodes": (
+            [each.tolist() for each in (state.pins, state.fixed, *state.marks_in_whole)],
+            np.asarray(snapshot.positions).tolist(),
+        ),
     }
 
 

@@ -74,7 +74,7 @@ def test_no_command_is_claimed_where_none_would_repeat_the_run(workspace):
     assert "coterie detect" not in paragraph(workspace)
     workspace.set_filters(Filters(core=2))
     settle(workspace)
-    assert "carried over from the whole graph" in paragraph(workspace)
+    assert "That partition, of the whole graph, was then carried over" in paragraph(workspace)
     assert "coterie detect" not in paragraph(workspace)
 
 
@@ -90,3 +90,35 @@ def test_a_graph_without_a_file_is_repeated_from_its_project(tmp_path, monkeypat
         assert "coterie detect" not in paragraph(workspace)
         text = paragraph(workspace, "novel.coterie")
         assert repeated(text, capsys) == pytest.approx(workspace.document.modularity, abs=1e-12)
+
+
+def test_a_filter_keeps_what_is_known_of_a_partitions_making(workspace):
+    document = workspace.document
+    document.assign(np.array([0]), document.unused_community())
+    workspace.detector.split(int(document.partition.sizes.argmax()))
+    settle(workspace)
+    for filters in (Filters(core=2), Filters(core=3), Filters()):
+        workspace.set_filters(filters)
+        settle(workspace)
+        text = paragraph(workspace)
+        assert [text.count(each) for each in ("Louvain", "1 edit by hand", "split by", "carried over")] == [
+            1
+        ] * 4
+        assert "No node was reassigned" not in text
+
+
+def test_nodes_that_a_run_never_covered_are_owned_up_to(workspace):
+    workspace.set_filters(Filters(core=3))
+    settle(workspace)
+    workspace.detector.run(Method.LEIDEN)
+    settle(workspace)
+    left_out = workspace.document.state.whole.node_count - workspace.document.graph.node_count
+    workspace.set_filters(Filters())
+    settle(workspace)
+    assert f"{left_out} nodes that it had not covered" in paragraph(workspace)
+
+
+def test_a_filter_that_removes_nothing_keeps_the_run(workspace, capsys):
+    workspace.set_filters(Filters(no_loops=True))
+    settle(workspace)
+    assert repeated(paragraph(workspace), capsys) == pytest.approx(workspace.document.modularity)

@@ -6,10 +6,9 @@ import networkx as nx
 import pytest
 
 from guiapp.formats.errors import NegativeWeights
-from guiapp.formats.nodes import join_node_table
 from guiapp.formats.partitions import read_partition
 from guiapp.runtime.errors import CoterieError
-from tests.formats.views import AWKWARD, attribute, q_of
+from tests.formats.views import AWKWARD, attribute, join_node_table, q_of
 
 
 def expectations(folder):

@@ -2,7 +2,6 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
-from guiapp.formats.nodes import join_node_table
 from guiapp.formats.partitions import (
     find_partition,
     partition_from_attribute,
@@ -11,7 +10,7 @@ from guiapp.formats.partitions import (
 )
 from guiapp.graph.graph import Graph
 from guiapp.runtime.errors import CoterieError
-from tests.formats.views import SAMPLES, attribute, places, workbook
+from tests.formats.views import SAMPLES, attribute, join_node_table, places, workbook
 
 
 @pytest.fixture

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from guiapp.formats.nodes import joining
 from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Partition
+from guiapp.runtime.work import finish
 
 AWKWARD = Path(__file__).parent / "awkward"
 SAMPLES = Path(__file__).parent / "samples"
@@ -37,3 +39,7 @@ def workbook(path, **sheets):
             for index, row in enumerate(rows):
                 sheet.write_row(index, 0, row)
     return path
+
+
+def join_node_table(graph, path):
+    return finish(joining(graph, path))

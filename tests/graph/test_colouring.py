@@ -18,9 +18,7 @@ from tests.strategies import SCORINGS, multigraphs, reference_q
 def test_it_finds_what_trying_every_colouring_finds(source, scoring, colours):
     graph = Graph.from_networkx(source)
     network, count = Network.of(graph, scoring), graph.node_count
-    found = finish(
-        best_colouring(graph, Partition.of(network, np.arange(count)), scoring.resolution, colours, 0)
-    )
+    found = finish(best_colouring(Partition.of(network, np.arange(count)), scoring.resolution, colours, 0))
     highest = max(
         Partition.of(network, (0, *rest)).modularity(scoring.resolution)
         for rest in product(range(colours), repeat=count - 1)

@@ -20,8 +20,8 @@ def _partition(source, scoring, seed, communities=6):
 
 @given(multigraphs(30), SCORINGS, st.integers(0, 99), st.sampled_from([1, 3, 7, 120]))
 def test_the_diagonal_blocks_add_up_to_q(source, scoring, seed, most_bins):
-    graph, partition = _partition(source, scoring, seed)
-    matrix = SortedMatrix.of(graph, partition, scoring.resolution, most_bins)
+    _, partition = _partition(source, scoring, seed)
+    matrix = SortedMatrix.of(partition, scoring.resolution, most_bins)
     expected = reference_q(source, partition.membership, scoring)
     assert sum(matrix.counted[np.ix_(each, each)].sum() for each in matrix.blocks) == pytest.approx(expected)
     assert matrix.counted.sum() == pytest.approx(expected)
@@ -43,7 +43,7 @@ def test_each_cell_is_the_term_of_its_pair(source, scoring, seed):
         adjacency += np.diag(np.diag(adjacency))
     chance = np.outer(adjacency.sum(axis=1), adjacency.sum(axis=0)) / adjacency.sum()
 
-    matrix = SortedMatrix.of(graph, partition, scoring.resolution)
+    matrix = SortedMatrix.of(partition, scoring.resolution)
     by_node, total = np.ix_(matrix.bin_of_node, matrix.bin_of_node), matrix_total(partition.network)
     assert total * matrix.observed[by_node] == pytest.approx(adjacency)
     assert total * matrix.terms[by_node] == pytest.approx(adjacency - scoring.resolution * chance, abs=1e-9)
@@ -51,8 +51,8 @@ def test_each_cell_is_the_term_of_its_pair(source, scoring, seed):
 
 @given(multigraphs(30), SCORINGS, st.integers(0, 99), st.integers(1, 12), st.integers(1, 20))
 def test_a_bin_holds_part_of_one_community_or_whole_small_ones(source, scoring, seed, most_bins, communities):
-    graph, partition = _partition(source, scoring, seed, communities)
-    matrix = SortedMatrix.of(graph, partition, 1.0, most_bins)
+    _, partition = _partition(source, scoring, seed, communities)
+    matrix = SortedMatrix.of(partition, 1.0, most_bins)
     assert len(matrix.sizes) <= most_bins + 1
     assert matrix.sizes.min() > 0
     for index, community in enumerate(matrix.communities):
@@ -65,8 +65,8 @@ def test_a_bin_holds_part_of_one_community_or_whole_small_ones(source, scoring, 
 
 @given(multigraphs(), SCORINGS, st.integers(0, 99))
 def test_the_tallies_settle_on_the_two_terms(source, scoring, seed):
-    graph, partition = _partition(source, scoring, seed, 3)
-    draws = Draws.of(graph, partition.network, seed)
+    _, partition = _partition(source, scoring, seed, 3)
+    draws = Draws.of(partition.network, seed)
     for pairs, term in zip((draws.strings, draws.balls), partition.terms, strict=True):
         standard_error = np.sqrt(abs(term * (1 - term)) / DRAWS)
         assert tally(pairs, partition.membership)[-1] == pytest.approx(
@@ -76,9 +76,9 @@ def test_the_tallies_settle_on_the_two_terms(source, scoring, seed):
 
 @given(SCORINGS)
 def test_the_draws_repeat_for_a_seed(scoring):
-    graph, partition = _partition(nx.karate_club_graph(), scoring, 0)
+    _, partition = _partition(nx.karate_club_graph(), scoring, 0)
     first, again, other_seed, next_attempt = (
-        Draws.of(graph, partition.network, *settings, count=50).balls.tolist()
+        Draws.of(partition.network, *settings, count=50).balls.tolist()
         for settings in ((1, 0), (1, 0), (2, 0), (1, 1))
     )
     assert first == again

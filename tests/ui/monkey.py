@@ -147,8 +147,10 @@ class Monkey:
 
     def export(self):
         name = self.dice.choice(["out.png", "out.svg", "out.pdf", "out.csv", "out.gexf"])
-        saver = self.window.saver
-        (saver.export_data if name.endswith(("csv", "gexf")) else saver.export_figure)(self.folder / name)
+        exporter = self.window.exporter
+        (exporter.export_data if name.endswith(("csv", "gexf")) else exporter.export_figure)(
+            self.folder / name
+        )
 
     def resize(self):
         self.window.resize(self.dice.randrange(1100, 1500), self.dice.randrange(680, 900))

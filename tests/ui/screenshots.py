@@ -43,7 +43,7 @@ def test_window(user):
 
 
 def test_film(user):
-    user.window.saver.export_film(IMAGES / "karate.gif")
+    user.window.exporter.export_film(IMAGES / "karate.gif")
     user.wait()
     assert "Exported" in user.notices
 

@@ -229,3 +229,31 @@ def test_work_is_recovered_after_a_crash(user):
     user.window.close()
     answer(user, Button.Discard)
     assert not any((autosave.data_folder() / "autosave").glob("*.coterie"))
+
+
+def test_saving_while_reopening_the_same_project_keeps_what_was_saved(user, tmp_path):
+    user.window.saver.save_to(tmp_path / "club.coterie")
+    user.wait()
+    user.document.rename(0, "Kept")
+    open_file(user, tmp_path / "club.coterie")
+    answer(user, Button.Save)
+    user.wait()
+    assert (user.document.styles.name(0), user.document.undo_stack.count()) == ("Kept", 0)
+
+
+def test_a_node_table_that_is_opened_offers_to_join(user, write):
+    open_file(user, write("pair.csv", TRIANGLES))
+    open_file(user, write("nodes.csv", "Id,Label\na,Ash\nb,Box\nc,Cob\nd,Elm\ne,Fir\nf,Oak\n"))
+    user.choose("Join it to the open graph")
+    user.wait()
+    assert (user.document.graph.title, user.document.graph.label(0)) == ("pair.csv", "Ash")
+
+
+def test_the_membership_has_names_once_one_is_chosen(user, tmp_path):
+    user.document.rename(int(user.window.membership()[0]), "Instructor")
+    user.window.exporter.export_data(tmp_path / "members.csv")
+    user.wait()
+    lines = (tmp_path / "members.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert lines[0] == "node,community,community_name"
+    assert lines[1].endswith(",Instructor")
+    assert lines[-1].endswith(f",Community {user.window.membership()[-1] + 1}")

@@ -25,6 +25,7 @@ def test_the_theme_and_the_layout_are_remembered(open_window):
     open_window.close_all()
     second = open_window()
     assert (second.window.look.theme, second.window.side.width()) == (DARK, width)
+    assert second.window.side.grab().toImage().pixel(3, 3) & 0xFFFFFF == DARK.panel
 
 
 def test_no_key_has_two_meanings_and_each_is_listed(user):

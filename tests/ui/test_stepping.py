@@ -168,7 +168,9 @@ def test_suggesting_a_move(user):
 def test_exact_says_when_it_has_a_proof(user):
     user.command("run-exact")
     user.wait()
-    assert (user.text("modularity"), "Proved" in user.text("caption")) == ("0.4198", True)
+    assert (user.text("modularity"), "is proved" in user.text("caption")) == ("0.4198", True)
+    user.window.workspace.set_resolution(2)
+    assert "proved" not in user.text("caption")
 
 
 def test_stopping_a_search_keeps_its_best_and_claims_no_proof(user, slow_louvain):
@@ -201,7 +203,7 @@ def test_partitions_are_switched_renamed_and_deleted(user):
 
 
 def test_exporting_the_run(user, tmp_path):
-    user.window.saver.export_film(tmp_path / "run.gif")
+    user.window.exporter.export_film(tmp_path / "run.gif")
     user.wait()
     with Image.open(tmp_path / "run.gif") as film:
         assert film.n_frames > len(user.document.state.history.runs[0].trace)

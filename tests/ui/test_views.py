@@ -85,3 +85,13 @@ def test_a_filter_that_leaves_nothing_is_refused(user):
     user.window.workspace.set_filters(Filters(core=9))
     assert shown(user) == 34
     assert "No node passes" in user.notices
+
+
+def test_an_isolated_view_follows_the_weights(open_window):
+    user = open_window(nx.les_miserables_graph())
+    user.click("Valjean")
+    user.key(Qt.Key.Key_I)
+    user.wait()
+    user.command("weights")
+    user.wait()
+    assert not user.canvas.picture.scene.partition.network.weighted

@@ -6,6 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QWidget
 
+from guiapp.document.jobs import Jobs
+
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 EMPTY_CORNER = QPoint(12, 12)
@@ -19,10 +21,14 @@ class User:
 
     def wait(self):
         """Until no work is running and the picture is up to date."""
-        picture, workspace = self.canvas.picture, self.window.workspace
+        picture, workspace, autosaves = (
+            self.canvas.picture,
+            self.window.workspace,
+            self.window.saver.autosave.jobs,
+        )
         self.qtbot.waitUntil(
             lambda: (
-                not (workspace.jobs.running or workspace.lens.jobs.running or workspace.playback.is_seeking)
+                not any(jobs.running for jobs in workspace.findChildren(Jobs) if jobs is not autosaves)
                 and not picture.collapsing.is_running
                 and bool(picture.frame())
                 and picture.frames.is_current

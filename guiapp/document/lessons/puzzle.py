@@ -15,6 +15,7 @@ from guiapp.document.lessons.reading import MOST_NODES, Stage, Trial
 from guiapp.document.lessons.sources import Source
 from guiapp.document.lessons.tables import within
 from guiapp.document.state import Snapshot, begin, laid_out
+from guiapp.drawing.appearance import Appearance
 from guiapp.formats.partitions import Assignment, partition_from_attribute
 from guiapp.graph.colouring import best_colouring
 from guiapp.graph.graph import Graph
@@ -27,6 +28,8 @@ from guiapp.runtime.work import Job
 OWN_COLOURING = "Your colouring"
 _TOLERANCE = 1e-9
 _SCRAMBLES_TO_TRY = 50
+_MOST_LABELLED = 45
+"""Above this, nodes are of one size and bare, which keeps them easy to hit under the lesson's text."""
 
 
 class Outcome(NamedTuple):
@@ -75,6 +78,9 @@ def set_puzzle(stage: Stage, title: str) -> Job[Puzzle]:
             )
         given = Assignment(_scrambled(stage, figures, target))
         start = yield from laid_out((yield from begin(graph, scoring, stage.seed, given, OWN_COLOURING)))
+        if graph.node_count > _MOST_LABELLED:
+            plain = Appearance(labels=False, size_by="uniform")
+            start = replace(start, state=replace(start.state, appearance=plain))
         outcomes = []
         for trial in stage.trials:
             outcomes.append((yield from _outcome(trial, graph, figures, stage.seed)))
@@ -102,7 +108,7 @@ def _best(graph: Graph, resolution: float, seed: int, colours: int | None = None
     found = yield from find(Problem(network, resolution, seed), Method.BEST)
     best = Partition.of(network, np.unique(found.membership, return_inverse=True)[1])
     if colours is not None and len(best.communities) > colours:
-        best = Partition.of(network, (yield from best_colouring(graph, best, resolution, colours, seed)))
+        best = Partition.of(network, (yield from best_colouring(best, resolution, colours, seed)))
     return best
 
 

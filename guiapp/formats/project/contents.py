@@ -59,6 +59,7 @@ class SavedEdit(NamedTuple):
     nodes: Int32s
     targets: Int32s
     text: str
+    split: SavedOrigin | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,8 @@ class SavedPartition:
     basis: SavedOrigin | None
     source: str
     outside: Int32s | None
+    past: str
+    past_edits: int
     names: Mapping[int, str]
     colours: Mapping[int, int]
 
@@ -82,7 +85,7 @@ class Project:
     filters: Filters
     subset: Subset | None
     positions: Float64s | None
-    """Of the nodes that the filters leave, to which all the arrays below also refer."""
+    """Of the nodes that the filters leave, to which the partitions also refer."""
     scoring: Scoring
     seed: int
     layout: str | None
@@ -92,6 +95,7 @@ class Project:
     cursor: int
     pins: Int32s
     fixed: Int32s
+    """These two are indices into `whole`."""
     appearance: Mapping[str, object]
     tuning: Mapping[str, object]
 

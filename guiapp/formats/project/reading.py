@@ -82,8 +82,8 @@ def read_project(path: Path, activity: str = "") -> Job[Project]:
                     tuple(partitions),
                     _count(manifest["shown"], len(partitions)),
                     _count(manifest["cursor"]),
-                    _rising(_integers(archive, manifest["pins"], count)),
-                    _rising(_integers(archive, manifest["fixed"], count)),
+                    _rising(_integers(archive, manifest["pins"], whole.node_count)),
+                    _rising(_integers(archive, manifest["fixed"], whole.node_count)),
                     _of(dict, manifest["appearance"]),
                     _of(dict, manifest["layout_tuning"]),
                 )
@@ -196,7 +196,10 @@ def _partition(
         else:
             count = _count(chapter["nodes"], len(nodes) + 1)
             _require(chapter["kind"] == "edit" and count > 0)
-            chapters.append(SavedEdit(_rising(nodes[:count]), targets[:count], _of(str, chapter["text"])))
+            split = None if chapter["split"] is None else _origin(chapter["split"])
+            chapters.append(
+                SavedEdit(_rising(nodes[:count]), targets[:count], _of(str, chapter["text"]), split)
+            )
             nodes, targets = nodes[count:], targets[count:]
     names, colours = (_of(dict, entry[key]) for key in ("community_names", "community_colours"))
     return SavedPartition(
@@ -207,6 +210,8 @@ def _partition(
         None if entry["basis"] is None else _origin(entry["basis"]),
         _of(str, entry["source"]),
         None if entry["outside"] is None else _integers(archive, entry["outside"], numbers, whole_count) - 1,
+        _of(str, entry["past"]),
+        _count(entry["past_edits"]),
         {_count(int(key), numbers): _of(str, name) for key, name in names.items()},
         {_count(int(key), numbers): _count(int(colour[1:], 16), 1 << 24) for key, colour in colours.items()},
     )

@@ -144,6 +144,8 @@ def _partition(partition: SavedPartition, members: _Members, folder: str) -> dic
     return {
         "name": partition.name,
         "source": partition.source,
+        "past": partition.past,
+        "past_edits": partition.past_edits,
         "basis": partition.basis and _origin(partition.basis),
         "community_names": dict(partition.names),
         "community_colours": {key: f"#{colour:06x}" for key, colour in partition.colours.items()},
@@ -153,7 +155,12 @@ def _partition(partition: SavedPartition, members: _Members, folder: str) -> dic
         if partition.outside is None
         else members.integers(f"{folder}/outside", partition.outside + 1),
         "chapters": [
-            {"kind": "edit", "nodes": len(each.nodes), "text": each.text}
+            {
+                "kind": "edit",
+                "nodes": len(each.nodes),
+                "text": each.text,
+                "split": each.split and _origin(each.split),
+            }
             if isinstance(each, SavedEdit)
             else _run(each, members, f"{folder}/chapter-{number}")
             for number, each in enumerate(partition.chapters, 1)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from guiapp.formats.assembly import default_weight
-from guiapp.formats.errors import AmbiguousTable, listed, shown
+from guiapp.formats.errors import AmbiguousTable, TableOfNodes, listed, shown
 from guiapp.formats.options import WHITE_SPACE
 from guiapp.formats.tables.headings import id_columns, is_number, is_word
 from guiapp.formats.tables.table import Table
@@ -87,9 +87,8 @@ def question_ends(table: Table, source: str, target: str) -> Finding:
     if table.headings is None:
         return _question_headerless(table, source, target, others) if others else None
     if id_columns([source]) and len(set(sources)) == len(sources):
-        return AmbiguousTable(
-            f"This looks like a table of nodes, not of edges: its columns are {listed(table.names)}. "
-            "Open the edges first, and then add this table to them.",
+        return TableOfNodes(
+            f"This looks like a table of nodes, not of edges: its columns are {listed(table.names)}.",
             hint="Give it with --nodes, or name two columns of ends with --source and --target.",
         )
     are_words = any(map(is_word, sources)) and any(map(is_word, targets))

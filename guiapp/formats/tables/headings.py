@@ -36,7 +36,7 @@ _ID_NAMES = ("id", "nodeid", "node", "vertexid", "vertex", "key", "nodename", "n
 _OTHER_HEADINGS = re.compile(
     r"(weight|value|count|type|group|community|cluster|class|category|friend|person|author|user|actor|item|"
     r"movie|paper|gene|protein|student|member|character|company|country|city|page|word|event|club|team|"
-    r"department|partition|module|modularityclass|membership|label|name|node|id)(s|id|name)?"
+    r"department|partition|module|modularityclass|membership|label|name|node|id)(s|id|name)?\d?"
 )
 
 

@@ -66,7 +66,9 @@ class Camera(QObject):
     @property
     def _kind_of_view(self) -> tuple[object, ...]:
         lens = self._lens
-        return lens.part and lens.part.graph, lens.shows_communities and lens.collapsed is not None
+        return lens.part and (
+            lens.part.sizes.extent if lens.part.is_alone else lens.part.nodes
+        ), lens.shows_communities and lens.collapsed is not None
 
     def _fitted(self) -> Viewport:
         sizes, positions = self._lens.frame

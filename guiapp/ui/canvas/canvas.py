@@ -25,7 +25,7 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.ui.canvas import overlay
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import Easing
-from guiapp.ui.canvas.gestures import Carry, Gesture, Lasso, Modifiers, Pan, Stage
+from guiapp.ui.canvas.gestures import Carry, Gesture, GestureContext, Lasso, Modifiers, Pan
 from guiapp.ui.canvas.picture import Picture
 from guiapp.ui.canvas.spotlight import Spotlight
 from guiapp.ui.look import Look
@@ -60,7 +60,7 @@ class Canvas(QWidget):
         self._spotlight: Spotlight | None = None
         self.camera = Camera(self._document, self._lens, self)
         self.picture = Picture(workspace, look, self.camera, self)
-        self._stage = Stage(
+        self._stage = GestureContext(
             workspace,
             self.camera,
             self.picture,

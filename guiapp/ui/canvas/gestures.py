@@ -21,7 +21,7 @@ _PUT_BACK_PIXELS = 6
 
 
 @dataclass
-class Stage:
+class GestureContext:
     """What the gestures act on."""
 
     workspace: Workspace
@@ -43,7 +43,7 @@ class Gesture(Protocol):
 class Pan:
     cursor, hint = Qt.CursorShape.ClosedHandCursor, ""
 
-    def __init__(self, stage: Stage, start: QPointF) -> None:
+    def __init__(self, stage: GestureContext, start: QPointF) -> None:
         self._camera, self._last = stage.camera, start
 
     def move(self, pointer: QPointF, modifiers: Modifiers) -> None:
@@ -60,7 +60,7 @@ class Pan:
 class Lasso:
     cursor, hint = Qt.CursorShape.CrossCursor, "Draw around the nodes to select  ·  Esc: cancel"
 
-    def __init__(self, stage: Stage, start: QPointF) -> None:
+    def __init__(self, stage: GestureContext, start: QPointF) -> None:
         self._stage, self._outline = stage, QPolygonF([start])
 
     def move(self, pointer: QPointF, modifiers: Modifiers) -> None:
@@ -94,7 +94,7 @@ class Carry:
         "Drop on a colour to join it  ·  Shift: only move  ·  Esc: cancel",
     )
 
-    def __init__(self, stage: Stage, start: QPointF) -> None:
+    def __init__(self, stage: GestureContext, start: QPointF) -> None:
         self._stage, self._drag = stage, stage.workspace.drag
         self._start = stage.camera.viewport.to_layout(start)
         self._pointer = start

@@ -8,7 +8,7 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job
 from guiapp.ui.checks.overlap import Flows, OverlapPlot
-from guiapp.ui.checks.page import Choice, Figures, Page, button, column, say
+from guiapp.ui.checks.page import CheckPage, Choice, Figures, button, column, say
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import paragraph, plain_label, row
 
@@ -17,7 +17,7 @@ _NODES_WORTH_A_WORKER = 10_000
 _SETTLING_MILLISECONDS = 150
 
 
-class ComparePage(Page):
+class ComparePage(CheckPage):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self.first, self.second = Choice("The first partition"), Choice("The second partition")

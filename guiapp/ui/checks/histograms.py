@@ -48,7 +48,10 @@ class NullHistogram(_Histogram):
         self.getAxis("left").setWidth(12 + 7 * len(f"{peak:,}"))
 
     def annotate(self, painter: QPainter) -> None:
-        text, face = f"This graph {format_q(self.content.modularity)}", font(11, bold=True)
+        text, face = (
+            f"{self.content.method.label} on this graph: {format_q(self.content.modularity)}",
+            font(11, bold=True),
+        )
         width, centre = QFontMetricsF(face).horizontalAdvance(text), self.point_at(self.content.modularity, 0)
         self.trace(painter, (centre, QPointF(centre.x(), self.area.top())), self.theme.accent, 2)
         left = min(max(centre.x() - width / 2, 0), self.width() - width - 2)

@@ -89,7 +89,7 @@ class Figures(QWidget):
             label.setText(text)
 
 
-class Page(QWidget):
+class CheckPage(QWidget):
     """A hidden page does no work: `refresh` runs when it is shown and while it stays so."""
 
     def __init__(self, workspace: Workspace, look: Look) -> None:
@@ -118,7 +118,7 @@ class Page(QWidget):
         layout.addStretch()
 
 
-class RunPage(Page, Generic[_Result]):
+class RunPage(CheckPage, Generic[_Result]):
     """A check that runs a method many times: a row of controls, a message, and then the result."""
 
     verb = ""

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import (
 from guiapp.document.workspace import Workspace
 from guiapp.ui.checks.chance import ChancePage
 from guiapp.ui.checks.compare import ComparePage
-from guiapp.ui.checks.page import MARGIN, Page
+from guiapp.ui.checks.page import MARGIN, CheckPage
 from guiapp.ui.checks.resolution import ResolutionPage
 from guiapp.ui.checks.stability import StabilityPage
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import Segments, row, scrolling
 
-_PAGES: dict[str, Callable[[Workspace, Look], Page]] = {
+_PAGES: dict[str, Callable[[Workspace, Look], CheckPage]] = {
     "Chance": ChancePage,
     "Stability": StabilityPage,
     "Resolution": ResolutionPage,
@@ -31,7 +31,7 @@ class ChecksPanel(QWidget):
         super().__init__()
         self.setObjectName("checks")
         self._workspace, self._look = workspace, look
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, CheckPage] = {}
         """By title. Each is made when it is first chosen."""
         self._stack, segments = QStackedWidget(), Segments(_PAGES)
         self.buttons = segments.buttons
@@ -44,7 +44,7 @@ class ChecksPanel(QWidget):
         layout.addLayout(head)
         layout.addWidget(self._stack)
 
-    def show_page(self, title: str) -> Page:
+    def show_page(self, title: str) -> CheckPage:
         if title not in self.pages:
             self.pages[title] = _PAGES[title](self._workspace, self._look)
             self._stack.addWidget(scrolling(self.pages[title]))

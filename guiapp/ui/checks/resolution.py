@@ -1,5 +1,6 @@
 """The page on resolution: the sweep, and the communities that may be hiding smaller ones."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from guiapp.communities.kinds import Method
 from guiapp.communities.sweep import Point, Sweep, below_resolution_limit, sweep
+from guiapp.document.reporting import describe_method
 from guiapp.document.state import State
 from guiapp.document.workspace import Workspace
 from guiapp.graph.partition import Partition
@@ -86,7 +88,11 @@ class ResolutionPage(RunPage[Sweep]):
         # The second half of a double click must not keep a second copy.
         if result is not None and self._applied != (point, document.state):
             name = f"{result.method.label} at γ = {point.resolution:g}, seed {self.check.basis.seed}"
-            document.add_partition(name, point.membership, resolution=point.resolution)
+            origin = document.state.origin_for(result.method, self.check.basis.seed)
+            origin = replace(origin, scoring=replace(origin.scoring, resolution=point.resolution))
+            method = describe_method(document.graph, origin)
+            past = f"In a sweep of resolutions, communities were found by {method}."
+            document.add_partition(name, point.membership, resolution=point.resolution, past=past)
             self._applied = point, document.state
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from guiapp.communities.kinds import Method
 from guiapp.communities.stability import FIRM, Stability, stability
+from guiapp.document.reporting import describe_method
 from guiapp.document.state import State
 from guiapp.document.workspace import Workspace
 from guiapp.drawing.labels import one_line
@@ -104,7 +105,10 @@ class StabilityPage(RunPage[Stability]):
     def _use_consensus(self) -> None:
         if result := self.check.result:
             name = f"Consensus of {result.runs} {result.method.label} runs"
-            self._document.add_partition(name, result.consensus)
+            origin = self._document.state.origin_for(result.method, self.check.basis.seed)
+            method = describe_method(self._document.graph, origin)
+            past = f"Communities were the consensus of {result.runs} runs of {method}."
+            self._document.add_partition(name, result.consensus, past=past)
 
 
 def _explain(result: Stability) -> str:

@@ -8,7 +8,7 @@ from guiapp.graph.partition import Partition
 from guiapp.ui.look import Look
 
 
-class Page(QWidget):
+class ExplainPage(QWidget):
     """Follows the partition, drags included, but only while it can be seen and Q is defined."""
 
     def __init__(self, workspace: Workspace, look: Look) -> None:

@@ -9,14 +9,13 @@ from PySide6.QtWidgets import QComboBox, QToolTip, QWidget
 from guiapp.document.jobs import Jobs
 from guiapp.document.phrases import describe_nodes
 from guiapp.document.workspace import Workspace
-from guiapp.graph.graph import Graph
 from guiapp.graph.matrix import POOLED, SortedMatrix
 from guiapp.graph.partition import Partition
 from guiapp.runtime.text import counted, format_change
 from guiapp.runtime.work import Job, Progress
 from guiapp.ui.explain import formulas
 from guiapp.ui.explain.heat_map import HeatMap
-from guiapp.ui.explain.page import Page
+from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.explain.typeset import Formula
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import ElidedLabel, configured, paragraph
@@ -31,7 +30,7 @@ _KINDS = {
 }
 
 
-class PairsPage(Page):
+class PairsPage(ExplainPage):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self.jobs = Jobs(self)
@@ -70,7 +69,7 @@ class PairsPage(Page):
         elif not self.jobs.running:
             graph = self._document.graph
             is_small = graph.node_count + graph.edge_count < _SIZE_WORTH_A_WORKER
-            job = _sort(graph, partition, self._document.resolution)
+            job = _sort(partition, self._document.resolution)
             self.jobs.start(_JOB, job, self._take, inline=is_small)
 
     def _is_current(self) -> bool:
@@ -141,9 +140,9 @@ class PairsPage(Page):
         return f"{matrix.sizes[bin_]:,} of {home}"
 
 
-def _sort(graph: Graph, partition: Partition, resolution: float) -> Job[SortedMatrix]:
+def _sort(partition: Partition, resolution: float) -> Job[SortedMatrix]:
     yield Progress("Sorting the matrix")
-    return SortedMatrix.of(graph, partition, resolution)
+    return SortedMatrix.of(partition, resolution)
 
 
 def _key(matrix: SortedMatrix) -> str:

@@ -16,7 +16,7 @@ from guiapp.graph.partition import Partition, Terms
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.text import counted, format_q
 from guiapp.ui.explain.bag import SECONDS, STRINGS_IN_VIEW, Bag, Colours, Moment
-from guiapp.ui.explain.page import Page
+from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
@@ -24,7 +24,7 @@ _PLOTTED = np.unique(np.geomspace(1, DRAWS, 240).round().astype(np.int64))
 _RUNNING, _PAUSED = QAbstractAnimation.State.Running, QAbstractAnimation.State.Paused
 
 
-class StringsPage(Page):
+class StringsPage(ExplainPage):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self._attempt = 0
@@ -112,7 +112,7 @@ class StringsPage(Page):
         settings = partition.network, self._document.state.seed, self._attempt
         if settings != self._drawn_for:
             self._drawn_for, self._tallied_for = settings, None
-            self._draws = Draws.of(self._document.graph, *settings)
+            self._draws = Draws.of(*settings)
         if partition is not self._tallied_for:
             self._tallied_for = partition
             self._tallies = [
@@ -122,9 +122,13 @@ class StringsPage(Page):
     def _show_figures(self, strings: Float64s, balls: Float64s, exact: Terms) -> None:
         resolution = self._document.resolution
         scaled = "" if resolution == 1 else f"{resolution:g} × "
+        drawn = [
+            counted(len(each), what) if len(each) else f"{what}s"
+            for each, what in ((strings, "string"), (balls, "loose pair"))
+        ]
         rows = (
-            (f"Matches in {counted(len(strings), 'string')}", strings[-1:], exact.inside),
-            (f"Matches in {counted(len(balls), 'loose pair')}", balls[-1:], exact.expected),
+            (f"Matches in {drawn[0]}", strings[-1:], exact.inside),
+            (f"Matches in {drawn[1]}", balls[-1:], exact.expected),
             (
                 f"Q: strings − {scaled}loose pairs",
                 strings[-1:] - resolution * balls[-1:],
@@ -133,8 +137,8 @@ class StringsPage(Page):
         )
         for title, figure, (text, estimate, value) in zip(self._titles, self._figures, rows, strict=True):
             title.setText(text)
-            so_far = f"{format_q(estimate[0], 3)} " if len(estimate) else ""
-            figure.setText(f"{so_far}→ {format_q(value, 3)}")
+            so_far = f"{format_q(estimate[0], 3)} →" if len(estimate) else "expect"
+            figure.setText(f"{so_far} {format_q(value, 3)}")
 
 
 class _Tallies(pg.PlotWidget):  # type: ignore[misc]

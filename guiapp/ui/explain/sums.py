@@ -9,7 +9,7 @@ from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.text import format_q
 from guiapp.ui.explain import formulas
-from guiapp.ui.explain.page import Page
+from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.explain.typeset import Formula
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import ROW_HEIGHT, Column, CommunityTable, Index
@@ -18,7 +18,7 @@ from guiapp.ui.widgets import ElidedLabel, paragraph
 _MOST_ROWS = 7
 
 
-class SumsPage(Page):
+class SumsPage(ExplainPage):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self._chosen = 0

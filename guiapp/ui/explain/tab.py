@@ -11,14 +11,14 @@ from PySide6.QtWidgets import (
 
 from guiapp.document.workspace import Workspace
 from guiapp.graph.partition import Partition
-from guiapp.ui.explain.page import Page
+from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.explain.pairs import PairsPage
 from guiapp.ui.explain.strings import StringsPage
 from guiapp.ui.explain.sums import SumsPage
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import Segments, paragraph, scrolling
 
-_PAGES: dict[str, Callable[[Workspace, Look], Page]] = {
+_PAGES: dict[str, Callable[[Workspace, Look], ExplainPage]] = {
     "By community": SumsPage,
     "By pair": PairsPage,
     "Experiment": StringsPage,
@@ -29,7 +29,7 @@ class ExplainTab(QWidget):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._workspace, self._look = workspace, look
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, ExplainPage] = {}
         """By title. Each is made when it is first chosen."""
         self._segments = Segments(_PAGES)
         self.buttons = self._segments.buttons

@@ -1,6 +1,7 @@
 """Opening files and samples. Nothing replaces the open graph until its successor has been read whole."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from guiapp.document.samples import Sample
 from guiapp.document.storage import Settings, as_saved, load
 from guiapp.document.workspace import Workspace
 from guiapp.formats.catalogue import PARQUET, TEXT_TABLE, WORKBOOK
-from guiapp.formats.errors import AmbiguousTable, FileProblem, NegativeWeights
+from guiapp.formats.errors import AmbiguousTable, FileProblem, NegativeWeights, TableOfNodes
 from guiapp.formats.options import DEFAULTS, Negative, ReadOptions
 from guiapp.formats.preview import is_table
 from guiapp.formats.project.contents import is_project
@@ -50,6 +51,7 @@ class Opener(QObject):
         self.table: tuple[Path, ReadOptions] | None = None
         """The table that the open graph was read from, and how."""
         self._offered: Copy | None = None
+        """Held for its lock, so that no other window makes the same offer."""
         workspace.noted.connect(self.tell_notes)
 
     def choose(self) -> None:
@@ -74,7 +76,14 @@ class Opener(QObject):
                 self.table = (path, options) if is_table(path) else None
                 self._tell_what_was_read(path, opening)
 
-        self.start(prepare(load(path, options, settings)), opened, partial(self._refuse, path, options))
+        def read_again_if_changed() -> bool:
+            """Answering Save may have replaced the very file that was read."""
+            if has_changed := is_project(path) and _stamp(path) != stamp:
+                self.open(path, options, settings)
+            return has_changed
+
+        stamp, job = _stamp(path), prepare(load(path, options, settings))
+        self.start(job, opened, partial(self._refuse, path, options), is_stale=read_again_if_changed)
 
     def open_sample(self, sample: Sample) -> None:
         self.start(prepare(sample.begin(Scoring())))
@@ -100,7 +109,7 @@ class Opener(QObject):
             copy.discard()
             self.offer_recovery()
 
-        title = copy.details.get("title") or "a graph"
+        title = Path(copy.details.get("project", "")).name or copy.details.get("title") or "a graph"
         self._notices.tell(
             f"Coterie did not close normally, and kept your unsaved work on {title}.",
             {"Recover it": lambda: self.start(prepare(load(copy.path)), recovered), "Discard it": discard},
@@ -120,10 +129,14 @@ class Opener(QObject):
         job: Job[Opening],
         opened: Callable[[Opening], None] = lambda _: None,
         failed: Callable[[Exception], None] | None = None,
+        *,
+        is_stale: Callable[[], bool] = lambda: False,
     ) -> None:
         warmup.load_in_background()
 
         def take(opening: Opening) -> None:
+            if is_stale():
+                return
             self._notices.dismiss(_TOPIC, "problem", "news")
             self.table = None
             self._saver.belongs_to(None)
@@ -143,7 +156,10 @@ class Opener(QObject):
         self._notices.tell(_as_lines((summary, *notes)), choices, topic=_TOPIC, stays=bool(notes))
 
     def _refuse(self, path: Path, options: ReadOptions, error: Exception) -> None:
-        if isinstance(error, AmbiguousTable):
+        if isinstance(error, TableOfNodes):
+            join, preview = partial(self._workspace.join_nodes, path), partial(self._preview, path, options)
+            self._notices.complain(error, {"Join it to the open graph": join, "Read it as edges…": preview})
+        elif isinstance(error, AmbiguousTable):
             self._preview(path, options)
         elif isinstance(error, NegativeWeights):
             choices = {
@@ -160,6 +176,12 @@ class Opener(QObject):
         dialog = TableDialog(self._window, path, options)
         dialog.accepted.connect(lambda: self.open(path, dialog.options))
         dialog.open()
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        return (status := path.stat()).st_ino, status.st_mtime_ns
+    return None
 
 
 def _as_lines(notes: tuple[str, ...]) -> str:

@@ -1,29 +1,24 @@
-"""Saving the project, exporting, and asking before unsaved work is discarded."""
+"""Saving the project, and asking before unsaved work is discarded."""
 
 import re
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from guiapp.document.autosave import Autosave
-from guiapp.document.state import Snapshot, laid_out
 from guiapp.document.storage import store
 from guiapp.document.workspace import Workspace
-from guiapp.drawing.export import export_sheet
-from guiapp.drawing.paper import Paper
 from guiapp.formats.project.contents import EXTENSION, is_project
-from guiapp.formats.writing import WRITABLE, TableKind
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
-from guiapp.ui.canvas.picture import Picture
-from guiapp.ui.export.order import Order
 from guiapp.ui.files.choosing import Chooser
 from guiapp.ui.notices import Notices
 from guiapp.ui.widgets import configured
 
+_Result = TypeVar("_Result")
 PROJECTS = {"Coterie projects": (EXTENSION,)}
 _WRITING = "writing "
 Button = QMessageBox.StandardButton
@@ -32,12 +27,10 @@ Button = QMessageBox.StandardButton
 class Saver(QObject):
     project_changed = Signal()
 
-    def __init__(
-        self, window: QWidget, workspace: Workspace, picture: Picture, chooser: Chooser, notices: Notices
-    ) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, chooser: Chooser, notices: Notices) -> None:
         super().__init__(window)
         self._window, self._workspace, self._document = window, workspace, workspace.document
-        self._picture, self._chooser, self._notices = picture, chooser, notices
+        self._chooser, self._notices = chooser, notices
         self.project: Path | None = None
         """The file that Save writes."""
         self._revision = self._openings = 0
@@ -68,7 +61,7 @@ class Saver(QObject):
             self.save_to(self.project, then)
 
     def save_as(self, then: Callable[[], None] | None = None) -> None:
-        self._chooser.to_write("Save project", PROJECTS, self._stem, lambda path: self.save_to(path, then))
+        self._chooser.to_write("Save project", PROJECTS, self.stem, lambda path: self.save_to(path, then))
 
     def save_to(self, path: Path, then: Callable[[], None] | None = None) -> None:
         if not is_project(path):
@@ -91,9 +84,7 @@ class Saver(QObject):
             if then is not None:
                 self.unless_unsaved(then)
 
-        self._workspace.jobs.start(
-            f"{_WRITING}{path}", store(self._workspace.arranger.snapshot(), path), saved
-        )
+        self.write(path, store(self._workspace.arranger.snapshot(), path), saved)
 
     def unless_unsaved(self, proceed: Callable[[], None]) -> None:
         """Proceed now if nothing would be lost, and otherwise once the user has saved or discarded."""
@@ -117,75 +108,14 @@ class Saver(QObject):
         box.finished.connect(lambda answer: answers[answer]() if answer in answers else None)
         box.open()
 
-    def design_figure(self) -> None:
-        from guiapp.ui.export.dialog import ExportDialog
-
-        dialog = self._window.findChild(ExportDialog)
-        if dialog is None:
-            picture = self._picture
-            dialog = ExportDialog(
-                self._window, self._workspace, picture.look, lambda: picture.camera.viewport
-            )
-            dialog.ordered.connect(partial(self.choose_figure, dialog=dialog))
-        self._workspace.playback.pause()
-        dialog.open()
-
-    def choose_figure(
-        self, extension: str, order: Order | None = None, dialog: QDialog | None = None
-    ) -> None:
-        """`dialog` is the one that gave the order. It stays if no file is chosen."""
-
-        def export(path: Path) -> None:
-            if dialog is not None:
-                dialog.accept()
-                # Two dialogs have closed at once, which can leave the keyboard with no window.
-                self._window.activateWindow()
-            self.export_figure(path, order)
-
-        formats = {f"{extension[1:].upper()} figure": (extension,)}
-        chooser = self._chooser if dialog is None else Chooser(dialog)
-        chooser.to_write("Export figure", formats, self._stem, export)
-
-    def export_figure(self, path: Path, order: Order | None = None) -> None:
-        """What the canvas shows. Without an order, at the usual size and in the window's theme."""
-        order = order or Order(theme=self._picture.look.theme)
-        job = order.job(self._workspace, partial(export_sheet, path=path))
-        self._workspace.jobs.start(f"{_WRITING}{path}", job, lambda _: self._exported(path, ()))
-
-    def choose_film(self, *, frames: bool) -> None:
-        formats = {"Numbered PNG frames": (".png",)} if frames else {"Animated GIF": (".gif",)}
-        stem = f"{self._stem}-####" if frames else self._stem
-        self._chooser.to_write("Export the run", formats, stem, self.export_film)
-
-    def export_film(self, path: Path) -> None:
-        import guiapp.document.film as film
-
-        path = path if film.is_film(path) else path.with_stem(f"{path.stem}-####")
-        snapshot, theme = self._workspace.arranger.snapshot(), self._picture.scene.theme
-        job = film.export_run(snapshot, path, Paper.of(film.DEFAULT_WIDTH), theme, sizes=self._document.sizes)
-        self._workspace.jobs.start(f"{_WRITING}{path}", job, lambda _: self._exported(path, ()))
-
-    def choose_table(self, table: TableKind) -> None:
-        formats = {"CSV": (".csv",), "Tab-separated text": (".tsv",)}
-        stem = f"{self._stem}-{table}"
-        self._chooser.to_write("Export table", formats, stem, lambda path: self.export_data(path, table))
-
-    def choose_graph(self) -> None:
-        formats = {title: extensions for title, extensions in WRITABLE.items() if ".csv" not in extensions}
-        stem = f"{self._stem}-communities"
-        self._chooser.to_write("Export graph", formats, stem, lambda path: self.export_data(path, "edges"))
-
-    def export_data(self, path: Path, table: TableKind = "membership") -> None:
-        job = _export_data(self._workspace.arranger.snapshot(), path, table)
-        self._workspace.jobs.start(f"{_WRITING}{path}", job, lambda notes: self._exported(path, notes))
+    def write(self, path: Path, job: Job[_Result], done: Callable[[_Result], None]) -> None:
+        """The window does not close while such a job is running."""
+        self._workspace.jobs.start(f"{_WRITING}{path}", job, done)
 
     @property
-    def _stem(self) -> str:
+    def stem(self) -> str:
         title = self.project.stem if self.project else self._document.graph.title.split(".")[0]
         return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", title) or "graph"
-
-    def _exported(self, path: Path, notes: tuple[str, ...]) -> None:
-        self._notices.tell("\n".join([f"Exported {path.name}.", *notes]))
 
     def _proceed_if_written(self) -> None:
         if self._waiting is not None and not self.is_writing:
@@ -200,9 +130,3 @@ class Saver(QObject):
 
     def _count_opening(self) -> None:
         self._openings += 1
-
-
-def _export_data(snapshot: Snapshot, path: Path, table: TableKind) -> Job[tuple[str, ...]]:
-    if table != "membership":
-        snapshot = yield from laid_out(snapshot)
-    return (yield from store(snapshot, path, table))

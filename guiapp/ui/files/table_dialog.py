@@ -40,7 +40,7 @@ class TableDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Read {path.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(760, 520)
+        self.resize(800, 520)
         self._path, self._chosen = path, options
         self._preview: TablePreview | None = None
         self.jobs = Jobs(self)
@@ -124,12 +124,12 @@ class TableDialog(QDialog):
             "decimal": {"Point (1.5)": ".", "Comma (1,5)": ","},
             "shape": {
                 "An edge": "edges",
-                "A row of a matrix": "matrix",
-                "A node and its neighbours": "neighbours",
+                "A matrix row": "matrix",
+                "A list of neighbours": "neighbours",
             },
             "source": columns,
             "target": columns,
-            "weight": {"None: each row counts 1": NO_WEIGHT, **columns} if is_edges else {},
+            "weight": {"None": NO_WEIGHT, **columns} if is_edges else {},
         }
         for field, offer in offers.items():
             self._offer(field, offer, getattr(preview, field))

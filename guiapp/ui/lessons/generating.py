@@ -23,11 +23,10 @@ from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 from guiapp.ui.actions import Command, Menu
 from guiapp.ui.files.opening import Opener
-from guiapp.ui.files.saving import Saver
 from guiapp.ui.widgets import configured, plain_label, set_style_property
 
 
-def generators_menu(window: QWidget, opener: Opener, saver: Saver) -> Menu:
+def generators_menu(window: QWidget, opener: Opener) -> Menu:
     last_used: dict[str, Values] = {}
 
     def ask(generator: Generator) -> None:

@@ -107,7 +107,6 @@ class Teacher(QObject):
             self._restart = partial(self._open_puzzle, path, lesson, index, puzzle)
             onward, self._next = self._after(path, lesson, index)
             self._play(puzzle, _heading(path, lesson, index), onward)
-            self._saver.belongs_to(None)
 
         self._let_go_of_play()
         self._opener.start(prepare(laid_out(puzzle.start)), opened)

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from guiapp.document.workspace import Workspace
+from guiapp.drawing.labels import one_line
 from guiapp.graph.graph import no_nodes
 from guiapp.ui.actions import Command, Keys, Menu
 from guiapp.ui.editing import Editor
 from guiapp.ui.guiding import Guide
+from guiapp.ui.widgets import menu_text
 
 
 def edit_menu(workspace: Workspace, editor: Editor, guide: Guide, find: Callable[[], None]) -> Menu:
@@ -16,10 +18,13 @@ def edit_menu(workspace: Workspace, editor: Editor, guide: Guide, find: Callable
     def has_selection() -> bool:
         return len(document.selection) > 0
 
+    def name(community: int) -> str:
+        return menu_text(one_line(document.styles.name(community), 40))
+
     numbered = [
         Command(
             f"join-{key}",
-            f"Community {key}",
+            partial(name, key - 1),
             partial(editor.join, key - 1),
             (str(key),),
             enabled=has_selection,

@@ -8,12 +8,15 @@ from guiapp.document.samples import SAMPLES
 from guiapp.document.workspace import Workspace
 from guiapp.ui.actions import Command, Keys, Menu, add_choices
 from guiapp.ui.files.choosing import Chooser
+from guiapp.ui.files.exporting import Exporter
 from guiapp.ui.files.opening import Opener
 from guiapp.ui.files.saving import Saver
 from guiapp.ui.lessons.generating import generators_menu
 
 
-def file_menu(window: QWidget, workspace: Workspace, opener: Opener, saver: Saver, chooser: Chooser) -> Menu:
+def file_menu(
+    window: QWidget, workspace: Workspace, opener: Opener, saver: Saver, exporter: Exporter, chooser: Chooser
+) -> Menu:
     def fill_recent(menu: QMenu) -> None:
         add_choices(
             menu, [(f"{path.name}  ({path.parent})", partial(opener.open, path)) for path in chooser.recent]
@@ -30,36 +33,38 @@ def file_menu(window: QWidget, workspace: Workspace, opener: Opener, saver: Save
         for sample in SAMPLES
     ]
     at_once = [
-        Command(f"export-{kind}", f"As {kind.upper()}…", partial(saver.choose_figure, f".{kind}"))
+        Command(f"export-{kind}", f"As {kind.upper()}…", partial(exporter.choose_figure, f".{kind}"))
         for kind in ("png", "svg", "pdf")
     ]
     exports: list[Command | Menu | None] = [
-        Command("export-figure", "Fig&ure…", saver.design_figure, ("Ctrl+E",)),
+        Command("export-figure", "Fig&ure…", exporter.design_figure, ("Ctrl+E",)),
         Menu("export-at-once", "Figure Without a &Preview", at_once),
         Command(
             "export-gif",
             "Run as an &Animated GIF…",
-            partial(saver.choose_film, frames=False),
+            partial(exporter.choose_film, frames=False),
             enabled=has_timeline,
         ),
         Command(
             "export-frames",
             "Run as Numbered &Frames…",
-            partial(saver.choose_film, frames=True),
+            partial(exporter.choose_film, frames=True),
             enabled=has_timeline,
         ),
         None,
-        Command("export-membership", "&Membership as CSV…", partial(saver.choose_table, "membership")),
-        Command("export-nodes", "&Node Table as CSV…", partial(saver.choose_table, "nodes")),
-        Command("export-edges", "&Edge Table as CSV…", partial(saver.choose_table, "edges")),
-        Command("export-communities", "&Community Table as CSV…", partial(saver.choose_table, "communities")),
+        Command("export-membership", "&Membership as CSV…", partial(exporter.choose_table, "membership")),
+        Command("export-nodes", "&Node Table as CSV…", partial(exporter.choose_table, "nodes")),
+        Command("export-edges", "&Edge Table as CSV…", partial(exporter.choose_table, "edges")),
+        Command(
+            "export-communities", "&Community Table as CSV…", partial(exporter.choose_table, "communities")
+        ),
         None,
-        Command("export-graph", "&Graph for Another Program…", saver.choose_graph),
+        Command("export-graph", "&Graph for Another Program…", exporter.choose_graph),
     ]
     entries: list[Command | Menu | None] = [
         Command("open", "&Open…", opener.choose, (Keys.Open,), "open", short_text="Open"),
         Menu("recent", "Open &Recent", fill=fill_recent),
-        Menu("samples", "Sa&mples", [*samples, None, generators_menu(window, opener, saver)]),
+        Menu("samples", "Sa&mples", [*samples, None, generators_menu(window, opener)]),
         None,
         Command(
             "columns", "Choose &Columns…", opener.correct_table, enabled=lambda: opener.table is not None

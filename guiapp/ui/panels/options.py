@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QVBoxLayout
 
+from guiapp.document.latest import Latest
 from guiapp.document.options import Options
 from guiapp.document.phrases import describe_nodes
 from guiapp.document.visits import Visit
@@ -17,7 +18,6 @@ from guiapp.runtime.text import UNDEFINED, counted, format_amount, format_change
 from guiapp.runtime.work import Job, Progress
 from guiapp.ui.canvas.badges import change_colour
 from guiapp.ui.look import Look
-from guiapp.ui.panels.latest import Latest
 from guiapp.ui.panels.table import Column, CommunityTable
 from guiapp.ui.widgets import ElidedLabel, plain_label, row
 

@@ -1,12 +1,20 @@
 """A table whose rows are communities: a colour, a name and some figures."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QPoint, QSize, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from guiapp.document.document import Document
 from guiapp.drawing.theme import font, qcolour
@@ -21,6 +29,7 @@ FOLD = -1
 """In place of a community: the row that stands for the tiny ones."""
 _ROOT = QModelIndex()
 _MOST_ROWS_COMPARED = 60
+_SWATCH_AND_MARGINS = 28
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -29,6 +38,13 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 def sorted_title(title: str, falling: bool) -> str:
     return f"{title} {'↓' if falling else '↑'}"
+
+
+def fitted(text: str, metrics: QFontMetrics, width: int) -> str:
+    """A community that goes by its number keeps the number."""
+    if metrics.horizontalAdvance(text) > width:
+        text = re.sub(r"^Community (?=\d+$)", "No. ", text)
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def set_up_rows(view: QTableView, height: int) -> None:
@@ -121,7 +137,7 @@ class CommunityModel(QAbstractTableModel):
         cells[0] |= {
             Role.EditRole: name,
             Role.TextAlignmentRole: LEFT,
-            Role.DecorationRole: swatch(colour),
+            Role.DecorationRole: swatch(colour, min(community, 9)),
             Role.ToolTipRole: plain_tooltip(name),
         }
         return cells
@@ -144,11 +160,18 @@ class CommunityModel(QAbstractTableModel):
         return True
 
 
+class _NamePainter(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = fitted(option.text, option.fontMetrics, option.rect.width() - _SWATCH_AND_MARGINS)
+
+
 class CommunityTable(QTableView):
     def __init__(self, document: Document, name: str, *, editable: bool) -> None:
         super().__init__()
         self.rows = CommunityModel(document, self, editable=editable)
         self.setModel(self.rows)
+        self.setItemDelegateForColumn(0, _NamePainter(self))
         self.setAccessibleName(name)
         set_up_rows(self, ROW_HEIGHT)
         self.setIconSize(QSize(16, 16))

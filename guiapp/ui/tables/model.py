@@ -12,7 +12,7 @@ from guiapp.drawing.labels import one_line
 from guiapp.drawing.theme import qcolour
 from guiapp.runtime.arrays import Bools, Int64s
 from guiapp.ui.look import Look, swatch
-from guiapp.ui.panels.table import LEFT, RIGHT, Index, Role, sorted_title
+from guiapp.ui.panels.table import LEFT, RIGHT, Index, Role, fitted, sorted_title
 from guiapp.ui.widgets import plain_tooltip
 
 PADDING, SWATCH_ROOM = 6, 18
@@ -91,7 +91,5 @@ class CellPainter(QStyledItemDelegate):
         text = rows.text(index.row(), index.column())
         painter.setPen(qcolour(theme.text))
         painter.drawText(
-            area,
-            RIGHT if column.is_numeric else LEFT,
-            option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width()),
+            area, RIGHT if column.is_numeric else LEFT, fitted(text, option.fontMetrics, area.width())
         )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHideEvent, QShowE
 from PySide6.QtWidgets import QLineEdit, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.document import tables
+from guiapp.document.latest import Latest
 from guiapp.document.tables import Subject, Table, View
 from guiapp.document.workspace import Workspace
 from guiapp.graph.graph import no_nodes
@@ -15,7 +16,6 @@ from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 from guiapp.ui.look import Look
-from guiapp.ui.panels.latest import Latest
 from guiapp.ui.tables.grid import Grid
 from guiapp.ui.widgets import ElidedLabel, configured, row
 

@@ -85,7 +85,7 @@ class Curve(pg.PlotWidget):  # type: ignore[misc]
             painter.fillRect(area, qcolour(theme.band))
             paint_text(painter, self._message, area, font(12), theme.muted)
             return
-        if self._is_searching:
+        if self._is_searching or (self.target.isVisible() and len(self._history.sections) == 1):
             painter.fillRect(area, qcolour(theme.band))
             return
         for index, section in enumerate(self._history.sections):

@@ -18,6 +18,11 @@ def shown(user):
     return pixels_of(user.canvas.picture.frames.latest.image)
 
 
+def listed_colour(user):
+    swatch = user.window.side.communities.rows.index(0, 0).data(Qt.ItemDataRole.DecorationRole)
+    return swatch.pixmap(56).toImage().pixel(8, 28) & 0xFFFFFF
+
+
 def press(widget, key, times=1):
     for _ in range(times):
         QTest.keyClick(widget, key)
@@ -48,7 +53,10 @@ def test_each_control_changes_the_picture_at_once_and_undo_restores_it(open_wind
     assert user.document.state.appearance.size_column == "age"
     assert user.canvas.picture.scene.styles.colour(0) == palette("vivid")[0]
     user.check_q()
-    QTest.keyClick(dialog, Qt.Key.Key_Z, CTRL)
+    assert listed_colour(user) == palette("vivid")[0]
+    while user.document.state.appearance != Appearance():
+        QTest.keyClick(dialog, Qt.Key.Key_Z, CTRL)
+    assert listed_colour(user) == palette()[0]
     assert np.array_equal(shown(user), first)
     assert dialog.size_by.currentText() == "Degree"
 

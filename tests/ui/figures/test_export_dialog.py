@@ -117,6 +117,6 @@ def test_the_current_view_holds_only_the_nodes_on_screen(user, tmp_path):
 
 
 def test_a_failed_export_says_why(user, tmp_path):
-    user.window.saver.export_figure(tmp_path / "absent" / "figure.pdf")
+    user.window.exporter.export_figure(tmp_path / "absent" / "figure.pdf")
     user.wait()
     assert "no such file or directory" in user.notices
