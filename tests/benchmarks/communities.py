@@ -4,7 +4,9 @@
 
 The files are taken without weights, direction or loops, and freshly generated graphs follow them. Every
 library starts from its own graph, already in memory, and Coterie's time includes recording every move. The
-libraries take turns, seed by seed, so that a busy spell slows all alike.
+libraries take turns, seed by seed, so that a busy spell slows all alike. A method that cannot use direction
+gets the directed graph without it, and is scored with it. Memory is the peak of a process that loads the
+library, builds the graph from arrays and runs Louvain once.
 """
 
 import argparse
@@ -12,6 +14,7 @@ import json
 import secrets
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -31,7 +34,14 @@ from guiapp.graph.partition import Partition
 from guiapp.runtime import kernels
 from guiapp.runtime.work import finish
 from tests.benchmarks import generated
-from tests.benchmarks.peers import add_peers_option, peer_python
+from tests.benchmarks.peers import add_peers_option, measured, peer_python
+
+PEER_RUNS = "-P", Path(__file__).with_name("peer_runs.py")
+OUR_RUN = """
+import sys, numpy, guiapp
+saved = numpy.load(sys.argv[1])
+guiapp.find_communities(guiapp.Graph.from_edges(saved["edges"], saved["weights"]))
+"""
 
 
 class Result(NamedTuple):
@@ -49,15 +59,25 @@ def run_ours(network, method, seed):
 
 
 @contextmanager
+def saved(network):
+    with tempfile.TemporaryDirectory() as folder:
+        path, (arcs, arc_weights) = Path(folder, "graph.npz"), network.arcs
+        more = {"arcs": arcs, "arc_weights": arc_weights} if network.directed else {}
+        np.savez(
+            path, node_count=network.node_count, edges=network.edges, weights=network.edge_weights, **more
+        )
+        yield path
+
+
+@contextmanager
 def peers_on(network, python):
     """Gives a function that runs one of the methods in `peer_runs.py` on the network."""
-    command = [python, "-P", Path(__file__).with_name("peer_runs.py")]
     with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process,
+        saved(network) as path,
+        subprocess.Popen(
+            [python, *PEER_RUNS], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        ) as process,
     ):
-        path = Path(folder, "graph.npz")
-        np.savez(path, node_count=network.node_count, edges=network.edges, weights=network.edge_weights)
 
         def run_peer(run, seed, **options):
             request = {"graph": str(path), "run": run, "seed": seed, **options}
@@ -69,6 +89,18 @@ def peers_on(network, python):
             return Result(float(answer), Partition.of(network, membership).modularity(1))
 
         yield run_peer
+
+
+def print_memory(networks, python):
+    requests = [{"run": "plm", "threads": 2}, {"run": "scikit_network"}, {"run": "igraph_louvain"}]
+    titles = "".join(f"{title:>20}" for title in [*TABLES["louvain"][1], "Coterie"])
+    print(f"\nPeak memory of Louvain: megabytes\n{'graph':30}{'edges':>10}{titles}")
+    for name, network in networks.items():
+        with saved(network) as path:
+            lines = [json.dumps({"graph": str(path), "seed": 0, **each}) for each in requests]
+            peaks = [measured([python, *PEER_RUNS], line).megabytes for line in lines]
+            peaks.append(measured([sys.executable, "-c", OUR_RUN, path]).megabytes)
+        print(f"{name:30}{len(network.edges):10,}" + "".join(f"{each:20,.0f}" for each in peaks), flush=True)
 
 
 def in_turns(runs, seeds):
@@ -124,16 +156,18 @@ def print_table(table, networks, python, seeds):
     print(f"Speed against the fastest peer, in geometric mean: {statistics.geometric_mean(ratios):.1f}×")
 
 
-def without_loops(pairs, weights):
+def without_loops(pairs, weights, directed=False):
     between = pairs[:, 0] != pairs[:, 1]
-    graph = Graph.from_edges(pairs[between], None if weights is None else weights[between])
-    return Network.of(graph, Scoring(weighted=weights is not None))
+    graph = Graph.from_edges(pairs[between], None if weights is None else weights[between], directed=directed)
+    return Network.of(graph, Scoring(weighted=weights is not None, directed=directed))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, metavar="FILE")
-    parser.add_argument("--only", choices=TABLES, action="append", help="this table; may be repeated")
+    parser.add_argument(
+        "--only", choices=[*TABLES, "memory"], action="append", help="this table; may be repeated"
+    )
     parser.add_argument("--seeds", type=int, default=5, help="runs of Louvain and Leiden on each graph")
     parser.add_argument("--edges", type=int, default=200_000, help="of each generated graph; 0 for none")
     parser.add_argument("--graph-seed", type=int, default=secrets.randbelow(10**6), help="to repeat graphs")
@@ -149,13 +183,15 @@ def main():
         random = np.random.default_rng(arguments.graph_seed)
         for kind in generated.KINDS:
             pairs, weights = kind(random, arguments.edges)
-            # Real files seldom list the members of a community side by side.
-            shuffled = random.permutation(pairs.max() + 1)[pairs]
-            networks[kind.__name__.replace("_", " ")] = without_loops(shuffled, weights)
+            network = without_loops(generated.shuffled(random, pairs), weights, kind is generated.directed)
+            networks[kind.__name__.replace("_", " ")] = network
     for module in kernels.modules.values():
         module.load()
-    for table in arguments.only or TABLES:
-        print_table(table, networks, python, arguments.seeds)
+    for table in arguments.only or [*TABLES, "memory"]:
+        if table == "memory":
+            print_memory(networks, python)
+        else:
+            print_table(table, networks, python, arguments.seeds)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@
 Both programs draw the same positions and node colours at 1400 × 900 pixels, from new data each time.
 GraphItem has grey edges and no antialiasing, which is its fastest. Coterie's edges are tinted and smooth.
 "marks" is nodes, edges and labels, and "with regions" adds the outlines, which GraphItem does not have.
+"repaint" is GraphItem's without new data, which is what each of its frames costs.
 """
 
 import argparse
@@ -56,7 +57,8 @@ def redraw(scene, zoom=1.0):
         finish(paint_scene(painter, scene, replace(view, scale=view.scale * zoom), Medium(1.0)))
 
 
-def graph_item_redraw(scene):
+def graph_item(scene):
+    """Two functions: one draws from new data, and the other only repaints."""
     import pyqtgraph as pg
 
     widget, item = pg.GraphicsLayoutWidget(size=(WIDTH, HEIGHT)), pg.GraphItem()
@@ -70,20 +72,22 @@ def graph_item_redraw(scene):
         widget.grab()
 
     draw()
-    return draw
+    return draw, widget.grab
 
 
 def compare(paths):
-    print(f"Milliseconds\n{'graph':32}{'edges':>10}{'GraphItem':>11}{'marks':>16}{'with regions':>16}")
+    print(
+        f"Milliseconds\n{'graph':32}{'edges':>10}{'repaint':>11}{'GraphItem':>11}{'marks':>16}{'with regions':>16}"
+    )
     for path in paths:
         scene = finish(scene_of(finish(begin(finish(read_graph(path)), Scoring())), LIGHT))
-        peer = milliseconds(graph_item_redraw(scene), 5)
+        peer, repaint = (milliseconds(each, 5) for each in graph_item(scene))
         ours = [
             milliseconds(lambda each=each: redraw(each), 11)
             for each in (replace(scene, with_regions=False), scene)
         ]
         figures = "".join(f"{each:9.0f} {peer / each:5.1f}×" for each in ours)
-        print(f"{path.name:32}{scene.graph.edge_count:10,}{peer:11.0f}{figures}", flush=True)
+        print(f"{path.name:32}{scene.graph.edge_count:10,}{repaint:11.0f}{peer:11.0f}{figures}", flush=True)
 
 
 def awkward_graphs(count):

@@ -43,8 +43,18 @@ def weighted(random, edge_count):
     return pairs, random.lognormal(0, 1, len(pairs))
 
 
+def directed(random, edge_count):
+    """The benchmark of communities scores this kind with its direction."""
+    return heavy_tailed(random, edge_count, mixing=0.35)
+
+
 def many_components(random, edge_count):
     return planted(random, edge_count * 2, mixing=0, group_size=12)
 
 
-KINDS = [planted, heavy_tailed, mesh, weighted, many_components]
+def shuffled(random, pairs):
+    """Real files seldom list the members of a community side by side."""
+    return random.permutation(pairs.max() + 1)[pairs]
+
+
+KINDS = [planted, heavy_tailed, mesh, weighted, directed, many_components]

@@ -8,33 +8,42 @@ import json
 import random
 import sys
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-import igraph
-import networkit
 import numpy as np
-from scipy import sparse
-from sknetwork.clustering import Louvain
 
 
-class Peers:
-    def __init__(self, path):
-        saved = np.load(path)
-        count, edges, weights = int(saved["node_count"]), saved["edges"], saved["weights"]
-        weighted = bool((weights != 1).any())
-        self.weights = weights.tolist() if weighted else None
-        self.igraph = igraph.Graph(n=count, edges=edges)
-        ends = tuple(np.ascontiguousarray(edges.T, np.uint64))
-        self.networkit = networkit.GraphFromCoo((weights, ends), n=count, weighted=weighted)
-        matrix = sparse.csr_matrix((weights, tuple(edges.T)), shape=(count, count))
-        self.matrix = matrix + matrix.T
+def main():
+    load = cache(lambda library, path: library(np.load(path)))
+    for line in sys.stdin:
+        request = json.loads(line)
+        path, name = Path(request.pop("graph")), request.pop("run")
+        library = next(each for each in (Igraph, NetworKit, ScikitNetwork) if hasattr(each, name))
+        run = getattr(load(library, path), name)
+        random.seed(request["seed"])
+        began = time.perf_counter()
+        found = run(**request)
+        seconds = time.perf_counter() - began
+        np.save(path.with_name("membership.npy"), found.getVector() if hasattr(found, "getVector") else found)
+        print(seconds, flush=True)
+
+
+# Each library is imported only when asked for, so that its memory can be measured alone.
+
+
+class Igraph:
+    def __init__(self, saved):
+        import igraph
+
+        self.weights = saved["weights"].tolist() if (saved["weights"] != 1).any() else None
+        self.graph = igraph.Graph(n=int(saved["node_count"]), edges=saved["edges"])
 
     def igraph_louvain(self, seed):
-        return self.igraph.community_multilevel(self.weights).membership
+        return self.graph.community_multilevel(self.weights).membership
 
-    def igraph_leiden(self, seed, iterations=2):
-        return self._leiden(iterations).membership
+    def igraph_leiden(self, seed):
+        return self._leiden(2).membership
 
     def igraph_restarts(self, seed, seconds):
         """Half the time goes to restarts of two iterations. The rest go on until nothing improves."""
@@ -43,32 +52,40 @@ class Peers:
             best = max(best, self._leiden(2 if spent < seconds / 2 else -1), key=lambda found: found.quality)
         return best.membership
 
+    def _leiden(self, iterations):
+        return self.graph.community_leiden("modularity", self.weights, n_iterations=iterations)
+
+
+class NetworKit:
+    def __init__(self, saved):
+        import networkit
+
+        self.library, weights = networkit, saved["weights"]
+        ends, count = tuple(np.ascontiguousarray(saved["edges"].T, np.uint64)), int(saved["node_count"])
+        self.graph = networkit.GraphFromCoo((weights, ends), n=count, weighted=bool((weights != 1).any()))
+
     def plm(self, seed, threads):
-        networkit.setNumberOfThreads(threads)
-        networkit.setSeed(seed, True)
-        return networkit.community.PLM(self.networkit).run().getPartition()
+        self.library.setNumberOfThreads(threads)
+        self.library.setSeed(seed, True)
+        return self.library.community.PLM(self.graph).run().getPartition()
+
+
+class ScikitNetwork:
+    def __init__(self, saved):
+        from scipy import sparse
+        from sknetwork.clustering import Louvain
+
+        is_directed, count = "arcs" in saved, int(saved["node_count"])
+        ends, weights = (
+            (saved["arcs"], saved["arc_weights"]) if is_directed else (saved["edges"], saved["weights"])
+        )
+        matrix = sparse.csr_matrix((weights, tuple(ends.T)), shape=(count, count))
+        self.matrix = matrix if is_directed else matrix + matrix.T
+        modularity = "dugue" if is_directed else "newman"
+        self.method = partial(Louvain, modularity=modularity, return_probs=False, return_aggregate=False)
 
     def scikit_network(self, seed):
-        return Louvain(
-            modularity="newman", return_probs=False, return_aggregate=False, random_state=seed
-        ).fit_predict(self.matrix)
-
-    def _leiden(self, iterations):
-        return self.igraph.community_leiden("modularity", self.weights, n_iterations=iterations)
-
-
-def main():
-    load = cache(Peers)
-    for line in sys.stdin:
-        request = json.loads(line)
-        path = Path(request.pop("graph"))
-        run = getattr(load(path), request.pop("run"))
-        random.seed(request["seed"])
-        began = time.perf_counter()
-        found = run(**request)
-        seconds = time.perf_counter() - began
-        np.save(path.with_name("membership.npy"), found.getVector() if hasattr(found, "getVector") else found)
-        print(seconds, flush=True)
+        return self.method(random_state=seed).fit_predict(self.matrix)
 
 
 if __name__ == "__main__":

@@ -9,16 +9,12 @@ edge lists must be plain text with two integer columns, which is the quickest fo
 import argparse
 import gzip
 import os
-import signal
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-from tests.benchmarks.peers import add_peers_option, peer_python
+from tests.benchmarks.peers import add_peers_option, measured, peer_python
 
 # Each program ends itself just after the first painting of its picture.
 QUIT_WHEN_PAINTED = """
@@ -67,32 +63,11 @@ else:
 """
 
 
-def timed(command, **variables):
-    """Seconds and peak megabytes."""
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        command,
-        env=os.environ | variables,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"This failed: {command}")
-    # A first launch leaves compilers running, which would slow the next measurement.
-    with suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def time_launches(folder):
     def launch(program, **variables):
         offscreen = {} if os.environ.get("DISPLAY") else {"QT_QPA_PLATFORM": "offscreen"}
         command = [sys.executable, "-c", QUIT_WHEN_PAINTED + program]
-        return timed(command, COTERIE_DATA_DIR=str(folder), **offscreen, **variables)[0]
+        return measured(command, COTERIE_DATA_DIR=str(folder), **offscreen, **variables)[0]
 
     runs = [
         (launch(BARE), launch(LAUNCH), launch(LAUNCH, COTERIE_CACHE_DIR=str(folder / f"cache-{run}")))
@@ -110,9 +85,9 @@ def time_commands(path, python, folder):
         plain.write_text("".join(line for line in source if line[0].isdigit()))
     for command, ours, theirs in (("detect", "out.csv", "out.csv"), ("render", "out.png", "out.svg")):
         mine = min(
-            timed([sys.executable, "-m", "guiapp", command, plain, "-o", folder / ours]) for _ in range(3)
+            measured([sys.executable, "-m", "guiapp", command, plain, "-o", folder / ours]) for _ in range(3)
         )
-        peer = timed([python, "-c", IGRAPH, plain, folder / theirs])
+        peer = measured([python, "-c", IGRAPH, plain, folder / theirs])
         print(
             f"{path.name:30}{command:8}igraph {peer[0]:6.2f} s {peer[1]:6,.0f} MB   "
             f"Coterie {mine[0]:6.2f} s {mine[1]:6,.0f} MB {peer[0] / mine[0]:6.1f}×",

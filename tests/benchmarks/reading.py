@@ -1,8 +1,8 @@
 """Time reading against igraph and networkx, on freshly generated files.
 
-python tests/benchmarks/reading.py --peers PYTHON [--scaling]
+    python -m tests.benchmarks.reading [--scaling] [--peers PYTHON]
 
-PYTHON is an interpreter that has igraph. Each reading runs in a process of its own.
+Each reading runs in a process of its own.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from guiapp.formats.values import TEXT, joined
+from tests.benchmarks.peers import add_peers_option, peer_python
 
 # The watcher stands in for the window: it notes the longest that it had to wait for the GIL.
 TIMED = """
@@ -73,16 +74,14 @@ def report(work, ours, peer, theirs, target):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--peers", metavar="PYTHON", help="an interpreter that has igraph")
+    add_peers_option(parser)
     parser.add_argument("--scaling", action="store_true", help="also read ten million edges")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         table = write_table(Path(folder, "edges.txt"), 1_000_000)
         ours = timed(sys.executable, OURS, table)[0]
-        if arguments.peers:
-            report("Named table, 1M edges", ours, "igraph", timed(arguments.peers, IGRAPH, table)[0], 3)
-        else:
-            print(f"Named table, 1M edges: {ours:.2f} s. Give --peers to compare it with igraph.")
+        theirs = timed(peer_python(arguments.peers), IGRAPH, table)[0]
+        report("Named table, 1M edges", ours, "igraph", theirs, 3)
         print(f"  longest stall: {1000 * timed(sys.executable, OURS, table, 1, True)[1]:.0f} ms")
         if arguments.scaling:
             seconds, _, peak = timed(sys.executable, OURS, write_table(table, 10_000_000))

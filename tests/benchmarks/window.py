@@ -3,11 +3,13 @@
     python -m tests.benchmarks.window [FILE...] [--edges 100 10000 1000000 10000000] [--only FEATURE...]
 
 Each graph gets a process of its own. A feature's time runs until its workers are done and the picture is
-complete. A frame is one pointer event and the painting that follows it. With no display, Qt is offscreen.
+complete. A frame is one pointer event and the painting that follows it; the 95th percentile is given. The peak
+is the process's so far. With no display, Qt is offscreen.
 """
 
 import argparse
 import gc
+import multiprocessing
 import os
 import resource
 import subprocess
@@ -85,9 +87,12 @@ class Bench:
         feature(self)
         self.wait()
         seconds = time.perf_counter() - began
-        frame = f"{1000 * np.percentile(self.frames, 95):10.1f}" if self.frames else ""
+        frame = f"{1000 * np.percentile(self.frames, 95):10.1f}" if self.frames else " " * 10
         title = feature.__name__.replace("_", " ")
-        print(f"  {title:<22}{1000 * seconds:10,.0f}{1000 * self.stall:10.0f}{frame}", flush=True)
+        print(
+            f"  {title:<22}{1000 * seconds:10,.0f}{1000 * self.stall:10.0f}{frame}{peak() / 1e6:10,.0f}",
+            flush=True,
+        )
 
     def frame(self, action, *arguments):
         began = time.perf_counter()
@@ -113,6 +118,10 @@ class Bench:
     @property
     def hub(self):
         return int(self.document.graph.ranking[0])
+
+
+def peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def circle(widget):
@@ -274,7 +283,7 @@ FEATURES = [
 def write_generated(path, edge_count):
     random = np.random.default_rng()
     pairs, _ = generated.heavy_tailed(random, edge_count)
-    pairs = random.permutation(pairs.max() + 1)[pairs]
+    pairs = generated.shuffled(random, pairs)
     pyarrow.csv.write_csv(pa.table(list(pairs.T), ["source", "target"]), path)
 
 
@@ -282,17 +291,13 @@ def measure_all(path, only):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["COTERIE_DATA_DIR"] = folder
         bench = Bench(path, Path(folder))
-        print(
-            f"{path.name:<24}{'total ms':>10}{'stall ms':>10}{'frame ms':>10}  (95th percentile)", flush=True
-        )
+        print(f"{path.name:<24}{'total ms':>10}{'stall ms':>10}{'frame ms':>10}{'peak MB':>10}", flush=True)
         for feature in FEATURES:
             if feature is open_and_lay_out or not only or feature.__name__ in only:
                 bench.measure(feature)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         graph = bench.document.graph
         print(
-            f"  {graph.node_count:,} nodes, {graph.edge_count:,} edges; peak {peak / 1e6:,.0f} MB, "
-            f"{peak / graph.edge_count:,.0f} bytes an edge"
+            f"  {graph.node_count:,} nodes, {graph.edge_count:,} edges, {peak() / graph.edge_count:,.0f} bytes an edge"
         )
         bench.document.undo_stack.setClean()
         bench.window.close()
@@ -312,7 +317,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for path in [*arguments.paths, *arguments.edges]:
             if isinstance(path, int):
-                write_generated(generated_path := Path(folder, f"generated-{path}.csv"), path)
+                generated_path = Path(folder, f"generated-{path}.csv")
+                # Elsewhere, because a process counts its parent's memory in its own peak.
+                with multiprocessing.get_context("spawn").Pool(1) as pool:
+                    pool.apply(write_generated, (generated_path, path))
                 path = generated_path
             subprocess.run([sys.executable, "-m", __spec__.name, path, "--only", *arguments.only], check=True)
 
