@@ -11,6 +11,7 @@ from pathlib import Path
 
 from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.cli.terminal import Terminal
+from guiapp.runtime.allocator import return_large_blocks
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import check_folder
 
@@ -21,6 +22,8 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parse(sys.argv[1:] if words is None else words)
     terminal = Terminal(as_json=getattr(arguments, "json", False))
+    if words is None:
+        return_large_blocks()
     try:
         if arguments.command is None:
             with _without_collections() if words is None else nullcontext():

@@ -39,7 +39,7 @@ class UnitGraph:
         return cls(
             network.adjacency.offsets,
             network.adjacency.neighbours,
-            np.empty(0) if all_ones else network.slot_weights,
+            np.empty(0) if all_ones else network.edge_weights[network.adjacency.edge_of_slot],
             network.outs,
             network.ins,
             network.total,

@@ -22,6 +22,8 @@ from guiapp.runtime.work import Job
 JOB = "layout"
 # A small graph settles in milliseconds, which the eye would take for a jump.
 SHORTEST_UNFOLDING = 0.7
+# Between frames, so that drawing them leaves most of the cores' time to the layout.
+_SECONDS_A_NODE = 2e-6
 
 
 class Arranger(QObject):
@@ -125,17 +127,20 @@ class Arranger(QObject):
 
 
 def _unfold(layout: Job[Float64s], sizes: Sizes) -> Job[Placement]:
+    started = next_frame = time.monotonic()
+
     def measured(positions: Float64s) -> Placement:
+        nonlocal next_frame
+        next_frame = time.monotonic() + _SECONDS_A_NODE * len(positions)
         return Placement(slice(None), positions, sizes.measured(positions))
 
-    started = time.monotonic()
     while True:
         try:
             progress = next(layout)
         except StopIteration as stop:
             return measured(stop.value)
         frame = progress.partial and partial(lambda picture: measured(picture()), progress.partial)
-        yield replace(progress, partial=frame)
+        yield replace(progress, partial=frame if time.monotonic() >= next_frame else None)
         time.sleep(
             min(max(started + SHORTEST_UNFOLDING * (progress.fraction or 0) - time.monotonic(), 0), 0.03)
         )

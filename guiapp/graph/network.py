@@ -12,7 +12,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -64,10 +63,6 @@ class Network:
     @property
     def node_count(self) -> int:
         return len(self.loops)
-
-    @cached_property
-    def slot_weights(self) -> Float64s:
-        return self.edge_weights[self.adjacency.edge_of_slot]
 
     @property
     def why_undefined(self) -> str | None:

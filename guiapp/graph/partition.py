@@ -11,6 +11,8 @@ import numpy as np
 from guiapp.graph.network import Network
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, frozen, sums_by
 
+_EDGES_AT_A_TIME = 2_000_000
+
 
 class Terms(NamedTuple):
     """Q's two terms, as fractions of all edge weight. `expected` is before the resolution is applied."""
@@ -42,8 +44,12 @@ class Partition:
         frozen(labels)
         sizes = np.bincount(labels)
         count, total = len(sizes), network.total or 1.0
-        firsts, seconds = labels[network.edges[:, 0]], labels[network.edges[:, 1]]
-        inner = sums_by(firsts, network.edge_weights * (firsts == seconds), count) / total
+        inner = np.zeros(count)
+        for start in range(0, len(network.edges), _EDGES_AT_A_TIME):
+            span = slice(start, start + _EDGES_AT_A_TIME)
+            firsts, seconds = labels[network.edges[span, 0]], labels[network.edges[span, 1]]
+            inner += sums_by(firsts, network.edge_weights[span] * (firsts == seconds), count)
+        inner /= total
         outs = sums_by(labels, network.outs, count) / total
         ins = sums_by(labels, network.ins, count) / total if network.directed else outs
         return cls(network, labels, sizes, inner, outs, ins)

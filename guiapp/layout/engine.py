@@ -75,6 +75,7 @@ def lay_out(
         yield Progress(_TEXT, 0.0)
         finest, ranks = whole.split(parts)
         frame = Page(finest.part_starts, sums_by(ranks, areas, count))
+    del whole
     yield Progress(_TEXT, 0.0)
     unfolding = Unfolding(finest, LAWS[kind].tuned(tuning), random, upright=kind != LayoutKind.GROUPED)
 

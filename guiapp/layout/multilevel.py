@@ -13,6 +13,8 @@ from guiapp.runtime.arrays import Float64s, Int32s
 
 PARTS_AT_A_TIME = 128
 """How many of the largest small parts are sketched between two reports."""
+MOST_SLOTS_KEPT = 6_000_000
+"""Coarse copies can keep most of the edges, so larger ones give theirs up until their turn comes."""
 SCATTER = 0.3
 """How far from their parent a cluster's nodes start, in units of the square root of its share of the mass."""
 
@@ -36,6 +38,10 @@ class Unfolding:
         """Do the work, yielding the fraction done after every step."""
         levels = self._levels
         while coarser := levels[-1].coarser(self._random):
+            if len(levels) > 1 and len(levels[-1].neighbours) > MOST_SLOTS_KEPT:
+                levels[-1] = replace(
+                    levels[-1], neighbours=np.empty(0, np.uint32), weights=np.empty(0, np.float32)
+                )
             levels.append(coarser[0])
             self._parents.append(coarser[1])
             yield 0.0
@@ -68,6 +74,9 @@ class Unfolding:
                 return
             self._positions = self._inherited(self._positions, self._parents.pop())
             levels.pop()
+            del level, simulation
+            if len(levels[-1].neighbours) < levels[-1].offsets[-1]:
+                levels[-1] = levels[0].merged(self._ancestors(), levels[-1].part_starts)
 
     @property
     def has_begun(self) -> bool:
@@ -80,11 +89,15 @@ class Unfolding:
             return self._scatter.copy()
         if not self._parents:
             return self._positions.copy()
+        return self._inherited(self._positions, self._ancestors())
+
+    def _ancestors(self) -> Int32s:
+        """What each of the finest nodes has become on the current level."""
         count = self._levels[-1].node_count
         ancestors = np.arange(count, dtype=np.int32)
         for parents in reversed(self._parents):
             ancestors = np.append(ancestors, np.int32(count))[parents]
-        return self._inherited(self._positions, ancestors)
+        return ancestors
 
     def _inherited(self, positions: Float64s, parents: Int32s) -> Float64s:
         # The extra row stands for the parts that the current level leaves out.
@@ -114,4 +127,4 @@ def _step_count(level: Level, finest: Level) -> int:
 
 
 def _step_cost(level: Level) -> int:
-    return 80 * level.node_count + len(level.neighbours)
+    return 80 * level.node_count + int(level.offsets[-1])

@@ -77,7 +77,7 @@ def graph_item(scene):
 
 def compare(paths):
     print(
-        f"Milliseconds\n{'graph':32}{'edges':>10}{'repaint':>11}{'GraphItem':>11}{'marks':>16}{'with regions':>16}"
+        f"{'Milliseconds':32}{'edges':>10}{'repaint':>11}{'GraphItem':>11}{'marks':>16}{'with regions':>16}"
     )
     for path in paths:
         scene = finish(scene_of(finish(begin(finish(read_graph(path)), Scoring())), LIGHT))

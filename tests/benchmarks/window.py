@@ -3,8 +3,8 @@
     python -m tests.benchmarks.window [FILE...] [--edges 100 10000 1000000 10000000] [--only FEATURE...]
 
 Each graph gets a process of its own. A feature's time runs until its workers are done and the picture is
-complete. A frame is one pointer event and the painting that follows it; the 95th percentile is given. The peak
-is the process's so far. With no display, Qt is offscreen.
+complete. A frame is one pointer event and the painting that follows it; the 95th percentile is given.
+The peak is the process's so far. With no display, Qt is offscreen.
 """
 
 import argparse
@@ -34,6 +34,7 @@ from guiapp.graph.filters import Filters
 from guiapp.graph.network import Scoring
 from guiapp.layout.kinds import LayoutKind
 from guiapp.runtime import kernels, warmup
+from guiapp.runtime.allocator import return_large_blocks
 from guiapp.ui import launch
 from tests.benchmarks import generated
 from tests.ui.user import LEFT, NONE
@@ -60,7 +61,8 @@ class Bench:
         warmup.load_in_background()
         for module in list(kernels.modules.values()):
             module.arriving.wait()
-        # As `launch.run_until_closed` does.
+        # As the command does.
+        return_large_blocks()
         gc.freeze()
         sys.setswitchinterval(0.0005)
 
@@ -296,9 +298,8 @@ def measure_all(path, only):
             if feature is open_and_lay_out or not only or feature.__name__ in only:
                 bench.measure(feature)
         graph = bench.document.graph
-        print(
-            f"  {graph.node_count:,} nodes, {graph.edge_count:,} edges, {peak() / graph.edge_count:,.0f} bytes an edge"
-        )
+        size = f"{graph.node_count:,} nodes, {graph.edge_count:,} edges"
+        print(f"  {size}, {peak() / graph.edge_count:,.0f} bytes an edge")
         bench.document.undo_stack.setClean()
         bench.window.close()
 

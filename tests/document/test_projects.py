@@ -16,6 +16,7 @@ from hypothesis import given
 from guiapp.document.narration import describe_position
 from guiapp.document.state import detect
 from guiapp.document.storage import load, store
+from guiapp.formats.project import writing
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Scoring
 from guiapp.runtime.errors import CoterieError
@@ -213,3 +214,11 @@ def test_a_version_1_project_opens_whole():
     assert snapshot.partition.modularity(1) == pytest.approx(
         nx.community.modularity(club, communities.values())
     )
+
+
+def test_a_huge_project_is_written_in_parts_and_opens_equal(tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "_ROWS_AT_A_TIME", 7)
+    monkeypatch.setattr(writing, "_MOST_ROWS_REBUILT", 10)
+    snapshot = finish(load(VERSION_1))
+    finish(store(snapshot, tmp_path / "parts.coterie"))
+    assert contents(finish(load(tmp_path / "parts.coterie"))) == contents(snapshot)

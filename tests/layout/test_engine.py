@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import Network, Scoring
-from guiapp.layout import forces
+from guiapp.layout import forces, multilevel
 from guiapp.layout.engine import NODE_GAP, lay_out
 from guiapp.layout.kinds import LayoutKind
+from guiapp.runtime.work import finish
 from tests.layout.measures import distances, least_gap, neighbourhood_preservation
 from tests.layout.networks import archipelago, network_of, settle
 
@@ -187,3 +188,13 @@ def test_frames_unfold_towards_the_result_without_changing_it(kind):
     size = np.ptp(result, axis=0)
     assert all(np.allclose(np.ptp(frame, axis=0), size, rtol=0.25) for frame in frames)
     assert np.hypot(*(frames[0] - result).T).mean() < 0.2 * size[0]
+
+
+@every_kind
+def test_coarse_copies_that_are_rebuilt_give_as_good_a_picture(kind, monkeypatch):
+    network = network_of(nx.disjoint_union_all([nx.grid_2d_graph(side, side) for side in (40, 12, 3)]))
+    membership = (np.arange(network.node_count) // 800).astype(np.int32)
+    kept = neighbourhood_preservation(network, finish(lay_out(network, kind, 0, membership)))
+    monkeypatch.setattr(multilevel, "MOST_SLOTS_KEPT", 0)
+    rebuilt = neighbourhood_preservation(network, finish(lay_out(network, kind, 0, membership)))
+    assert rebuilt == pytest.approx(kept, abs=0.03)

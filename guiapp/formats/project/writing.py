@@ -2,10 +2,11 @@
 
 import json
 import zipfile
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -31,7 +32,8 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import replacing
 from guiapp.runtime.work import Job, Progress
 
-_BYTES_AT_A_TIME = 1 << 22
+_BYTES_AT_A_TIME, _ROWS_AT_A_TIME = 1 << 22, 250_000
+_MOST_ROWS_REBUILT = 3_000_000
 
 
 def write_project(project: Project, path: Path) -> Job[None]:
@@ -63,36 +65,52 @@ def write_project(project: Project, path: Path) -> Job[None]:
     with replacing(path) as temporary:
         with zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, content in contents.items():
-                with archive.open(name, "w", force_zip64=len(content) >= 2**30) as member:
-                    for start in range(0, len(content), _BYTES_AT_A_TIME):
-                        member.write(content[start : start + _BYTES_AT_A_TIME])
+                with archive.open(name, "w", force_zip64=content.nbytes >= 2**30) as member:
+                    for _ in _write_in_parts(content, member):
                         yield Progress(f"Saving {path.name}")
-        try:
-            is_whole = _same(project, (yield from read_project(temporary, f"Checking {path.name}")))
-        except CoterieError:
-            is_whole = False
-        if not is_whole:
+        if not (yield from _is_whole(project, temporary, f"Checking {path.name}")):
             raise CoterieError(
                 f"Could not save {path}: the new file did not read back whole. Nothing was changed; "
                 "try another folder."
             )
 
 
+def _write_in_parts(content: memoryview | pa.Table, member: IO[bytes]) -> Iterator[None]:
+    if isinstance(content, memoryview):
+        for start in range(0, len(content), _BYTES_AT_A_TIME):
+            member.write(content[start : start + _BYTES_AT_A_TIME])
+            yield
+        return
+    with pyarrow.ipc.new_file(member, content.schema) as writer:
+        for batch in content.to_batches(_ROWS_AT_A_TIME):
+            writer.write_batch(batch)
+            yield
+
+
+def _is_whole(project: Project, path: Path, text: str) -> Job[bool]:
+    """A second copy of a huge graph might not fit in memory, so there the checksums must do."""
+    try:
+        if len(project.whole.rows.ends) <= _MOST_ROWS_REBUILT:
+            return _same(project, (yield from read_project(path, text)))
+        yield Progress(text)
+        with zipfile.ZipFile(path) as archive:
+            return archive.testzip() is None
+    except (CoterieError, zipfile.BadZipFile, zlib.error):
+        return False
+
+
 class _Members:
     """The archive's files. Adding one returns its name, for the manifest."""
 
     def __init__(self) -> None:
-        self.contents: dict[str, memoryview] = {}
+        self.contents: dict[str, memoryview | pa.Table] = {}
 
     def integers(self, name: str, values: Int32s) -> str:
         self.contents[f"{name}.int32"] = np.ascontiguousarray(values, "<i4").view(np.uint8).data
         return f"{name}.int32"
 
     def table(self, name: str, columns: Mapping[str, Any]) -> str:
-        table, sink = pa.table(dict(columns)), pa.BufferOutputStream()
-        with pyarrow.ipc.new_file(sink, table.schema) as writer:
-            writer.write_table(table)
-        self.contents[f"{name}.arrow"] = memoryview(sink.getvalue())
+        self.contents[f"{name}.arrow"] = pa.table(dict(columns))
         return f"{name}.arrow"
 
 

@@ -22,6 +22,8 @@ class Request:
     scene: Scene
     viewport: Viewport
     pixel_ratio: float
+    is_passing: bool = False
+    """Another will soon follow, so a draft is enough."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +89,10 @@ class Frames(QObject):
 
     def _receive(self, frame: Frame) -> None:
         self.latest = frame
-        if self._wanted is not None and not self.is_current:
-            self._start(self._wanted, _FINAL if frame.request == self._wanted else _DRAFT)
+        if self._wanted is not None and frame.request != self._wanted:
+            self._start(self._wanted, _DRAFT)
+        elif not (frame.is_complete or frame.request.is_passing):
+            self._start(frame.request, _FINAL)
         self.arrived.emit()
 
 

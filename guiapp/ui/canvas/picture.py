@@ -26,7 +26,7 @@ class Picture(QObject):
         self._workspace, self.look, self.camera, self._widget = workspace, look, camera, widget
         self.frames = Frames(self)
         self._scene: Scene | None = None
-        self._has_regions, self._has_part = True, False
+        self._was_moving = self._has_part = False
         self._shown: Frame | None = None
         self._fading: Frame | None = None
         self._fade = Easing(self, self.changed.emit)
@@ -60,10 +60,10 @@ class Picture(QObject):
             lens, options = self._workspace.lens, self._workspace.drag.options
             nodes = replace(
                 lens.nodes_scene(self.look.theme),
-                with_regions=self._wants_regions,
+                with_regions=self._workspace.document.state.appearance.regions and not self._is_moving,
                 lifted=no_nodes() if options is None else options.nodes,
             )
-            self._has_regions = nodes.with_regions
+            self._was_moving = self._is_moving
             if self.collapsing.is_running:
                 self._scene = between(nodes, self._collapsing_from, lens.collapsed, self.collapsing.share)
             else:
@@ -79,7 +79,8 @@ class Picture(QObject):
     def frame(self) -> Frame | None:
         """The newest image, after asking for one of the present scene."""
         if not self.is_blank:
-            self.frames.request(Request(self.scene, self.camera.viewport, self._widget.devicePixelRatioF()))
+            ratio = self._widget.devicePixelRatioF()
+            self.frames.request(Request(self.scene, self.camera.viewport, ratio, self._is_moving))
         return self.frames.latest
 
     def invalidate(self) -> None:
@@ -109,10 +110,10 @@ class Picture(QObject):
         return True
 
     @property
-    def _wants_regions(self) -> bool:
-        is_moving = self._workspace.arranger.is_running and not is_small(self._workspace.document.graph)
-        return self._workspace.document.state.appearance.regions and (
-            not is_moving or self._workspace.drag.is_on
+    def _is_moving(self) -> bool:
+        workspace = self._workspace
+        return workspace.arranger.is_running and not (
+            workspace.drag.is_on or is_small(workspace.document.graph)
         )
 
     def _begin_fade(self, frame: Frame) -> None:
@@ -155,7 +156,7 @@ class Picture(QObject):
             self.invalidate()
 
     def _follow_layout(self) -> None:
-        if self._scene is not None and self._has_regions != self._wants_regions:
+        if self._scene is not None and self._was_moving != self._is_moving:
             self.invalidate()
 
     def _forget(self) -> None:
