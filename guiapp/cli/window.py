@@ -1,5 +1,7 @@
 """`coterie [FILE]`: opening the window."""
 
+import builtins
+import importlib
 import signal
 from argparse import Namespace
 from collections.abc import Callable
@@ -15,6 +17,7 @@ from guiapp.runtime.errors import CoterieError
 def open_window(arguments: Namespace) -> Callable[[], None]:
     """Returns what runs the window until it closes."""
     try:
+        _import_qt()
         from guiapp.ui import launch
         from guiapp.ui.files.system_requests import open_requested_files
     except ImportError as error:
@@ -29,3 +32,10 @@ def open_window(arguments: Namespace) -> Callable[[], None]:
     open_requested_files(window, window.opener.open)
     window.opener.offer_recovery()
     return partial(launch.run_until_closed, window)
+
+
+def _import_qt() -> None:
+    """PySide hooks every later import, and reads its source, for a `__feature__` that nothing here uses."""
+    plain = builtins.__import__
+    importlib.import_module("PySide6.QtCore")
+    builtins.__import__ = plain
