@@ -13,7 +13,7 @@ from guiapp.formats.values import decimal_marks, named, numbers_of, typed
 from guiapp.graph.build import build_graph
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.graph import Graph
-from guiapp.graph.rows import EdgeRows
+from guiapp.graph.rows import EdgeRows, same_as_next
 from guiapp.runtime.arrays import Bools, Float64s
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
@@ -126,7 +126,7 @@ def _with_direction(graph: Graph, says_directed: bool) -> Graph:
     """Count mirrored edges once and report repeats. Rows between the same nodes are by now side by side."""
     rows, notes = graph.rows, list(graph.notes)
     sources, targets = rows.ends.T
-    same_pair = np.diff(rows.pair_keys()) == 0
+    same_pair = same_as_next(rows.pair_keys())
     opposite = same_pair & (sources[1:] != sources[:-1])
     repeats = same_pair & ~opposite
     firsts = np.flatnonzero(opposite)

@@ -15,6 +15,8 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from guiapp.formats import limits
 from guiapp.formats.catalogue import format_by_name
 from guiapp.formats.errors import FileProblem, listed
@@ -97,7 +99,9 @@ class Source:
             if size <= _KEPT_UNMEASURED:
                 kept.write(chunk)
             if lines is not None and not self.is_short:
-                line_count += chunk.count(b"\n") or chunk.count(b"\r")
+                line_count += int(
+                    np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
+                ) or chunk.count(b"\r")
                 lines.check(line_count)
             yield self.progress()
         if size > _KEPT_UNMEASURED:

@@ -33,8 +33,8 @@ class EdgeRows:
     def take(self, rows: Integers) -> EdgeRows:
         return EdgeRows(
             self.ends.take(rows, axis=0),
-            self.weights[rows],
-            self.one_way[rows],
+            self.weights.take(rows),
+            self.one_way.take(rows),
             self.weight_name,
             {name: column.take(rows) for name, column in self.attributes.items()},
         )
@@ -45,7 +45,7 @@ class EdgeRows:
         keys <<= 1
         keys |= self.ends[:, 0] > self.ends[:, 1]
         order = np.argsort(keys)
-        repeats = np.diff(keys[order]) == 0
+        repeats = same_as_next(keys.take(order))
         if repeats.any():
             tied = np.append(repeats, False) | np.append(False, repeats)
             rows = order[tied]
@@ -68,13 +68,20 @@ class EdgeRows:
         return _add_up(keys[order], np.concatenate([self.weights, self.weights[both_ways]])[order])
 
 
+def same_as_next(keys: Int64s) -> Bools:
+    return np.asarray(keys[1:] == keys[:-1], bool)
+
+
 def _keys(firsts: Int32s, seconds: Int32s) -> Int64s:
-    return (firsts.astype(np.int64) << 31) | seconds
+    keys = firsts.astype(np.int64)
+    keys <<= 31
+    keys |= seconds
+    return keys
 
 
 def _add_up(sorted_keys: Int64s, weights: Float64s) -> Pairs:
-    starts = np.flatnonzero(np.diff(sorted_keys, prepend=-1))
-    if len(starts) < len(sorted_keys):
+    if (repeats := same_as_next(sorted_keys)).any():
+        starts = np.flatnonzero(np.append(True, ~repeats))
         sorted_keys, weights = sorted_keys[starts], np.add.reduceat(weights, starts)
     ends = np.empty((len(sorted_keys), 2), np.int32)
     ends[:, 0], ends[:, 1] = sorted_keys >> 31, sorted_keys & (2**31 - 1)

@@ -23,8 +23,11 @@ from guiapp.runtime.arrays import (
     sums_by,
 )
 from guiapp.runtime.kernels import kernel
+from guiapp.runtime.prefetch import prefetch
+from guiapp.runtime.work import core_count, on_all_cores
 
 LARGEST_CLUSTER = 4
+_SLOTS_WORTH_A_THREAD = 200_000
 SMALL_PART = 64
 """A part with no more nodes than this needs no coarser copy."""
 
@@ -74,27 +77,29 @@ class Level:
     def merged(self, parents: Int32s, part_starts: Int64s) -> Level:
         """The graph in which each node has become its parent. A parent beyond the last part is left out."""
         count = int(part_starts[-1])
-        children = stable_order(parents)
-        offsets = np.zeros(count + 1, np.uint32)
-        neighbours, weights = np.empty_like(self.neighbours), np.empty_like(self.weights)
-        _merge_edges(
-            self.offsets,
-            self.neighbours,
-            self.weights,
-            parents.view(np.uint32),
-            children[: np.count_nonzero(parents < count)],
-            np.zeros(count + 1, np.uint32),
-            offsets,
-            neighbours,
-            weights,
+        children = stable_order(parents)[: np.count_nonzero(parents < count)]
+        degrees = np.zeros(count + 1, np.uint32)
+
+        def merge(some: Int64s) -> tuple[UInt32s, Float32s]:
+            room = int(np.diff(self.offsets)[some].sum())
+            neighbours, weights = np.empty(room, np.uint32), np.empty(room, np.float32)
+            arrays = self.offsets, self.neighbours, self.weights, parents.view(np.uint32)
+            used = _merge_edges(*arrays, some, np.zeros(count + 1, np.uint32), degrees, neighbours, weights)
+            return neighbours[:used], weights[:used]
+
+        # No parent's children are split between threads, so the result is the same on any number.
+        threads = min(core_count(), 1 + len(self.neighbours) // _SLOTS_WORTH_A_THREAD)
+        cuts = np.searchsorted(parents[children], np.arange(1, threads) * count // threads)
+        neighbours, weights = map(
+            np.concatenate, zip(*on_all_cores(merge, np.split(children, cuts)), strict=True)
         )
 
         def totals(values: Float64s) -> Float64s:
             return sums_by(parents, values, count)[:count]
 
         leanings = None if self.leanings is None else np.column_stack([totals(v) for v in self.leanings.T])
-        used = offsets[-1]
-        return Level(offsets, neighbours[:used], weights[:used], totals(self.masses), part_starts, leanings)
+        offsets = np.cumsum(degrees, dtype=np.uint32)
+        return Level(offsets, neighbours, weights, totals(self.masses), part_starts, leanings)
 
     def split(self, parts: Integers) -> tuple[Level, Int32s]:
         """Renumber the nodes part by part, and give each one's new number. No edge may join two parts."""
@@ -164,7 +169,13 @@ def _join_neighbours(
     favourites: Out[Int32s],
 ) -> None:
     """Each lone node joins the cluster that it is most tied to for that cluster's mass, if there is room."""
-    for node in order:
+    for place in range(len(order)):
+        if place + 8 < len(order):
+            prefetch(offsets, order[place + 8])
+            prefetch(sizes, order[place + 8])
+            prefetch(neighbours, offsets[order[place + 4]])
+            prefetch(weights, offsets[order[place + 4]])
+        node = order[place]
         if sizes[node] != 1:
             continue
         for slot in range(offsets[node], offsets[node + 1]):
@@ -213,15 +224,22 @@ def _merge_edges(
     parents: UInt32s,
     children: Int64s,
     slot_ends: Out[UInt32s],
-    new_offsets: Out[UInt32s],
+    degrees: Out[UInt32s],
     new_neighbours: Out[UInt32s],
     new_weights: Out[Float32s],
-) -> None:
+) -> int:
     """`slot_ends[p]` is one past the latest slot that leads to p, which tells whether this row has one."""
-    used = 0
-    for child in children:
+    used, row_start, last_parent = 0, 0, -1
+    for place in range(len(children)):
+        if place + 8 < len(children):
+            prefetch(offsets, children[place + 8])
+            prefetch(parents, children[place + 8])
+            prefetch(neighbours, offsets[children[place + 4]])
+            prefetch(weights, offsets[children[place + 4]])
+        child = children[place]
         parent = parents[child]
-        row_start = new_offsets[parent]
+        if parent != last_parent:
+            row_start, last_parent = used, int(parent)
         for slot in range(offsets[child], offsets[child + 1]):
             other = parents[neighbours[slot]]
             if other == parent or weights[slot] == 0:
@@ -233,4 +251,5 @@ def _merge_edges(
                 new_weights[used] = weights[slot]
                 used += 1
                 slot_ends[other] = used
-        new_offsets[parent + 1] = used
+        degrees[parent + 1] = used - row_start
+    return used

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 from guiapp.formats.errors import FileProblem, shown
 from guiapp.formats.options import SEPARATORS, WHITE_SPACE
@@ -32,8 +33,8 @@ def dialect_of(head: str, separator: str | None) -> Dialect:
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines[0])):  # Excel's own hint
         separator = separator or stated[1]
     # Lines that begin with a hash may be all that there is.
-    plain = _without(lines, _ANY_COMMENT) or _without(lines, _SPACED_COMMENT)
-    separator = _find_separator(plain[:_LINES]) if separator is None else _given(separator)
+    plain = _without(lines, _ANY_COMMENT, _LINES) or _without(lines, _SPACED_COMMENT, _LINES)
+    separator = _find_separator(plain) if separator is None else _given(separator)
     comment = _SPACED_COMMENT if _has_hashtags(lines, separator) else _ANY_COMMENT
     first = next((at for at, line in enumerate(lines) if not re.match(comment, line.lstrip())), len(lines))
     comments, header = lines[:first], None
@@ -53,8 +54,8 @@ def _given(separator: str) -> str:
     return separator
 
 
-def _without(lines: list[str], comment: str) -> list[str]:
-    return [line for line in lines if not re.match(comment, line.lstrip())]
+def _without(lines: list[str], comment: str, most: int) -> list[str]:
+    return list(islice((line for line in lines if not re.match(comment, line.lstrip())), most))
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -109,9 +110,9 @@ def _regularity(rows: list[list[str]]) -> float:
 
 def _has_hashtags(lines: list[str], separator: str) -> bool:
     """Whether lines such as `#art,#music` are rows, rather than comments or rows put out of use."""
-    if not any(re.match(r"\s*[#%][^\s#%]", line) for line in lines):
+    if not any(map(re.compile(r"\s*[#%][^\s#%]").match, lines)):
         return False
-    rows = [_cells(line, separator) for line in _without(lines, _SPACED_COMMENT)[:1000]]
+    rows = [_cells(line, separator) for line in _without(lines, _SPACED_COMMENT, 1000)]
     if any(re.match(r"#[^\s#]", cell) and cell.upper() != "#N/A" for row in rows for cell in row[1:2]):
         return True
     plain = [at for at, row in enumerate(rows) if not row[0].startswith(("#", "%"))]
