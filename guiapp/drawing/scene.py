@@ -128,11 +128,16 @@ class Scene:
             None if self.group_label is None else self.sizes.relative[present] * self.sizes.unit,
         )
 
+    @cached_property
+    def _xs(self) -> Float64s:
+        """Side by side in memory, they are searched several times faster."""
+        return self.positions[:, 0].copy()
+
     def node_at(self, viewport: Viewport, pixel: QPointF, slack: float = 2.0) -> int | None:
         """The node painted under a pixel or, failing that, the nearest within `slack` pixels of it."""
         point = viewport.to_layout(pixel)
         reach = (self.sizes.radii(viewport, self.sizes.ranking[:1]).sum() + slack) / viewport.scale
-        xs = self.positions[:, 0]
+        xs = self._xs
         near = np.flatnonzero((xs > point.x() - reach) & (xs < point.x() + reach))
         near = near[self.present[near]]
         radii = self.sizes.radii(viewport, near)

@@ -47,7 +47,7 @@ OURS = (
 IGRAPH = "import igraph", "igraph.Graph.Read_Ncol(str(path), weights=True, directed=False)"
 
 
-def timed(python, program, path, runs=3, watched=False):
+def timed(python, program, path, runs=5, watched=False):
     """The best time in seconds, the longest stall in seconds and the peak of memory in bytes."""
     script = TIMED.format(setup=program[0], action=program[1], runs=runs, watched=watched)
     return json.loads(subprocess.check_output([python, "-c", script, path]))

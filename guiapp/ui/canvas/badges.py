@@ -17,7 +17,7 @@ from guiapp.runtime.text import format_change
 
 _HEIGHT, _GAP, _RIM_POINTS = 24, 5, 48
 _ALL_UP_TO, _LINKED, _NEAREST = 9, 4, 4
-_MEMBERS_SAMPLED, _NODES_AVOIDED = 20_000, 300
+_MEMBERS_SAMPLED, _MEMBERS_PLACED, _NODES_AVOIDED = 20_000, 1000, 300
 
 
 def change_colour(theme: Theme, change: float) -> int:
@@ -151,10 +151,14 @@ class Badges:
             yield from (
                 (spot, True) for spot in ((above, below) if is_high else (below, above)) + (left, right)
             )
-        members = self.scene.partition.members(community)
+        partition = self.scene.partition
+        every = 1 + partition.size_of(community) // _MEMBERS_PLACED
+        members = every * np.flatnonzero(partition.membership[::every] == community)
+        if len(members) == 0:
+            members = partition.members(community)
         if self._around is not None:
             members = np.setdiff1d(members, self._around, assume_unique=True)
-        members = members[self.scene.present[members]][:: 1 + len(members) // _MEMBERS_SAMPLED]
+        members = members[self.scene.present[members]]
         points = self.viewport.to_pixels(self.scene.positions[members])
         points = points[((points > 0) & (points < (self.viewport.width, self.viewport.height))).all(axis=1)]
         if len(points):
