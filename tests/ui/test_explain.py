@@ -168,7 +168,7 @@ def test_the_experiment_settles_on_the_two_terms(open_window):
     page = explain(user, "Experiment")
     QTest.mouseClick(page.play, LEFT)
     user.qtbot.waitUntil(lambda: user.text("strings-title") == "Matches in 1 string")
-    assert user.text("tally-balls").startswith("→")
+    assert user.text("tally-balls").startswith("expect")
 
     def final_tallies():
         QTest.mouseClick(page.skip, LEFT)

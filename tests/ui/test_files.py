@@ -106,7 +106,7 @@ def test_any_guess_can_be_corrected(user, write):
     user.command("columns")
     dialog = user.dialog(TableDialog)
     user.qtbot.waitUntil(lambda: not dialog.jobs.running)
-    pick(user, dialog, "weight", "None: each row counts 1")
+    pick(user, dialog, "weight", "None")
     QTest.mouseClick(dialog.open_button, LEFT)
     user.wait()
     assert user.document.graph.weights.sum() == 7

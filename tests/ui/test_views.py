@@ -95,3 +95,13 @@ def test_an_isolated_view_follows_the_weights(open_window):
     user.command("weights")
     user.wait()
     assert not user.canvas.picture.scene.partition.network.weighted
+
+
+def test_a_node_that_is_hidden_after_the_press_is_not_dragged(user):
+    before = user.window.membership().tolist()
+    user.press(1)
+    user.window.workspace.lens.hide(user.document.partition.members(user.community(1)))
+    user.wait()
+    user.move(34)
+    user.release()
+    assert user.window.membership().tolist() == before

@@ -231,7 +231,8 @@ class Canvas(QWidget):
     def _begin_gesture(self, start: QPointF, nodes: Int64s | None, modifiers: Modifiers) -> Gesture:
         self._end_hover()
         adds, selection = modifiers & Modifiers.ControlModifier, self._document.selection
-        if nodes is None:
+        # The view may have changed since the press, and hidden the node.
+        if nodes is None or len(self._lens.holding(nodes)) == 0:
             return Lasso(self._stage, start) if adds else Pan(self._stage, start)
         carried = np.append(selection, nodes) if adds or np.isin(nodes, selection).any() else nodes
         self._document.select(self._lens.members(self._lens.holding(carried)))
