@@ -11,7 +11,6 @@ library, builds the graph from arrays and runs Louvain once.
 
 import argparse
 import json
-import secrets
 import statistics
 import subprocess
 import sys
@@ -28,8 +27,6 @@ from guiapp.communities.kinds import Method
 from guiapp.communities.methods import find
 from guiapp.communities.problem import Problem
 from guiapp.formats.reading import read_graph
-from guiapp.graph.graph import Graph
-from guiapp.graph.network import Network, Scoring
 from guiapp.graph.partition import Partition
 from guiapp.runtime import kernels
 from guiapp.runtime.work import finish
@@ -156,12 +153,6 @@ def print_table(table, networks, python, seeds):
     print(f"Speed against the fastest peer, in geometric mean: {statistics.geometric_mean(ratios):.1f}×")
 
 
-def without_loops(pairs, weights, directed=False):
-    between = pairs[:, 0] != pairs[:, 1]
-    graph = Graph.from_edges(pairs[between], None if weights is None else weights[between], directed=directed)
-    return Network.of(graph, Scoring(weighted=weights is not None, directed=directed))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, metavar="FILE")
@@ -169,22 +160,17 @@ def main():
         "--only", choices=[*TABLES, "memory"], action="append", help="this table; may be repeated"
     )
     parser.add_argument("--seeds", type=int, default=5, help="runs of Louvain and Leiden on each graph")
-    parser.add_argument("--edges", type=int, default=200_000, help="of each generated graph; 0 for none")
-    parser.add_argument("--graph-seed", type=int, default=secrets.randbelow(10**6), help="to repeat graphs")
+    generated.add_options(parser)
     add_peers_option(parser)
     arguments = parser.parse_args()
     if not (arguments.paths or arguments.edges):
         parser.error("Give some files, or a number of edges above 0.")
     python = peer_python(arguments.peers)
 
-    networks = {path.name: without_loops(finish(read_graph(path)).edges, None) for path in arguments.paths}
-    if arguments.edges:
-        print(f"Generated with --graph-seed {arguments.graph_seed}")
-        random = np.random.default_rng(arguments.graph_seed)
-        for kind in generated.KINDS:
-            pairs, weights = kind(random, arguments.edges)
-            network = without_loops(generated.shuffled(random, pairs), weights, kind is generated.directed)
-            networks[kind.__name__.replace("_", " ")] = network
+    networks = {
+        path.name: generated.without_loops(finish(read_graph(path)).edges, None) for path in arguments.paths
+    }
+    networks |= generated.networks(arguments)
     for module in kernels.modules.values():
         module.load()
     for table in arguments.only or [*TABLES, "memory"]:

@@ -1,8 +1,12 @@
 """Graphs made afresh, so that no code can be tuned to them. Each kind returns pairs and weights."""
 
 import math
+import secrets
 
 import numpy as np
+
+from guiapp.graph.graph import Graph
+from guiapp.graph.network import Network, Scoring
 
 
 def planted(random, edge_count, mixing=0.3, group_size=200):
@@ -16,7 +20,7 @@ def heavy_tailed(random, edge_count, mixing=0.3):
     """Both degrees and community sizes follow power laws."""
     node_count = edge_count // 6
     appeal = np.minimum(1 + random.pareto(1.6, node_count), math.sqrt(node_count))
-    sizes = np.minimum(30 * (1 + random.pareto(1.0, node_count)), node_count / 20).astype(int)
+    sizes = np.minimum(30 * (1 + random.pareto(1.0, node_count)), max(node_count / 20, 5)).astype(int)
     bounds = np.unique(np.minimum(np.cumsum([0, *sizes]), node_count))
     reach = np.cumsum([0, *appeal])
 
@@ -58,3 +62,28 @@ def shuffled(random, pairs):
 
 
 KINDS = [planted, heavy_tailed, mesh, weighted, directed, many_components]
+
+
+def without_loops(pairs, weights, directed=False):
+    between = pairs[:, 0] != pairs[:, 1]
+    graph = Graph.from_edges(pairs[between], None if weights is None else weights[between], directed=directed)
+    return Network.of(graph, Scoring(weighted=weights is not None, directed=directed))
+
+
+def add_options(parser):
+    parser.add_argument("--edges", type=int, default=200_000, help="of each generated graph; 0 for none")
+    parser.add_argument("--graph-seed", type=int, default=secrets.randbelow(10**6), help="to repeat graphs")
+
+
+def networks(arguments):
+    """One of each kind, by name."""
+    if not arguments.edges:
+        return {}
+    print(f"Generated with --graph-seed {arguments.graph_seed}")
+    random, made = np.random.default_rng(arguments.graph_seed), {}
+    for kind in KINDS:
+        pairs, weights = kind(random, arguments.edges)
+        made[kind.__name__.replace("_", " ")] = without_loops(
+            shuffled(random, pairs), weights, kind is directed
+        )
+    return made

@@ -1,9 +1,10 @@
 """Time a settled layout beside Graphviz's sfdp, and compare the pictures.
 
-    python -m tests.benchmarks.layout EDGE_LIST... [--kind KIND] [--remember FOLDER]
+    python -m tests.benchmarks.layout [EDGE_LIST...] [--kind KIND] [--remember FOLDER]
 
 Both start from a graph in memory and end with positions. sfdp removes no overlaps and routes no edges, and
-the time that it takes to read and write the graph is measured on its own and subtracted.
+the time that it takes to read and write the graph is measured on its own and subtracted. Freshly generated
+graphs follow the files.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from guiapp.layout.engine import lay_out
 from guiapp.layout.kinds import LayoutKind
 from guiapp.runtime import kernels
 from guiapp.runtime.work import finish
+from tests.benchmarks import generated
 from tests.layout.measures import neighbourhood_preservation
 
 SEEDS = range(3)
@@ -74,24 +76,28 @@ def remembered_sfdp(network, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("paths", nargs="+", type=Path, metavar="EDGE_LIST")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="EDGE_LIST")
     ungrouped = [kind.value for kind in LayoutKind if kind != LayoutKind.GROUPED]
     parser.add_argument("--kind", choices=ungrouped, default=LayoutKind.FORCE_ATLAS_2)
     parser.add_argument("--remember", type=Path, metavar="FOLDER", help="keep sfdp's figures for later runs")
+    generated.add_options(parser)
     arguments = parser.parse_args()
     if not (shutil.which("sfdp") and shutil.which("neato")):
         parser.error("Graphviz is not installed.")
     for module in kernels.modules.values():
         module.load()
 
+    networks = {
+        path.name: Network.of(finish(read_graph(path)), Scoring(weighted=False)) for path in arguments.paths
+    }
+    networks |= generated.networks(arguments)
     print("Seconds, with neighbourhood preservation in brackets")
     print(f"{'graph':32}{'edges':>10}{'sfdp':>17}{'Coterie':>17}{'speed':>9}{'quality':>9}")
-    for path in arguments.paths:
-        network = Network.of(finish(read_graph(path)), Scoring(weighted=False))
+    for name, network in networks.items():
         peer_seconds, peer_score = remembered_sfdp(network, arguments.remember)
         seconds, score = run_ours(network, LayoutKind(arguments.kind))
         print(
-            f"{path.name:32}{len(network.edges):10,}"
+            f"{name:32}{len(network.edges):10,}"
             f"{peer_seconds:9.2f} ({peer_score:.3f}){seconds:9.2f} ({score:.3f})"
             f"{peer_seconds / seconds:8.1f}×{score / max(peer_score, 1e-9):8.2f}×",
             flush=True,
