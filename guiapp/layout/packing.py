@@ -39,9 +39,9 @@ class Page:
         sides = generosity * (np.sqrt(rooms) - 0.8)
         self._boxes = np.column_stack([sides * np.sqrt(aspects), sides / np.sqrt(aspects)])
         self._boxes[self._sizes == 2, 1] = 0.0
-        self._centres = pack(
-            self._boxes + (np.where(self._sizes > 1, 1.4 * GAP, GAP) + 0.05 * sides)[:, None]
-        )
+        # A small part's nodes must lie nearer to each other than to the next part's.
+        margins = sides * np.interp(np.log2(self._sizes), [5, 8], [0.45, 0.05])
+        self._centres = pack(self._boxes + (np.where(self._sizes > 1, 1.4 * GAP, GAP) + margins)[:, None])
 
     def place(self, positions: Float64s) -> Float64s:
         """Fit each part, given around its own origin, into its box."""
