@@ -63,7 +63,7 @@ class User:
         assert self.q_shown == pytest.approx(self.true_q(membership), abs=0.51 * 10**-decimals)
 
     def community(self, name):
-        return int(self.window.membership()[self.document.graph.index_of(name)])
+        return int(self.document.partition.membership[self.document.graph.index_of(name)])
 
     def selected(self):
         return {self.document.graph.names[node] for node in self.document.selection}
