@@ -4,7 +4,7 @@ import numpy as np
 
 from guiapp.runtime.arrays import Float64s, Out, UInt8s, UInt32s
 from guiapp.runtime.kernels import helper, kernel
-from guiapp.runtime.prefetch import prefetch
+from guiapp.runtime.processor import prefetch
 
 # A gain must exceed this fraction of the unit's own weight, or rounding would let ties swap for ever.
 TOLERANCE = 1e-10

@@ -21,7 +21,7 @@ from guiapp.graph.network import Network, Scoring
 from guiapp.graph.rows import EdgeRows, Pairs
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Out, Rows, UInt32s
 from guiapp.runtime.kernels import helper, kernel
-from guiapp.runtime.prefetch import prefetch
+from guiapp.runtime.processor import prefetch
 from guiapp.runtime.work import Job, Progress
 
 # Five swaps an edge move each edge ten times. Where most are refused, as around hubs, more are attempted.

@@ -11,7 +11,7 @@ import numpy as np
 from guiapp.graph.network import Network
 from guiapp.runtime.arrays import Bools, Float64s, Int64s, Out, UInt32s, sums_by
 from guiapp.runtime.kernels import kernel
-from guiapp.runtime.prefetch import prefetch
+from guiapp.runtime.processor import prefetch
 from guiapp.runtime.work import core_count, on_all_cores
 
 _SLOTS_WORTH_A_THREAD = 100_000

@@ -22,10 +22,10 @@ _SHORT_WORK = 20_000_000
 _scratch = threading.local()
 
 
-def rasterise_edges(marks: Marks, ratio: float, every: int, meanwhile: Callable[[], object]) -> Job[UInt32s]:
+def rasterise_edges(marks: Marks, ratio: float, every: int, *meanwhile: Callable[[], object]) -> Job[UInt32s]:
     """`ratio` is device pixels for each logical one. With `every` above 1, a sample stands for all edges.
 
-    `meanwhile` is other work that the picture needs, which takes its turn among the bands.
+    `meanwhile` is other work that the picture needs, longest first, which takes its turn among the bands.
     """
     scene = marks.scene
     points = (marks.points * ratio).astype(np.float32)
@@ -56,7 +56,7 @@ def rasterise_edges(marks: Marks, ratio: float, every: int, meanwhile: Callable[
         raster.shade(sums, opacity, band)
 
     is_short = marks.edge_length * ratio**2 / every < _SHORT_WORK and ratio <= 2
-    return (yield from _fill_bands(marks.viewport, ratio, fill, [meanwhile], is_short=is_short))
+    return (yield from _fill_bands(marks.viewport, ratio, fill, list(meanwhile), is_short=is_short))
 
 
 def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: int, ratio: float) -> Job[None]:
@@ -95,8 +95,11 @@ def _fill_bands(
     height = max(min(_PIXELS_PER_BAND // columns, rows // (2 * core_count())), rows // _MOST_BANDS, 1)
     # The middle bands are the fullest, and threads finish together if those come first.
     tops = sorted(range(0, rows, height), key=lambda top: abs(2 * top + height - rows))
-    tasks = other_tasks.copy()
-    tasks += [partial(fill, top, pixels[top : top + height]) for top in tops]
+    tasks: list[Callable[[], object]] = [
+        *other_tasks[:1],
+        *(partial(fill, top, pixels[top : top + height]) for top in tops),
+        *other_tasks[1:],
+    ]
     at_a_time = len(tasks) if is_short else 2 * core_count()
     for start in range(0, len(tasks), at_a_time):
         yield Progress("Drawing", start / len(tasks))

@@ -55,7 +55,7 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     else:
         every = _draft_stride(marks, medium.pixel_ratio) if medium.draft else 1
         edges = yield from rasterise_edges(
-            marks, medium.pixel_ratio, every, lambda: (scene.regions.paths, labels())
+            marks, medium.pixel_ratio, every, lambda: scene.regions.paths, labels
         )
         _paint_regions(painter, marks, medium)
         paint_layer(painter, edges, medium.pixel_ratio, marks.darkest)

@@ -10,6 +10,7 @@ import numpy as np
 
 from guiapp.runtime.arrays import Float32s, Int32s, Out, Rows, UInt32s, UInt64s
 from guiapp.runtime.kernels import helper, kernel
+from guiapp.runtime.processor import add_multiple
 
 FULL_COVER = 32
 _MOST_PIECES = 40.0
@@ -22,7 +23,8 @@ def _clip(start: float, change: float, low: float, high: float) -> tuple[float, 
     """The values of t for which start + t × change lies between low and high."""
     if abs(change) < 1e-9:
         return (-1e18, 1e18) if low <= start <= high else (1e18, -1e18)
-    first, second = (low - start) / change, (high - start) / change
+    inverse = 1 / change
+    first, second = (low - start) * inverse, (high - start) * inverse
     return min(first, second), max(first, second)
 
 
@@ -63,7 +65,7 @@ def sum_edges(
         pieces = 1 if bend == 0 else int(min(2 + 0.5 * math.sqrt(abs(dx) + abs(dy)), _MOST_PIECES))
         from_x, from_y = x, y
         for piece in range(1, pieces + 1):
-            along = piece / pieces
+            along = 1.0 if piece == pieces else piece / pieces
             aside = 2 * bend * along * (1 - along)
             to_x, to_y = x + along * dx + aside * dy, y + along * dy - aside * dx
             _add_line(from_x, from_y, to_x, to_y, thickness, colour, share, rows, columns, sums)
@@ -98,10 +100,11 @@ def _add_line(
     red_green, blue_cover = (colour >> 16) << 32 | colour >> 8 & 255, (colour & 255) << 32 | 1
     across = thickness * math.sqrt(1 + slope * slope)
     strands = max(1, math.ceil(thickness - 0.25))
-    cover = int(FULL_COVER * across / strands * share + 0.5)
+    spacing = across if strands == 1 else across / strands
+    cover = int(FULL_COVER * spacing * share + 0.5)
     for strand in range(strands):
         # v at the centre of column 0, measured from the centre of row 0
-        base = v + (0.5 - u) * slope - 0.5 + across * ((strand + 0.5) / strands - 0.5)
+        base = v + (0.5 - u) * slope - 0.5 + spacing * (strand + 0.5) - 0.5 * across
         enter, leave = _clip(base, slope, -1.0, float(v_count))
         enter = max(enter, min(u, end_u) - 0.5, 0.0)
         leave = min(leave, max(u, end_u) - 0.5, u_count - 1.0)
@@ -112,11 +115,8 @@ def _add_line(
         for step in range(begin + BORDER, int(leave) + BORDER + 1):
             upper = ((fixed & 0xFFFFFFFF) * cover + 0x80000000) >> 32
             near = np.uint64(2 * (step * u_step + (fixed >> 32) * v_step))
-            far = near + np.uint64(2 * v_step)
-            sums[near] += np.uint64((cover - upper) * red_green)
-            sums[near + np.uint64(1)] += np.uint64((cover - upper) * blue_cover)
-            sums[far] += np.uint64(upper * red_green)
-            sums[far + np.uint64(1)] += np.uint64(upper * blue_cover)
+            add_multiple(sums, near, cover - upper, red_green, blue_cover)
+            add_multiple(sums, near + np.uint64(2 * v_step), upper, red_green, blue_cover)
             fixed += rise
 
 

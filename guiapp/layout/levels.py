@@ -23,7 +23,7 @@ from guiapp.runtime.arrays import (
     sums_by,
 )
 from guiapp.runtime.kernels import kernel
-from guiapp.runtime.prefetch import prefetch
+from guiapp.runtime.processor import prefetch
 from guiapp.runtime.work import core_count, on_all_cores
 
 LARGEST_CLUSTER = 4
