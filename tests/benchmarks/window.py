@@ -4,7 +4,8 @@
 
 Each graph gets a process of its own. A feature's time runs until its workers are done and the picture is
 complete. A frame is one pointer event and the painting that follows it; the 95th percentile is given.
-The peak is the process's so far. With no display, Qt is offscreen.
+The peak is the process's so far. With no display, Qt is offscreen. Above two million edges, the null test
+and the sweep run only when --only names them.
 """
 
 import argparse
@@ -244,13 +245,11 @@ def filter_and_undo(bench):
 
 
 def null_test(bench):
-    if bench.document.graph.edge_count <= _SLOW_CHECKS_UP_TO:
-        bench.command("test-significance")
+    bench.command("test-significance")
 
 
 def sweep(bench):
-    if bench.document.graph.edge_count <= _SLOW_CHECKS_UP_TO:
-        bench.command("sweep-resolution")
+    bench.command("sweep-resolution")
 
 
 def autosave(bench):
@@ -295,7 +294,8 @@ def measure_all(path, only):
         bench = Bench(path, Path(folder))
         print(f"{path.name:<24}{'total ms':>10}{'stall ms':>10}{'frame ms':>10}{'peak MB':>10}", flush=True)
         for feature in FEATURES:
-            if feature is open_and_lay_out or not only or feature.__name__ in only:
+            is_slow = feature in (null_test, sweep) and bench.document.graph.edge_count > _SLOW_CHECKS_UP_TO
+            if feature is open_and_lay_out or feature.__name__ in only or not (only or is_slow):
                 bench.measure(feature)
         graph = bench.document.graph
         size = f"{graph.node_count:,} nodes, {graph.edge_count:,} edges"
