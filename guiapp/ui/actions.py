@@ -29,6 +29,8 @@ class Command:
     """For a button."""
     role: Role = Role.NoRole
     """Where macOS puts it. Left to itself, Qt would guess that from the text."""
+    visible: Callable[[], bool] | None = None
+    """For a command that most graphs, or most moments, have no use for."""
 
 
 @dataclass(frozen=True)
@@ -76,15 +78,30 @@ class Actions(QObject):
             menu.aboutToShow.connect(lambda fill=declared.fill: _refill(menu, fill, fixed))
         return menu
 
+    def add_context_menu(self, name: str, entries: Sequence[str | None]) -> QMenu:
+        """Of commands declared earlier. It leaves out those that do not apply when it opens."""
+        menu = self.menus[name] = QMenu(self._window)
+
+        def fill() -> None:
+            menu.clear()
+            for entry in entries:
+                if entry is None:
+                    menu.addSeparator()
+                elif self[entry].isEnabled():
+                    menu.addAction(self[entry])
+
+        menu.aboutToShow.connect(fill)
+        return menu
+
     def refresh(self) -> None:
         """Bring every action's text, icon and state up to date."""
         for name, declared in self._declared.items():
             action = self[name]
             if declared.enabled is not None:
                 action.setEnabled(declared.enabled())
+            if declared.visible is not None:
+                action.setVisible(declared.visible())
             if isinstance(declared, Menu):
-                if declared.visible is not None:
-                    action.setVisible(declared.visible())
                 continue
             if callable(declared.text):
                 action.setText(declared.text())

@@ -13,7 +13,6 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions
 from guiapp.ui.finder import Finder
 from guiapp.ui.look import Look
-from guiapp.ui.menus.run import quick_runs_menu
 from guiapp.ui.resolution_box import ResolutionBox
 from guiapp.ui.widgets import configured, plain_label, switch, tool_button
 
@@ -40,10 +39,10 @@ class ToolBar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._document, self._look = workspace.document, look
         self._with_icons = {
-            name: tool_button(actions.menus[name]) for name in ("samples", "lessons", "layout", "export")
+            name: tool_button(actions.menus[name]) for name in ("samples", "layout", "export")
         }
         self._watch = self._with_icons["play"] = tool_button(actions.menus["samples"], "primary")
-        self._watch.setMenu(actions.add_menu(quick_runs_menu()))
+        self._watch.setMenu(actions.menus["runs"])
         self._watch.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self._watch.setText("Watch Louvain")
         self._watch.setAccessibleName("Watch Louvain")
@@ -56,20 +55,18 @@ class ToolBar(QToolBar):
         self._resolution_title.setContentsMargins(12, 0, 6, 0)
         self.weights = switch(actions["weights"], "Weights", _WEIGHTS_TIP)
         self.two_modes = switch(actions["two-modes"], "Two modes", _TWO_MODES_TIP)
-        self._two_modes_command = actions["two-modes"]
         gap, stretch = QWidget(minimumWidth=6), QWidget()
         stretch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
         open_button = tool_button(actions["open"])
         self._compact = [
             open_button,
-            *(self._with_icons[name] for name in ("samples", "lessons", "layout", "export")),
+            *(self._with_icons[name] for name in ("samples", "layout", "export")),
         ]
         self._places: dict[QWidget, QAction] = {}
         for widget in (
             open_button,
             self._with_icons["samples"],
-            self._with_icons["lessons"],
             None,
             tool_button(actions["undo"], with_text=False),
             tool_button(actions["redo"], with_text=False),
@@ -121,8 +118,7 @@ class ToolBar(QToolBar):
             widget.setToolTip(_RESOLUTION_TIP if density is None else _DENSITY_TIP.format(density))
             self._places[widget].setVisible(objective.kind.has_resolution)
         self.weights.setToolTip(_SIGNED_WEIGHTS_TIP if graph.is_signed else _WEIGHTS_TIP)
-        for action in (self._places[self.two_modes], self._two_modes_command):
-            action.setVisible(graph.sides is not None)
+        self._places[self.two_modes].setVisible(graph.sides is not None)
         if self.isVisible() and self.sizeHint().width() != width:
             self._fit()
 

@@ -21,13 +21,14 @@ from guiapp.ui.files.saver import Saver
 from guiapp.ui.finder import Finder
 from guiapp.ui.lessons.presenter import LessonPresenter
 from guiapp.ui.menus.communities import communities_menu
-from guiapp.ui.menus.edit import context_menu, edit_menu
+from guiapp.ui.menus.context import CONTEXT_MENU
+from guiapp.ui.menus.edit import edit_menu
 from guiapp.ui.menus.file import file_menu
 from guiapp.ui.menus.graph import graph_menu
 from guiapp.ui.menus.help import help_menu
+from guiapp.ui.menus.learn import learn_menu
 from guiapp.ui.menus.objectives import describe_objectives
-from guiapp.ui.menus.run import run_menu, timeline_menu
-from guiapp.ui.menus.view import layout_menu, view_menu
+from guiapp.ui.menus.view import view_menu
 from guiapp.ui.methods_dialog import copy_methods
 from guiapp.ui.move_suggester import MoveSuggester
 from guiapp.ui.navigator import Navigator
@@ -80,16 +81,12 @@ class MainWindow(QMainWindow):
 
         self.commands = Actions(self, self.look)
         for menu in (
-            file_menu(self, workspace, self.opener, self.saver, self.exporter, chooser),
-            edit_menu(workspace, selection, self.navigator, self.finder.setFocus),
-            view_menu(self, workspace, selection, self.canvas.camera, self.look),
+            file_menu(self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods),
+            edit_menu(workspace, selection, self.navigator, self._suggester, self.finder.setFocus),
+            view_menu(self, workspace, selection, self.canvas.camera, self.side, self.look),
             graph_menu(self, workspace, self.opener),
-            layout_menu(self, workspace),
-            communities_menu(workspace, selection, self.opener, self.side, self._copy_methods),
-            run_menu(self, workspace, selection, self._suggester),
-            timeline_menu(workspace),
-            self.checks.menu(),
-            self.lessons.menu(),
+            communities_menu(self, workspace, selection, self.opener, self.side, self.checks.menu()),
+            learn_menu(self.lessons, lambda: self.side.show_tab("Explain")),
             help_menu(self, self.commands, self.look),
         ):
             self.commands.add_to_bar(self.menuBar(), menu)
@@ -172,7 +169,7 @@ class MainWindow(QMainWindow):
             signal.connect(self.commands.refresh)
         for signal in (document.opened, document.undo_changed, self.saver.project_changed):
             signal.connect(self._show_title)
-        context = self.commands.add_menu(context_menu())
+        context = self.commands.add_context_menu("context", CONTEXT_MENU)
         for signal in (self.canvas.menu_requested, self.side.communities.menu_requested):
             signal.connect(context.popup)
         for signal in (self.finder.left, self.toolbar.resolution.left):

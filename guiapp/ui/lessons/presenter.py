@@ -14,7 +14,7 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.session.lesson_controller import LessonController
 from guiapp.session.loaded_document import LoadedDocument, prepare
 from guiapp.session.workspace import Workspace
-from guiapp.ui.actions import Command, Menu
+from guiapp.ui.actions import Command
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.opener import Opener
 from guiapp.ui.files.saver import Saver
@@ -51,7 +51,8 @@ class LessonPresenter(QObject):
         self._document.opened.connect(self._end)
         opener.found_lesson.connect(self.open)
 
-    def menu(self) -> Menu:
+    def entries(self) -> list[Command | None]:
+        """For the Learn menu."""
         lessons = [
             Command(
                 f"lesson-{number}",
@@ -60,21 +61,17 @@ class LessonPresenter(QObject):
             )
             for number, path in enumerate(LESSONS, 1)
         ]
-        return Menu(
-            "lessons",
-            "Le&ssons",
-            [
-                *lessons,
-                None,
-                self._during_lesson("lesson-hint", "&Hint", LessonController.hint),
-                self._during_lesson("lesson-solution", "Show the &Solution", LessonController.show_solution),
-                self._during_lesson("lesson-restart", "&Restart", lambda _: self._restart()),
-                self._during_lesson("lesson-next", "&Next", lambda _: self._next()),
-                self._during_lesson("lesson-leave", "&Leave the Lesson", lambda _: self.leave()),
-                None,
-                Command("open-lesson", "&Open a Lesson File…", self.choose),
-            ],
-        )
+        return [
+            *lessons,
+            None,
+            self._during_lesson("lesson-hint", "&Hint", LessonController.hint),
+            self._during_lesson("lesson-solution", "Show the &Solution", LessonController.show_solution),
+            self._during_lesson("lesson-restart", "&Restart", lambda _: self._restart()),
+            self._during_lesson("lesson-next", "&Next", lambda _: self._next()),
+            self._during_lesson("lesson-leave", "&Leave the Lesson", lambda _: self.leave()),
+            None,
+            Command("open-lesson", "&Open a Lesson File…", self.choose),
+        ]
 
     def choose(self) -> None:
         FileChooser(self._window).to_read("Open a lesson", {"Lessons": (".toml",)}, self.open)
@@ -93,7 +90,7 @@ class LessonPresenter(QObject):
         self._end()
 
     def _during_lesson(self, name: str, text: str, act: Callable[[LessonController], None]) -> Command:
-        return Command(name, text, partial(self._with_session, act), enabled=lambda: self.session is not None)
+        return Command(name, text, partial(self._with_session, act), visible=lambda: self.session is not None)
 
     def _with_session(self, act: Callable[[LessonController], None]) -> None:
         if self.session is not None:

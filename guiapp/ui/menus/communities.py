@@ -1,24 +1,27 @@
 """The Communities menu."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from guiapp.session import partition_commands
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Menu, add_choices
 from guiapp.ui.files.opener import Opener
+from guiapp.ui.menus.objectives import objective_menu
+from guiapp.ui.menus.run import find_menu, watch_menu
+from guiapp.ui.menus.timeline import timeline_menu
 from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.selection_commands import SelectionCommands
 
 
 def communities_menu(
+    window: QWidget,
     workspace: Workspace,
     selection: SelectionCommands,
     opener: Opener,
     side: SidePanel,
-    copy_methods: Callable[[], None],
+    checks: Menu,
 ) -> Menu:
     document, runs = workspace.document, workspace.runs
 
@@ -44,6 +47,30 @@ def communities_menu(
         )
 
     entries: list[Command | Menu | None] = [
+        find_menu(window, workspace, selection),
+        watch_menu(workspace),
+        timeline_menu(workspace),
+        objective_menu(workspace),
+        checks,
+        None,
+        Command("rename", "Re&name Community", selection.rename, ("F2",), enabled=has_one),
+        Command("recolour", "Re&colour Community…", selection.recolour, enabled=has_one),
+        Menu("merge-into", "Mer&ge Community Into", fill=selection.fill_merge_menu, enabled=has_one),
+        Command(
+            "merge",
+            "&Merge Selected Communities",
+            selection.merge_chosen,
+            ("M",),
+            enabled=lambda: len(selection.chosen) > 1,
+        ),
+        Command(
+            "split",
+            "Sp&lit Community",
+            lambda: runs.split(selection.chosen[0]),
+            ("S",),
+            enabled=lambda: has_one() and is_defined(),
+        ),
+        None,
         Menu(
             "partitions",
             "&Partitions",
@@ -65,30 +92,6 @@ def communities_menu(
             fill=side.partitions.fill,
         ),
         Menu("from-attribute", "Partition from &Attribute", fill=fill_attributes),
-        Command("from-file", "Partition from &File…", opener.choose_partition),
-        None,
-        Command("rename", "Re&name Community", selection.rename, ("F2",), enabled=has_one),
-        Command("recolour", "Re&colour Community…", selection.recolour, enabled=has_one),
-        Menu("merge-into", "Merge Community &Into", fill=selection.fill_merge_menu, enabled=has_one),
-        Command(
-            "merge",
-            "&Merge Selected Communities",
-            selection.merge_chosen,
-            ("M",),
-            enabled=lambda: len(selection.chosen) > 1,
-        ),
-        Command(
-            "split",
-            "Sp&lit Community",
-            lambda: runs.split(selection.chosen[0]),
-            ("S",),
-            enabled=lambda: has_one() and is_defined(),
-        ),
-        None,
-        Command(
-            "community-table", "Ta&ble of Communities…", partial(side.show_table, "Communities"), ("Ctrl+T",)
-        ),
-        Command("node-table", "Table of N&odes…", partial(side.show_table, "Nodes")),
-        Command("copy-methods", "Copy Me&thods", copy_methods, ("Ctrl+Shift+C",)),
+        Command("from-file", "Partition from Fil&e…", opener.choose_partition),
     ]
     return Menu("communities", "&Communities", entries)

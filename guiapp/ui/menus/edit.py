@@ -1,24 +1,34 @@
-"""The Edit menu, and the one that a right click opens."""
+"""The Edit menu."""
 
 from collections.abc import Callable
 from functools import partial
+
+import numpy as np
 
 from guiapp.graph.graph import no_nodes
 from guiapp.runtime.text import one_line
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Keys, Menu
+from guiapp.ui.move_suggester import MoveSuggester
 from guiapp.ui.navigator import Navigator
 from guiapp.ui.selection_commands import SelectionCommands
 from guiapp.ui.widgets import menu_text
 
 
 def edit_menu(
-    workspace: Workspace, selection: SelectionCommands, navigator: Navigator, find: Callable[[], None]
+    workspace: Workspace,
+    selection: SelectionCommands,
+    navigator: Navigator,
+    suggester: MoveSuggester,
+    find: Callable[[], None],
 ) -> Menu:
     document, stack = workspace.document, workspace.document.undo_stack
 
     def has_selection() -> bool:
         return len(document.selection) > 0
+
+    def are_pinned() -> bool:
+        return has_selection() and bool(np.isin(document.selection, document.state.pins).all())
 
     def name(community: int) -> str:
         return menu_text(one_line(document.styles.name(community), 40))
@@ -32,6 +42,22 @@ def edit_menu(
             enabled=has_selection,
         )
         for key in range(1, 10)
+    ]
+    selecting: list[Command | None] = [
+        Command("next-node", "Select the Ne&xt Node", partial(navigator.step, 1), (".",)),
+        Command("previous-node", "Select the &Previous Node", partial(navigator.step, -1), (",",)),
+        None,
+        Command("select-all", "Select &All", selection.select_all, (Keys.SelectAll,)),
+        Command("select-none", "Select &None", lambda: document.select(no_nodes()), enabled=has_selection),
+        Command(
+            "select-communities",
+            "Select Whole &Community",
+            selection.select_communities,
+            enabled=has_selection,
+        ),
+        Command(
+            "select-neighbours", "Select Nei&ghbours Too", selection.select_neighbours, enabled=has_selection
+        ),
     ]
     entries: list[Command | Menu | None] = [
         Command(
@@ -56,51 +82,30 @@ def edit_menu(
         Menu("move-to", "&Move Selection To", fill=selection.fill_move_menu, enabled=has_selection),
         Menu("move-by-number", "Move Selection by Num&ber", numbered),
         Command("join-new", "Move to a &New Community", selection.join_new, ("N",), enabled=has_selection),
-        None,
-        Command("find", "&Find a Node", find, (Keys.Find,)),
-        Command("next-node", "Select the Ne&xt Node", partial(navigator.step, 1), (".",)),
-        Command("previous-node", "Select the &Previous Node", partial(navigator.step, -1), (",",)),
-        Command("select-all", "Select &All", selection.select_all, (Keys.SelectAll,)),
-        Command("select-none", "Select N&one", lambda: document.select(no_nodes()), enabled=has_selection),
         Command(
-            "select-communities",
-            "Select Whole &Community",
-            selection.select_communities,
+            "suggest",
+            "Su&ggest a Move",
+            suggester.suggest,
+            ("H",),
+            enabled=lambda: document.score is not None,
+            short_text="Suggest a move",
+        ),
+        None,
+        Command(
+            "pin",
+            lambda: "Un&pin the Selection" if are_pinned() else "&Pin the Selection",
+            lambda: document.toggle_pins(document.selection),
+            ("P",),
             enabled=has_selection,
         ),
         Command(
-            "select-neighbours", "Select Nei&ghbours Too", selection.select_neighbours, enabled=has_selection
+            "unpin-all",
+            "Unpin &All",
+            lambda: document.toggle_pins(document.state.pins),
+            enabled=lambda: len(document.state.pins) > 0,
         ),
+        None,
+        Command("find", "&Find a Node", find, (Keys.Find,)),
+        Menu("select", "&Select", selecting),
     ]
     return Menu("edit", "&Edit", entries)
-
-
-def context_menu() -> Menu:
-    entries = [
-        "move-to",
-        "join-new",
-        "pin",
-        "fix",
-        None,
-        "rename",
-        "recolour",
-        "merge-into",
-        "merge",
-        "split",
-        None,
-    ]
-    return Menu(
-        "context",
-        "",
-        [
-            *entries,
-            "select-communities",
-            "select-neighbours",
-            None,
-            "open-community",
-            "isolate",
-            "hide",
-            "go-back",
-            "fit",
-        ],
-    )

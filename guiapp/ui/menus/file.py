@@ -1,5 +1,6 @@
 """The File menu."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -21,6 +22,7 @@ def file_menu(
     saver: Saver,
     exporter: Exporter,
     chooser: FileChooser,
+    copy_methods: Callable[[], None],
 ) -> Menu:
     def fill_recent(menu: QMenu) -> None:
         add_choices(
@@ -70,14 +72,15 @@ def file_menu(
         Command("open", "&Open…", opener.choose, (Keys.Open,), "open", short_text="Open"),
         Menu("recent", "Open &Recent", fill=fill_recent),
         Menu("samples", "Sa&mples", [*samples, None, generators_menu(window, opener)]),
-        None,
         Command(
             "columns", "&Change the Reading…", opener.change_reading, enabled=lambda: opener.file is not None
         ),
         None,
         Command("save", "&Save Project", saver.save, (Keys.Save,), "save", short_text="Save"),
         Command("save-as", "Save Project &As…", saver.save_as, (Keys.SaveAs, "Ctrl+Shift+S")),
+        None,
         Menu("export", "&Export", exports),
+        Command("copy-methods", "Copy Me&thods", copy_methods, ("Ctrl+Shift+C",)),
         None,
         Command("quit", "&Quit", window.close, (Keys.Quit, "Ctrl+Q"), role=Role.QuitRole),
     ]

@@ -1,4 +1,4 @@
-"""The Graph menu: which graph is scored, and by what."""
+"""The Graph menu: which graph is scored."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,6 @@ from guiapp.ui import help as help_pages
 from guiapp.ui.actions import Command, Menu, add_choices
 from guiapp.ui.files.opener import Opener
 from guiapp.ui.filter_dialog import FilterDialog
-from guiapp.ui.menus.objectives import objective_menu
 
 
 def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
@@ -72,7 +71,6 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
             "unfilter", "&Remove the Filters", partial(workspace.set_filters, Filters()), enabled=is_filtered
         ),
         None,
-        objective_menu(workspace),
         Command(
             "weights",
             "Use W&eights",
@@ -92,7 +90,7 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
             "two-modes",
             "Use &Two Modes",
             lambda: workspace.switch(two_mode=not workspace.scoring.two_mode),
-            enabled=lambda: document.graph.sides is not None,
+            visible=lambda: document.graph.sides is not None,
             checked=lambda: workspace.scoring.two_mode and document.graph.sides is not None,
         ),
         None,

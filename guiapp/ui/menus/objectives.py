@@ -30,7 +30,7 @@ def objective_menu(workspace: Workspace) -> Menu:
             checked=lambda: workspace.scoring.objective == kind.name,
         )
 
-    return Menu("objectives", "O&bjective", [*map(command, OBJECTIVES.values()), None])
+    return Menu("objectives", "&Objective", [*map(command, OBJECTIVES.values()), None])
 
 
 def describe_objectives(actions: Actions) -> None:

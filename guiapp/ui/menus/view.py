@@ -1,4 +1,4 @@
-"""The View and Layout menus."""
+"""The View menu: what is on show, and how it is laid out and drawn."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,13 +13,19 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Keys, Menu
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.look import SYSTEM, Look
+from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.selection_commands import SelectionCommands
 
 _ZOOM_STEP = 1.5
 
 
 def view_menu(
-    window: QWidget, workspace: Workspace, selection: SelectionCommands, camera: Camera, look: Look
+    window: QWidget,
+    workspace: Workspace,
+    selection: SelectionCommands,
+    camera: Camera,
+    side: SidePanel,
+    look: Look,
 ) -> Menu:
     document, views = workspace.document, workspace.views
 
@@ -87,9 +93,15 @@ def view_menu(
             "go-back", "&Back", views.go_back, ("Backspace", "Ctrl+Up"), enabled=lambda: views.can_go_back
         ),
         None,
+        Command(
+            "community-table", "Table of Co&mmunities", partial(side.show_table, "Communities"), ("Ctrl+T",)
+        ),
+        Command("node-table", "Table of &Nodes", partial(side.show_table, "Nodes")),
+        None,
+        layout_menu(window, workspace),
         Command("appearance", "&Appearance…", choose_appearance, ("Ctrl+J",)),
         switch("regions", "&Regions"),
-        switch("labels", "&Labels"),
+        switch("labels", "Lab&els"),
         Menu("theme", "&Theme", themes),
     ]
     return Menu("view", "&View", entries)
