@@ -142,7 +142,6 @@ def _render(parser: ArgumentParser) -> None:
     figure.add_argument("--transparent", action="store_true", default=None, help="leave out the background")
     for name, text in _SWITCHES.items():
         figure.add_argument(f"--{name}", action=BooleanOptionalAction, help=text)
-    figure.add_argument("--label-column", metavar="NAME", help="the node attribute to label by")
     figure.add_argument("--label-count", type=_whole, metavar="N", help="how many nodes to label")
     figure.add_argument("--size-by", metavar="MEASURE", help="degree, strength, uniform or a node attribute")
     figure.add_argument("--node-scale", type=_positive, metavar="F", help="from 0.25 to 4")
@@ -285,6 +284,7 @@ def _add_common_options(parser: ArgumentParser) -> None:
     reading.add_argument(
         "--nodes", type=Path, metavar="TABLE", help="a node table with labels and attributes"
     )
+    reading.add_argument("--label-column", metavar="NAME", help="the node attribute that names the nodes")
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     reading.add_argument(
         "--separator", metavar="S", help="comma, semicolon, tab, space, pipe or one character"

@@ -27,8 +27,6 @@ class Appearance:
     arrows: bool | None = None
     """None: whenever Q uses direction."""
     curved: bool = False
-    label_column: str | None = None
-    """None for the usual labels, and the empty text for the nodes' ids."""
     label_count: int | None = None
     """None: as many as suit the picture."""
     palette: str = USUAL_PALETTE

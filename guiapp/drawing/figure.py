@@ -165,7 +165,7 @@ def _with_fitting_numbers(scene: Scene, viewport: Viewport) -> Scene:
     labels = [scene.label(node) for node in visible[:_MOST_NUMBERED].tolist()]
     if len(labels) < 2 or not all(label.isdigit() for label in labels):
         return scene
-    if len(visible) > _MOST_NUMBERED and appearance.label_column is None:
+    if len(visible) > _MOST_NUMBERED and scene.graph.label_column is None:
         return replace(scene, with_labels=False)
     if len(visible) <= _MOST_NUMBERED_INSIDE and max(map(len, labels)) <= 2:
         points = viewport.to_pixels(scene.positions[visible])

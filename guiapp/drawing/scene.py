@@ -68,13 +68,7 @@ class Scene:
         )
 
     def label(self, node: int) -> str:
-        if self.group_label is not None:
-            return self.group_label(node)
-        name = self.appearance.label_column
-        if name is not None and name in self.graph.node_attributes:
-            value = self.graph.node_attributes[name][node].as_py()
-            return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
-        return str(self.graph.names[node]) if name == "" else self.graph.label(node)
+        return self.graph.label(node) if self.group_label is None else self.group_label(node)
 
     @property
     def bend(self) -> float:

@@ -19,7 +19,7 @@ from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME, are_colours,
 from guiapp.formats.source_mode import MODE_WORDS, SOURCE_MODE
 from guiapp.formats.values import TEXT, are_within, as_text, named, text_names, texts, unused
 from guiapp.graph.columns import WEIGHT_NAMES, is_numeric
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
 from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.rows import EdgeRows
@@ -81,7 +81,7 @@ class Export:
     def node_columns(self, with_positions: bool = True) -> Columns:
         """The attributes, then community and colour, then `x` and `y`. A writer may take some out."""
         columns = {name: _plain(column) for name, column in self.graph.node_attributes.items()}
-        added: Columns = {}
+        added = self._chosen_labels
         if (membership := self.annotations.membership) is not None:
             added[COMMUNITY] = pa.array(membership, pa.int64())
             if former := named(columns, COMMUNITY):
@@ -124,8 +124,9 @@ class Export:
     def columns_of(self, table: TableKind, *, beside_nodes: bool = False) -> Columns:
         """`beside_nodes` if the same file holds the node table, which gives each node's mode."""
         if table == "membership":
+            labels = self._chosen_labels if self.graph.label_column else {}
             names = {COMMUNITY_NAME: self._node_community_names} if self.annotations.community_names else {}
-            return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64()), **names}
+            return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64()), **names, **labels}
         if table == "nodes":
             return self._nodes()
         if table == "communities":
@@ -204,6 +205,19 @@ class Export:
         names = texts([self.annotations.community_names.get(community) for community in range(count)])
         return names, None if colours is None else colour_texts(colours)
 
+    @property
+    def _labels(self) -> pa.Array:
+        attribute = self.graph.label_attribute
+        return measured.node_labels(
+            self.names, None if attribute is None else self.graph.node_attributes[attribute]
+        )
+
+    @property
+    def _chosen_labels(self) -> Columns:
+        """Under the name by which every program knows them, unless they have it already."""
+        usual = self.graph.labelled_by(None).label_attribute
+        return {} if self.graph.label_attribute == usual else {LABEL_ATTRIBUTE: self._labels}
+
     @cached_property
     def _partition(self) -> Partition:
         return Partition.of(ScoredNetwork.of(self.graph, self.annotations.scoring), self.membership)
@@ -244,10 +258,9 @@ class Export:
 
     def _communities(self) -> Columns:
         graph, used, colours = self.graph, self._partition.communities, self.annotations.colours
-        labels = measured.node_labels(self.names, graph.node_attributes)
         columns = {COMMUNITY: pa.array(used), "name": self._shown_names}
         columns |= measured.community_measures(
-            graph, self._partition, objective_for(graph, self.annotations.scoring), labels
+            graph, self._partition, objective_for(graph, self.annotations.scoring), self._labels
         )
         return columns if colours is None else columns | {COLOUR: colour_texts(colours[used])}
 

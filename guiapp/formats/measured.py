@@ -1,6 +1,6 @@
 """The measures of nodes and communities as columns, the same in the window's tables and in files."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from guiapp.analysis import measures
 from guiapp.formats.draft import Columns
 from guiapp.formats.values import TEXT, as_text, texts
-from guiapp.graph.graph import Graph, label_attribute
+from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s, Integers
@@ -18,11 +18,11 @@ _LEADERS = 3
 _NAMES_AT_A_TIME = 20_000
 
 
-def node_labels(names: pa.Array, attributes: Mapping[str, pa.Array]) -> pa.Array:
-    """`Graph.label` for every node."""
-    if (attribute := label_attribute(attributes)) is None:
+def node_labels(names: pa.Array, column: pa.Array | None) -> pa.Array:
+    """`Graph.label` for every node, given the column of its `label_attribute`."""
+    if column is None:
         return names
-    labels = as_text(attributes[attribute]).fill_null("")
+    labels = as_text(column).fill_null("")
     return pc.if_else(pc.equal(labels, ""), names, labels)
 
 

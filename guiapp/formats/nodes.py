@@ -11,6 +11,7 @@ from guiapp.formats import limits
 from guiapp.formats.draft import Columns
 from guiapp.formats.errors import FileProblem, listed, naming, shown
 from guiapp.formats.looks import take_looks
+from guiapp.formats.name_column import name_column
 from guiapp.formats.registry import format_of
 from guiapp.formats.source import Source
 from guiapp.formats.spellings import spelt_as
@@ -89,12 +90,16 @@ def with_node_table(graph: Graph, match: NodeMatch, file: str) -> Graph:
         for name in replaced:
             if (old := graph.node_attributes[name]).type == columns[name].type:
                 columns[name] = pc.if_else(match.rows.is_valid(), columns[name], old)
-    return replace(
+    graph = replace(
         graph,
         node_attributes={**graph.node_attributes, **columns},
         positions=graph.positions if positions is None else positions,
-        notes=(*graph.notes, *notes),
     )
+    is_unlabelled = graph.label_column is None and graph.label_attribute is None
+    if is_unlabelled and (name := name_column(match.names, columns)):
+        graph = graph.labelled_by(name)
+        notes[0] += f" The nodes are labelled by {shown(name)}."
+    return replace(graph, notes=(*graph.notes, *notes))
 
 
 def match_table(graph: Graph, source: Source) -> Job[NodeMatch]:

@@ -48,6 +48,8 @@ class ReadOptions:
     negative: Negative = "signed"
     nodes: Path | None = None
     """A node table to join."""
+    label_column: str | None = None
+    """As `Graph.label_column`."""
 
     def __post_init__(self) -> None:
         for name, choices in (("shape", get_args(Shape)), ("negative", get_args(Negative))):
@@ -57,8 +59,8 @@ class ReadOptions:
 
     def given(self) -> dict[str, Choice]:
         """Those that were chosen, for the graph's provenance. A node table is a step of its own there."""
-        usual = vars(DEFAULTS)
-        return {name: value for name, value in vars(self).items() if value != usual[name] and name != "nodes"}
+        usual, options = vars(DEFAULTS), vars(replace(self, nodes=None, label_column=None))
+        return {name: value for name, value in options.items() if value != usual[name]}
 
     def choosing(self, choices: Mapping[str, Any]) -> "ReadOptions":
         return replace(self, **choices)

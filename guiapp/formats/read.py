@@ -28,7 +28,7 @@ def read_graph(path: Path, options: ReadOptions = DEFAULTS) -> Job[Graph]:
     graph = yield from graph_of(source, draft, options)
     if options.nodes is not None:
         graph = yield from join_node_table(graph, options.nodes, options.encoding)
-    return graph
+    return graph if options.label_column is None else graph.labelled_by(options.label_column)
 
 
 def graph_of(source: Source, draft: Draft, options: ReadOptions) -> Job[Graph]:

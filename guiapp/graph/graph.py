@@ -20,6 +20,7 @@ from guiapp.graph.provenance import GraphStep
 from guiapp.graph.rows import EdgeRows, Pairs, check_weights
 from guiapp.graph.scoring import Settings
 from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, stable_order
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 
 if TYPE_CHECKING:
@@ -28,10 +29,6 @@ if TYPE_CHECKING:
 LABEL_ATTRIBUTE = "label"
 SIDE_ATTRIBUTES = "mode", "bipartite"
 _NAMES_AT_A_TIME = 50_000
-
-
-def label_attribute(attributes: Mapping[str, pa.Array]) -> str | None:
-    return next((name for name in attributes if name.lower() == LABEL_ATTRIBUTE), None)
 
 
 def no_nodes() -> Int64s:
@@ -59,6 +56,8 @@ class Graph:
     """The files that it was read from, which no output may replace. A project does not store them."""
     settings: Settings = field(default_factory=Settings)
     """Those that hold where a caller gives none: the usual ones, or those of the project that it is from."""
+    label_column: str | None = None
+    """The attribute that names the nodes. None for the one called `label`, and the empty text for the ids."""
 
     @staticmethod
     def from_edges(pairs: ArrayLike, weights: ArrayLike | None = None, *, directed: bool = False) -> Graph:
@@ -157,14 +156,28 @@ class Graph:
 
     def placed(self, positions: Float64s | None) -> Graph:
         """The same graph with other positions. It shares all that has been worked out for this one."""
-        twin = copy.copy(self)
-        object.__setattr__(twin, "positions", positions)
-        return twin
+        return self._with("positions", positions)
+
+    def labelled_by(self, column: str | None) -> Graph:
+        """The same graph with another `label_column`."""
+        if column and column not in self.node_attributes:
+            choices = ", ".join(self.node_attributes) or "none"
+            raise CoterieError(f"The nodes have no attribute '{column}'. They have: {choices}.")
+        return self if column == self.label_column else self._with("label_column", column)
+
+    @property
+    def label_attribute(self) -> str | None:
+        """The attribute that the labels come from. None if they are the ids."""
+        if self.label_column is not None:
+            return self.label_column or None
+        return next((name for name in self.node_attributes if name.lower() == LABEL_ATTRIBUTE), None)
 
     def label(self, node: int) -> str:
         """What to show for a node: its label if it has one, and otherwise its name."""
-        labels = self._labels
-        label = None if labels is None else labels[node].as_py()
+        attribute = self.label_attribute
+        label = None if attribute is None else self.node_attributes[attribute][node].as_py()
+        if isinstance(label, float):
+            label = None if np.isnan(label) else repr(label).removesuffix(".0")
         return str(self.names[node] if label in (None, "") else label)
 
     def index_of(self, name: Hashable) -> int:
@@ -181,9 +194,10 @@ class Graph:
     def _pairs(self) -> Pairs:
         return self.rows.pairs()
 
-    @cached_property
-    def _labels(self) -> pa.Array | None:
-        return self.node_attributes.get(label_attribute(self.node_attributes) or LABEL_ATTRIBUTE)
+    def _with(self, name: str, value: object) -> Graph:
+        twin = copy.copy(self)
+        object.__setattr__(twin, name, value)
+        return twin
 
     @cached_property
     def _indices(self) -> dict[Hashable, int]:

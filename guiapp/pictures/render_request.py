@@ -14,6 +14,7 @@ from guiapp.drawing.figure import FigureOptions
 from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
 from guiapp.drawing.theme import Theme, theme_named
 from guiapp.graph.columns import is_numeric
+from guiapp.model.operations.label import with_label_column
 from guiapp.model.state import Snapshot
 from guiapp.pictures import film
 from guiapp.pictures.figures import export_snapshot
@@ -25,7 +26,6 @@ _OPTIONS = ("title", "caption", "legend", "transparent")
 _APPEARANCE = (
     "regions",
     "labels",
-    "label_column",
     "label_count",
     "size_by",
     "node_scale",
@@ -33,7 +33,7 @@ _APPEARANCE = (
     "arrows",
     "palette",
 )
-SETTINGS = ("width", "height", "dpi", "theme", *_OPTIONS, *_APPEARANCE)
+SETTINGS = ("width", "height", "dpi", "theme", "label_column", *_OPTIONS, *_APPEARANCE)
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class RenderRequest:
     options: FigureOptions
     appearance: Mapping[str, Any]
     """The fields of `Appearance` that are to differ from the snapshot's."""
+    label_column: str | None = None
 
     @classmethod
     def of(cls, path: Path, settings: Mapping[str, Any]) -> RenderRequest:
@@ -60,7 +61,14 @@ class RenderRequest:
             appearance |= {"size_by": "attribute", "size_column": appearance["size_by"]}
         Appearance(**appearance)  # refuses a bad value before any long work
         options = FigureOptions(**{name: given[name] for name in _OPTIONS if name in given})
-        return cls(path, paper, theme_named(given.get("theme", "light")), options, appearance)
+        return cls(
+            path,
+            paper,
+            theme_named(given.get("theme", "light")),
+            options,
+            appearance,
+            given.get("label_column"),
+        )
 
     def method_for(self, asked: Method | None, *, has_partition: bool) -> Method | None:
         """The method to run first, if any. A film needs a run, even of a graph with a stored partition."""
@@ -72,17 +80,13 @@ class RenderRequest:
 
     def export(self, snapshot: Snapshot) -> Job[None]:
         state = snapshot.state
-        attributes = state.graph.node_attributes
-        for name, wants_numbers in (
-            (self.appearance.get("size_column"), True),
-            (self.appearance.get("label_column"), False),
-        ):
-            choices = [each for each, column in attributes.items() if is_numeric(column) or not wants_numbers]
-            if name and name not in choices:
-                kind = "numeric attribute" if wants_numbers else "attribute"
-                raise CoterieError(
-                    f"The nodes have no {kind} '{name}'. They have: {', '.join(choices) or 'none'}."
-                )
+        if self.label_column is not None:
+            state = with_label_column(state, self.label_column)
+        numeric = [name for name, column in state.graph.node_attributes.items() if is_numeric(column)]
+        if (name := self.appearance.get("size_column")) and name not in numeric:
+            raise CoterieError(
+                f"The nodes have no numeric attribute '{name}'. They have: {', '.join(numeric) or 'none'}."
+            )
         snapshot = replace(
             snapshot, state=replace(state, appearance=replace(state.appearance, **self.appearance))
         )

@@ -23,6 +23,7 @@ from guiapp.model.checks import CheckRecord
 from guiapp.model.history import History
 from guiapp.model.move_gains import MoveGains
 from guiapp.model.operations.edit import with_edit, with_pinned, with_unpinned
+from guiapp.model.operations.label import with_label_column
 from guiapp.model.operations.use_partition import with_recoloured
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.provenance import Split
@@ -255,6 +256,11 @@ class Document(QObject):
             text = f"Change {changed[0].replace('_', ' ') if slides else 'appearance'}"
             self.commit(text, replace(self.state, appearance=appearance), merges=slides)
 
+    def label_by(self, column: str | None) -> None:
+        """As `Graph.label_column`."""
+        if (state := with_label_column(self.state, column)) is not self.state:
+            self.commit("Change labels", state)
+
     def add_partition(self, history: History, *, scoring: Scoring | None = None) -> None:
         """Keep and show one without a timeline, under the `scoring` for which it was found."""
         state = replace(self.state, scoring=scoring or self.state.scoring)
@@ -309,7 +315,7 @@ class Document(QObject):
         has_moved = not state.history.has_same_course(old.history)
         if has_moved:
             self.cursor = cursor
-        if state.graph is not old.graph:
+        if state.graph.rows is not old.graph.rows:
             self.firmness = None
         if has_moved or state.network is not self.partition.network:
             self.partition = known or Partition.of(state.network, state.history.membership_at(self.cursor))

@@ -198,7 +198,7 @@ class RunController(QObject):
                 self.told.emit(attempt.origin.objective.on_one_community)
 
     def _follow_graph(self) -> None:
-        if self.attempt is not None and self.attempt.state.graph is not self._document.graph:
+        if self.attempt is not None and self.attempt.state.graph.rows is not self._document.graph.rows:
             self.told.emit(f"{self.attempt.origin.method.label} was stopped, because the graph changed.")
             self.cancel()
 

@@ -18,6 +18,7 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, font
 from guiapp.formats.read import read_graph
 from guiapp.graph.filters import Filters
+from guiapp.graph.graph import Graph
 from guiapp.graph.quotient import QuotientGraph
 from guiapp.model.operations.filter import filtered
 from guiapp.pictures.collapsed_view import collapse
@@ -85,12 +86,12 @@ def test_labels_come_from_the_chosen_column():
     nx.set_node_attributes(source, {each: f"Member {each}" for each in source}, "label")
 
     def texts(column):
-        scene = scene_for(source, label_column=column)
+        scene = scene_for(Graph.from_networkx(source).labelled_by(column))
         return {label.text for label in labels_of(Marks(scene, fitted(scene)))}
 
     assert texts("club") == {"Mr. Hi", "Officer"}
     assert "33" in texts("")
-    assert "Member 33" in texts(None) == texts("absent")
+    assert "Member 33" in texts(None)
 
 
 def test_the_legend_folds_the_long_tail_but_keeps_a_community_that_was_named():

@@ -14,6 +14,7 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.model.history import History
 from guiapp.model.operations.amend import joined_with, weighed_by
 from guiapp.model.operations.detect import detect
+from guiapp.model.operations.label import with_label_column
 from guiapp.model.operations.use_partition import with_given
 from guiapp.model.overrides import NO_OVERRIDES, Overrides
 from guiapp.model.project_file import is_project
@@ -27,7 +28,7 @@ STORED_PARTITION = "Partition stored with the graph"
 def open_file(
     path: Path, options: ReadOptions = DEFAULTS, overrides: Overrides = NO_OVERRIDES
 ) -> Job[Snapshot]:
-    """Only a project has partitions yet. Of the reading options, it heeds the weight and a node table."""
+    """Only a project has partitions yet. Of the reading options, it heeds the weight, nodes and labels."""
     if not is_project(path):
         graph = yield from read_graph(path, options)
         # Reading a graph as one kind of node also scores it so.
@@ -43,7 +44,11 @@ def open_file(
     snapshot = replace(snapshot, state=_overridden(snapshot.state, snapshot.state.settings, overrides))
     if options.weight:
         snapshot = yield from weighed_by(snapshot, options.weight)
-    return snapshot if options.nodes is None else (yield from joined_with(snapshot, options.nodes))
+    if options.nodes is not None:
+        snapshot = yield from joined_with(snapshot, options.nodes)
+    if options.label_column is not None:
+        snapshot = replace(snapshot, state=with_label_column(snapshot.state, options.label_column))
+    return snapshot
 
 
 def open_graph(graph: Graph, overrides: Overrides = NO_OVERRIDES) -> Snapshot:

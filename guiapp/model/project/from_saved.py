@@ -138,7 +138,9 @@ def _graph(saved: schema.SavedGraph) -> Graph:
         title=saved.title,
         notes=saved.notes,
     )
-    return replace(graph, provenance=saved.provenance)
+    # 0.1.0 kept the choice of a column that the graph lacked.
+    label_column = saved.label_column if saved.label_column in ("", *node_attributes) else None
+    return replace(graph, provenance=saved.provenance, label_column=label_column)
 
 
 def _positions(nodes: pa.Table) -> Float64s:

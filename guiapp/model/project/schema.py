@@ -45,6 +45,7 @@ class SavedGraph(msgspec.Struct, kw_only=True):
     """`source`, `target`, `weight` and `one_way`, with a row for each edge as it was listed."""
     node_attributes: pa.Table
     edge_attributes: pa.Table
+    label_column: str | None = None
 
 
 class SavedFilter(msgspec.Struct, kw_only=True):

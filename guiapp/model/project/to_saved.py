@@ -70,6 +70,7 @@ def _graph(graph: Graph, positions: Float64s) -> schema.SavedGraph:
         ),
         node_attributes=pa.table(dict(graph.node_attributes)),
         edge_attributes=pa.table(dict(rows.attributes)),
+        label_column=graph.label_column,
     )
 
 

@@ -35,7 +35,11 @@ def migrated(
         {
             **old,
             "saved_with": _RELEASE,
-            "graph": {**old["graph"], "provenance": _provenance(old["graph"]["reading"])},
+            "graph": {
+                **old["graph"],
+                "provenance": _provenance(old["graph"]["reading"]),
+                "label_column": old["appearance"].get("label_column"),
+            },
             "filter": old_filter and {**old_filter, "filters": old_filter},
             "settings": {"scoring": _scoring(settings), "seed": settings["seed"]},
             "partitions": [_partition(each, old_filter or {}) for each in old["partitions"]],

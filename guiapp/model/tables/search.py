@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from guiapp.formats.measured import node_labels
 from guiapp.formats.values import flags, text_names
-from guiapp.graph.graph import Graph, label_attribute, no_nodes
+from guiapp.graph.graph import Graph, no_nodes
 from guiapp.model.tables.cells import Cells, words_of
 from guiapp.runtime.arrays import Bools, Int64s, stable_order
 from guiapp.runtime.work import Job, Progress
@@ -49,14 +49,14 @@ def node_cells(graph: Graph) -> NodeCells:
     """Kept for as long as the graph lives, so they must not refer to it."""
     if graph not in _cells:
         attributes, names = graph.node_attributes, Cells(partial(text_names, graph.names))
-        label = label_attribute(attributes)
+        label = graph.label_attribute
         others = [
             (name, Cells(partial(attributes.__getitem__, name))) for name in attributes if name != label
         ]
         if label is None:
             _cells[graph] = NodeCells(names, others)
         else:
-            labels = Cells(lambda: node_labels(names.values, attributes))
+            labels = Cells(lambda: node_labels(names.values, attributes[label]))
             _cells[graph] = NodeCells(labels, [(_NAME_TITLE, names), *others])
     return _cells[graph]
 

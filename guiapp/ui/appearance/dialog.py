@@ -1,7 +1,7 @@
 """How the graph is drawn, in a small window that stays open while the picture follows."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
@@ -53,7 +53,9 @@ class AppearanceDialog(QDialog):
 
         self.size_by.activated.connect(self._choose_size)
         self.colours.activated.connect(lambda: self._change(palette=self.colours.value))
-        self.label_column.activated.connect(lambda: self._change(label_column=self.label_column.value))
+        self.label_column.activated.connect(
+            lambda: self._document.label_by(cast(str | None, self.label_column.value))
+        )
         self.label_count.valueChanged.connect(lambda count: self._change(label_count=count or None))
         self.node_scale.moved.connect(lambda factor: self._change(node_scale=factor))
         self.edge_scale.moved.connect(lambda factor: self._change(edge_scale=factor))
@@ -111,7 +113,7 @@ class AppearanceDialog(QDialog):
         self.label_column.offer(
             [("Label, or else id", None), ("Id", ""), *((one_line(name), name) for name in columns if name)]
         )
-        self.label_column.choose(appearance.label_column)
+        self.label_column.choose(state.graph.label_column)
         self.colours.choose(appearance.palette)
         self.node_scale.show_factor(appearance.node_scale)
         self.edge_scale.show_factor(appearance.edge_scale)
@@ -123,8 +125,7 @@ class AppearanceDialog(QDialog):
         self.switches["arrows"].setChecked(appearance.has_arrows(state.graph, state.network))
         self.switches["arrows"].setEnabled(state.graph.has_direction)
         self.switches["widths_by_weight"].setEnabled(state.network.weighted)
-        for control in (self.label_column, self.label_count):
-            control.setEnabled(appearance.labels)
+        self.label_count.setEnabled(appearance.labels)
         self.reset.setEnabled(appearance != Appearance())
 
 

@@ -116,7 +116,7 @@ def test_a_layout_setting_runs_the_layout_as_one_undo_step(user):
 
 
 def test_a_project_keeps_the_appearance_the_settings_and_the_fixed_nodes(user, tmp_path):
-    look = Appearance(arrows=False, label_column="", label_count=3, node_scale=2, palette="light")
+    look = Appearance(arrows=False, label_count=3, node_scale=2, palette="light")
     user.document.set_appearance(look)
     user.window.workspace.layouts.toggle_fixed(np.array([4]))
     user.window.workspace.layouts.tune(Tuning(spacing=2))
