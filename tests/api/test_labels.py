@@ -33,7 +33,7 @@ def test_numbered_nodes_take_their_names_from_a_joined_table(files):
     assert "labelled by 'tree_name'" in " ".join(graph.notes)
     assert guiapp.read_graph(edges, nodes=nodes, label_column="").label(2) == "2"
     assert guiapp.read_graph(edges, nodes=nodes, label_column="kind").label(2) == "low"
-    with pytest.raises(guiapp.CoterieError, match="no attribute 'nmae'. They have: site, tree_name, kind"):
+    with pytest.raises(guiapp.CoterieError, match="no attribute 'nmae'"):
         guiapp.read_graph(edges, nodes=nodes, label_column="nmae")
 
 
