@@ -145,7 +145,10 @@ def write_graph(
 def _notes_on_project(state: State) -> list[str]:
     notes = []
     two_mode = state.scoring.two_mode or state.graph.sides is None
-    if replace(state.settings, scoring=replace(state.scoring, two_mode=two_mode)) != Settings():
+    if (
+        replace(state.settings, scoring=replace(state.scoring, two_mode=two_mode), attribute_kinds=())
+        != Settings()
+    ):
         words = [state.objective.title_in_sentence, *state.objective.describe(), f"seed {state.seed}"]
         notes.append(f"The project's settings hold where a call gives none: {', '.join(words)}.")
     if len(state.pins):

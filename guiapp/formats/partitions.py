@@ -9,20 +9,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from guiapp.formats.column_kinds import STORED_PARTITIONS, categories_of, plain_values
 from guiapp.formats.errors import FileProblem, listed, naming, shown
 from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME
 from guiapp.formats.nodes import NodeMatch, match_table
 from guiapp.formats.source import Source
-from guiapp.formats.spellings import spelt_alike, spelt_as
-from guiapp.formats.values import TEXT, as_text, flags, named, present, text_names, trimmed, typed
+from guiapp.formats.spellings import spelt_as
+from guiapp.formats.values import TEXT, as_text, flags, named, present, text_names
 from guiapp.graph.graph import Graph
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import finish
 
-_STORED = (COMMUNITY, "modularity_class")
-_LIKELY_COLUMNS = (*_STORED, "cluster", "partition", "membership", "module", "group", "class")
+_LIKELY_COLUMNS = (*STORED_PARTITIONS, "cluster", "partition", "membership", "module", "group", "class")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +39,25 @@ class Assignment:
 
 def stored_partition(graph: Graph) -> Assignment | None:
     """The partition that a file was saved with, by Coterie or by Gephi."""
-    name = named(graph.node_attributes, *_STORED)
-    if name is None or not present(_values(graph.node_attributes[name])).any():
+    name = named(graph.node_attributes, *STORED_PARTITIONS)
+    if name is None or not present(plain_values(graph.node_attributes[name])).any():
         return None
     return partition_from_attribute(graph, name)
 
 
 def partition_from_attribute(graph: Graph, name: str) -> Assignment:
-    found = named(graph.node_attributes, name)
-    if found is None:
-        raise CoterieError(f"The nodes have no attribute {shown(name)}. {attribute_choices(graph)}")
-    return _assignment(graph, graph.node_attributes, found)
+    """Its values name the communities, except the numbers of a partition that was stored."""
+    name = attribute_named(graph, name)
+    numbers_are_names = not named([name], *STORED_PARTITIONS)
+    return _assignment(graph, graph.node_attributes, name, numbers_are_names=numbers_are_names)
+
+
+def attribute_named(graph: Graph, wanted: str) -> str:
+    """Its name as the graph spells it."""
+    name = named(graph.node_attributes, wanted)
+    if name is None:
+        raise CoterieError(f"The nodes have no attribute {shown(wanted)}. {attribute_choices(graph)}")
+    return name
 
 
 def read_partition(graph: Graph, path: Path, name: str | None = None) -> Assignment:
@@ -125,7 +133,7 @@ def _community_column(match: NodeMatch, names: list[str]) -> str:
 
 
 def _check_one_each(match: NodeMatch, name: str) -> None:
-    values = as_text(_values(match.table.columns[name])).fill_null("")
+    values = as_text(plain_values(match.table.columns[name])).fill_null("")
     firsts = values.take(pc.index_in(match.ids, match.ids, skip_nulls=True))
     conflicts = flags(pc.not_equal(values, firsts))
     if conflicts.any():
@@ -136,24 +144,17 @@ def _check_one_each(match: NodeMatch, name: str) -> None:
         )
 
 
-def _values(column: pa.Array) -> pa.Array:
-    """Numbers where all values are numbers, and otherwise text."""
-    if pa.types.is_floating(column.type):
-        column = column.cast(pa.float64())
-        return pc.if_else(pc.is_nan(column), None, pc.add(column, 0.0))  # adding joins -0.0 with 0.0
-    return column if pa.types.is_integer(column.type) else typed(spelt_alike(trimmed(as_text(column))))
-
-
-def _assignment(graph: Graph, columns: Mapping[str, pa.Array], name: str) -> Assignment:
-    values = _values(columns[name])
-    distinct = values.drop_null().unique().to_pylist()
+def _assignment(
+    graph: Graph, columns: Mapping[str, pa.Array], name: str, *, numbers_are_names: bool = False
+) -> Assignment:
+    values = plain_values(columns[name])
+    categories = categories_of(name, values)
+    membership, distinct = categories.codes, categories.values
     if not distinct:
         raise CoterieError(f"No node has a value for {shown(name)}, so it cannot be a partition.")
-    distinct.sort(key=_natural if values.type == TEXT else None)
-    membership = np.array(pc.index_in(values, pa.array(distinct, values.type)).fill_null(-1), np.int32)
-    names = dict(enumerate(distinct)) if values.type == TEXT else {}
+    names = dict(enumerate(distinct)) if values.type == TEXT or numbers_are_names else {}
     colours = {}
-    if named([name], *_STORED):
+    if named([name], *STORED_PARTITIONS):
         names |= _shared(membership, columns, COMMUNITY_NAME)
         shades = _shared(membership, columns, COLOUR)
         # One colour for all is a default, not a choice.
@@ -183,11 +184,3 @@ def _shared(membership: Int32s, columns: Mapping[str, pa.Array], attribute: str)
         for row in ranges.to_pylist()
         if row["community"] >= 0 and row["value_min"] == row["value_max"] != ""
     }
-
-
-def _natural(text: str) -> tuple[list[tuple[int, str]], str]:
-    """Group 2 comes before group 10."""
-    parts = re.split("([0-9]+)", text.casefold())
-    return [
-        (len(part.lstrip("0")), part.lstrip("0")) if at % 2 else (0, part) for at, part in enumerate(parts)
-    ], text

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
 from guiapp.runtime.errors import CoterieError
 
@@ -32,12 +33,19 @@ class Scoring:
         return self if name == self.objective else replace(self, objective=name, resolution=None)
 
 
+class AttributeKind(StrEnum):
+    CATEGORY = "category"
+    NUMBER = "number"
+
+
 @dataclass(frozen=True)
 class Settings:
-    """All that a run depends on, besides its graph and its method."""
+    """All that a run or a description depends on, besides its graph and its method."""
 
     scoring: Scoring = field(default_factory=Scoring)
     seed: int = 0
     effort: float = 1.0
     time_limit: float | None = None
     """In seconds. None is the method's own."""
+    attribute_kinds: tuple[tuple[str, AttributeKind], ...] = ()
+    """The node attributes that are not of the kind that their values suggest."""

@@ -1,7 +1,7 @@
 """Graphs made to order. Each generator declares its parameters, for the dialog and for lesson files."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph, build_graph
 from guiapp.graph.rows import EdgeRows
+from guiapp.graph.scoring import AttributeKind, Settings
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
@@ -95,12 +96,15 @@ class Generator:
         if plan.side_sizes:
             sides = np.resize(np.repeat([1, 2], plan.side_sizes), plan.nodes)
             attributes[SIDE_ATTRIBUTES[0]] = pa.array(sides)
-        return build_graph(
+        graph = build_graph(
             pa.array(np.arange(1, plan.nodes + 1)),
             EdgeRows(ends.astype(np.int32), plan.weigh(random, ends), np.zeros(len(ends), bool)),
             node_attributes=attributes,
             title=self.title,
         )
+        # However many groups there are, their numbers measure nothing.
+        kinds = ((GROUP_ATTRIBUTE, AttributeKind.CATEGORY),) if len(groups) else ()
+        return replace(graph, settings=Settings(attribute_kinds=kinds))
 
     def make(self, **values: Any) -> Graph:
         return finish(self.generate(values))

@@ -17,13 +17,14 @@ from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.remapping import Remapping
-from guiapp.graph.scoring import Scoring, Settings
+from guiapp.graph.scoring import AttributeKind, Scoring, Settings
 from guiapp.graph.subset import Subset
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import CheckKind, CheckRecord, Conditions
 from guiapp.model.default_names import DefaultNames
 from guiapp.model.history import History
+from guiapp.model.node_attributes import NodeAttributes
 from guiapp.model.project_file import ProjectFile
 from guiapp.model.provenance import InForce, Origin
 from guiapp.quality.in_force import modularity_for, objective_for
@@ -76,6 +77,7 @@ class State:
     seed: int = 0
     effort: float = 1.0
     time_limit: float | None = None
+    attribute_kinds: tuple[tuple[str, AttributeKind], ...] = ()
     histories: tuple[History, ...] = ()
     """The named partitions. A window always has one, but a command need not."""
     shown: int = 0
@@ -95,7 +97,7 @@ class State:
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.scoring, self.seed, self.effort, self.time_limit)
+        return Settings(self.scoring, self.seed, self.effort, self.time_limit, self.attribute_kinds)
 
     def with_settings(self, settings: Settings) -> State:
         return replace(self, **vars(settings))
@@ -103,6 +105,11 @@ class State:
     @cached_property
     def network(self) -> ScoredNetwork:
         return ScoredNetwork.of(self.graph, self.scoring)
+
+    @property
+    def attributes(self) -> NodeAttributes:
+        kept = None if self.filter_state is None else self.filter_state.subset.nodes
+        return NodeAttributes(self.whole, self.graph, kept, dict(self.attribute_kinds))
 
     @cached_property
     def objective(self) -> Objective:

@@ -79,7 +79,8 @@ def begin(
 ) -> Job[Snapshot]:
     """A graph, ready for a window."""
     snapshot = open_graph(graph)
-    snapshot = replace(snapshot, state=snapshot.state.with_settings(Settings(scoring, seed)))
+    settings = Settings(scoring, seed, attribute_kinds=graph.settings.attribute_kinds)
+    snapshot = replace(snapshot, state=snapshot.state.with_settings(settings))
     return (
         yield from with_partition(
             snapshot if given is None else with_given(snapshot, given, title or STORED_PARTITION)
