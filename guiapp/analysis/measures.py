@@ -1,8 +1,8 @@
 """Measures of nodes and communities. With direction, an arc counts at both its ends, whichever way it runs.
 
-On a signed graph, weight inside and outside is net, and a strength takes each weight by its size. Conductance
-and the share that leaves count positive weight only, since enmity between two camps does not join them.
-A measure that would divide by zero is NaN.
+On a signed graph, weight inside and outside is net, and a strength takes each weight by its size. Degrees
+count every edge. The rest count positive weight only, since enmity between two camps does not join them.
+A share that would divide by zero is NaN.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,11 @@ import numpy as np
 
 from guiapp.graph.network import ScoredNetwork, pair_weights
 from guiapp.graph.partition import Partition
+from guiapp.quality.flow import chances_of, page_ranks
 from guiapp.runtime.arrays import Float64s, Int64s, stable_order, sums_by
+from guiapp.runtime.work import Job
+
+_ROUNDING = 1e-12
 
 
 class CommunityWeights(NamedTuple):
@@ -38,6 +42,52 @@ def leaving_shares(partition: Partition) -> Float64s:
         return _ratio(_leaving(partition, weights), strengths(network))
     friendly = sum(sums_by(ends, weights, network.node_count) for ends in network.edges.T)
     return _ratio(_leaving(partition, weights), np.asarray(friendly))
+
+
+def arc_counts(network: ScoredNetwork, *, incoming: bool) -> Int64s:
+    """How many other nodes each node has an arc from, or to."""
+    ends = network.arcs[0]
+    return np.bincount(ends[ends[:, 0] != ends[:, 1], int(incoming)], minlength=network.node_count)
+
+
+def pageranks(network: ScoredNetwork) -> Job[Float64s]:
+    """Without direction, an edge can be walked either way, and a loop is one way to step."""
+    count, (ends, weights) = network.node_count, network.arcs
+    if not network.directed:
+        between = ends[:, 0] != ends[:, 1]
+        ends, weights = np.concatenate([ends, ends[between, ::-1]]), np.append(weights, weights[between])
+    tails, heads = ends.T.astype(np.int64, order="C")
+    chances = chances_of(tails, np.maximum(weights, 0), count)
+    return (yield from page_ranks(tails, heads, chances, np.ones(count) / count))
+
+
+def participations(partition: Partition) -> Float64s:
+    """Guimerà and Amaral's (2005) coefficient: 1 less the squared shares of strength in each community."""
+    network, count = partition.network, partition.network.node_count
+    owners, weights = network.edges.ravel(), np.repeat(_positive_weights(network), 2)
+    theirs = partition.membership[network.edges[:, ::-1].ravel()]
+    order = stable_order(theirs)
+    order = order[stable_order(owners[order])]
+    owners, theirs = owners[order], theirs[order]
+    starts = np.flatnonzero(np.diff(owners, prepend=-1) | np.diff(theirs, prepend=-1))
+    owners, ties = owners[starts], np.add.reduceat(weights[order], starts)
+    shares = np.nan_to_num(_ratio(ties, sums_by(owners, ties, count)[owners]))
+    return sums_by(owners, shares * (1 - shares), count)
+
+
+def within_z_scores(partition: Partition) -> Float64s:
+    """Each node's strength inside its community, in standard deviations from the members' mean."""
+    network, membership, count = partition.network, partition.membership, len(partition.sizes)
+    firsts, seconds = network.edges.T
+    staying = _positive_weights(network) * (membership[firsts] == membership[seconds])
+    inside = sums_by(firsts, staying, len(membership)) + sums_by(seconds, staying, len(membership))
+    sizes = partition.sizes[membership]
+    means = sums_by(membership, inside, count)[membership] / sizes
+    excess = np.nan_to_num(_ratio(inside - means, means))
+    spreads = np.sqrt(sums_by(membership, excess**2, count)[membership] / sizes)
+    # Members that differ only by rounding are equal.
+    scores: Float64s = np.divide(excess, spreads, out=np.zeros(len(excess)), where=spreads > _ROUNDING)
+    return scores
 
 
 def community_weights(partition: Partition) -> CommunityWeights:

@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.components import connected_pieces
+from guiapp.graph.cores import core_numbers
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.order import as_texts, canonical_order
-from guiapp.runtime.arrays import Bools, Int64s, Out, UInt32s
+from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.kernels import kernel
 from guiapp.runtime.work import Job, Progress
 
 
@@ -97,9 +97,7 @@ def select(graph: Graph, filters: Filters) -> Job[Subset]:
         nodes &= np.diff(remaining().offsets) >= filters.least_degree
     if filters.core > 0:
         yield progress
-        adjacency = remaining()
-        degrees = np.diff(adjacency.offsets).astype(np.int64)
-        _peel(adjacency.offsets, adjacency.neighbours, filters.core, degrees, nodes, np.empty_like(degrees))
+        nodes &= core_numbers(remaining()) >= filters.core
     if filters.largest_component and nodes.any():
         yield progress
         pieces, _ = connected_pieces(remaining())
@@ -108,31 +106,3 @@ def select(graph: Graph, filters: Filters) -> Job[Subset]:
         raise CoterieError(f"No node passes these filters: {', '.join(filters.describe())}. Loosen them.")
     subset = Subset(np.flatnonzero(nodes), np.flatnonzero(pairs & nodes[lows] & nodes[highs]))
     return subset.in_canonical_order(graph)
-
-
-@kernel
-def _peel(
-    offsets: UInt32s,
-    neighbours: UInt32s,
-    least: int,
-    degrees: Out[Int64s],
-    stays: Out[Bools],
-    stack: Out[Int64s],
-) -> None:
-    """Remove nodes with too few neighbours until none is left."""
-    height = 0
-    for node in range(len(stays)):
-        if degrees[node] < least:
-            stays[node] = False
-            stack[height] = node
-            height += 1
-    while height > 0:
-        height -= 1
-        gone = stack[height]
-        for slot in range(offsets[gone], offsets[gone + 1]):
-            other = neighbours[slot]
-            degrees[other] -= 1
-            if stays[other] and degrees[other] < least:
-                stays[other] = False
-                stack[height] = other
-                height += 1

@@ -1,0 +1,34 @@
+"""A job whose result several threads may want."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from guiapp.runtime.work import Job
+
+_Result = TypeVar("_Result")
+
+
+class SharedJob(Generic[_Result]):
+    """Done once. All who want it take turns to resume it, so what a cancelled caller did is not lost."""
+
+    def __init__(self) -> None:
+        self.result: _Result | None = None
+        self._job: Job[_Result] | None = None
+        self._turn = threading.Lock()
+
+    def join(self, start: Callable[[], Job[_Result]]) -> Job[_Result]:
+        while self.result is None:
+            with self._turn:
+                if self.result is not None:
+                    break
+                # A job that raises cannot go on, so it is put back only once it has yielded.
+                job, self._job = self._job or start(), None
+                try:
+                    progress = next(job)
+                except StopIteration as stop:
+                    self.result = stop.value
+                    continue
+                self._job = job
+            yield progress
+        return self.result
