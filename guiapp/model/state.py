@@ -23,6 +23,7 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import CheckKind, CheckRecord, Conditions
 from guiapp.model.default_names import DefaultNames
+from guiapp.model.drops import Drops
 from guiapp.model.history import History
 from guiapp.model.node_attributes import NodeAttributes
 from guiapp.model.project_file import ProjectFile
@@ -94,6 +95,8 @@ class State:
     """Nodes that a layout leaves where they are."""
     moved: Int64s = field(default_factory=no_nodes)
     """Nodes that have been moved by hand since the layout."""
+    drops: Drops = field(default_factory=Drops)
+    """Where those that were dragged came from. Its nodes are indices into `whole`."""
 
     @property
     def settings(self) -> Settings:
@@ -174,6 +177,11 @@ class State:
             return state
         hidden = NodeSets(*(each[~np.isin(each, self.filter_state.subset.nodes)] for each in marks))
         return replace(state, filter_state=replace(self.filter_state, hidden_marks=hidden))
+
+    @cached_property
+    def shown_drops(self) -> Drops:
+        is_filtered = self.filter_state is not None and len(self.drops) > 0
+        return self.drops.remapped(self.from_whole) if is_filtered else self.drops
 
     def membership_in_whole(self, history: History, membership: Int32s) -> Int32s:
         """With −1 for a hidden node that the partition has never covered."""

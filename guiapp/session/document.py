@@ -20,6 +20,7 @@ from guiapp.graph.partition import Move, Partition
 from guiapp.graph.scoring import Scoring
 from guiapp.lessons.rules import Rules
 from guiapp.model.checks import CheckRecord
+from guiapp.model.drops import Drops
 from guiapp.model.history import History
 from guiapp.model.move_gains import MoveGains
 from guiapp.model.operations.edit import with_edit, with_pinned, with_unpinned
@@ -45,6 +46,8 @@ class Document(QObject):
     partition_changed = Signal()
     """The partition on show, its score or its styles changed, by a command or by the timeline."""
     positions_changed = Signal()
+    followed_colours = Signal(object)
+    """Dropped nodes have changed place along with their community. Carries where they were."""
     selection_changed = Signal()
     undo_changed = Signal()
     """Use this, not the stack's own signals, which also fire while it is being destroyed."""
@@ -80,6 +83,7 @@ class Document(QObject):
         self.undo_stack.clear()
         self.opened.emit()
         self._announce_all()
+        self._follow_colours()
 
     @property
     def graph(self) -> Graph:
@@ -166,6 +170,7 @@ class Document(QObject):
         if position != self.cursor:
             self.cursor = position
             self.partition = partition or Partition.of(self.state.network, history.membership_at(position))
+            self._follow_colours()
             self.partition_changed.emit()
 
     def place(self, placement: Placement) -> Placement:
@@ -201,6 +206,13 @@ class Document(QObject):
         self._known = partition
         if placement is not None and not isinstance(placement.nodes, slice):
             state = replace(state, moved=np.union1d(state.moved, placement.nodes))
+            if placement.is_drop:
+                origins, membership = (
+                    self.positions[placement.nodes],
+                    (partition or self.partition).membership,
+                )
+                drops = Drops.of(placement.nodes, origins, placement.points, membership, state.graph.ranking)
+                state = replace(state, drops=state.drops.then(drops.remapped(state.from_whole.inverse)))
         before, after = (self.state, self.cursor), (state, state.history.end if cursor is None else cursor)
         merge_key = _changed_settings(self.state, state) if merges else None
         self.undo_stack.push(UndoCommand(text, self._restore, before, after, placement, merge_key))
@@ -326,11 +338,20 @@ class Document(QObject):
             self.positions, self.sizes, self.selection = placement.points, placement.sizes, no_nodes()
             self.is_settled = placement.is_settled
             self._announce_all()
+            self._follow_colours()
             return replaced
         replaced = placement and self.place(placement)
+        self._follow_colours()
         self.state_changed.emit()
         self.partition_changed.emit()
         return replaced
+
+    def _follow_colours(self) -> None:
+        """Their places follow from the partition on show, so undo and the timeline need keep none."""
+        if len(drops := self.state.shown_drops):
+            nodes, points = drops.due(self.positions, self.partition.membership, self.state.fixed)
+            if len(nodes):
+                self.followed_colours.emit(self.place(Placement(nodes, points)))
 
     def _announce_all(self) -> None:
         for signal in (

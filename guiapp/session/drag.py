@@ -48,14 +48,21 @@ class Drag(QObject):
             self._preview = None if target is None else self.move_gains.move.to(target)
             self.changed.emit()
 
-    def drop(self, offset: Float64s | None) -> None:
-        """`offset` is how far the nodes were carried, or None if they return to their places."""
+    def drop(self, offset: Float64s | None, *, for_good: bool = False) -> None:
+        """`offset` is how far the nodes, or each, were carried, or None if they return to their places.
+
+        With `for_good`, they stay there whatever community they come to be in.
+        """
         move_gains, target, document = self.move_gains, self.target, self._document
         if move_gains is None:
             return
         self.move_gains = self.target = self._preview = None
         nodes = move_gains.nodes
-        placement = None if offset is None else Placement(nodes, document.positions[nodes] + offset)
+        placement = (
+            None
+            if offset is None
+            else Placement(nodes, document.positions[nodes] + offset, is_drop=not for_good)
+        )
         if target is not None:
             home = move_gains.move.home
             if (

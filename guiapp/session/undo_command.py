@@ -20,6 +20,8 @@ class Placement(NamedTuple):
     sizes: Sizes | None = None
     is_settled: bool = True
     """For all the nodes: False if these are a frame of a layout, and not its end."""
+    is_drop: bool = False
+    """For some nodes: True if they are to go back when they leave the community that they are in."""
 
 
 class UndoCommand(QUndoCommand):

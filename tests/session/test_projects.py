@@ -80,6 +80,7 @@ def contents(snapshot):
         "nodes": (
             [each.tolist() for each in (state.pins, state.fixed, *state.marks_in_whole)],
             np.nan_to_num(snapshot.positions_in_whole, nan=1e9).tolist(),
+            [column.tolist() for column in vars(state.drops).values()],
         ),
     }
 

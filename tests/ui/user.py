@@ -30,6 +30,7 @@ class User:
             lambda: (
                 not any(jobs.running for jobs in workspace.findChildren(JobRunner) if jobs is not autosaves)
                 and not picture.collapsing.is_running
+                and not picture.gliding.is_running
                 and bool(picture.frame())
                 and picture.frames.is_current
             ),

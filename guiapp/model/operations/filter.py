@@ -9,6 +9,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.subset import select
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.carry_over import carried_over
+from guiapp.model.drops import Drops
 from guiapp.model.operations.lay_out import layout_job, only_of
 from guiapp.model.state import FilterState, Snapshot, State
 from guiapp.runtime.arrays import Float64s
@@ -51,7 +52,7 @@ def _placed(snapshot: Snapshot, places: Float64s) -> Job[Snapshot]:
     positions = state.from_whole.values(places, np.nan)
     if np.isfinite(positions).all():
         return replace(snapshot, positions=positions)
-    state = _without_places(replace(state, layout=state.layout or LayoutKind.FORCE_ATLAS_2))
+    state = _without_places(replace(state, layout=state.layout or LayoutKind.FORCE_ATLAS_2, drops=Drops()))
     held = np.union1d(state.fixed, state.moved)
     if not np.isfinite(positions[held]).any():
         return replace(snapshot, state=state, positions=None, is_settled=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from guiapp.graph.graph import no_nodes
 from guiapp.layout.kinds import LayoutKind
+from guiapp.model.drops import Drops
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 from guiapp.runtime.work import Job
@@ -13,10 +14,15 @@ from guiapp.runtime.work import Job
 
 def laid_out(snapshot: Snapshot, kind: LayoutKind | None = None) -> Job[Snapshot]:
     """With positions: those that it has, unless a kind of layout is named."""
-    if kind is None and snapshot.positions is not None:
-        return snapshot
     state = snapshot.state
     membership = state.history.membership_at(snapshot.cursor) if state.histories else None
+    if kind is None and snapshot.positions is not None:
+        if membership is None or len(state.drops) == 0:
+            return snapshot
+        positions = snapshot.positions.copy()
+        nodes, points = state.shown_drops.due(positions, membership, state.fixed)
+        positions[nodes] = points
+        return replace(snapshot, positions=positions)
     state = before_layout(state, kind)
     positions = yield from layout_job(state, membership, snapshot.positions, state.fixed)
     return replace(snapshot, state=state, positions=positions, is_settled=True)
@@ -24,7 +30,9 @@ def laid_out(snapshot: Snapshot, kind: LayoutKind | None = None) -> Job[Snapshot
 
 def before_layout(state: State, kind: LayoutKind | None = None) -> State:
     """A layout takes every node's place but a fixed one's, also where a filter hides the node."""
-    state = replace(state, layout=kind or state.layout or LayoutKind.FORCE_ATLAS_2, moved=no_nodes())
+    state = replace(
+        state, layout=kind or state.layout or LayoutKind.FORCE_ATLAS_2, moved=no_nodes(), drops=Drops()
+    )
     if state.filter_state is None:
         return state
     marks = state.filter_state.hidden_marks._replace(moved=no_nodes())

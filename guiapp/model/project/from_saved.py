@@ -17,6 +17,7 @@ from guiapp.graph.rows import EdgeRows
 from guiapp.graph.subset import Subset
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.checks import CheckRecord
+from guiapp.model.drops import Drops
 from guiapp.model.history import Earlier, Edit, History, Run
 from guiapp.model.project import schema
 from guiapp.model.state import FilterState, NodeSets, Snapshot, State
@@ -46,6 +47,7 @@ def restored(saved: schema.SavedProject, path: Path, progress: Progress) -> Job[
         layout=None if saved.layout is None else LayoutKind(saved.layout),
         tuning=saved.layout_tuning,
         appearance=saved.appearance,
+        drops=Drops() if saved.drops is None else _drops(saved.drops, whole.node_count),
     ).with_settings(saved.settings)
     marks = NodeSets(*(_nodes(each, whole.node_count) for each in (saved.pins, saved.fixed, saved.moved)))
     state, notes, cursor = state.with_marks_in_whole(marks), list(whole.notes), 0
@@ -149,6 +151,21 @@ def _positions(nodes: pa.Table) -> Float64s:
     positions = np.column_stack([nodes["x"], nodes["y"]]).astype(np.float64)
     positions[~np.isfinite(positions).all(axis=1)] = np.nan
     return positions
+
+
+def _drops(saved: schema.SavedDrops, node_count: int) -> Drops:
+    count = len(np.unique(saved.nodes))
+    _require_indices(saved.nodes, node_count, count)
+    _require_indices(saved.communities, number_limit_for(node_count), count)
+    _require_indices(saved.leaders, node_count + 1, count)
+    _require(bool(np.isfinite(saved.origins).all() and np.isfinite(saved.places).all()))
+    return Drops(
+        nodes=saved.nodes.astype(np.int64),
+        communities=saved.communities.astype(np.int64),
+        leaders=saved.leaders.astype(np.int64) - 1,
+        origins=saved.origins.reshape(count, 2),
+        places=saved.places.reshape(count, 2),
+    )
 
 
 def _filter_state(saved: schema.SavedFilter, whole: Graph, places: Float64s) -> FilterState:

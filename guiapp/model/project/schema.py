@@ -21,7 +21,7 @@ from guiapp.model.checks import Conditions
 from guiapp.model.project_file import SavedBy
 from guiapp.model.provenance import Origin, PartitionStep, Ran, Split
 from guiapp.model.timeline import Moment
-from guiapp.runtime.arrays import Int32s, UInt32s
+from guiapp.runtime.arrays import Float64s, Int32s, UInt32s
 from guiapp.runtime.version import VERSION
 
 MANIFEST = "project.json"
@@ -124,6 +124,16 @@ class SavedCheck(msgspec.Struct, kw_only=True):
     second_opinion: SecondOpinion | None = None
 
 
+class SavedDrops(msgspec.Struct, kw_only=True):
+    nodes: Int32s
+    communities: Int32s
+    leaders: Int32s
+    """1 + a node of the whole graph; 0 for none."""
+    origins: Float64s
+    places: Float64s
+    """These two hold x and y for each node in turn."""
+
+
 class SavedProject(msgspec.Struct, kw_only=True):
     format: Literal["coterie-project"] = "coterie-project"
     version: int = FORMAT_VERSION
@@ -144,3 +154,4 @@ class SavedProject(msgspec.Struct, kw_only=True):
     fixed: Int32s
     moved: Int32s
     """These three are indices into the whole graph."""
+    drops: SavedDrops | None = None

@@ -6,6 +6,7 @@ import pyarrow as pa
 from guiapp.detection.trace import Level
 from guiapp.formats.values import text_names
 from guiapp.graph.graph import Graph
+from guiapp.model.drops import Drops
 from guiapp.model.history import Edit, History, Run
 from guiapp.model.project import schema
 from guiapp.model.project_file import SavedBy
@@ -47,6 +48,17 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
         pins=pins,
         fixed=fixed,
         moved=moved,
+        drops=_drops(state.drops) if len(state.drops) else None,
+    )
+
+
+def _drops(drops: Drops) -> schema.SavedDrops:
+    return schema.SavedDrops(
+        nodes=drops.nodes.astype(np.int32),
+        communities=drops.communities.astype(np.int32),
+        leaders=(drops.leaders + 1).astype(np.int32),
+        origins=drops.origins.ravel(),
+        places=drops.places.ravel(),
     )
 
 

@@ -9,7 +9,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from guiapp.drawing.painter import paint_region
+from guiapp.layout.free_spots import settled
 from guiapp.runtime.arrays import Float64s
+from guiapp.session.undo_command import Placement
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas import overlay
 from guiapp.ui.canvas.badges import Badges
@@ -116,15 +118,21 @@ class NodeDrag:
             and badges.at(self._pointer) == self._drag.target
         )
         in_view = self._context.camera.viewport.rect.contains(self._pointer)
-        group_joins = self._context.workspace.views.collapsed is not None and self._drag.target is not None
-        offset = self._offset if in_view and not (on_button or on_badge or group_joins) else None
-        if (
-            move_gains is not None
-            and offset is not None
-            and self._context.workspace.views.shift(move_gains.nodes, offset)
-        ):
-            offset = None
-        self._drag.drop(offset)
+        workspace = self._context.workspace
+        are_groups = workspace.views.collapsed is not None
+        group_joins = are_groups and self._drag.target is not None
+        if move_gains is None or not in_view or on_button or on_badge or group_joins:
+            self._drag.drop(None)
+            return
+        nodes, is_exact = move_gains.nodes, self._only_moves or are_groups
+        offset = self._offset if is_exact else self._settled_offsets()
+        if workspace.views.shift(nodes, offset):
+            self._drag.drop(None)
+            return
+        released = Placement(nodes, workspace.document.positions[nodes] + self._offset)
+        # Halfway through a layout, a node has no place to go back to.
+        self._drag.drop(offset, for_good=is_exact or workspace.layouts.is_running)
+        self._context.picture.glide_from(released)
 
     def paint(self, painter: QPainter) -> None:
         scene, viewport, target = (
@@ -150,6 +158,15 @@ class NodeDrag:
     @property
     def _offset(self) -> Float64s:
         return self._offset_at(self._pointer)
+
+    def _settled_offsets(self) -> Float64s:
+        """For each dragged node, to a spot where it hides no other."""
+        scene, viewport = self._context.picture.scene, self._context.camera.viewport
+        points, membership = scene.positions.copy(), scene.partition.membership
+        points[scene.dragged] += self._offset
+        target = membership[scene.dragged[0]] if self._drag.target is None else self._drag.target
+        radii = scene.sizes.radii(viewport) / viewport.scale
+        return settled(points, radii, scene.dragged, membership == target) - scene.positions[scene.dragged]
 
     def _offset_at(self, pointer: QPointF) -> Float64s:
         offset = self._context.camera.viewport.to_layout(pointer) - self._start

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QEasingCurve, QObject, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QWidget
 from guiapp.drawing.scene import Scene
 from guiapp.graph.graph import no_nodes
 from guiapp.pictures.collapsed_view import CollapsedView, between
+from guiapp.session.undo_command import Placement
+from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import Easing
@@ -31,14 +34,19 @@ class Picture(QObject):
         self._fading: Frame | None = None
         self._fade = Easing(self, self.changed.emit)
         self._collapsed = self._collapsing_from = workspace.views.collapsed
-        self.collapsing = Easing(self, self._step_collapse)
+        self.collapsing = Easing(self, self._step_motion)
         self.collapsing.setDuration(_COLLAPSE_MILLISECONDS)
         self.collapsing.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self.collapsing.finished.connect(self.invalidate)
+        self._gliding_from: Placement | None = None
+        self.gliding = Easing(self, self._step_motion)
+        self.gliding.finished.connect(self.invalidate)
         workspace.views.changed.connect(self._follow_view)
         workspace.views.jobs.failed.connect(workspace.jobs.failed)
         document = workspace.document
         document.nodes_changed.connect(self._forget)
+        document.about_to_restore.connect(self.gliding.stop)
+        document.followed_colours.connect(self.glide_from)
         for signal in (
             document.partition_changed,
             document.positions_changed,
@@ -64,6 +72,10 @@ class Picture(QObject):
                 dragged=no_nodes() if move_gains is None else move_gains.nodes,
             )
             self._was_moving = self._is_moving
+            if self.gliding.is_running and (start := self._gliding_from) is not None:
+                positions = nodes.positions.copy()
+                positions[start.nodes] += (1 - self.gliding.share) * (start.points - positions[start.nodes])
+                nodes = replace(nodes, positions=positions)
             if self.collapsing.is_running:
                 self._scene = between(nodes, self._collapsing_from, views.collapsed, self.collapsing.share)
             else:
@@ -87,10 +99,20 @@ class Picture(QObject):
         self._scene = None
         self.changed.emit()
 
-    def finish_collapsing(self) -> None:
-        if self.collapsing.is_running:
-            self.collapsing.stop()
+    def glide_from(self, start: Placement) -> None:
+        """Ease some nodes into the places that they have, if pictures come fast enough to show it."""
+        document = self._workspace.document
+        is_quick = policy.is_quick(document.graph.edge_count + document.graph.node_count, Cost.TEXT)
+        if is_quick and not np.allclose(start.points, document.positions[start.nodes], atol=0):
+            self._gliding_from = start
+            self.gliding.restart()
             self.invalidate()
+
+    def finish_collapsing(self) -> None:
+        for motion in (self.collapsing, self.gliding):
+            if motion.is_running:
+                motion.stop()
+                self.invalidate()
 
     def paint(self, painter: QPainter) -> bool:
         """Returns False if there is nothing to show yet."""
@@ -130,7 +152,7 @@ class Picture(QObject):
         else:
             self._fading = None
 
-    def _step_collapse(self) -> None:
+    def _step_motion(self) -> None:
         """No faster than the pictures can be drawn."""
         if not self.frames.is_drafting:
             self.invalidate()
@@ -161,6 +183,7 @@ class Picture(QObject):
 
     def _forget(self) -> None:
         self.frames.clear()
+        self.gliding.stop()
         self.collapsing.stop()
         self._collapsed = self._collapsing_from = None
         self._scene = self._shown = self._fading = None
