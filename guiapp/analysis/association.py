@@ -41,7 +41,7 @@ class Association:
 class _Pooled(NamedTuple):
     groups: Int64s
     """For each node."""
-    count: int
+    group_count: int
     share: float
     """Of the nodes, that lost their own group."""
 
@@ -97,7 +97,7 @@ def _p_of_ranks(communities: Int64s, ranks: Float64s, seed: int) -> Job[float]:
         sums = np.add.reduceat(rows[:, order], sizes.cumsum() - sizes, axis=1)
         return np.asarray((sums**2 / sizes).sum(axis=1))
 
-    rough = _chi_square_tail(_kruskal_wallis(pooled.groups, ranks), pooled.count - 1)
+    rough = _chi_square_tail(_kruskal_wallis(pooled.groups, ranks), pooled.group_count - 1)
     return rough if _suffices(rough, pooled) else (yield from _shuffled(ranks, between, seed))
 
 
@@ -108,7 +108,9 @@ def _p_of_categories(communities: Int64s, codes: Int64s, seed: int) -> Job[float
     column_totals = np.bincount(columns.groups)
     rows = _pooled(communities, product / column_totals.min())
     row_totals = np.bincount(rows.groups)
-    table = np.bincount(rows.groups * columns.count + columns.groups, minlength=rows.count * columns.count)
+    table = np.bincount(
+        rows.groups * columns.group_count + columns.groups, minlength=rows.group_count * columns.group_count
+    )
     expected = np.outer(row_totals, column_totals).ravel() / count
     pearson = float((np.square(table - expected) / expected).sum())
 
@@ -119,7 +121,7 @@ def _p_of_categories(communities: Int64s, codes: Int64s, seed: int) -> Job[float
         filled = np.diff(starts, append=cells.size)
         return sums_by(starts // count, filled * np.log(filled), len(shuffles))
 
-    rough = _chi_square_tail(pearson, (rows.count - 1) * (columns.count - 1))
+    rough = _chi_square_tail(pearson, (rows.group_count - 1) * (columns.group_count - 1))
     return rough if _suffices(rough, rows, columns) else (yield from _shuffled(codes, information, seed))
 
 
