@@ -87,7 +87,10 @@ class ConstantPotts(PairwiseObjective):
             f"Needed for a density of {self.resolution:.3g}": float(self.expected(partition).sum()),
         }
         total = self.network.total or 1.0
-        return tuple(Term(title, each, format_amount(each), each / total) for title, each in amounts.items())
+        return tuple(
+            Term(title, each, format_amount(each), each / total, brief)
+            for (title, each), brief in zip(amounts.items(), ("inside", "needed"), strict=True)
+        )
 
     def working(self, move: Move) -> tuple[WorkingColumn, ...]:
         links, expected = super().working(move)

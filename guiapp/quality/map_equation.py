@@ -102,8 +102,8 @@ class MapEquation(Objective):
         index, own = (float(each.sum()) for each in self.codebooks(partition))
         lengths = {"Naming nodes within communities": own, "Naming the community entered": index}
         return tuple(
-            Term(title, bits, f"{bits:z.3f} bits", bits / (index + own or 1))
-            for title, bits in lengths.items()
+            Term(title, bits, f"{bits:z.3f} bits", bits / (index + own or 1), brief)
+            for (title, bits), brief in zip(lengths.items(), ("within communities", "between"), strict=True)
         )
 
     def joining(self, move: Move) -> Float64s:

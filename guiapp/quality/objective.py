@@ -33,6 +33,8 @@ class Term(NamedTuple):
     text: str
     fraction: float
     """How full to draw its bar."""
+    brief: str
+    """What follows the text where there is no room for the title, as in "73.1% inside"."""
 
 
 class WorkingColumn(NamedTuple):

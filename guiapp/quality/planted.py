@@ -140,12 +140,13 @@ class PlantedPartition(Objective):
     def breakdown(self, partition: Partition) -> tuple[Term, ...]:
         baseline, saved = self.baseline, self.saving(self.score(partition))
         return (
-            Term("As one group", baseline, f"{baseline:,.1f} nats", 1.0),
+            Term("As one group", baseline, f"{baseline:,.1f} nats", 1.0, "undivided"),
             Term(
                 "Saved by these groups",
                 saved,
                 f"{saved:z,.1f} nats".replace("-", MINUS),
                 saved / (baseline or 1),
+                "saved",
             ),
         )
 

@@ -108,7 +108,12 @@ class RunController(QObject):
 
     def resume(self) -> None:
         """Carry on from the colours on show, with the method of the last run."""
-        self.run(self.method if self.method.records_moves else LOUVAIN, watch=True, resume=True)
+        self.run(self.watchable, watch=True, resume=True)
+
+    @property
+    def watchable(self) -> Method:
+        """The method in use, if its moves can be watched."""
+        return self.method if self.method.records_moves else LOUVAIN
 
     def stop(self) -> None:
         """A search keeps its best so far. Any other run leaves nothing."""

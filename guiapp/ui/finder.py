@@ -28,7 +28,6 @@ class Finder(QLineEdit):
         self.setToolTip(
             "Search labels and attributes. Enter goes to a node; Shift+Enter selects every match."
         )
-        self.setFixedWidth(140)
         self._document, self._jobs = document, JobRunner(self)
         self._matches: Matches | None = None
         self._when_ready: Callable[[], None] | None = None

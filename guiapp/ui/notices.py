@@ -1,9 +1,9 @@
-"""Notices appear over the canvas and never block the window."""
+"""Notices appear at the foot of the right panel, where they cover no node and move nothing."""
 
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.formats.errors import FileProblem
 from guiapp.runtime.errors import CoterieError
@@ -12,8 +12,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, plain_label, row
 
 Choices = Mapping[str, Callable[[], None]]
-_USUAL_WIDTH, _WIDEST, _LONG_TEXT = 320, 620, 260
-_MOVES = QEvent.Type.Resize, QEvent.Type.ShowToParent, QEvent.Type.HideToParent
+_GAP, _BORDERS = 8, 70
 
 
 class Notice(QFrame):
@@ -26,12 +25,13 @@ class Notice(QFrame):
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.label = plain_label(text)
         self.label.setWordWrap(True)
+        self.label.setMinimumWidth(1)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         dismiss = configured(
             QToolButton(), icon=look.icon("close"), accessibleName="Dismiss", toolTip="Dismiss"
         )
         dismiss.clicked.connect(self.close)
-        self.buttons = {title: QPushButton(title) for title in choices}
+        self.buttons = {title: QPushButton(title, self) for title in choices}
         for title, button in self.buttons.items():
             button.clicked.connect(self.close)
             button.clicked.connect(lambda _=False, choose=choices[title]: choose())
@@ -39,28 +39,25 @@ class Notice(QFrame):
         body = QVBoxLayout()
         body.addWidget(self.label)
         if choices:
-            body.addLayout(row(*self.buttons.values(), None))
+            body.addLayout(buttons := row(*self.buttons.values(), None))
+            if sum(each.sizeHint().width() for each in self.buttons.values()) > parent.width() - _BORDERS:
+                buttons.setDirection(QBoxLayout.Direction.TopToBottom)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(14, 8, 6, 8)
         layout.addLayout(body, 1)
         layout.addWidget(dismiss, alignment=Qt.AlignmentFlag.AlignTop)
         self.ensurePolished()
-        one_line = self.label.fontMetrics().size(0, text).width() + 70
-        widest = _WIDEST if is_problem or len(text) > _LONG_TEXT else _USUAL_WIDTH
-        self.natural_width = max(min(one_line, widest), self.minimumSizeHint().width())
 
 
 class Notices(QObject):
     unexpected_error = Signal()
 
-    def __init__(self, canvas: QWidget, look: Look, below: QWidget) -> None:
-        """`below` is a widget at the top of the canvas that notices must not cover."""
-        super().__init__(canvas)
-        self._canvas, self._look = canvas, look
+    def __init__(self, panel: QWidget, look: Look, canvas: QWidget) -> None:
+        """The `canvas` gets the keyboard back from a notice that closes."""
+        super().__init__(panel)
+        self._panel, self._look, self._canvas = panel, look, canvas
         self._shown: dict[str, Notice] = {}
-        self._below = below
-        for widget in (canvas, below):
-            widget.installEventFilter(self)
+        panel.installEventFilter(self)
 
     @property
     def shown(self) -> list[Notice]:
@@ -91,7 +88,7 @@ class Notices(QObject):
         self._show("problem", text, choices or {}, is_problem=True)
 
     def set_hidden(self, is_hidden: bool) -> None:
-        """For a drag, whose badges and targets may lie beneath."""
+        """For a drag, whose table of gains may lie beneath."""
         for notice in self._shown.values():
             notice.setHidden(is_hidden)
 
@@ -105,14 +102,16 @@ class Notices(QObject):
             self._shown = {topic: notice for topic, notice in self._shown.items() if notice is not watched}
             if isinstance(watched, Notice) and watched.isAncestorOf(self._canvas.window().focusWidget()):
                 self._canvas.setFocus()
-        if event.type() == QEvent.Type.Close or (event.type() in _MOVES and not isinstance(watched, Notice)):
+        if event.type() == QEvent.Type.Close or (
+            event.type() == QEvent.Type.Resize and watched is self._panel
+        ):
             self._arrange()
         return False
 
     def _show(self, topic: str, text: str, choices: Choices, *, is_problem: bool) -> Notice:
         self.dismiss(topic)
         notice = self._shown[topic] = Notice(
-            self._canvas, text, choices, is_problem=is_problem, look=self._look
+            self._panel, text, choices, is_problem=is_problem, look=self._look
         )
         notice.installEventFilter(self)
         self._arrange()
@@ -120,9 +119,9 @@ class Notices(QObject):
         return notice
 
     def _arrange(self) -> None:
-        """In the corner, which a graph seldom reaches."""
-        top = 12 if self._below.isHidden() else self._below.geometry().bottom() + 8
-        for notice in self._shown.values():
-            width = min(notice.natural_width, self._canvas.width() - 24)
-            notice.setGeometry(12, top, width, notice.heightForWidth(width))
-            top += notice.height() + 8
+        """The newest is lowest."""
+        top, width = self._panel.height(), self._panel.width() - 2 * _GAP
+        for notice in reversed(self._shown.values()):
+            height = notice.heightForWidth(width)
+            top -= height + _GAP
+            notice.setGeometry(_GAP, max(top, 0), width, height)

@@ -1,5 +1,7 @@
 """The toolbar: the commands used most, and the settings that the score depends on."""
 
+import enum
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
@@ -10,18 +12,19 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.session.workspace import Workspace
-from guiapp.ui.actions import Actions
+from guiapp.ui.actions import Actions, Menu
 from guiapp.ui.finder import Finder
 from guiapp.ui.look import Look
+from guiapp.ui.menus.file import quick_open_menu
 from guiapp.ui.resolution_box import ResolutionBox
 from guiapp.ui.widgets import configured, plain_label, switch, tool_button
 
 _RESOLUTION_TIP = (
-    "A larger γ gives smaller communities; 1 is classic modularity.\n"
+    "Resolution: a larger γ gives smaller communities; 1 is classic modularity.\n"
     'Gephi\'s "resolution" is 1/γ.\nUse the arrow keys or the wheel to change it.'
 )
 _DENSITY_TIP = (
-    "A community must be denser than γ, so a larger γ gives smaller ones.\n"
+    "Density: a community must be denser than γ, so a larger γ gives smaller ones.\n"
     "It starts as the graph’s own density, {:.3g}.\nUse the arrow keys or the wheel to change it."
 )
 _SIGNED_WEIGHTS_TIP = "Off: signs stay, so each linked pair counts +1 or −1."
@@ -33,63 +36,77 @@ _WEIGHTS_TIP = "Off: each linked pair counts 1, however often it was listed."
 _DIRECTION_TIP = "Off: opposite arcs are added together."
 
 
+class _Room(enum.IntEnum):
+    """In a narrow window icons go, then words, and then the switches fold."""
+
+    AMPLE, NO_ICONS, FEW_WORDS, FOLDED = range(4)
+
+
 class ToolBar(QToolBar):
     def __init__(self, workspace: Workspace, look: Look, actions: Actions, finder: Finder) -> None:
         super().__init__("Toolbar", movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self._document, self._look = workspace.document, look
+        self._document, self._look, self._finder = workspace.document, look, finder
+        menus = actions.menus
         self._with_icons = {
-            name: tool_button(actions.menus[name]) for name in ("samples", "layout", "export")
+            "open": tool_button(actions.add_menu(quick_open_menu())),
+            "layout": tool_button(menus["layout"]),
+            "filter": tool_button(actions["filter"]),
+            "export": tool_button(menus["export"]),
         }
-        self._watch = self._with_icons["play"] = tool_button(actions.menus["samples"], "primary")
-        self._watch.setMenu(actions.menus["runs"])
-        self._watch.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-        self._watch.setText("Watch Louvain")
-        self._watch.setAccessibleName("Watch Louvain")
-        self._watch.setToolTip(actions["watch-louvain"].toolTip())
-        self._watch.clicked.connect(actions["watch-louvain"].trigger)
-        actions["watch-louvain"].enabledChanged.connect(self._watch.setEnabled)
+        self.export = self._with_icons["export"]
+        self.find_communities = configured(tool_button(menus["runs"], "primary"), text="Find communities")
+        self.find_communities.setToolTip("Choose a method, and get its communities at once")
+        self.watch = configured(
+            QToolButton(), text="Watch", role="boxed", focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self.watch.setIconSize(self.export.iconSize())
+        self.watch.setToolTip("Watch the method find its communities, move by move")
+        runs = workspace.runs
+        self.watch.clicked.connect(lambda: runs.run(runs.watchable, watch=True))
+        actions["watch-louvain"].enabledChanged.connect(self.watch.setEnabled)
+        self.objective = configured(tool_button(menus["objectives"], "chooser"), objectName="objective")
+        self.objective.setToolTip("Choose what scores the communities")
         self.resolution = configured(ResolutionBox(), objectName="resolution", accessibleName="Resolution")
         self.resolution.valueChanged.connect(workspace.set_resolution)
-        self._resolution_title = plain_label(role="muted")
-        self._resolution_title.setContentsMargins(12, 0, 6, 0)
+        self._gamma = plain_label("γ", "muted")
+        self._gamma.setContentsMargins(6, 0, 2, 0)
         self.weights = switch(actions["weights"], "Weights", _WEIGHTS_TIP)
+        self.direction = switch(actions["direction"], "Direction", _DIRECTION_TIP)
         self.two_modes = switch(actions["two-modes"], "Two modes", _TWO_MODES_TIP)
-        gap, stretch = QWidget(minimumWidth=6), QWidget()
+        self._folded = tool_button(
+            actions.add_menu(Menu("use", "Use", ["weights", "direction", "two-modes"]))
+        )
+        stretch = QWidget()
         stretch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
-        open_button = tool_button(actions["open"])
-        self._compact = [
-            open_button,
-            *(self._with_icons[name] for name in ("samples", "layout", "export")),
-        ]
         self._places: dict[QWidget, QAction] = {}
         for widget in (
-            open_button,
-            self._with_icons["samples"],
-            None,
+            self._with_icons["open"],
             tool_button(actions["undo"], with_text=False),
             tool_button(actions["redo"], with_text=False),
             None,
             self._with_icons["layout"],
-            tool_button(actions["filter"], with_text=False),
-            tool_button(actions["community-graph"], with_text=False),
+            self._with_icons["filter"],
             None,
-            self._watch,
-            self._resolution_title,
+            self.find_communities,
+            self.watch,
+            self.objective,
+            self._gamma,
             self.resolution,
-            gap,
             self.weights,
-            switch(actions["direction"], "Direction", _DIRECTION_TIP),
+            self.direction,
             self.two_modes,
+            self._folded,
             stretch,
             finder,
-            self._with_icons["export"],
+            self.export,
         ):
             if widget is None:
                 self.addSeparator()
             else:
                 self._places[widget] = self.addWidget(widget)
+        self._fitted_for: tuple[object, ...] = ()
         self._document.state_changed.connect(self._show_settings)
         look.changed.connect(self._restyle)
         self._show_settings()
@@ -98,30 +115,50 @@ class ToolBar(QToolBar):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
-    def _fit(self) -> None:
-        """In a narrow window icons and then words give way, so that every control stays in reach."""
-        styles = Qt.ToolButtonStyle
-        for style in (styles.ToolButtonTextBesideIcon, styles.ToolButtonTextOnly, styles.ToolButtonIconOnly):
-            for button in self._compact:
-                button.setToolButtonStyle(style)
-            if self.sizeHint().width() <= self.width():
-                break
-
     def _show_settings(self) -> None:
-        """A control appears when it applies."""
         graph, objective = self._document.graph, self._document.state.objective
         density = objective.usual_resolution if objective.kind.resolution_is_density else None
-        width = self.sizeHint().width()
         self.resolution.show_resolution(objective.resolution, density)
-        self._resolution_title.setText("Resolution γ" if density is None else "Density γ")
-        for widget in (self._resolution_title, self.resolution):
+        for widget in (self._gamma, self.resolution):
             widget.setToolTip(_RESOLUTION_TIP if density is None else _DENSITY_TIP.format(density))
             self._places[widget].setVisible(objective.kind.has_resolution)
         self.weights.setToolTip(_SIGNED_WEIGHTS_TIP if graph.is_signed else _WEIGHTS_TIP)
-        self._places[self.two_modes].setVisible(graph.sides is not None)
-        if self.isVisible() and self.sizeHint().width() != width:
+        if self._fitted_for != (contents := (objective.title, self._switches())):
+            self._fitted_for = contents
             self._fit()
 
+    def _switches(self) -> dict[QWidget, bool]:
+        """Whether each applies to the graph."""
+        document = self._document
+        return {
+            self.weights: document.has_weights,
+            self.direction: document.graph.has_direction,
+            self.two_modes: document.graph.sides is not None,
+        }
+
+    def _fit(self) -> None:
+        for room in _Room:
+            self._arrange(room)
+            if self.sizeHint().width() <= self.width():
+                break
+
+    def _arrange(self, room: _Room) -> None:
+        styles, is_tight = Qt.ToolButtonStyle, room >= _Room.FEW_WORDS
+        style = styles.ToolButtonTextBesideIcon if room == _Room.AMPLE else styles.ToolButtonTextOnly
+        for button in self._with_icons.values():
+            button.setToolButtonStyle(styles.ToolButtonIconOnly if is_tight else style)
+        self.export.setToolButtonStyle(style)
+        self.watch.setToolButtonStyle(
+            styles.ToolButtonIconOnly if is_tight else styles.ToolButtonTextBesideIcon
+        )
+        objective = self._document.state.objective
+        self.objective.setText(objective.kind.label if is_tight else objective.title)
+        self._finder.setFixedWidth(self.fontMetrics().height() * (6 if is_tight else 9))
+        switches = self._switches()
+        for widget, applies in switches.items():
+            self._places[widget].setVisible(applies and room != _Room.FOLDED)
+        self._places[self._folded].setVisible(any(switches.values()) and room == _Room.FOLDED)
+
     def _restyle(self) -> None:
-        for name, button in self._with_icons.items():
-            button.setIcon(self._look.icon(name, on_accent=button is self._watch))
+        for name, button in (*self._with_icons.items(), ("play", self.watch)):
+            button.setIcon(self._look.icon(name))

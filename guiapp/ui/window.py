@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.workspace import Workspace
-from guiapp.ui.actions import Actions
+from guiapp.ui.actions import Actions, Command
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.view_banner import ViewBanner
 from guiapp.ui.checks.tab import Checks
@@ -34,11 +34,14 @@ from guiapp.ui.move_suggester import MoveSuggester
 from guiapp.ui.navigator import Navigator
 from guiapp.ui.notices import Notices
 from guiapp.ui.panels.side import SidePanel
+from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.selection_commands import SelectionCommands
 from guiapp.ui.settings import WindowSettings
 from guiapp.ui.status import StatusBar
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.toolbar import ToolBar
+
+_EXPLAIN = "Explain"
 
 
 class MainWindow(QMainWindow):
@@ -54,10 +57,11 @@ class MainWindow(QMainWindow):
         self.look = self._settings.restore_look()
         workspace = self.workspace = Workspace(loaded, self)
         self.document = workspace.document
-        self.side = SidePanel(workspace, self.look)
+        self.wide = WidePlace(self.look)
+        self.side = SidePanel(workspace, self.look, self.wide)
         self.canvas = Canvas(workspace, self.look, self.side.community_on_screen)
         self.view_banner = ViewBanner(self.canvas, workspace)
-        self.notices = Notices(self.canvas, self.look, self.view_banner)
+        self.notices = Notices(self.side, self.look, self.canvas)
         for signal in (workspace.drag.changed, workspace.drag.ended):
             signal.connect(lambda: self.notices.set_hidden(workspace.drag.is_on))
         self.finder = Finder(self.document)
@@ -67,8 +71,8 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, workspace, self.saver, chooser, self.notices, self.look)
         self.navigator = Navigator(workspace, self.canvas, self.notices)
         self._suggester = MoveSuggester(workspace, self.notices, self.navigator.point_out)
-        self.side.add_tab("Explain", self._make_explanation)
-        self.checks = Checks(workspace, self.look, self.side)
+        self.wide.add_page(_EXPLAIN, self._make_explanation)
+        self.checks = Checks(workspace, self.look, self.wide)
         self.lessons = LessonPresenter(
             self,
             workspace,
@@ -83,10 +87,12 @@ class MainWindow(QMainWindow):
         for menu in (
             file_menu(self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods),
             edit_menu(workspace, selection, self.navigator, self._suggester, self.finder.setFocus),
-            view_menu(self, workspace, selection, self.canvas.camera, self.side, self.look),
+            view_menu(
+                self, workspace, selection, self.canvas.camera, self.side, self.look, self._timeline_command()
+            ),
             graph_menu(self, workspace, self.opener),
             communities_menu(self, workspace, selection, self.opener, self.side, self.checks.menu()),
-            learn_menu(self.lessons, lambda: self.side.show_tab("Explain")),
+            learn_menu(self.lessons, lambda: self.wide.show_page(_EXPLAIN)),
             help_menu(self, self.commands, self.look),
         ):
             self.commands.add_to_bar(self.menuBar(), menu)
@@ -96,15 +102,15 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.side.partitions.setMenu(self.commands.menus["partitions"])
-        self.side.score.objective.setMenu(self.commands.menus["objectives"])
         describe_objectives(self.commands)
         stage = QWidget()
         self._stage = QVBoxLayout(stage)
         self._stage.setContentsMargins(0, 0, 0, 0)
         self._stage.setSpacing(0)
-        self._stage.addWidget(self.canvas, 1)
-        left = _split(Qt.Orientation.Vertical, stage, self.timeline, 196)
-        self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, self.side, 330))
+        self.wide.splitter.insertWidget(0, self.canvas)
+        self._stage.addWidget(self.wide.splitter, 1)
+        left = _split(Qt.Orientation.Vertical, stage, self.timeline)
+        self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, self.side))
         self.setAcceptDrops(True)
         self._settings.restore_layout()
         self._wire()
@@ -164,6 +170,7 @@ class MainWindow(QMainWindow):
             workspace.jobs.changed,
             workspace.views.changed,
             self.lessons.changed,
+            self.timeline.toggled,
             self.saver.project_changed,
         ):
             signal.connect(self.commands.refresh)
@@ -172,10 +179,11 @@ class MainWindow(QMainWindow):
         context = self.commands.add_context_menu("context", CONTEXT_MENU)
         for signal in (self.canvas.menu_requested, self.side.communities.menu_requested):
             signal.connect(context.popup)
-        for signal in (self.finder.left, self.toolbar.resolution.left):
+        for signal in (self.finder.left, self.toolbar.resolution.left, self.wide.closed):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
-        self.side.score.test_requested.connect(self.checks.test_significance)
+        self.side.score.explanation_requested.connect(lambda: self.wide.toggle_page(_EXPLAIN))
+        self.side.score.checks_requested.connect(self.checks.toggle)
         for signal in (self.finder.found, self.side.found):
             signal.connect(self.navigator.fly_to)
         document.opened.connect(self._forget_script)
@@ -185,6 +193,15 @@ class MainWindow(QMainWindow):
         workspace.runs.kept_aside.connect(self.navigator.offer_partition)
         self.commands.refresh()
         self._show_title()
+
+    def _timeline_command(self) -> Command:
+        return Command(
+            "show-timeline",
+            "Show the Ti&meline",
+            lambda: self.timeline.set_open(not self.timeline.is_open),
+            ("T",),
+            checked=lambda: self.timeline.is_open,
+        )
 
     def _make_explanation(self) -> QWidget:
         from guiapp.ui.explain.tab import ExplainTab
@@ -210,13 +227,14 @@ class MainWindow(QMainWindow):
         self.close()
 
 
-def _split(orientation: Qt.Orientation, main: QWidget, panel: QWidget, panel_size: int) -> QSplitter:
+def _split(orientation: Qt.Orientation, main: QWidget, panel: QWidget) -> QSplitter:
+    """The panel starts as small as it can be."""
     splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
     splitter.setObjectName(panel.objectName() + "-edge")
     splitter.addWidget(main)
     splitter.addWidget(panel)
     splitter.setStretchFactor(0, 1)
-    splitter.setSizes([400, panel_size])
+    splitter.setSizes([400, 1])
     return splitter
 
 

@@ -1,4 +1,4 @@
-"""The way in to the checks. Their widgets and mathematics are imported when the tab is first shown."""
+"""The way in to the checks. Their widgets and mathematics are imported when they are first shown."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Menu
 from guiapp.ui.look import Look
-from guiapp.ui.panels.side import SidePanel
+from guiapp.ui.panels.wide import WidePlace
 
 if TYPE_CHECKING:
     from guiapp.ui.checks.panel import ChecksPanel
@@ -17,15 +17,18 @@ TITLE = "Is it real?"
 
 
 class Checks:
-    def __init__(self, workspace: Workspace, look: Look, side: SidePanel) -> None:
-        self._workspace, self._look, self._side = workspace, look, side
-        side.add_tab(TITLE, lambda: self.panel)
+    def __init__(self, workspace: Workspace, look: Look, wide: WidePlace) -> None:
+        self._workspace, self._look, self._wide = workspace, look, wide
+        wide.add_page(TITLE, lambda: self.panel)
 
     @cached_property
     def panel(self) -> ChecksPanel:
         from guiapp.ui.checks.panel import ChecksPanel
 
         return ChecksPanel(self._workspace, self._look)
+
+    def toggle(self) -> None:
+        self._wide.toggle_page(TITLE)
 
     def test_significance(self) -> None:
         self._begin("Chance")
@@ -44,5 +47,5 @@ class Checks:
         )
 
     def _begin(self, title: str) -> None:
-        self._side.show_tab(TITLE)
+        self._wide.show_page(TITLE)
         self.panel.show_page(title).begin()

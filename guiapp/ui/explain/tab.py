@@ -1,4 +1,4 @@
-"""The Explain tab: the score in force, with its working."""
+"""Explain: the score in force, with its working."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from guiapp.graph.partition import Partition
 from guiapp.quality.modularity import Modularity
 from guiapp.quality.objective import Objective
 from guiapp.session.workspace import Workspace
+from guiapp.ui.explain.breakdown import Breakdown
 from guiapp.ui.explain.codebooks import CodebooksPage
 from guiapp.ui.explain.density import DensityPage, DensitySharesPage
 from guiapp.ui.explain.description import DescriptionPage
@@ -37,12 +38,14 @@ class ExplainTab(QWidget):
         self.pages: dict[str, ExplainPage[Any]] = {}
         """Those on offer that have been made, by title."""
         self.buttons: dict[str, QToolButton] = {}
-        self._message = paragraph("explain-message")
+        self._breakdown, self._message = Breakdown(), paragraph("explain-message")
         self._choosers: dict[tuple[_PageKind, ...], SegmentedControl] = {}
         self._made: dict[_PageKind, tuple[ExplainPage[Any], QScrollArea]] = {}
 
         self._head = QVBoxLayout()
         self._head.setContentsMargins(18, 8, 18, 0)
+        self._head.setSpacing(10)
+        self._head.addWidget(self._breakdown)
         self._head.addWidget(self._message)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -50,6 +53,7 @@ class ExplainTab(QWidget):
         self._column.addLayout(self._head)
         self._column.addStretch()
         workspace.document.partition_changed.connect(self._refresh)
+        workspace.drag.changed.connect(self._show_terms)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -59,6 +63,7 @@ class ExplainTab(QWidget):
             return
         document = self._workspace.document
         objective = document.state.objective
+        self._show_terms()
         self._message.setText(_remark(document.partition, objective))
         self._message.setVisible(bool(self._message.text()))
         offered = (
@@ -74,11 +79,16 @@ class ExplainTab(QWidget):
             scroller.setVisible(kind is chosen)
         self.pages = {kind.title: page for kind, (page, _) in self._made.items() if kind in offered}
 
+    def _show_terms(self) -> None:
+        if self.isVisible():
+            objective, partition = self._workspace.document.state.objective, self._workspace.drag.partition
+            self._breakdown.show_terms(() if objective.why_undefined else objective.breakdown(partition))
+
     def _offer(self, offered: tuple[_PageKind, ...]) -> None:
         if offered and offered not in self._choosers:
             self._choosers[offered] = SegmentedControl(kind.title for kind in offered)
             self._choosers[offered].chosen.connect(lambda _: self._refresh())
-            self._head.insertWidget(0, self._choosers[offered])
+            self._head.insertWidget(1, self._choosers[offered])
         for kinds, chooser in self._choosers.items():
             chooser.setVisible(kinds == offered and len(offered) > 1)
         self.buttons = self._choosers[offered].buttons if offered else {}

@@ -85,3 +85,9 @@ def file_menu(
         Command("quit", "&Quit", window.close, (Keys.Quit, "Ctrl+Q"), role=Role.QuitRole),
     ]
     return Menu("file", "&File", entries)
+
+
+def quick_open_menu() -> Menu:
+    """For the toolbar's button."""
+    samples = [f"sample-{sample.title}" for sample in SAMPLES]
+    return Menu("quick-open", "Open", ["open", "recent", None, *samples, None, "generators"])

@@ -75,7 +75,7 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
             "weights",
             "Use W&eights",
             lambda: workspace.switch(weighted=not workspace.scoring.weighted),
-            enabled=lambda: document.has_weights,
+            visible=lambda: document.has_weights,
             checked=lambda: workspace.scoring.weighted and document.has_weights,
         ),
         Menu("weight-column", "Weight C&olumn", fill=fill_weights),
@@ -83,7 +83,7 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
             "direction",
             "Use &Direction",
             lambda: workspace.switch(directed=not workspace.scoring.directed),
-            enabled=lambda: document.graph.has_direction,
+            visible=lambda: document.graph.has_direction,
             checked=lambda: workspace.scoring.directed and document.graph.has_direction,
         ),
         Command(

@@ -26,6 +26,7 @@ def view_menu(
     camera: Camera,
     side: SidePanel,
     look: Look,
+    show_timeline: Command,
 ) -> Menu:
     document, views = workspace.document, workspace.views
 
@@ -94,9 +95,10 @@ def view_menu(
         ),
         None,
         Command(
-            "community-table", "Table of Co&mmunities", partial(side.show_table, "Communities"), ("Ctrl+T",)
+            "community-table", "Table of Comm&unities", partial(side.show_table, "Communities"), ("Ctrl+T",)
         ),
         Command("node-table", "Table of &Nodes", partial(side.show_table, "Nodes")),
+        show_timeline,
         None,
         layout_menu(window, workspace),
         Command("appearance", "&Appearance…", choose_appearance, ("Ctrl+J",)),

@@ -1,11 +1,10 @@
 """The right panel: the score, the tabs, and the selection's move gains."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.session.workspace import Workspace
@@ -15,24 +14,24 @@ from guiapp.ui.panels.communities_tab import CommunitiesTab
 from guiapp.ui.panels.move_gains import MoveGainsPanel
 from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
+from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.widgets import configured, row
 
 if TYPE_CHECKING:
     from guiapp.ui.tables.page import TablePage
-    from guiapp.ui.tables.window import TableWindow
 
 _COMMUNITIES, _NODES = "Communities", "Nodes"
+_WIDTH_IN_LINES = 22
 
 
 class SidePanel(QFrame):
     found = Signal(int)
     """A table asks for the view to fly to a node."""
 
-    def __init__(self, workspace: Workspace, look: Look) -> None:
+    def __init__(self, workspace: Workspace, look: Look, wide: WidePlace) -> None:
         super().__init__()
         self.setObjectName("side")
-        self.setMinimumWidth(320)
-        self._workspace, self._look = workspace, look
+        self._workspace, self._look, self._wide = workspace, look, wide
         self._expanders: list[QToolButton] = []
         self.score = Score(workspace, look)
         self.partitions = PartitionChooser(workspace)
@@ -48,7 +47,9 @@ class SidePanel(QFrame):
         heading.setLayout(row(self.partitions, self._expander(_COMMUNITIES)))
         self.tabs.addTab(CommunitiesTab(heading, self.communities, self.move_gains), _COMMUNITIES)
         self.add_tab(_NODES, lambda: self.nodes)
-        self.communities.wanted.connect(self._show_list)
+        for title in (_COMMUNITIES, _NODES):
+            wide.add_page(title, partial(self._make_table, title), under=True)
+        self.communities.wanted.connect(lambda: self.show_tab(_COMMUNITIES))
         look.changed.connect(self._restyle)
         layout = QVBoxLayout(self)
         layout.addWidget(self.score)
@@ -64,20 +65,13 @@ class SidePanel(QFrame):
         self._wire(page)
         return page
 
-    @cached_property
-    def tables(self) -> "TableWindow":
-        from guiapp.ui.tables.window import TableWindow
-
-        window = TableWindow(self.window(), self._workspace, self._look)
-        for page in window.pages.values():
-            self._wire(page)
-        return window
-
-    def show_table(self, title: str = _COMMUNITIES) -> None:
-        """In the wide window. The nodes keep the filter and the order that they have in the tab."""
+    def show_table(self, title: str = _COMMUNITIES) -> "TablePage":
+        """In the wide place. The nodes keep the filter and the order that they have in the tab."""
+        page = cast("TablePage", self._wide.show_page(title))
         if title == _NODES == self._titles[self.tabs.currentIndex()]:
-            self.tables.pages[title].set_view(self.nodes.view)
-        self.tables.show_page(title)
+            page.set_view(self.nodes.view)
+        page.grid.setFocus()
+        return page
 
     def add_tab(self, title: str, make: Callable[[], QWidget]) -> None:
         """The widget is made when its tab is first shown, which keeps the launch short."""
@@ -95,14 +89,16 @@ class SidePanel(QFrame):
         found = (table.community_on_screen(point) for table in (self.communities, self.move_gains.table))
         return next((community for community in found if community is not None), None)
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        """The wide window closes with the main one."""
-        if "tables" in vars(self) and not event.spontaneous():
-            self.tables.close()
+    def minimumSizeHint(self) -> QSize:
+        """Whatever it holds, so that the canvas never moves for it."""
+        return QSize(_WIDTH_IN_LINES * self.fontMetrics().height(), super().minimumSizeHint().height())
 
-    def _show_list(self) -> None:
-        self.show_tab(_COMMUNITIES)
-        self.activateWindow()
+    def _make_table(self, title: str) -> "TablePage":
+        from guiapp.ui.tables.page import COMMUNITIES, NODES, TablePage
+
+        page = TablePage(self._workspace, self._look, NODES if title == _NODES else COMMUNITIES)
+        self._wire(page)
+        return page
 
     def _expander(self, title: str) -> QToolButton:
         text = f"Open the full table of {title.lower()}"

@@ -1,8 +1,8 @@
-"""The playback controls, a sentence about the present moment, and the curve."""
+"""A sentence about the present moment. Opened, it adds the playback controls and the curve."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.model.narration import describe_position
 from guiapp.model.phrases import explain_move
@@ -13,8 +13,12 @@ from guiapp.ui.look import Look
 from guiapp.ui.timeline.curve import ScoreCurve
 from guiapp.ui.widgets import configured, plain_label, row, switch, tool_button
 
+_LINES_WHEN_OPEN = 12
+
 
 class Timeline(QFrame):
+    toggled = Signal()
+
     def __init__(self, workspace: Workspace, look: Look, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("timeline")
@@ -36,8 +40,7 @@ class Timeline(QFrame):
         self.caption = plain_label(name="caption")
         self.caption.setWordWrap(True)
         # Two lines always fit, and no text changes the size of anything.
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.caption.setFixedHeight(34)
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.caption.setContentsMargins(2, 0, 0, 0)
         self.curve = ScoreCurve(workspace, look)
@@ -50,13 +53,23 @@ class Timeline(QFrame):
             *(tool_button(actions[name], "link") for name in ("suggest", "resume")),
         )
         self._essentials = *transport, step_by, segments, self._speed
-        controls = row(*self._essentials, None, *extras, spacing=4)
+        self._play = tool_button(actions["play"], with_text=False)
+        self.toggle = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.toggle.clicked.connect(actions["show-timeline"].trigger)
+        self._details = QWidget()
+        details = QVBoxLayout(self._details)
+        details.setContentsMargins(4, 0, 4, 6)
+        details.setSpacing(4)
+        details.addLayout(row(*self._essentials, None, *extras, spacing=4))
+        details.addWidget(self.curve)
         outer = QVBoxLayout(self)
-        outer.setContentsMargins(14, 6, 14, 8)
+        outer.setContentsMargins(10, 1, 10, 1)
         outer.setSpacing(1)
-        outer.addLayout(controls)
-        outer.addWidget(self.caption)
-        outer.addWidget(self.curve)
+        outer.addLayout(row(self._play, self.caption, self.toggle))
+        outer.addWidget(self._details)
+        self.set_open(False)
+        workspace.playback.changed.connect(self._open_for_playing)
+        workspace.document.opened.connect(lambda: self.set_open(False))
         for signal in (
             workspace.visits.changed,
             workspace.runs.curve_changed,
@@ -65,6 +78,31 @@ class Timeline(QFrame):
         ):
             signal.connect(self._refresh)
         self._refresh()
+
+    @property
+    def is_open(self) -> bool:
+        return not self._details.isHidden()
+
+    def set_open(self, is_open: bool) -> None:
+        self._details.setVisible(is_open)
+        self._play.setVisible(not is_open)
+        self.toggle.setText("Hide the timeline ▾" if is_open else "Show the timeline ▴")
+        self._fit_height()
+        self.toggled.emit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_height()
+
+    def _open_for_playing(self) -> None:
+        if self._workspace.playback.is_playing:
+            self.set_open(True)
+
+    def _fit_height(self) -> None:
+        line = self.fontMetrics().height()
+        self.caption.setFixedHeight(2 * line)
+        self.setMinimumHeight(_LINES_WHEN_OPEN * line if self.is_open else 2 * line + 2)
+        self.setMaximumHeight(self._details.maximumHeight() if self.is_open else self.minimumHeight())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow window the last controls are left to the menus."""
