@@ -9,8 +9,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-if sys.version_info < (3, 11):  # noqa: UP036 (this file is what an older Python meets first)
-    sys.exit("Coterie needs Python 3.11 or later.")
+# This file is what an older Python meets first, so it keeps to syntax that those can read.
+OLDEST_PYTHON = (3, 15)
+if sys.version_info < OLDEST_PYTHON:
+    sys.exit("Coterie needs Python 3.15 or later.")
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -52,6 +54,11 @@ class Environment:
         if subprocess.call([python, "-m", "venv", "--clear", str(self.home)], stdout=sys.stderr):
             sys.exit(f"No Python environment could be made in {self.home}; the messages above say why.")
 
+    def is_usable(self) -> bool:
+        """One that an older Python made is not."""
+        check = f"import sys, pip; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+        return self.python.exists() and not subprocess.call([self.python, "-c", check], cwd=self.home)
+
     def pip(self, *words: str) -> None:
         command = [str(self.python), "-m", "pip", "--disable-pip-version-check", "-q", *words]
         if subprocess.call(command, cwd=self.home, stdout=sys.stderr):
@@ -71,7 +78,7 @@ def prepare(*extras: str) -> Path:
     stamps = [own.home / f"installed-{recipe}-{part}" for part in ("app", *extras)]
     if not (own.python.exists() and all(stamp.exists() for stamp in stamps)):
         print(f"Installing Coterie's Python packages in {own.home}. This happens once.", file=sys.stderr)
-        if not own.python.exists() or not any(own.scripts.glob("pip*")):
+        if not own.is_usable():
             own.create()
         own.install("-e", f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT))
         # pip compiles a wheel's modules but not a checkout's, and the launch is shorter for it.

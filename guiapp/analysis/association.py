@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.special import chdtrc
 
 from guiapp.analysis.comparison import compare
 from guiapp.graph.attributes import Attribute, Categories
@@ -89,7 +90,7 @@ def _kruskal_wallis(groups: Int64s, ranks: Float64s) -> float:
 
 def _p_of_ranks(communities: Int64s, ranks: Float64s, seed: int) -> Job[float]:
     # Where most values are equal, it is the others that a community must expect five of.
-    commonest = np.unique(ranks, return_counts=True)[1].max()
+    commonest = int(np.unique(ranks, return_counts=True)[1].max())
     pooled = _pooled(communities, _LEAST_EXPECTED * len(ranks) // (len(ranks) - commonest + 1))
     sizes, order = np.bincount(communities), np.argsort(communities, kind="stable")
 
@@ -142,8 +143,6 @@ def _suffices(p_value: float, *sides: _Pooled) -> bool:
 
 
 def _chi_square_tail(statistic: float, degrees: int) -> float:
-    from scipy.special import chdtrc
-
     return max(float(chdtrc(degrees, statistic)), _SMALLEST_P) if degrees else 1.0
 
 

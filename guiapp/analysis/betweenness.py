@@ -34,7 +34,7 @@ class _Steps(NamedTuple):
     heads: UInt32s
 
     @staticmethod
-    def along(arcs: Int32s, node_count: int) -> "_Steps":
+    def along(arcs: Int32s, node_count: int) -> _Steps:
         offsets = np.append(0, np.cumsum(np.bincount(arcs[:, 0], minlength=node_count))).astype(np.uint32)
         return _Steps(offsets, arcs[stable_order(arcs[:, 0]), 1].astype(np.uint32))
 

@@ -26,7 +26,7 @@ class ComparedPartition(NamedTuple):
     sizes: Int64s
 
     @classmethod
-    def of(cls, membership: Integers) -> "ComparedPartition":
+    def of(cls, membership: Integers) -> ComparedPartition:
         numbers, compact, sizes = np.unique(membership, return_inverse=True, return_counts=True)
         return cls(numbers, compact.astype(np.int32), sizes)
 

@@ -1,7 +1,5 @@
 """The measures of a node, for all that shows one: tables, files, profiles, and the nodes' size and colour."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from functools import partial

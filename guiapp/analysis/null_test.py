@@ -11,7 +11,7 @@ treated alike, so the further measures add no false alarms.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +31,6 @@ from guiapp.quality.registry import MODULARITY, ObjectiveKind, objective_named
 from guiapp.runtime.arrays import Float64s, Int32s
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job, Progress, reworded
-
-_Result = TypeVar("_Result")
 
 LEVEL = 0.05
 # Equal partitions of two graphs can differ in score by rounding alone. Above 1, this is a share of the score.
@@ -319,6 +317,6 @@ def _as_high_as_first(values: Float64s) -> int:
     return int(np.count_nonzero(values[1:] >= values[0] - _tie(values)))
 
 
-def _quietly(job: Job[_Result]) -> Job[_Result]:
+def _quietly[Result](job: Job[Result]) -> Job[Result]:
     """A preliminary job, whose own progress and partial results are not the test's."""
     return reworded(job, lambda _: Progress("Testing against chance: optimising the graph itself", 0.0))

@@ -1,9 +1,8 @@
 """A score pair by pair: the adjacency matrix and that of the terms, sorted by community and binned."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -67,7 +66,7 @@ class SortedMatrix:
     def blocks(self) -> list[range]:
         """The bins of each diagonal block: a community, or one bin of pooled communities."""
         starts = np.flatnonzero((np.diff(self.communities, prepend=-2) != 0) | (self.communities == POOLED))
-        return list(map(range, starts, [*starts[1:], len(self.communities)]))
+        return [range(*ends) for ends in pairwise([*starts, len(self.communities)])]
 
     @cached_property
     def counted(self) -> Float64s:

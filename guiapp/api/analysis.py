@@ -1,7 +1,5 @@
 """Finding communities, scoring them and laying graphs out."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

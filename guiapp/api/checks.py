@@ -1,7 +1,5 @@
 """How far communities can be trusted: against chance, resolutions, seeds and other partitions."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 import numpy as np

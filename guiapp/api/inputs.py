@@ -1,17 +1,16 @@
 """Callers' graphs, memberships and positions, in whatever form and order they have them."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy import networkx as nx
 
 from guiapp.formats.partitions import Assignment, partition_from_attribute
 from guiapp.graph.graph import Graph
@@ -23,18 +22,14 @@ from guiapp.model.state import Snapshot
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 from guiapp.runtime.errors import CoterieError
 
-if TYPE_CHECKING:
-    import networkx as nx
-
-AnyGraph: TypeAlias = "Graph | nx.Graph[Any]"
-Membership: TypeAlias = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]] | str
-Positions: TypeAlias = ArrayLike | Mapping[Any, Any]
-Pins: TypeAlias = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]]
-AnyPath: TypeAlias = str | os.PathLike[str]
-_Choice = TypeVar("_Choice", bound=StrEnum)
+type AnyGraph = Graph | nx.Graph[Any]
+type Membership = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]] | str
+type Positions = ArrayLike | Mapping[Any, Any]
+type Pins = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]]
+type AnyPath = str | os.PathLike[str]
 
 
-def one_of(choices: type[_Choice], name: str, what: str) -> _Choice:
+def one_of[Choice: StrEnum](choices: type[Choice], name: str, what: str) -> Choice:
     if name not in list(choices):
         raise CoterieError(f"There is no {what} '{name}'. Choose from: {', '.join(choices)}.")
     return choices(name)

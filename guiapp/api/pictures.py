@@ -1,7 +1,5 @@
 """Figures. Qt is loaded only when one is drawn."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from guiapp.api.inputs import AnyGraph, AnyPath, InputAdapter, Membership, Positions, as_path
@@ -11,6 +9,8 @@ from guiapp.model.operations.open import with_partition
 from guiapp.model.overrides import Overrides
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
+lazy from guiapp.drawing.application import draw
+lazy from guiapp.pictures.render_request import RenderRequest
 
 
 def export_image(
@@ -33,9 +33,6 @@ def export_image(
     A name that ends in .gif gets a film of the run of `method`, and one such as frame-###.png its frames.
     `settings`, such as `width`, `dpi`, `theme` and `title`, are listed in the manual.
     """
-    from guiapp.drawing.application import draw
-    from guiapp.pictures.render_request import RenderRequest
-
     if method is not None and membership is not None:
         raise CoterieError("`membership` and `method` each give the communities. Leave one out.")
     overrides = Overrides(

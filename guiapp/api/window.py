@@ -1,15 +1,11 @@
 """The window, opened by a script. Qt is loaded only when it is asked for."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from guiapp.api.inputs import AnyGraph, InputAdapter, Membership, Positions
 from guiapp.model.operations.open import with_partition
 from guiapp.model.overrides import Overrides
-
-if TYPE_CHECKING:
-    from guiapp.ui.window import MainWindow
+lazy from guiapp.drawing.application import require_display
+lazy from guiapp.ui import launch
+lazy from guiapp.ui.window import MainWindow
 
 
 def show(
@@ -26,9 +22,6 @@ def show(
     objective: str | None = None,
 ) -> MainWindow:
     """Open the window, in the running Qt application if there is one. With `block`, wait until it closes."""
-    from guiapp.drawing.application import require_display
-    from guiapp.ui import launch
-
     given = InputAdapter(graph)
     require_display()
     overrides = Overrides(

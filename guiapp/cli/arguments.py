@@ -10,7 +10,7 @@ from argparse import (
 )
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar, get_args
+from typing import NamedTuple, get_args
 
 from guiapp.analysis.limits import RUNS, SAMPLES, STEPS, Repeats
 from guiapp.detection.registry import EXACT_TIME_LIMIT, LEIDEN, LOUVAIN, METHODS, Method, check_effort
@@ -21,8 +21,8 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.version import VERSION
+lazy from guiapp.model.project_file import is_project
 
-_Number = TypeVar("_Number", int, float)
 _PARTITION = "a partition file, a node attribute, or one of a project's partitions"
 _SWITCHES = {
     "caption": "the score and the counts",
@@ -73,11 +73,8 @@ def parse(words: Sequence[str]) -> Namespace:
         parser.error(f"there is no command '{arguments.file}'; choose from {', '.join(COMMANDS)}")
     if unknown:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
-    if arguments.command == "score" and not arguments.partition:
-        from guiapp.model.project_file import is_project  # it loads zipfile, which --help can do without
-
-        if not is_project(arguments.file):
-            parser.error("say which partition to score, with --partition")
+    if arguments.command == "score" and not arguments.partition and not is_project(arguments.file):
+        parser.error("say which partition to score, with --partition")
     if arguments.command == "render" and arguments.partition and arguments.method:
         parser.error("--partition and --method each give the communities; leave one out")
     return arguments
@@ -323,7 +320,7 @@ def _whole(text: str) -> int:
     return int(text)
 
 
-def _checked(value: _Number, check: Callable[[_Number], None]) -> _Number:
+def _checked[Number: (int, float)](value: Number, check: Callable[[Number], None]) -> Number:
     try:
         check(value)
     except CoterieError as error:

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -22,8 +21,6 @@ from guiapp.model.operations.check import (
 from guiapp.quality.in_force import objective_for
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.text import counted, format_q
-
-_Result = TypeVar("_Result")
 
 
 def compare(invocation: Invocation, arguments: Namespace) -> None:
@@ -173,7 +170,7 @@ def opinions(invocation: Invocation, arguments: Namespace) -> None:
     )
 
 
-def _run(invocation: Invocation, check: Check[_Result]) -> _Result:
+def _run[Result](invocation: Invocation, check: Check[Result]) -> Result:
     """And keep the result in the output, if there is one."""
     invocation.refuse_early()
     record = invocation.run(check.job())

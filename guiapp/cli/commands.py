@@ -10,6 +10,8 @@ from guiapp.model.operations.projection import projected
 from guiapp.model.operations.save import as_graph
 from guiapp.model.state import Snapshot
 from guiapp.runtime.text import format_q
+lazy from guiapp.drawing.application import application
+lazy from guiapp.pictures.render_request import SETTINGS, RenderRequest
 
 
 def info(invocation: Invocation, arguments: Namespace) -> None:
@@ -45,9 +47,6 @@ def score(invocation: Invocation, arguments: Namespace) -> None:
 
 
 def render(invocation: Invocation, arguments: Namespace) -> None:
-    from guiapp.drawing.application import application
-    from guiapp.pictures.render_request import SETTINGS, RenderRequest
-
     rendering = RenderRequest.of(arguments.output, {name: getattr(arguments, name) for name in SETTINGS})
     method = rendering.method_for(
         arguments.method, has_partition=bool(arguments.partition or invocation.opened.project)

@@ -11,6 +11,8 @@ from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.cli.terminal import ReaderGone, Terminal, prepare_streams, write_error, write_output
 from guiapp.runtime.allocator import return_large_blocks
 from guiapp.runtime.errors import CoterieError
+lazy from guiapp.cli.invocation import Invocation
+lazy from guiapp.cli.window import open_window
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -24,14 +26,10 @@ def main(words: Sequence[str] | None = None) -> int:
         terminal = Terminal(as_json=getattr(arguments, "json", False))
         if arguments.command is None:
             with _without_collections() if words is None else nullcontext():
-                from guiapp.cli.window import open_window
-
                 run = open_window(arguments)
             run()
         else:
             with _without_collections() if words is None else nullcontext():
-                from guiapp.cli.invocation import Invocation
-
                 home = importlib.import_module(f"guiapp.cli.{COMMANDS[arguments.command].module}")
             getattr(home, arguments.command)(Invocation(arguments, terminal), arguments)
     except CoterieError as error:

@@ -8,12 +8,10 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress, finish
-
-_Result = TypeVar("_Result")
 
 
 class Interrupted(KeyboardInterrupt):
@@ -32,7 +30,7 @@ class Terminal:
         self._next_progress = time.monotonic() + 0.5
         self._progress_width = 0
 
-    def run(self, job: Job[_Result]) -> _Result:
+    def run[Result](self, job: Job[Result]) -> Result:
         so_far, is_watched = None, sys.stderr.isatty()
 
         def follow(progress: Progress) -> None:

@@ -11,15 +11,15 @@ from guiapp.cli.options import read_options, read_overrides
 from guiapp.drawing.libraries import LIBRARY_ADVICE
 from guiapp.model.samples import KARATE_CLUB
 from guiapp.runtime.errors import CoterieError
+lazy from guiapp.drawing.application import require_display
+lazy from guiapp.ui import launch
+lazy from guiapp.ui.files.system_requests import open_requested_files
 
 
 def open_window(arguments: Namespace) -> Callable[[], None]:
     """Returns what runs the window until it closes."""
     try:
         _import_qt()
-        from guiapp.drawing.application import require_display
-        from guiapp.ui import launch
-        from guiapp.ui.files.system_requests import open_requested_files
     except ImportError as error:
         raise CoterieError(f"Qt could not be loaded ({error}). {LIBRARY_ADVICE}") from error
 

@@ -1,7 +1,5 @@
 """Aggregation: the graph that one level works on, whose aggregate nodes each stand for a group of nodes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise

@@ -71,9 +71,7 @@ class MultilevelOptimiser:
                 groups.take(aggregate_of_node),
             )
 
-    def _passes(
-        self, local_moving: LocalMoving, order: UInt32s, in_full: bool
-    ) -> Generator[Batch, None, None]:
+    def _passes(self, local_moving: LocalMoving, order: UInt32s, in_full: bool) -> Generator[Batch]:
         pass_number, moved = 0, True
         while moved:
             pass_number, moved = pass_number + 1, False

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,19 +10,17 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.thread_policy import thread_policy
 from guiapp.runtime.work import Job, Progress, on_all_cores
 
-_Result = TypeVar("_Result")
 
-
-def run_in_parallel(make_job: Callable[[int], Job[_Result]], count: int) -> Iterator[list[_Result]]:
+def run_in_parallel[Result](make_job: Callable[[int], Job[Result]], count: int) -> Iterator[list[Result]]:
     """Run jobs 0 to `count` − 1, none of which may use the thread pool itself.
 
     After each turn, yields the results of the jobs up to the first unfinished one. So timing decides how
     long a list is, but never what is in it. The last list is complete.
     """
     waiting, lock = iter(range(count)), threading.Lock()
-    running: list[tuple[int, Job[_Result]] | None] = [None] * min(thread_policy.cores, count)
-    finished: dict[int, _Result] = {}
-    results: list[_Result] = []
+    running: list[tuple[int, Job[Result]] | None] = [None] * min(thread_policy.cores, count)
+    finished: dict[int, Result] = {}
+    results: list[Result] = []
 
     def take_turn(lane: int) -> None:
         deadline = time.perf_counter() + thread_policy.turn_seconds

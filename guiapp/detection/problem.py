@@ -1,7 +1,5 @@
 """What every method is asked, and what it answers."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property

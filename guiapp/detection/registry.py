@@ -40,11 +40,11 @@ class Method:
     """Stopping it early leaves a result."""
     takes_effort: bool = False
     takes_time_limit: bool = False
-    stand_in: "Method | None" = None
+    stand_in: Method | None = None
     """What a check runs in its place, if it is too slow to run dozens of times."""
 
     @property
-    def for_repeats(self) -> "Method":
+    def for_repeats(self) -> Method:
         return self.stand_in or self
 
     def works_under(self, objective: ObjectiveKind) -> bool:

@@ -1,7 +1,5 @@
 """The record of a run. Playback is a cursor over it: position p is the state after p moves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

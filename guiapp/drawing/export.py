@@ -14,6 +14,7 @@ from guiapp.drawing.theme import qcolour
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import replacing
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.drawing.svg_groups import SvgGroups
 
 MOST_MEGAPIXELS = 400
 # Viewers slow to a crawl on more shapes than this, so a denser layer is embedded as an image.
@@ -102,8 +103,6 @@ def _as_png(sheet: Sheet, buffer: QBuffer) -> Job[bytes]:
 
 
 def _as_svg(sheet: Sheet, buffer: QBuffer) -> Job[bytes]:
-    from guiapp.drawing.svg_groups import SvgGroups
-
     paper, groups = sheet.paper, SvgGroups()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)

@@ -124,7 +124,7 @@ class FrameLayout:
         for score, label in labels.items():
             box = QRectF(_MARGIN, point(0, score).y() - 8, axis - 6, 16)
             paint_text(painter, label, box, font(11), theme.muted, align=1)
-        points = list(map(point, self.times.tolist(), self.values.tolist()))
+        points = list(map(point, self.times.tolist(), self.values.tolist(), strict=True))
         played = [*points[: int(np.searchsorted(self.times, time))], point(time, value)]
         for line, opacity in ((points, 0.3), (played, 1.0)):
             painter.setPen(QPen(qcolour(theme.accent, opacity), 2))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -15,7 +15,6 @@ from guiapp.drawing.theme import DARK, LIGHT, Theme, font, qcolour
 from guiapp.runtime.arrays import Bools, Float32s, Int64s
 from guiapp.runtime.text import one_line
 
-_Grid = TypeVar("_Grid", Bools, Float32s)
 _OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE = 11, 8
 SMALLEST_NUMBERED_RADIUS = 6.9
 """A disc of this size has room for two digits."""
@@ -165,7 +164,7 @@ def _clearest(
     return best
 
 
-def _cells(grid: _Grid, box: QRectF) -> _Grid:
+def _cells[Grid: (Bools, Float32s)](grid: Grid, box: QRectF) -> Grid:
     left, top, right, bottom = cast("tuple[float, float, float, float]", box.getCoords())
     if left < 0 or top < 0:
         left, top, right, bottom = max(left, 0), max(top, 0), max(right, 0), max(bottom, 0)

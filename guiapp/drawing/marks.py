@@ -1,7 +1,5 @@
 """Where a scene's nodes and edges fall in a view, and how strongly they are drawn."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -109,7 +107,7 @@ class Marks:
         if self.scene.group_label is not None:
             return 0.85
         sizes = self.scene.partition.sizes
-        return float(np.interp(sizes.max(initial=0) / max(sizes.sum(), 1), [0.4, 1], [1, 0.4]))
+        return float(np.interp(sizes.max(initial=0) / max(int(sizes.sum()), 1), [0.4, 1], [1, 0.4]))
 
     @cached_property
     def _edge_coverage(self) -> float:

@@ -1,7 +1,5 @@
 """Community colours and names. A colour is a 0xRRGGBB number."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache

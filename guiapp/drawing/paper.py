@@ -1,7 +1,5 @@
 """The size of an exported figure."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 Convex hulls would overlap where colours mix. These outlines never do, and they are also the drop targets.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field

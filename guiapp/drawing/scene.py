@@ -1,7 +1,5 @@
 """Everything that a picture shows, frozen, so that any thread can paint it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property

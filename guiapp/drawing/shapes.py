@@ -1,7 +1,5 @@
 """Nodes' shapes. A node's squareness runs from 0 for a disc to 1 for a square, which has the same area."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 

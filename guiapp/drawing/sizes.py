@@ -1,7 +1,5 @@
 """How large the marks of a picture are."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary

@@ -1,7 +1,5 @@
 """The camera: which part of the layout fills a rectangle of logical pixels. In the layout, y points up."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 

@@ -28,7 +28,7 @@ class Sparse:
     values: NDArray[Any]
 
     @staticmethod
-    def of(matrix: Any) -> "Sparse":
+    def of(matrix: Any) -> Sparse:
         """From any of SciPy's sparse matrices. Raises `ValueError` if its indices are unsound."""
         limits.NODES.check(max(matrix.shape))
         limits.EDGES.check(matrix.nnz)

@@ -1,7 +1,5 @@
 """What a parser found in a file, before the rules that all formats share are applied."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A graph and its annotations as columns, the same for every writer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Lines of fields that white space separates."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

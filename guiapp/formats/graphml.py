@@ -118,6 +118,6 @@ class _GraphmlReader(XmlReader):
         try:
             x = float(box["x"]) + float(box.get("width", 0)) / 2
             y = float(box["y"]) + float(box.get("height", 0)) / 2
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             return
         store_position(self._records[-1][0], {"x": str(x), "y": str(y)}, y_runs_down=True)

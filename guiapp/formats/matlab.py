@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+lazy from scipy.io import loadmat
 
 from guiapp.formats import limits
 from guiapp.formats.arrays import Sparse, Variable, arrays_draft
@@ -25,8 +26,6 @@ _PLAIN_CLASSES, _SPARSE_CLASS = range(4, 16), 5
 
 
 def read(source: Source, options: ReadOptions) -> Job[Draft]:
-    from scipy.io import loadmat
-
     content = yield from source.content()
     try:
         yield from _check_layout(memoryview(content))
@@ -39,7 +38,7 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
             if not key.startswith("__")
             for name, variable in _variables(key, value)
         }
-    except (FileProblem, MemoryError):
+    except FileProblem, MemoryError:
         raise
     except Exception as error:  # SciPy has no one exception for a damaged file
         raise FileProblem("The MATLAB file is damaged or cut short. Save it again.") from error

@@ -30,7 +30,7 @@ class _MetisHeader(NamedTuple):
     is_weighted: bool
 
     @staticmethod
-    def of(line: str) -> "_MetisHeader | None":
+    def of(line: str) -> _MetisHeader | None:
         if not (found := _HEADER.fullmatch(line.strip())):
             return None
         sizes, node_weights, edge_weights = (digit == "1" for digit in (found[3] or "").zfill(3))

@@ -24,6 +24,7 @@ from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
 from guiapp.graph.provenance import Joined
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
+lazy from guiapp.formats.tables.workbook import open_workbook
 
 _MOST_KEYS = 20
 """So many columns are tried as the ids."""
@@ -135,8 +136,6 @@ def _grids(source: Source) -> Job[list[Grid]]:
         raise FileProblem(f"This is a {kind.title} file, not a table of nodes. Use CSV, xlsx or Parquet.")
     if not source.is_workbook:
         return [(yield from single_grid(source))]
-    from guiapp.formats.tables.workbook import open_workbook
-
     workbook = yield from open_workbook(source)
     sheet = named(workbook.sheets, *NODE_SHEETS)
     grids = []

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
+lazy import scipy.sparse
 
 from guiapp.formats import archive, limits
 from guiapp.formats.arrays import Sparse, Variable, arrays_draft
@@ -76,8 +77,6 @@ def _gather_sparse(variables: dict[str, Variable]) -> None:
 
 
 def _sparse(parts: dict[str, Any]) -> Sparse:
-    import scipy.sparse
-
     height, width = map(int, parts["shape"])
     limits.NODES.check(max(height, width))
     layout = (

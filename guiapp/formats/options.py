@@ -62,7 +62,7 @@ class ReadOptions:
         usual, options = vars(DEFAULTS), vars(replace(self, nodes=None, label_column=None))
         return {name: value for name, value in options.items() if value != usual[name]}
 
-    def choosing(self, choices: Mapping[str, Any]) -> "ReadOptions":
+    def choosing(self, choices: Mapping[str, Any]) -> ReadOptions:
         return replace(self, **choices)
 
 

@@ -78,7 +78,7 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
         notes.append(f"Added up {relations} relations.")
         draft.reading = Reading(layer=RELATION)
     if count is None:
-        count = int(max(draft.ends.max(initial=-1), listed.max(initial=-1))) + 1
+        count = max(int(draft.ends.max(initial=-1)), int(listed.max(initial=-1))) + 1
     draft.names = numerals(1, count)
     rows = np.full(count, -1)
     rows[listed] = np.arange(len(listed))

@@ -21,6 +21,7 @@ from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import finish
+lazy from guiapp.formats.pajek import read_clusters
 
 _LIKELY_COLUMNS = (*STORED_PARTITIONS, "cluster", "partition", "membership", "module", "group", "class")
 
@@ -65,8 +66,6 @@ def read_partition(graph: Graph, path: Path, name: str | None = None) -> Assignm
     with naming(path):
         source = Source(path)
         if _is_pajek(source):
-            from guiapp.formats.pajek import read_clusters
-
             values, notes = finish(read_clusters(source, graph))
             found = _assignment(graph, {COMMUNITY: values}, COMMUNITY)
         else:

@@ -1,7 +1,5 @@
 """A file's bytes and text, unpacked if need be."""
 
-from __future__ import annotations
-
 import bz2
 import codecs
 import copy
@@ -18,6 +16,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from charset_normalizer import from_bytes
 
 from guiapp.formats import archive, limits
 from guiapp.formats.errors import FileProblem, listed, shown
@@ -266,8 +265,6 @@ def _text_codec(encoding: str) -> str:
 
 
 def _likeliest_encoding(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     # Decoding holds the GIL, so the library sees only the first stretch that is not plain ASCII.
     start = next((at for at in range(0, len(data), _HEAD) if not data[at : at + _HEAD].isascii()), 0)
     stretch = data[start : start + 2 * _HEAD]

@@ -1,7 +1,5 @@
 """Each node's neighbours, in compressed sparse rows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

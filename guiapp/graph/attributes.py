@@ -1,10 +1,8 @@
 """A node attribute as categories or as numbers, ready for arithmetic and for drawing."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 import numpy as np
 
@@ -72,7 +70,7 @@ class Numbers:
         return replace(self, numbers=self.numbers[nodes])
 
 
-Attribute: TypeAlias = Categories | Numbers
+type Attribute = Categories | Numbers
 
 
 def number_text(value: float) -> str:

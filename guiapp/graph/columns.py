@@ -18,7 +18,7 @@ def column_of(values: Sequence[Any]) -> pa.Array:
     """Python values as a column. None is missing; values of mixed or unknown kinds become text."""
     try:
         return pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):
+    except pa.ArrowException, OverflowError, TypeError:
         return pa.array([None if value is None else str(value) for value in values], pa.string())
 
 

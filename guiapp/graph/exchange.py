@@ -1,21 +1,17 @@
 """Nodes and edges to and from Python's own structures and networkx."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+lazy import networkx as nx
 
 from guiapp.graph.columns import WEIGHT_NAMES, as_weights, columns_of, missing_weights_note
 from guiapp.graph.provenance import Adjustment, Read
 from guiapp.graph.rows import EdgeRows
 from guiapp.runtime.errors import CoterieError
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 USUAL_WEIGHT = "weight"
 """As the `weight` of a networkx graph: the attribute that would be the weight in a file, if there is one."""
@@ -87,8 +83,6 @@ def list_networkx(source: nx.Graph[Any], weight: str | None) -> Listing:
 def to_networkx(
     names: Sequence[Hashable], rows: EdgeRows, node_attributes: Mapping[str, pa.Array], *, directed: bool
 ) -> nx.Graph[Any]:
-    import networkx as nx
-
     result: nx.Graph[Any] = nx.DiGraph() if directed else nx.Graph()
     result.add_nodes_from(zip(names, _records(node_attributes, len(names)), strict=True))
     records = _records(rows.attributes, len(rows.ends))

@@ -1,17 +1,16 @@
 """The graph: frozen arrays in a canonical order, so that no result depends on the order of a file."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
+lazy import networkx as nx
 
 from guiapp.graph import exchange
 from guiapp.graph.adjacency import Adjacency
@@ -22,9 +21,6 @@ from guiapp.graph.scoring import Settings
 from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, stable_order
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 LABEL_ATTRIBUTE = "label"
 SIDE_ATTRIBUTES = "mode", "bipartite"

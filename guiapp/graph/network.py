@@ -4,11 +4,9 @@ Without direction, each end of an edge gets half its weight as "out" and half as
 serve both cases.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,8 +16,6 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.scoring import Scoring
 from guiapp.runtime.arrays import Float64s, Int32s, Integers, frozen, sums_by
-
-_Derived = TypeVar("_Derived")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +62,12 @@ class ScoredNetwork:
     def describe(self) -> list[str]:
         return ["weighted" if self.weighted else "unweighted", "directed" if self.directed else "undirected"]
 
-    def derived(self, compute: Callable[..., _Derived], *settings: Hashable) -> _Derived:
+    def derived[Derived](self, compute: Callable[..., Derived], *settings: Hashable) -> Derived:
         """`compute(self, *settings)`, worked out once and kept for as long as the network."""
         key = compute, settings
         if key not in self._derived:
             self._derived.setdefault(key, compute(self, *settings))
-        result: _Derived = self._derived[key]
+        result: Derived = self._derived[key]
         return result
 
     def among(self, nodes: Integers) -> ScoredNetwork:

@@ -1,7 +1,5 @@
 """A division of the nodes into communities, with the totals that make a score and its changes cheap."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -139,7 +137,9 @@ class Move:
                 edges = self._lift_edges(summands.edge_weights, summands.loops, totals.inside)
             taken = [each[self.nodes] for each in summands.masses]
             self._lifted[summands] = Lifted(
-                rest=Totals(edges.rest.inside, tuple(map(self._remaining, totals.masses, taken))),
+                rest=Totals(
+                    edges.rest.inside, tuple(map(self._remaining, totals.masses, taken, strict=True))
+                ),
                 own=Totals(edges.own.inside, tuple(each.sum(keepdims=True) for each in taken)),
                 links=edges.links,
             )

@@ -1,13 +1,11 @@
 """One side of a two-mode graph as a graph of its own, whose nodes are joined by the neighbours they share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph, no_nodes
 from guiapp.graph.named_sides import Side, named_sides
@@ -18,9 +16,6 @@ from guiapp.graph.subset import Subset
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _PATHS_AT_A_TIME = 1_000_000
 _TEXT = "Projecting"
@@ -77,8 +72,6 @@ def _index_of(sides: tuple[Side, ...], value: str) -> int:
 
 def _ties(graph: Graph, nodes: Int64s) -> csr_array:
     """A row for each of the nodes, with a 1 for each neighbour. Enemies are not neighbours."""
-    from scipy.sparse import csr_array
-
     slots, _ = graph.adjacency.slots_of(nodes)
     rows = np.repeat(np.arange(len(nodes)), graph.degrees[nodes])
     if graph.is_signed:

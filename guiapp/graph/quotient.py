@@ -1,7 +1,5 @@
 """A graph with each group of nodes drawn together into one. The weight inside a group becomes a self-loop."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """From one set of nodes to another: the one way in which anything that is held by node is carried over."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -43,4 +41,5 @@ class Remapping:
     def nodes(self, old: Integers) -> Int64s:
         """The new indices, rising, of those of these nodes that remain."""
         new = self.inverse.old_of_new[old]
-        return np.sort(new[new != ABSENT])
+        kept: Int64s = new[new != ABSENT]
+        return np.sort(kept)

@@ -1,7 +1,5 @@
 """Edges as they were listed, and how they add up to distinct pairs and arcs."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -28,7 +28,7 @@ class Scoring:
         elif not (math.isfinite(self.resolution) and self.resolution >= 0):
             raise CoterieError(f"The resolution must be a number from 0 up, not {self.resolution}.")
 
-    def with_objective(self, name: str) -> "Scoring":
+    def with_objective(self, name: str) -> Scoring:
         """One objective's resolution means nothing to another, which starts from its own."""
         return self if name == self.objective else replace(self, objective=name, resolution=None)
 

@@ -1,7 +1,5 @@
 """The positive and the negative weight between two nodes, kept apart so that they cannot cancel."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

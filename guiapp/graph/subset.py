@@ -1,7 +1,5 @@
 """The nodes and edges that filters leave, and the graph that they make."""
 
-from __future__ import annotations
-
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property

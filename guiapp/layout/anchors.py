@@ -30,7 +30,7 @@ class Anchors:
         positions[self.nodes] = self.points
         return positions
 
-    def pull_neighbours(self, positions: Float64s, adjacency: Adjacency) -> Generator[None, None, None]:
+    def pull_neighbours(self, positions: Float64s, adjacency: Adjacency) -> Generator[None]:
         """Spread each fixed node's way back along the edges, in place, so that its neighbours follow it."""
         degrees = np.diff(adjacency.offsets)
         linked = np.flatnonzero(degrees)

@@ -4,8 +4,6 @@ Laying out a coarse copy first and refining it follows Walshaw, "A multilevel al
 graph drawing" (2003).
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

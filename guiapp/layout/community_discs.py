@@ -34,7 +34,7 @@ class CommunityDiscs:
         self._margins = 0.75 + 0.028 * np.sqrt(rooms.sum() / np.pi) * (rooms / rooms.max()) ** 0.25
         self._centres = np.zeros((len(rooms), 2))
 
-    def arrange(self, random: np.random.Generator) -> Generator[None, None, None]:
+    def arrange(self, random: np.random.Generator) -> Generator[None]:
         """Find the discs' places, yielding after every step."""
         count = len(self._sizes)
         if count == 1:
@@ -96,7 +96,7 @@ class CommunityDiscs:
         return placed
 
 
-def _compact(centres: Float64s, radii: Float64s) -> Generator[None, None, None]:
+def _compact(centres: Float64s, radii: Float64s) -> Generator[None]:
     """Press discs into a landscape box while pushing them apart, in place. The pressure fades at the end."""
     count = len(radii)
     half_height = max(np.sqrt(np.pi * np.square(radii).sum() / (4 * FILL * PAGE_ASPECT)), radii.max())

@@ -8,8 +8,6 @@ gravity holds the rest. No constant depends on the size, density or weights of t
 A node moves by its force over its stiffness, which is a diagonal Newton step, with momentum.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

@@ -36,7 +36,7 @@ class MultilevelLayout:
         self._scatter = np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
         self._positions: Float64s | None = None
 
-    def run(self) -> Generator[float, None, None]:
+    def run(self) -> Generator[float]:
         """Do the work, yielding the fraction done after every step."""
         levels = self._levels
         while coarser := levels[-1].coarser(self._random):

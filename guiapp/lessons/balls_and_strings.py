@@ -6,8 +6,6 @@ probability Σ L_c / m. Once the strings are cut, two balls drawn with replaceme
 With two modes, one ball is from each side.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

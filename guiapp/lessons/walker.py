@@ -4,8 +4,6 @@ A word that makes up the share s of its codebook's use is ideally −log₂ s bi
 those. The digits shown are Shannon's code, in which each word has that length rounded up.
 """
 
-from __future__ import annotations
-
 import enum
 import math
 from dataclasses import dataclass

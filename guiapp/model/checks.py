@@ -2,11 +2,9 @@
 
 import enum
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from guiapp.model.provenance import Origin
-
-_Result = TypeVar("_Result", covariant=True)
 
 
 class CheckKind(enum.StrEnum):
@@ -25,7 +23,7 @@ class Conditions:
     """The digest of what the filters left."""
     node_count: int
 
-    def difference_from(self, other: "Conditions") -> str:
+    def difference_from(self, other: Conditions) -> str:
         """What has to change for a result under these to hold under the other. Empty if it holds."""
         ours, theirs = self.origin.scoring, other.origin.scoring
         if (self.subset, self.node_count) != (other.subset, other.node_count):
@@ -46,10 +44,10 @@ class Conditions:
 
 
 @dataclass(frozen=True, eq=False)
-class CheckRecord(Generic[_Result]):
+class CheckRecord[Result]:
     conditions: Conditions
-    result: _Result
+    result: Result
 
-    def replaces(self, older: "CheckRecord[Any]") -> bool:
+    def replaces(self, older: CheckRecord[Any]) -> bool:
         new, old = self.conditions, older.conditions
         return old.kind is new.kind and not new.difference_from(old)

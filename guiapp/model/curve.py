@@ -4,7 +4,6 @@ Scores are kept beside the runs and edits that they belong to, for as long as th
 """
 
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,20 +15,18 @@ from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.work import Job, Progress
 
-_Key = TypeVar("_Key")
-_Value = TypeVar("_Value")
 # Turning a switch off and on again finds both curves ready, while a slider's many values are let go.
 _OBJECTIVES_KEPT = 3
 
 
 @dataclass
-class _Scores(Generic[_Key, _Value]):
-    known: WeakKeyDictionary[_Key, dict[Objective, _Value]] = field(default_factory=WeakKeyDictionary)
+class _Scores[Key, Value]:
+    known: WeakKeyDictionary[Key, dict[Objective, Value]] = field(default_factory=WeakKeyDictionary)
 
-    def get(self, key: _Key, objective: Objective) -> _Value | None:
+    def get(self, key: Key, objective: Objective) -> Value | None:
         return self.known.get(key, {}).get(objective)
 
-    def put(self, key: _Key, objective: Objective, value: _Value) -> _Value:
+    def put(self, key: Key, objective: Objective, value: Value) -> Value:
         # A new dict each time, since the GUI thread reads while a worker writes.
         entries = list({**self.known.get(key, {}), objective: value}.items())
         self.known[key] = dict(entries[-_OBJECTIVES_KEPT:])

@@ -1,7 +1,5 @@
 """A node stays with its colour: it stands where it was dropped only while it is in that community."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 import numpy as np

@@ -28,7 +28,7 @@ class Facts:
     notes: list[str]
 
     @classmethod
-    def of(cls, graph: Graph) -> "Facts":
+    def of(cls, graph: Graph) -> Facts:
         reading = reading_of(graph.provenance)
         has_arcs = graph.directed or (graph.settings.scoring.directed and graph.has_direction)
         return cls(

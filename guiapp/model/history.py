@@ -1,7 +1,5 @@
 """A named partition and how it came to be: runs and edits in turn. The timeline is a cursor over it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,9 +1,7 @@
 """A methods paragraph: how the graph and the partition on show were made, and what the checks found."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import structs
 
@@ -21,12 +19,10 @@ from guiapp.quality.objective import Objective
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.version import VERSION
 from guiapp.runtime.work import Job, Progress
-
-if TYPE_CHECKING:
-    from guiapp.analysis.null_test import NullTest
-    from guiapp.analysis.second_opinion import SecondOpinion
-    from guiapp.analysis.stability import Stability
-    from guiapp.analysis.sweep import Sweep
+lazy from guiapp.analysis.null_test import NullTest
+lazy from guiapp.analysis.second_opinion import SecondOpinion, agreements
+lazy from guiapp.analysis.stability import Stability
+lazy from guiapp.analysis.sweep import Sweep
 
 _OF_THE_GRAPH = CheckKind.NULL_TEST, CheckKind.STABILITY, CheckKind.SWEEP
 _LAYOUTS = {
@@ -211,8 +207,6 @@ def _describe_null_test(test: NullTest, run: str, objective: Objective) -> str:
 
 
 def _describe_opinions(snapshot: Snapshot) -> Job[str]:
-    from guiapp.analysis.second_opinion import agreements
-
     if (record := snapshot.state.current_check(CheckKind.SECOND_OPINION)) is None:
         return ""
     found: SecondOpinion = record.result

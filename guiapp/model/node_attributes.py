@@ -1,10 +1,8 @@
 """A state's node attributes, each as categories or as numbers. Ask for them through `State.attributes`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import pyarrow as pa
@@ -19,7 +17,6 @@ from guiapp.graph.scoring import AttributeKind
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 
-_Value = TypeVar("_Value")
 _known: WeakKeyDictionary[Graph, dict[Hashable, Any]] = WeakKeyDictionary()
 
 
@@ -83,9 +80,9 @@ class NodeAttributes:
         return _once(self.whole, (plain_values, name), lambda: plain_values(self.whole.node_attributes[name]))
 
 
-def _once(graph: Graph, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+def _once[Value](graph: Graph, key: Hashable, compute: Callable[[], Value]) -> Value:
     known = _known.setdefault(graph, {})
     if key not in known:
         known.setdefault(key, compute())
-    value: _Value = known[key]
+    value: Value = known[key]
     return value

@@ -49,5 +49,5 @@ def has_changed(path: Path, stamp: str) -> bool:
             return stamp_of(archive) != stamp
     except FileNotFoundError:
         return False
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+    except OSError, ValueError, NotImplementedError, zipfile.BadZipFile:
         return True

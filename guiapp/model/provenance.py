@@ -29,7 +29,7 @@ class InForce:
     """The objective under which a search begins, if that is another."""
 
     @classmethod
-    def of(cls, objective: Objective) -> "InForce":
+    def of(cls, objective: Objective) -> InForce:
         return cls(
             citation=objective.citation,
             resolution=objective.resolution if objective.kind.has_resolution else None,

@@ -1,7 +1,5 @@
 """A study as frozen values. Any change that is more than setting a field is one of the `operations`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -168,7 +166,12 @@ class State:
         if self.filter_state is None:
             return marks
         return NodeSets(
-            *map(np.union1d, marks.remapped(self.from_whole.inverse), self.filter_state.hidden_marks)
+            *map(
+                np.union1d,
+                marks.remapped(self.from_whole.inverse),
+                self.filter_state.hidden_marks,
+                strict=True,
+            )
         )
 
     def with_marks_in_whole(self, marks: NodeSets) -> State:

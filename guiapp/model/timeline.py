@@ -1,7 +1,5 @@
 """A run as the timeline tells it: its moves, and between them the moments in which nothing changes colour."""
 
-from __future__ import annotations
-
 import enum
 from collections.abc import Iterator
 from dataclasses import dataclass

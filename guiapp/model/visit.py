@@ -1,7 +1,5 @@
 """The visit that a run made at a moment: who was visited, what they could do, and what they did."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The picture of a graph with one node for each group, and the animation that leads to it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary

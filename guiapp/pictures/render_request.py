@@ -1,7 +1,5 @@
 """A figure or a film, as the command line and `export_image` ask for one. Importing this loads Qt."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path

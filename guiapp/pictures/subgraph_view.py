@@ -1,7 +1,5 @@
 """The picture of some of the nodes, in their places or laid out by themselves."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 

@@ -7,8 +7,6 @@ depends on the rest of the graph, which is why there is no resolution limit. Neg
 are, and an arc counts whichever way it runs.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Self

@@ -7,8 +7,6 @@ p_c a community's, and q_c and e_c are the flows that leave and enter it. Each c
 its nodes and for leaving, and an index codebook names the community entered.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 

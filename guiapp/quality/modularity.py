@@ -17,8 +17,6 @@ of the layers' Q, weighted by their m:
 `PairwiseObjective` works out Q and ΔQ from the null model given here, and the kernels do so in a run.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 

@@ -3,12 +3,10 @@
 A *change* is a difference of two scores. A *gain* is a change turned so that higher is always better.
 """
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -21,8 +19,6 @@ from guiapp.quality.registry import ObjectiveKind
 from guiapp.runtime.arrays import Bools, Float64s, Integers
 from guiapp.runtime.errors import UndefinedModularity
 from guiapp.runtime.text import MINUS, UNDEFINED, format_amount, format_change, format_q
-
-_Change = TypeVar("_Change", float, Float64s)
 
 
 class Term(NamedTuple):
@@ -142,7 +138,7 @@ class Objective(ABC):
 
     # Moves
 
-    def gain(self, change: _Change) -> _Change:
+    def gain[Change: (float, Float64s)](self, change: Change) -> Change:
         """Positive where a change of score is for the better. It also ranks scores, the best highest."""
         return -change if self.kind.lower_is_better else change
 

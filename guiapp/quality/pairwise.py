@@ -5,8 +5,6 @@
 The null model E multiplies the masses of two groups of nodes, so it needs only each community's totals.
 """
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +19,7 @@ from guiapp.quality.modularity_kernel import ModularityKernel
 from guiapp.quality.objective import Objective, WorkingColumn
 from guiapp.runtime.arrays import Bools, Float64s, Integers, Rows, sums_by
 from guiapp.runtime.text import MINUS, counted, format_amount
+lazy from guiapp.quality.signed_kernel import SignedKernel
 
 Masses = Sequence[Float64s]
 
@@ -178,8 +177,6 @@ class PairwiseObjective(Objective):
         self, masses: tuple[Float64s, ...], products: tuple[Product, ...], resolution: float
     ) -> LevelKernel:
         if len(products) > 1 or self.network.signed:
-            from guiapp.quality.signed_kernel import SignedKernel  # so that other graphs never compile it
-
             return SignedKernel(masses=masses, products=products, resolution=resolution, scale=self.scale)
         first, second, total = products[0]
         return ModularityKernel(

@@ -11,8 +11,6 @@ community c have degree k. Σ is the sum of four parts:
 Communities must pay for their own description, so noise gets one. It counts edges, without direction.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self

@@ -1,7 +1,5 @@
 """ΔΣ in a run, under the planted partition. A move changes two communities, B and E_in."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from typing import Any, Self

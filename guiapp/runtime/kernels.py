@@ -19,16 +19,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
+lazy import numba
+lazy from numba import types
+lazy from numba.extending import register_jitable
 
 from guiapp.runtime import fingerprint, intrinsics
 from guiapp.runtime.cache import cache_folder, can_write
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 LARGEST_INTERPRETED_ARRAY = 4096
 # Kernels are interpreted for about as long as the alternative would take. numba starts once, for all modules.
@@ -73,8 +72,6 @@ class KernelModule:
         with _loading:
             if self._loaded:
                 return
-            import numba
-
             _start_numba_without_blas()
             intrinsics.register_with_numba()
             for function in list(_helpers):
@@ -105,15 +102,15 @@ class KernelModule:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-class Kernel(Generic[_Arguments, _Result]):
-    def __init__(self, source: Callable[_Arguments, _Result]) -> None:
+class Kernel[**Arguments, Result]:
+    def __init__(self, source: Callable[Arguments, Result]) -> None:
         self.source = source
-        self.machine_code: Callable[_Arguments, _Result] | None = None
+        self.machine_code: Callable[Arguments, Result] | None = None
         fingerprint.note_import(source)
         self._module = modules.setdefault(source.__module__, KernelModule(source.__module__))
         self._module.kernels.append(self)
 
-    def __call__(self, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         if self.machine_code is not None:
             return self.machine_code(*args, **kwargs)
         module = self._module
@@ -139,19 +136,19 @@ _uncounted: set[Callable[..., Any]] = set()
 _loading = threading.Lock()
 
 
-def kernel(source: Callable[_Arguments, _Result]) -> Kernel[_Arguments, _Result]:
+def kernel[**Arguments, Result](source: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
     """Mark a hot loop that Python calls. Arguments are `int`, `float`, `bool` or types from `arrays`."""
     return Kernel(source)
 
 
-def helper(source: _Function) -> _Function:
+def helper[Function: Callable[..., Any]](source: Function) -> Function:
     """Mark a function that kernels call, from any file. It is compiled into each of them."""
     fingerprint.note_import(source)
     _helpers.append(source)
     return source
 
 
-def uncounted_helper(source: _Function) -> _Function:
+def uncounted_helper[Function: Callable[..., Any]](source: Function) -> Function:
     """A helper that, like all that it calls, makes no array, so that numba need not count references.
 
     It pays where many arrays are handed down through loops: see `docs/objectives.md`.
@@ -174,18 +171,14 @@ def _start_numba_without_blas() -> None:
 
 @cache
 def _register_helper(function: Callable[..., Any]) -> None:
-    from numba.extending import register_jitable
-
     options = {"_nrt": False} if function in _uncounted else {}
     register_jitable(error_model="numpy", forceinline=True, **options)(function)
 
 
 def _machine_code(source: Callable[..., Any], folder: Path | None) -> Any:
-    import numba
-
     try:
         return numba.njit(_signature(source), cache=folder is not None, **_OPTIONS)(source)
-    except (OSError, EOFError, pickle.UnpicklingError):
+    except OSError, EOFError, pickle.UnpicklingError:
         if folder is None:
             raise
     # The disk is full, or a power cut left half a file, which the next process can replace.
@@ -197,8 +190,6 @@ def _machine_code(source: Callable[..., Any], folder: Path | None) -> Any:
 
 def _signature(function: Callable[..., Any]) -> tuple[Any, ...]:
     """One fixed signature, so that a kernel can be compiled before its first call and never twice."""
-    from numba import types
-
     scalars = {int: types.int64, float: types.float64, bool: types.boolean}
     hints = get_type_hints(function, include_extras=True)
 

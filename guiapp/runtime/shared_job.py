@@ -2,22 +2,19 @@
 
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from guiapp.runtime.work import Job
 
-_Result = TypeVar("_Result")
 
-
-class SharedJob(Generic[_Result]):
+class SharedJob[Result]:
     """Done once. All who want it take turns to resume it, so what a cancelled caller did is not lost."""
 
     def __init__(self) -> None:
-        self.result: _Result | None = None
-        self._job: Job[_Result] | None = None
+        self.result: Result | None = None
+        self._job: Job[Result] | None = None
         self._turn = threading.Lock()
 
-    def join(self, start: Callable[[], Job[_Result]]) -> Job[_Result]:
+    def join(self, start: Callable[[], Job[Result]]) -> Job[Result]:
         while self.result is None:
             with self._turn:
                 if self.result is not None:

@@ -6,10 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -20,29 +17,29 @@ class Progress:
     """The result so far, where there is one to show. The job never changes it afterwards."""
 
 
-Job = Generator[Progress, None, _Result]
+type Job[Result] = Generator[Progress, None, Result]
 
 
-def finish(job: Job[_Result], report: Callable[[Progress], None] | None = None) -> _Result:
+def finish[Result](job: Job[Result], report: Callable[[Progress], None] | None = None) -> Result:
     """Run a job to its end on this thread."""
     while True:
         try:
             progress = next(job)
         except StopIteration as stop:
-            result: _Result = stop.value
+            result: Result = stop.value
             return result
         if report is not None:
             report(progress)
 
 
-def reworded(job: Job[_Result], change: Callable[[Progress], Progress]) -> Job[_Result]:
+def reworded[Result](job: Job[Result], change: Callable[[Progress], Progress]) -> Job[Result]:
     """A job inside a larger one, reporting in the larger one's terms."""
     with closing(job):
         while True:
             try:
                 progress = next(job)
             except StopIteration as stop:
-                result: _Result = stop.value
+                result: Result = stop.value
                 return result
             yield change(progress)
 
@@ -61,7 +58,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def on_all_cores(task: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+def on_all_cores[Item, Result](task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map a task that releases the GIL over items. Tasks must not call this function themselves.
 
     numba's own `parallel=True` is avoided: some of its threading layers abort when two threads enter at once.

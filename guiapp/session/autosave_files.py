@@ -46,13 +46,13 @@ class AutosaveFile:
     lock: QLockFile
 
     @classmethod
-    def claim(cls, path: Path) -> "AutosaveFile | None":
+    def claim(cls, path: Path) -> AutosaveFile | None:
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)  # stale only when its process has gone, however old it is
         return cls(path, lock) if lock.tryLock(0) else None
 
     @classmethod
-    def create(cls) -> "AutosaveFile":
+    def create(cls) -> AutosaveFile:
         folder = data_folder() / "autosave"
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,7 +1,6 @@
 """One kind of check on the open graph: its job, and the result that holds now, which the state keeps."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,16 +8,14 @@ from guiapp.model.checks import CheckKind, CheckRecord, Conditions
 from guiapp.model.operations.check import Check
 from guiapp.session.workspace import Workspace
 
-_Result = TypeVar("_Result")
-
 
 @dataclass(frozen=True)
-class _Running(Generic[_Result]):
+class _Running[Result]:
     conditions: Conditions
-    so_far: _Result | None = None
+    so_far: Result | None = None
 
 
-class CheckController(QObject, Generic[_Result]):
+class CheckController[Result](QObject):
     """A result is withheld while the settings differ from those that it came from."""
 
     changed = Signal()
@@ -27,7 +24,7 @@ class CheckController(QObject, Generic[_Result]):
         """`title` names the undo step."""
         super().__init__(parent)
         self._document, self._jobs, self._kind, self._title = workspace.document, workspace.jobs, kind, title
-        self._running: _Running[_Result] | None = None
+        self._running: _Running[Result] | None = None
         self.was_stopped = False
         """Whether the last attempt ended early."""
         self._document.opened.connect(self._forget)
@@ -39,16 +36,16 @@ class CheckController(QObject, Generic[_Result]):
         return self._running is not None
 
     @property
-    def record(self) -> CheckRecord[_Result] | None:
+    def record(self) -> CheckRecord[Result] | None:
         """The finished result that holds now. One that is being replaced is not on show."""
         return None if self._running else self._document.state.current_check(self._kind)
 
     @property
-    def result(self) -> _Result | None:
+    def result(self) -> Result | None:
         return None if (record := self.record) is None else record.result
 
     @property
-    def so_far(self) -> _Result | None:
+    def so_far(self) -> Result | None:
         """The partial result while the job runs, and otherwise the finished one."""
         return self._running.so_far if self._running else self.result
 
@@ -65,14 +62,14 @@ class CheckController(QObject, Generic[_Result]):
         of_kind = [each for each in state.checks if each.conditions.kind is self._kind]
         return state.change_since(of_kind[-1].conditions) if of_kind and self.record is None else ""
 
-    def start(self, check: Check[_Result], *, live: bool) -> None:
+    def start(self, check: Check[Result], *, live: bool) -> None:
         """`live` says that the job's partial results are of the same kind as its final one."""
 
-        def show(so_far: _Result) -> None:
+        def show(so_far: Result) -> None:
             self._running = _Running(check.conditions, so_far)
             self.changed.emit()
 
-        def keep(record: CheckRecord[_Result]) -> None:
+        def keep(record: CheckRecord[Result]) -> None:
             self._running = None
             self._document.keep_check(self._title, record)
 

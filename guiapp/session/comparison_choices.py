@@ -35,7 +35,7 @@ class PartitionChoice:
     """The immutable things that the partition comes from. While they stay, so does it."""
     load: Callable[[], Named]
 
-    def is_same_as(self, other: "PartitionChoice") -> bool:
+    def is_same_as(self, other: PartitionChoice) -> bool:
         return list(map(id, self.basis)) == list(map(id, other.basis))
 
 

@@ -1,7 +1,5 @@
 """Running jobs on worker threads and delivering their results on the GUI thread."""
 
-from __future__ import annotations
-
 import atexit
 import os
 import sys
@@ -11,13 +9,12 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from guiapp.runtime.work import Job, Progress, finish
 
-_Result = TypeVar("_Result")
 _SECONDS_BETWEEN_REPORTS = 1 / 45
 _THREAD_NAME = "coterie-job"
 _NICENESS = 5
@@ -57,11 +54,11 @@ class JobRunner(QObject):
         self._tasks: dict[_Handle, _Task] = {}
         _relay().delivered.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
-    def start(
+    def start[Result](
         self,
         name: str,
-        job: Job[_Result],
-        done: Callable[[_Result], None],
+        job: Job[Result],
+        done: Callable[[Result], None],
         *,
         watch: Callable[[Any], None] | None = None,
         failed: Callable[[Exception], None] | None = None,

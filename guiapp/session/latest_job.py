@@ -1,29 +1,27 @@
 """Work that follows something which may change faster than the work can be done."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject
 
 from guiapp.runtime.work import Job
 from guiapp.session.job_runner import JobRunner
 
-_Result = TypeVar("_Result")
 _JOB = "latest"
 
 
-class LatestJob(Generic[_Result]):
+class LatestJob[Result]:
     """One job runs and only the newest waits, so results keep coming and workers never pile up."""
 
-    def __init__(self, parent: QObject, done: Callable[[_Result], None], failed: Callable[[Exception], None]):
+    def __init__(self, parent: QObject, done: Callable[[Result], None], failed: Callable[[Exception], None]):
         self._jobs, self._done, self._failed = JobRunner(parent), done, failed
-        self._waiting: Job[_Result] | None = None
+        self._waiting: Job[Result] | None = None
 
     @property
     def is_busy(self) -> bool:
         return bool(self._jobs.running)
 
-    def ask(self, job: Job[_Result], *, inline: bool = False) -> None:
+    def ask(self, job: Job[Result], *, inline: bool = False) -> None:
         self._waiting = job if self.is_busy and not inline else None
         if self._waiting is None:
             self._jobs.start(_JOB, job, self._deliver, failed=self._fail, inline=inline)
@@ -32,7 +30,7 @@ class LatestJob(Generic[_Result]):
         self._waiting = None
         self._jobs.cancel_all()
 
-    def _deliver(self, result: _Result) -> None:
+    def _deliver(self, result: Result) -> None:
         self._start_waiting()
         self._done(result)
 

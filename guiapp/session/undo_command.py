@@ -1,7 +1,5 @@
 """The undo command."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 

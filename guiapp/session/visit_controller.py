@@ -1,7 +1,5 @@
 """Keeping track of the visit that a run made at the cursor."""
 
-from __future__ import annotations
-
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from guiapp.model.visit import Visit

@@ -39,7 +39,7 @@ class Menu:
 
     name: str
     title: str
-    entries: Sequence["Command | Menu | str | None"] = ()
+    entries: Sequence[Command | Menu | str | None] = ()
     fill: Callable[[QMenu], None] | None = None
     """Makes entries anew each time that the menu opens. They come before the declared ones."""
     enabled: Callable[[], bool] | None = None

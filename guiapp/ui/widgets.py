@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable
-from typing import TypeVar
 
 from PySide6.QtCore import QLocale, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QValidator
@@ -23,10 +22,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-_Widget = TypeVar("_Widget", bound=QWidget)
 
-
-def configured(widget: _Widget, **properties: object) -> _Widget:
+def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
     """Set Qt properties by name. PySide's constructors take inherited ones too, but its type stubs do not."""
     for name, value in properties.items():
         widget.setProperty(name, value)

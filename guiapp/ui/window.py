@@ -40,6 +40,7 @@ from guiapp.ui.settings import WindowSettings
 from guiapp.ui.status import StatusBar
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.toolbar import ToolBar
+lazy from guiapp.ui.explain.tab import ExplainTab
 
 _EXPLAIN = "Explain"
 
@@ -204,8 +205,6 @@ class MainWindow(QMainWindow):
         )
 
     def _make_explanation(self) -> QWidget:
-        from guiapp.ui.explain.tab import ExplainTab
-
         return ExplainTab(self.workspace, self.look)
 
     def _copy_methods(self) -> None:

@@ -45,7 +45,7 @@ def test_the_walker_follows_edges_and_seldom_jumps(directed, jumps):
     source = nx.DiGraph([*nx.cycle_graph(200, nx.DiGraph).edges, (0, 100)])
     walk = coded(source, [0] * 200, directed, 20_000).walk
     graph = source if directed else source.to_undirected()
-    assert all(map(graph.has_edge, walk.tails.tolist(), walk.heads.tolist()))
+    assert all(map(graph.has_edge, walk.tails.tolist(), walk.heads.tolist(), strict=True))
     assert (walk.tails[1:] != walk.heads[:-1]).mean() == pytest.approx(jumps, rel=0.15)
 
 

@@ -21,7 +21,7 @@ def test_interpreted_and_compiled_kernels_give_the_same_bits(interpret):
         module.load()
     compiled = results()
     interpret()
-    assert all(map(np.array_equal, compiled, results()))
+    assert all(map(np.array_equal, compiled, results(), strict=True))
 
 
 def test_a_small_graph_never_waits_for_the_compiler(fresh):

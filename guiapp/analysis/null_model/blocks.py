@@ -1,7 +1,5 @@
 """The pairs of nodes among which some edges are free to move."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -5,8 +5,6 @@ turning it into an ordinary edge would lower Q for a reason that has nothing to 
 of weight zero counts as no edge, as it does for Q.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -105,7 +103,7 @@ class NullModel:
         ordered = any(block.ordered for block in self.blocks)
         rejoined = rejoin(new_ends, self.graph.node_count, self.spanning_size, ordered, random)
         count = sum(map(len, new_ends))
-        moved = (count - sum(map(_shared, self.keys, new_ends))) / max(count, 1)
+        moved = (count - sum(map(_shared, self.keys, new_ends, strict=True))) / max(count, 1)
         yield Progress("Rewiring")
         layers = [
             Pairs(ends, model.deal(ends, random) if model else old.weights)

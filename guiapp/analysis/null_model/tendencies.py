@@ -11,8 +11,6 @@ only the order of the sums is used, since Q depends on the shape of the weights'
 do not keep.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
+lazy import highspy
 
 from guiapp.runtime.arrays import Bools, Float64s, Rows, sums_by
 
@@ -30,8 +31,6 @@ Star = tuple[int, ...]
 class Relaxation:
     def __init__(self, gains: Rows[Float64s], allowed: Rows[Bools]) -> None:
         """`gains` is what each pair gains by being together, which only `allowed` pairs may be."""
-        import highspy
-
         self._pairs = np.triu_indices(len(gains), 1)
         count = len(self._pairs[0])
         self._column_of = np.zeros(gains.shape, np.int32)

@@ -1,7 +1,5 @@
 """The ways in which Best makes a partition. Each is a few rounds of Leiden from a well-chosen start."""
 
-from __future__ import annotations
-
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Any

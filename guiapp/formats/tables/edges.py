@@ -1,7 +1,5 @@
 """A table whose rows are edges: one in each, or several."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 

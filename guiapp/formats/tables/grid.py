@@ -1,7 +1,5 @@
 """Cells in rows and columns, before anything is known of what they mean."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest

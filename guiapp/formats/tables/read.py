@@ -1,9 +1,6 @@
 """Reading a graph from a table of any kind."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import msgspec
 import pyarrow.compute as pc
@@ -20,9 +17,9 @@ from guiapp.formats.tables.plan import Plan, plan_table
 from guiapp.formats.tables.table import Table
 from guiapp.formats.values import as_text, named
 from guiapp.runtime.work import Job
-
-if TYPE_CHECKING:
-    from guiapp.formats.tables.workbook import Workbook
+lazy from guiapp.formats.tables.parquet import parquet_grid
+lazy from guiapp.formats.tables.text import text_grid
+lazy from guiapp.formats.tables.workbook import Workbook, open_workbook
 
 NODE_SHEETS = ("nodes", "vertices", "elements")
 _EDGE_SHEETS = ("edges", "links", "connections")
@@ -48,8 +45,6 @@ def open_table(source: Source, options: ReadOptions, whole: bool = True) -> Job[
     if not source.is_workbook:
         grid = yield from single_grid(source, options.separator, whole)
         return OpenTable(_unless_empty(plan_table(grid, options)))
-    from guiapp.formats.tables.workbook import open_workbook
-
     workbook = yield from open_workbook(source)
     sheet, question = yield from _choose_sheet(workbook, options.sheet)
     plan = plan_table((yield from workbook.grid(sheet, whole)), options)
@@ -60,11 +55,7 @@ def open_table(source: Source, options: ReadOptions, whole: bool = True) -> Job[
 def single_grid(source: Source, separator: str | None = None, whole: bool = True) -> Job[Grid]:
     """The grid of a file that is not a workbook."""
     if source.is_parquet:
-        from guiapp.formats.tables.parquet import parquet_grid
-
         return (yield from parquet_grid(source, whole))
-    from guiapp.formats.tables.text import text_grid
-
     return (yield from text_grid(source, separator, whole))
 
 

@@ -1,7 +1,5 @@
 """A grid with its titles set aside and its columns named."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,7 +13,7 @@ from guiapp.formats.values import TEXT, joined, matches, texts
 from guiapp.formats.writers.checks import check_columns, check_limit
 from guiapp.runtime.work import Job
 
-Part: TypeAlias = pa.Array | str
+type Part = pa.Array | str
 _CONTROL = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _LINES_AT_A_TIME = 20_000
 

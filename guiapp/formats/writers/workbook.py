@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow.compute as pc
+lazy import xlsxwriter
+lazy from xlsxwriter.exceptions import FileCreateError
 
 from guiapp.formats.draft import Columns
 from guiapp.formats.export import Export, TableKind
@@ -24,9 +26,6 @@ class _ExactFloat(float):
 
 
 def write_workbook(export: Export, path: Path) -> Job[None]:
-    import xlsxwriter
-    from xlsxwriter.exceptions import FileCreateError
-
     kinds: list[TableKind] = ["nodes", "edges"]
     if export.annotations.membership is not None:
         kinds = ["membership", *kinds, "communities"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from guiapp.analysis.limits import RUNS, SAMPLES, STEPS
 from guiapp.analysis.null_test import NullTest, null_test
@@ -18,16 +18,14 @@ from guiapp.quality.in_force import objective_for
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.work import Job
 
-_Result = TypeVar("_Result")
 
-
-class Check(NamedTuple, Generic[_Result]):
+class Check[Result](NamedTuple):
     """A check that is ready to start. `State.with_check` keeps its record."""
 
     conditions: Conditions
-    start: Callable[[], Job[_Result]]
+    start: Callable[[], Job[Result]]
 
-    def job(self) -> Job[CheckRecord[_Result]]:
+    def job(self) -> Job[CheckRecord[Result]]:
         return CheckRecord(self.conditions, (yield from self.start()))
 
 

@@ -1,7 +1,5 @@
 """Running a method on a state."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 

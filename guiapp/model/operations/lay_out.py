@@ -10,6 +10,8 @@ from guiapp.model.drops import Drops
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 from guiapp.runtime.work import Job
+lazy from guiapp.layout.anchors import Anchors
+lazy from guiapp.layout.engine import lay_out
 
 
 def laid_out(snapshot: Snapshot, kind: LayoutKind | None = None) -> Job[Snapshot]:
@@ -44,9 +46,6 @@ def layout_job(
     state: State, membership: Int32s | None, places: Float64s | None, held: Int64s
 ) -> Job[Float64s]:
     """The `held` nodes stay at their `places`, if they have any. NaN marks a node that has none."""
-    from guiapp.layout.anchors import Anchors
-    from guiapp.layout.engine import lay_out
-
     anchors = None
     if places is not None and len(held := held[np.isfinite(places[held, 0])]):
         # The layout takes its size from the places, so the missing ones repeat those that are known.

@@ -21,6 +21,7 @@ from guiapp.model.project_file import is_project
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
+lazy from guiapp.model.project.read import read_project
 
 STORED_PARTITION = "Partition stored with the graph"
 
@@ -36,8 +37,6 @@ def open_file(
         return open_graph(
             graph if settings == graph.settings else replace(graph, settings=settings), overrides
         )
-    from guiapp.model.project.read import read_project
-
     snapshot = yield from read_project(path)
     if overrides.two_mode is None:
         overrides = replace(overrides, two_mode=options.two_mode)

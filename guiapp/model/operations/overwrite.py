@@ -17,6 +17,7 @@ from guiapp.model.provenance import hand_edits
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
+lazy from guiapp.model.project.read import read_project
 
 _WAYS_ON = "Choose another name, or replace it with --force (force=True in Python)."
 
@@ -50,8 +51,6 @@ def keeping_work_in(path: Path, new: Snapshot, *, is_complete: bool = True) -> J
     It refuses if other work would be lost. Before its long work, a command can ask about all but the results
     that it has yet to add.
     """
-    from guiapp.model.project.read import read_project
-
     if not path.is_file() or path.stat().st_size == 0:
         return new
     try:
@@ -86,7 +85,7 @@ def _is_same_graph(one: Graph, other: Graph) -> bool:
 
 def _has_same_arcs_and_sides(one: Graph, other: Graph) -> bool:
     parts = ((each.rows.ends, each.rows.weights, each.sides) for each in (one, other))
-    return one.directed == other.directed and all(map(np.array_equal, *parts))
+    return one.directed == other.directed and all(map(np.array_equal, *parts, strict=True))
 
 
 def _hand_work(snapshot: Snapshot) -> dict[str, set[Hashable]]:

@@ -17,12 +17,11 @@ from guiapp.model.operations.overwrite import (
 from guiapp.model.project_file import ProjectFile, SavedBy, is_project
 from guiapp.model.state import Snapshot
 from guiapp.runtime.work import Job
+lazy from guiapp.model.project.write import write_project
 
 
 def save_project(snapshot: Snapshot, path: Path, *, expected: str | None = None) -> Job[ProjectFile]:
     """From a window. A file whose stamp is not the `expected` one raises `ChangedOnDisk`."""
-    from guiapp.model.project.write import write_project
-
     return (yield from write_project(snapshot, path, SavedBy(), expected))
 
 
@@ -34,8 +33,6 @@ def store(
     Short of `force`, it replaces neither a file that was read nor work that would be lost.
     """
     if is_project(path):
-        from guiapp.model.project.write import write_project
-
         snapshot = yield from with_partition(snapshot)
         if not force:
             snapshot = yield from keeping_work_in(path, snapshot)

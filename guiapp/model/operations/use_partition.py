@@ -25,6 +25,7 @@ from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.model.project.read import read_project
 
 
 def given_partition(assignment: Assignment, title: str) -> History:
@@ -67,8 +68,6 @@ def partition_in_file(graph: Graph, path: Path, name: str | None = None) -> Job[
     yield Progress("Reading the partition")
     if not is_project(path):
         return read_partition(graph, path, name)
-    from guiapp.model.project.read import read_project
-
     project = yield from read_project(path)
     names = [each.name for each in project.state.histories]
     with naming(path):

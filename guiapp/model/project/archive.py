@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
-from typing import IO, Any, TypeAlias, get_args
+from typing import IO, Any, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ _ELEMENTS = {
     name: np.dtype(name).newbyteorder("<") for name in ("int32", "uint32", "int64", "float64", "bool")
 }
 
-Member: TypeAlias = "NDArray[Any] | pa.Table"
+type Member = NDArray[Any] | pa.Table
 
 
 class Members:

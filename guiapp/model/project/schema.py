@@ -97,7 +97,7 @@ class SavedPartition(msgspec.Struct, kw_only=True):
     edited_targets: Int32s
     outside: Int32s | None = None
     """For each node of the whole graph, 1 + its community when the filter was set; 0 for none."""
-    earlier: "SavedEarlier | None" = None
+    earlier: SavedEarlier | None = None
 
 
 class SavedEarlier(msgspec.Struct, kw_only=True):

@@ -76,4 +76,4 @@ def _is_same(saved: Snapshot, read: Snapshot) -> bool:
         rows, histories = snapshot.state.whole.rows, snapshot.state.histories
         return rows.ends, rows.weights, snapshot.positions, *(each.result for each in histories)
 
-    return all(map(np.array_equal, essentials(saved), essentials(read)))
+    return all(map(np.array_equal, essentials(saved), essentials(read), strict=True))

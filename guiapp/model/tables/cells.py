@@ -58,7 +58,7 @@ class Cells:
         try:
             number = float(word) if pa.types.is_floating(self.values.type) else int(word)
             return flags(pc.equal(self.values, pa.scalar(number, self.values.type)))
-        except (ValueError, OverflowError, pa.ArrowException):
+        except ValueError, OverflowError, pa.ArrowException:
             return np.zeros(len(self.values), bool)
 
     def order(self, *, falling: bool) -> Int64s:

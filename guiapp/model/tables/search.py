@@ -81,7 +81,9 @@ def search(graph: Graph, text: str, most: int) -> Job[Matches]:
     nodes = graph.ranking[found[graph.ranking]]
     yield Progress("Searching")
     best = nodes[stable_order(_closeness(cells, words, nodes))[:most]]
-    return Matches(list(map(SearchHit, best.tolist(), _reasons(cells, words, best))), np.flatnonzero(found))
+    return Matches(
+        list(map(SearchHit, best.tolist(), _reasons(cells, words, best), strict=True)), np.flatnonzero(found)
+    )
 
 
 def _closeness(cells: NodeCells, words: list[str], nodes: Int64s) -> Int64s:

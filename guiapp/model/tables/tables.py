@@ -1,7 +1,5 @@
 """The tables of nodes and of communities: their columns, their order, and their text for the clipboard."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -64,7 +64,7 @@ class ComparePage(CheckPage):
                 choice.addItems(titles)
             choice.setCurrentIndex(titles.index(chosen) if chosen in offered else default)
         pair = offered[titles[self.first.currentIndex()]], offered[titles[self.second.currentIndex()]]
-        if self._pair is not None and all(map(PartitionChoice.is_same_as, pair, self._pair)):
+        if self._pair is not None and all(map(PartitionChoice.is_same_as, pair, self._pair, strict=True)):
             return
         self._abandon()
         self._pair = pair

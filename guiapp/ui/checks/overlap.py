@@ -1,7 +1,5 @@
 """Two partitions as columns of blocks, with a ribbon for the nodes that each two communities share."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

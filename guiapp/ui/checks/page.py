@@ -1,7 +1,7 @@
 """What the pages of checks share."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent, QWheelEvent
@@ -27,7 +27,6 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
-_Result = TypeVar("_Result")
 MARGIN = 18
 _SCROLL_BAR = 10
 _UNDIVIDED = "The partition on show is one community. This check does not use it, but searches afresh."
@@ -121,7 +120,7 @@ class CheckPage(QWidget):
         layout.addStretch()
 
 
-class RunPage(CheckPage, Generic[_Result]):
+class RunPage[Result](CheckPage):
     """A check that runs a method many times: a row of controls, a message, and then the result."""
 
     kind: CheckKind
@@ -136,7 +135,7 @@ class RunPage(CheckPage, Generic[_Result]):
 
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
-        self.check: CheckController[_Result] = CheckController(workspace, self.kind, self.title, self)
+        self.check: CheckController[Result] = CheckController(workspace, self.kind, self.title, self)
         self.run_button = configured(button(self.verb), role="run")
         self.amount, self.method = CompactComboBox(self.amount_name), CompactComboBox("The method to run")
         self.amount.addItems([text for text, _ in self.amounts])
@@ -154,10 +153,10 @@ class RunPage(CheckPage, Generic[_Result]):
         self.check.changed.connect(self._refresh_if_shown)
         self.run_button.clicked.connect(lambda: self.check.stop() if self.check.is_running else self._run())
 
-    def make_check(self, state: State, method: Method, amount: Any) -> Check[_Result]:
+    def make_check(self, state: State, method: Method, amount: Any) -> Check[Result]:
         raise NotImplementedError
 
-    def show_result(self, result: _Result | None) -> None:
+    def show_result(self, result: Result | None) -> None:
         raise NotImplementedError
 
     def begin(self) -> None:

@@ -83,8 +83,14 @@ class SweepPlot(Plot):
         if view.low <= view.objective.resolution <= view.high:
             x = self.point_at(np.log(view.objective.resolution), 0).x()
             self.trace(painter, (QPointF(x, area.top() + 16), QPointF(x, area.bottom())), theme.text, 1)
-        self.trace(painter, map(self.point_at, self._xs, self._heights[1]), theme.muted, 1.5, dashed=True)
-        self.trace(painter, map(self.point_at, self._xs, self._heights[0]), theme.accent, 2)
+        self.trace(
+            painter,
+            map(self.point_at, self._xs, self._heights[1], strict=True),
+            theme.muted,
+            1.5,
+            dashed=True,
+        )
+        self.trace(painter, map(self.point_at, self._xs, self._heights[0], strict=True), theme.accent, 2)
         if self._hovered is None or self._hovered >= len(view.sweep.points):
             shaded = "; stable ranges are shaded" if view.sweep.stable_ranges else ""
             self.write_below(painter, f"Resolution γ{shaded}")

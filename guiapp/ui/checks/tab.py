@@ -1,17 +1,12 @@
 """The way in to the checks. Their widgets and mathematics are imported when they are first shown."""
 
-from __future__ import annotations
-
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Menu
 from guiapp.ui.look import Look
 from guiapp.ui.panels.wide import WidePlace
-
-if TYPE_CHECKING:
-    from guiapp.ui.checks.panel import ChecksPanel
+lazy from guiapp.ui.checks.panel import ChecksPanel
 
 TITLE = "Is it real?"
 
@@ -23,8 +18,6 @@ class Checks:
 
     @cached_property
     def panel(self) -> ChecksPanel:
-        from guiapp.ui.checks.panel import ChecksPanel
-
         return ChecksPanel(self._workspace, self._look)
 
     def toggle(self) -> None:

@@ -1,7 +1,5 @@
 """The experiment's picture: a bag of strings, and the pair that has just come out of it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

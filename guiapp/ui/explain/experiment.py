@@ -10,16 +10,17 @@ from PySide6.QtGui import QHideEvent, QWheelEvent
 from PySide6.QtWidgets import QPushButton
 
 from guiapp.drawing.theme import Theme, font, qcolour
+from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s
 from guiapp.session.workspace import Workspace
-from guiapp.ui.explain.page import Explained, ExplainPage
+from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured
 
 _RUNNING, _PAUSED = QAbstractAnimation.State.Running, QAbstractAnimation.State.Paused
 
 
-class ExperimentPage(ExplainPage[Explained]):
+class ExperimentPage[Explained: Objective](ExplainPage[Explained]):
     def __init__(self, workspace: Workspace, look: Look, verb: str, seconds: float) -> None:
         super().__init__(workspace, look)
         self._verb, self._attempt = verb, 0

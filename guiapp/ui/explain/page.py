@@ -1,6 +1,6 @@
 """What the Explain tab's pages share."""
 
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -10,10 +10,8 @@ from guiapp.quality.objective import Objective
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
 
-Explained = TypeVar("Explained", bound=Objective)
 
-
-class ExplainPage(QWidget, Generic[Explained]):
+class ExplainPage[Explained: Objective](QWidget):
     """Follows the partition, drags included, but only while it can be seen and explains the score."""
 
     title: str

@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtWidgets import QAbstractItemView
 
 from guiapp.graph.partition import Partition
+from guiapp.quality.objective import Objective
 from guiapp.session.workspace import Workspace
-from guiapp.ui.explain.page import Explained, ExplainPage
+from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.explain.typeset import Box, Formula
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import ROW_HEIGHT, CommunityColumn, CommunityTable
@@ -28,7 +29,7 @@ class Shares:
     key: str
 
 
-class SharesPage(ExplainPage[Explained]):
+class SharesPage[Explained: Objective](ExplainPage[Explained]):
     title = "By community"
 
     def __init__(self, workspace: Workspace, look: Look) -> None:

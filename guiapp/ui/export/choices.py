@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from guiapp.drawing.export import Sheet
 from guiapp.drawing.figure import Figure, FigureOptions
@@ -12,8 +11,6 @@ from guiapp.pictures.figures import subject_of
 from guiapp.runtime.work import Job
 from guiapp.session.workspace import Workspace
 
-_Result = TypeVar("_Result")
-
 
 @dataclass(frozen=True)
 class FigureChoices:
@@ -21,7 +18,7 @@ class FigureChoices:
     theme: Theme = LIGHT
     options: FigureOptions = field(default_factory=FigureOptions)
 
-    def job(self, workspace: Workspace, use: Callable[[Sheet], Job[_Result]]) -> Job[_Result]:
+    def job[Result](self, workspace: Workspace, use: Callable[[Sheet], Job[Result]]) -> Job[Result]:
         """The figure is of the document as it is now, whenever the job runs."""
         document, views = workspace.document, workspace.views
         finding = subject_of(
@@ -32,7 +29,7 @@ class FigureChoices:
             document.firmness,
         )
 
-        def work() -> Job[_Result]:
+        def work() -> Job[Result]:
             subject = yield from finding
             return (yield from use(Figure(subject, self.paper, self.options).sheet))
 

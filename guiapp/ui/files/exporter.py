@@ -21,6 +21,8 @@ from guiapp.ui.export.choices import FigureChoices
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.saver import Saver
 from guiapp.ui.notices import Notices
+lazy import guiapp.pictures.film as film
+lazy from guiapp.ui.export.dialog import ExportDialog
 
 
 class Exporter:
@@ -37,8 +39,6 @@ class Exporter:
         self._picture, self._saver, self._chooser, self._notices = picture, saver, chooser, notices
 
     def design_figure(self) -> None:
-        from guiapp.ui.export.dialog import ExportDialog
-
         dialog = self._window.findChild(ExportDialog)
         if dialog is None:
             picture = self._picture
@@ -77,8 +77,6 @@ class Exporter:
         self._chooser.to_write("Export the run", formats, stem, self.export_film)
 
     def export_film(self, path: Path) -> None:
-        import guiapp.pictures.film as film
-
         path = path if film.is_film(path) else path.with_stem(f"{path.stem}-####")
         snapshot, theme = self._workspace.layouts.snapshot(), self._picture.scene.theme
         job = film.export_run(snapshot, path, Paper.of(film.DEFAULT_WIDTH), theme, sizes=self._document.sizes)

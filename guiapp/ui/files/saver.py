@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -18,7 +17,6 @@ from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.notices import Notices
 from guiapp.ui.widgets import configured
 
-_Result = TypeVar("_Result")
 PROJECTS = {"Coterie projects": (EXTENSION,)}
 Button = QMessageBox.StandardButton
 
@@ -132,7 +130,7 @@ class Saver(QObject):
         box.finished.connect(lambda answer: answers[answer]() if answer in answers else None)
         box.open()
 
-    def write(self, path: Path, job: Job[_Result], done: Callable[[_Result], None]) -> None:
+    def write[Result](self, path: Path, job: Job[Result], done: Callable[[Result], None]) -> None:
         """The window does not close while such a job is running."""
         self._write(path, lambda: job, done, None)
 
@@ -141,11 +139,11 @@ class Saver(QObject):
         title = self.project.stem if self.project else self._document.graph.title.split(".")[0]
         return re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", title) or "graph"
 
-    def _write(
+    def _write[Result](
         self,
         path: Path,
-        job: Callable[[], Job[_Result]],
-        done: Callable[[_Result], None],
+        job: Callable[[], Job[Result]],
+        done: Callable[[Result], None],
         failed: Callable[[Exception], None] | None,
     ) -> None:
         """Writes to one file take turns, so that an older one never lands last."""

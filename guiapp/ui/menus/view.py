@@ -15,6 +15,8 @@ from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.look import SYSTEM, Look
 from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.selection_commands import SelectionCommands
+lazy from guiapp.ui.appearance.dialog import AppearanceDialog
+lazy from guiapp.ui.appearance.layout_dialog import LayoutDialog
 
 _ZOOM_STEP = 1.5
 
@@ -47,8 +49,6 @@ def view_menu(
         return look.choice == choice
 
     def choose_appearance() -> None:
-        from guiapp.ui.appearance.dialog import AppearanceDialog
-
         _show_beside(window, window.findChild(AppearanceDialog) or AppearanceDialog(window, workspace))
 
     themes = [
@@ -116,8 +116,6 @@ def layout_menu(window: QWidget, workspace: Workspace) -> Menu:
         return document.state.layout == kind
 
     def choose_settings() -> None:
-        from guiapp.ui.appearance.layout_dialog import LayoutDialog
-
         _show_beside(window, window.findChild(LayoutDialog) or LayoutDialog(window, workspace))
 
     kinds = [

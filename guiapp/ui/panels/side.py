@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QToolButton, QVBoxLayout, QWidget
@@ -16,9 +16,7 @@ from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
 from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.widgets import configured, row
-
-if TYPE_CHECKING:
-    from guiapp.ui.tables.page import TablePage
+lazy from guiapp.ui.tables.page import COMMUNITIES, NODES, TablePage
 
 _COMMUNITIES, _NODES = "Communities", "Nodes"
 _WIDTH_IN_LINES = 22
@@ -58,14 +56,12 @@ class SidePanel(QFrame):
         layout.setSpacing(0)
 
     @cached_property
-    def nodes(self) -> "TablePage":
-        from guiapp.ui.tables.page import NODES, TablePage
-
+    def nodes(self) -> TablePage:
         page = TablePage(self._workspace, self._look, NODES, self._expander(_NODES))
         self._wire(page)
         return page
 
-    def show_table(self, title: str = _COMMUNITIES) -> "TablePage":
+    def show_table(self, title: str = _COMMUNITIES) -> TablePage:
         """In the wide place. The nodes keep the filter and the order that they have in the tab."""
         page = cast("TablePage", self._wide.show_page(title))
         if title == _NODES == self._titles[self.tabs.currentIndex()]:
@@ -93,9 +89,7 @@ class SidePanel(QFrame):
         """Whatever it holds, so that the canvas never moves for it."""
         return QSize(_WIDTH_IN_LINES * self.fontMetrics().height(), super().minimumSizeHint().height())
 
-    def _make_table(self, title: str) -> "TablePage":
-        from guiapp.ui.tables.page import COMMUNITIES, NODES, TablePage
-
+    def _make_table(self, title: str) -> TablePage:
         page = TablePage(self._workspace, self._look, NODES if title == _NODES else COMMUNITIES)
         self._wire(page)
         return page
@@ -114,7 +108,7 @@ class SidePanel(QFrame):
         for button in self._expanders:
             button.setIcon(self._look.icon("expand"))
 
-    def _wire(self, page: "TablePage") -> None:
+    def _wire(self, page: TablePage) -> None:
         page.found.connect(self.found)
         page.menu_requested.connect(self.communities.menu_requested)
 
