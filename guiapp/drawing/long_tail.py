@@ -1,14 +1,33 @@
-"""Which communities are listed one by one, and which together as the long tail."""
+"""Which communities are listed one by one, and which together as the long tail; and which are grey."""
 
 from collections.abc import Collection
 
 import numpy as np
 
 from guiapp.graph.partition import Partition
-from guiapp.runtime.arrays import Int64s
+from guiapp.runtime.arrays import Bools, Int64s
 
 _TINY_SIZE, _TINY_SHARE = 3, 0.001
 _LONGEST_WHOLE_LIST, _SHORTEST_TAIL, _SHORTEST_HEAD = 40, 10, 12
+_FEWEST_NODES_FOR_GREY, _FEWEST_GREY, _FEWEST_COLOURED = 150, 3, 3
+_DISTINCT_COLOURS, MOST_COLOURED = 14, 20
+_SPECK_SHARE = 0.005
+
+
+def grey_tail(sizes: Int64s) -> Bools:
+    """By community: those much smaller than the leading ones. Many of about one size all keep a colour."""
+    tail, count = np.zeros(len(sizes), bool), np.count_nonzero(sizes)
+    if sizes.sum() < _FEWEST_NODES_FOR_GREY or count < _FEWEST_COLOURED + _FEWEST_GREY:
+        return tail
+    order = np.argsort(-sizes, kind="stable")[:count]
+    falling = sizes[order]
+    is_minor = falling < min(_SPECK_SHARE * sizes.sum(), falling[0] / 10)
+    is_minor[_DISTINCT_COLOURS:] |= falling[_DISTINCT_COLOURS:] < 0.55 * falling[:_DISTINCT_COLOURS].mean()
+    is_minor[:_FEWEST_COLOURED] = False
+    if np.count_nonzero(is_minor) >= _FEWEST_GREY:
+        is_minor[MOST_COLOURED:] |= falling[MOST_COLOURED:] < 0.75 * falling[0]
+        tail[order[is_minor]] = True
+    return tail
 
 
 def head_and_tail(partition: Partition, kept: Collection[int] = ()) -> tuple[Int64s, Int64s]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.runtime.arrays import Float64s, Integers, UInt32s
+from guiapp.drawing.label_choices import LabelChoice
+from guiapp.runtime.arrays import Bools, Float64s, Integers, UInt32s
 
-PALETTE_SIZE = 128
+PALETTE_SIZE, SAFE_COLOURS = 128, 6
+TAIL_GREY = 0xA3A9B4
 USUAL_PALETTE = "classic"
 
 
@@ -89,15 +91,21 @@ class Styles:
     colours: Mapping[int, int] = field(default_factory=dict)
     default_name: Callable[[int], str | None] | None = field(default=None, compare=False)
     palette: str = field(default=USUAL_PALETTE, compare=False)
+    palette_order: tuple[int, ...] = field(default=(), compare=False)
+    """The palette's index for each community number. Empty if they take its colours in turn."""
+    name_choices: Mapping[int, LabelChoice] = field(default_factory=dict)
+    """For the names on the map."""
+    tail: Bools | None = field(default=None, compare=False)
+    """Which communities are grey, unless they have been given a name or a colour."""
 
     @property
     def chosen_only(self) -> Styles:
-        return replace(self, default_name=None, palette=USUAL_PALETTE)
+        return replace(self, default_name=None, palette=USUAL_PALETTE, tail=None)
 
     @property
     def chosen(self) -> list[int]:
         """The communities that have a name or a colour of their own."""
-        return sorted({*self.names, *self.colours})
+        return sorted({*self.names, *self.colours, *self.name_choices})
 
     def name(self, community: int) -> str:
         return self._given_name(community) or f"Community {community + 1}"
@@ -110,10 +118,40 @@ class Styles:
         return self.names.get(community) or (self.default_name(community) if self.default_name else None)
 
     def colour(self, community: int) -> int:
-        return self.colours.get(community, int(palette(self.palette)[community % PALETTE_SIZE]))
+        return TAIL_GREY if self.is_grey(community) else self.own_colour(community)
+
+    def own_colour(self, community: int) -> int:
+        """The one that it has when it is not grey."""
+        return self.colours.get(community, int(self._colours_in_turn[community % len(self._colours_in_turn)]))
+
+    def is_grey(self, community: int) -> bool:
+        return community < len(self.greys) and bool(self.greys[community])
+
+    @cached_property
+    def greys(self) -> Bools:
+        """By community, and perhaps fewer than there are."""
+        greys = np.zeros(0, bool) if self.tail is None else self.tail.copy()
+        shown = (each for each, choice in self.name_choices.items() if choice.is_wanted)
+        greys[[each for each in (*self.names, *self.colours, *shown) if each < len(greys)]] = False
+        return greys
+
+    def in_colour(self, communities: Integers) -> Styles:
+        """With these taken out of the grey tail."""
+        communities = communities[communities < len(self.greys)]
+        if not self.greys[communities].any():
+            return self
+        tail = self.greys.copy()
+        tail[communities] = False
+        return replace(self, tail=tail)
+
+    @cached_property
+    def _colours_in_turn(self) -> UInt32s:
+        colours = palette(self.palette)
+        return colours[list(self.palette_order)] if self.palette_order else colours
 
     def colour_table(self, count: int) -> UInt32s:
-        table = np.resize(palette(self.palette), count)
+        table = np.resize(self._colours_in_turn, count)
+        table[np.flatnonzero(self.greys[:count])] = TAIL_GREY
         for community, colour in self.colours.items():
             if community < count:
                 table[community] = colour

@@ -8,8 +8,6 @@ from guiapp.graph.graph import Graph
 from guiapp.model.history import History
 from guiapp.runtime.arrays import Int64s
 
-_LONGEST_LEADER = 26
-
 
 class DefaultNames:
     def __init__(self, graph: Graph, history: History) -> None:
@@ -22,7 +20,7 @@ class DefaultNames:
         label = " ".join(self._graph.label(int(self._leaders[community])).split())
         if not any(each.isalpha() for each in label):
             return None
-        return f"{label if len(label) <= _LONGEST_LEADER else label[: _LONGEST_LEADER - 1] + '…'}’s group"
+        return f"{label}’s group"
 
     @cached_property
     def _leaders(self) -> Int64s:

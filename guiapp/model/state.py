@@ -9,6 +9,7 @@ import numpy as np
 
 from guiapp.detection.registry import Method
 from guiapp.drawing.appearance import Appearance
+from guiapp.drawing.distant_colours import with_distant_colours
 from guiapp.drawing.palette import Styles
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph, no_nodes
@@ -22,6 +23,7 @@ from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import CheckKind, CheckRecord, Conditions
 from guiapp.model.default_names import DefaultNames
 from guiapp.model.drops import Drops
+from guiapp.model.grey_tail import end_of_last_run, tail_of
 from guiapp.model.history import History
 from guiapp.model.node_attributes import NodeAttributes
 from guiapp.model.project_file import ProjectFile
@@ -199,11 +201,20 @@ class State:
     @cached_property
     def styles(self) -> Styles:
         """With default names that come from the leading members."""
-        return replace(self._numbered_styles, default_name=DefaultNames(self.graph, self.history).name)
+        return replace(self._edited_styles, default_name=DefaultNames(self.graph, self.history).name)
 
     def styles_at(self, position: int) -> Styles:
-        """In the middle of a run the leaders change too fast to go by, so communities go by number."""
-        return self.styles if position == self.history.end else self._numbered_styles
+        """In the middle of a run the leaders change too fast to go by, so communities go by number.
+
+        Nor is any grey then, since which will end up small is yet to be seen.
+        """
+        if position == self.history.end:
+            return self.styles
+        return self._numbered_styles if position < end_of_last_run(self.history) else self._edited_styles
+
+    @cached_property
+    def _edited_styles(self) -> Styles:
+        return replace(self._numbered_styles, tail=tail_of(self.history))
 
     @cached_property
     def _numbered_styles(self) -> Styles:
@@ -227,7 +238,12 @@ class State:
 
     def with_another(self, history: History) -> State:
         """One more partition, which is put on show."""
-        named = replace(history, name=self.unused_name(history.name), styles=history.styles.chosen_only)
+        styles, kept = replace(history.styles, palette=self.appearance.palette), no_nodes()
+        if self.histories and styles.palette_order == self.history.styles.palette_order:
+            # It follows on from the partition on show, whose colours the user has got used to.
+            kept = np.flatnonzero(np.bincount(self.history.result) > 1)
+        styles = with_distant_colours(styles, self.graph, history.result, kept)
+        named = replace(history, name=self.unused_name(history.name), styles=styles.chosen_only)
         return replace(self, histories=(*self.histories, named), shown=len(self.histories))
 
     def unused_name(self, wanted: str) -> str:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QUndoStack
 
 from guiapp.detection.trace import unused_numbers
 from guiapp.drawing.appearance import Appearance
+from guiapp.drawing.long_tail import MOST_COLOURED
 from guiapp.drawing.palette import Styles
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import NodeShapes
@@ -52,7 +53,7 @@ class Document(QObject):
     undo_changed = Signal()
     """Use this, not the stack's own signals, which also fire while it is being destroyed."""
     emphasis_changed = Signal()
-    """The firmness or the rules changed."""
+    """The firmness, the rules or the communities zoomed into changed."""
     about_to_restore = Signal(object)
     """A command is about to be done or undone, or a graph opened. Carries the placement, if there is one."""
 
@@ -79,6 +80,8 @@ class Document(QObject):
         self.firmness: Float64s | None = None
         """How firmly each node belongs, from 0 to 1, while the canvas fades the doubtful ones."""
         self.rules: Rules | None = None
+        self.zoomed_into = no_nodes()
+        """The communities that fill a close view, and so are not grey."""
         self._checks_beside_undo: tuple[CheckRecord[Any], ...] = ()
         self.undo_stack.clear()
         self.opened.emit()
@@ -104,6 +107,17 @@ class Document(QObject):
         return self.state.styles_at(self.cursor)
 
     @property
+    def shown_styles(self) -> Styles:
+        """On the canvas and in the list, a grey community has its colour while it is being looked at."""
+        styles = self.styles
+        if not styles.greys.any():
+            return styles
+        selected = np.flatnonzero(np.bincount(self.partition.membership[self.selection]))
+        return styles.in_colour(
+            np.append(self.zoomed_into, selected[: 0 if len(selected) > MOST_COLOURED else None])
+        )
+
+    @property
     def resolution(self) -> float:
         return self.state.objective.resolution
 
@@ -120,7 +134,7 @@ class Document(QObject):
             self.partition,
             self.positions,
             self.sizes,
-            self.styles,
+            self.shown_styles,
             theme,
             selected=self.selection,
             pinned=self.state.pins,
@@ -158,6 +172,11 @@ class Document(QObject):
     def set_firmness(self, firmness: Float64s | None) -> None:
         self.firmness = firmness
         self.emphasis_changed.emit()
+
+    def set_zoomed_into(self, communities: Int64s) -> None:
+        if not np.array_equal(communities, self.zoomed_into):
+            self.zoomed_into = communities
+            self.emphasis_changed.emit()
 
     def set_rules(self, rules: Rules | None) -> None:
         self.rules = rules

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from guiapp.detection.trace import Level, Moves, Trace
-from guiapp.drawing.palette import Styles
+from guiapp.drawing.palette import PALETTE_SIZE, Styles
 from guiapp.formats import limits
 from guiapp.formats.errors import FileProblem, shown
 from guiapp.graph.graph import Graph, build_graph
@@ -205,12 +205,15 @@ def _history(saved: schema.SavedPartition, node_count: int, whole_count: int) ->
         )
     if saved.outside is not None:
         _require_indices(saved.outside, limit + 1, whole_count)
+    _require(sorted(saved.palette_order) in ([], list(range(PALETTE_SIZE))))
     colours = {community: int(colour[1:], 16) for community, colour in saved.community_colours.items()}
     return History(
         name=saved.name,
         start=saved.start,
         segments=tuple(segments),
-        styles=Styles(saved.community_names, colours),
+        styles=Styles(
+            saved.community_names, colours, palette_order=saved.palette_order, name_choices=saved.name_choices
+        ),
         past=saved.past,
         outside=None if saved.outside is None else saved.outside - 1,
         earlier=earlier,

@@ -13,6 +13,7 @@ from guiapp.analysis.second_opinion import SecondOpinion
 from guiapp.analysis.stability import Stability
 from guiapp.analysis.sweep import Sweep
 from guiapp.drawing.appearance import Appearance
+from guiapp.drawing.label_choices import LabelChoice
 from guiapp.graph.filters import Filters
 from guiapp.graph.provenance import GraphStep
 from guiapp.graph.scoring import Settings
@@ -90,6 +91,8 @@ class SavedPartition(msgspec.Struct, kw_only=True):
     """The truth, which the timeline must agree with: at the cursor if on show, and otherwise at the end."""
     community_names: dict[int, str]
     community_colours: dict[int, Colour]
+    palette_order: tuple[int, ...] = ()
+    name_choices: dict[Count, LabelChoice] = {}
     past: tuple[PartitionStep, ...]
     start: Int32s
     segments: list[SavedRun | SavedEdit]

@@ -109,6 +109,8 @@ def _partition(history: History, position: int) -> schema.SavedPartition:
         is_renamed=history.is_renamed,
         membership=history.membership_at(position),
         community_names=dict(history.styles.names),
+        palette_order=history.styles.palette_order,
+        name_choices=dict(history.styles.name_choices),
         community_colours={
             community: f"#{colour:06x}" for community, colour in history.styles.colours.items()
         },

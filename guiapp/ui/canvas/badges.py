@@ -89,7 +89,7 @@ class Badges:
                 self.shown[community] = badge
 
     def paint(self, painter: QPainter, target: int | None) -> None:
-        theme, gains = self.scene.theme, self.gains
+        theme, styles, gains = self.scene.theme, self.scene.styles, self.gains
         for community, badge in self.shown.items():
             colour = change_colour(theme, gains.gains[community])
             highlighted = community == target
@@ -97,7 +97,9 @@ class Badges:
             painter.setBrush(qcolour(colour if highlighted else theme.control, 1.0 if highlighted else 0.95))
             painter.drawRoundedRect(badge.box, _HEIGHT / 2, _HEIGHT / 2)
             painter.setPen(QPen(qcolour(theme.control), 1.2))
-            painter.setBrush(qcolour(self.scene.styles.colour(community)))
+            painter.setBrush(
+                qcolour(styles.own_colour(community) if highlighted else styles.colour(community))
+            )
             painter.drawEllipse(QPointF(badge.box.left() + 13, badge.box.center().y()), 5, 5)
             box = badge.box.adjusted(23, 0, 0, 0)
             paint_text(
@@ -113,7 +115,7 @@ class Badges:
 
     def _paint_new_community(self, painter: QPainter, *, highlighted: bool) -> None:
         theme, community, box = self.scene.theme, self.gains.new_community, self.new_community_box
-        colour = self.scene.styles.colour(community)
+        colour = self.scene.styles.own_colour(community)
         painter.setBrush(qcolour(theme.control, 0.95))
         painter.setPen(
             QPen(qcolour(colour), 2) if highlighted else QPen(qcolour(theme.edge), 1.2, Qt.PenStyle.DashLine)

@@ -144,7 +144,7 @@ class NodeDrag:
         if badges is not None:
             if target is not None and target in (paths := badges.scene.regions.paths):
                 paint_region(
-                    painter, viewport, paths[target], scene.styles.colour(target), 1.0, highlighted=True
+                    painter, viewport, paths[target], scene.styles.own_colour(target), 1.0, highlighted=True
                 )
             badges.follow(self._pointer, target)
         # Over the list, the nodes wait at the canvas's edge, where they can still be seen.

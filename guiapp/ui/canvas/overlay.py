@@ -57,7 +57,9 @@ def paint_dragged(
         scene, viewport, dragged, _SMALLEST_DRAGGED_RADIUS if is_single else _SMALLEST_HIGHLIGHTED_RADIUS
     )
     shift = offset * (viewport.scale, -viewport.scale)
-    colours = origin.colours if target is None else np.full_like(origin.colours, scene.styles.colour(target))
+    colours = (
+        origin.colours if target is None else np.full_like(origin.colours, scene.styles.own_colour(target))
+    )
     moved = Discs(origin.centres + shift, origin.radii + (2 if is_single else 0), colours, origin.squareness)
 
     if len(dragged) <= _MOST_THICK_LINES:
@@ -73,7 +75,7 @@ def paint_dragged(
     ends, is_dragged = _discs(scene, viewport, others), ~scene.present[others]
     ends.centres[is_dragged] += shift
     if target is not None:
-        ends.colours[is_dragged] = scene.styles.colour(target)
+        ends.colours[is_dragged] = scene.styles.own_colour(target)
     _paint_links(painter, scene, viewport.to_pixels(scene.positions[owners]) + shift, ends, owners, slots)
     if len(others) <= _MOST_THICK_LINES:
         _paint_nodes(painter, scene, viewport, np.unique(others[~is_dragged]), None)

@@ -50,11 +50,20 @@ class CommunityModel(QAbstractTableModel):
         self._columns: Sequence[CommunityColumn] = ()
         self._lit: int | None = None
         self._drawn: dict[int, list[dict[int, Any]]] = {}
+        self._styles = document.shown_styles
         self.fold_text = ""
         self.fold_colour: Callable[[], int] = lambda: 0
+        for signal in (document.selection_changed, document.emphasis_changed):
+            signal.connect(self._follow_greys)
+
+    def _follow_greys(self) -> None:
+        if not np.array_equal(self._document.shown_styles.greys, self._styles.greys):
+            self._styles, self._drawn = self._document.shown_styles, {}
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
 
     def show(self, communities: Int64s, columns: Sequence[CommunityColumn], lit: int | None) -> None:
         """The first column is the name. `lit` is the community to tint."""
+        self._styles = self._document.shown_styles
         old, same_rows = self._columns, np.array_equal(communities, self.communities)
         if not (same_rows and len(columns) == len(old)):
             self.beginResetModel()
@@ -94,7 +103,7 @@ class CommunityModel(QAbstractTableModel):
         return self._drawn[row]
 
     def _cells(self, community: int) -> list[dict[int, Any]]:
-        colour, cells = self._document.styles.colour(community), []
+        colour, cells = self._styles.colour(community), []
         for column in self._columns:
             cell: dict[int, Any] = {Role.DisplayRole: column.text(community), Role.TextAlignmentRole: RIGHT}
             if community == self._lit:
