@@ -160,3 +160,8 @@ def _shuffled(values: NDArray[Any], statistic: Callable[[NDArray[Any]], Float64s
         if len(as_good) >= enough:
             return enough / as_good[enough - 1]
     return (len(as_good) + 1) / (most + 1)
+
+
+def p_text(p_value: float) -> str:
+    """Never 0. Below the bound, neither the shuffles nor the chi-square tail can be trusted for digits."""
+    return "< 0.0001" if p_value < 1e-4 else f"{p_value:#.2g}"

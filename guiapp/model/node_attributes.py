@@ -13,11 +13,13 @@ from guiapp.formats.partitions import attribute_named
 from guiapp.graph.attributes import Attribute, Categories, Numbers
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.graph import Graph
+from guiapp.graph.rows import EdgeRows
 from guiapp.graph.scoring import AttributeKind
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 
-_known: WeakKeyDictionary[Graph, dict[Hashable, Any]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[EdgeRows, dict[Hashable, Any]] = WeakKeyDictionary()
+"""By edge rows, which a graph shares with those that differ from it only in labels or places."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class NodeAttributes:
         return self.usual_kind(name)
 
     def usual_kind(self, name: str) -> AttributeKind | None:
-        return _once(self.whole, (usual_kind, name), lambda: usual_kind(name, self._values(name)))
+        return self._once(self.whole, name, usual_kind, lambda: usual_kind(name, self._values(name)))
 
     def is_numeric(self, name: str) -> bool:
         """Whether it can be switched between category and number."""
@@ -64,25 +66,29 @@ class NodeAttributes:
 
     def categories(self, name: str) -> Categories:
         """Whatever its kind."""
-        whole = _once(self.whole, (Categories, name), lambda: categories_of(name, self._values(name)))
-        kept = self.kept
-        return whole if kept is None else _once(self.graph, (name, Categories), lambda: whole.among(kept))
+        return self._read(name, categories_of)
 
     def numbers(self, name: str) -> Numbers:
         """Whatever its kind, if it is numeric."""
         if not self.is_numeric(name):
             raise CoterieError(f"The attribute {shown(name)} holds text, so it cannot be taken as numbers.")
-        whole = _once(self.whole, (Numbers, name), lambda: numbers_in(name, self._values(name)))
-        kept = self.kept
-        return whole if kept is None else _once(self.graph, (name, Numbers), lambda: whole.among(kept))
+        return self._read(name, numbers_in)
+
+    def _read[Kind: (Categories, Numbers)](self, name: str, read: Callable[[str, pa.Array], Kind]) -> Kind:
+        whole, kept = self._once(self.whole, name, read, lambda: read(name, self._values(name))), self.kept
+        return (
+            whole if kept is None else self._once(self.graph, name, (read, "kept"), lambda: whole.among(kept))
+        )
 
     def _values(self, name: str) -> pa.Array:
-        return _once(self.whole, (plain_values, name), lambda: plain_values(self.whole.node_attributes[name]))
+        return self._once(
+            self.whole, name, plain_values, lambda: plain_values(self.whole.node_attributes[name])
+        )
 
-
-def _once[Value](graph: Graph, key: Hashable, compute: Callable[[], Value]) -> Value:
-    known = _known.setdefault(graph, {})
-    if key not in known:
-        known.setdefault(key, compute())
-    value: Value = known[key]
-    return value
+    def _once[Value](self, graph: Graph, name: str, step: Hashable, compute: Callable[[], Value]) -> Value:
+        """The column is kept with the result, so that no other column can come to have its id."""
+        known, column = _known.setdefault(graph.rows, {}), self.whole.node_attributes[name]
+        if (key := (name, id(column), step)) not in known:
+            known.setdefault(key, (column, compute()))
+        value: Value = known[key][1]
+        return value

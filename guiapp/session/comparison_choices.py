@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from guiapp.analysis.comparison import Comparison, compare
 from guiapp.drawing.palette import Styles
 from guiapp.formats.partitions import partition_from_attribute
-from guiapp.graph.graph import LABEL_ATTRIBUTE
+from guiapp.graph.scoring import AttributeKind
 from guiapp.model.history import History, Run
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
@@ -19,7 +17,6 @@ from guiapp.runtime.work import Job, Progress
 from guiapp.session.document import Document
 
 ON_SHOW = "The partition on show"
-_MOST_NAMED = 100
 
 
 class Named(NamedTuple):
@@ -44,6 +41,8 @@ class Compared(NamedTuple):
     second: Named
     comparison: Comparison
     differing: int
+    agreement: tuple[float, float, float]
+    """AMI, NMI and the adjusted Rand index."""
 
 
 def sources(document: Document) -> dict[str, PartitionChoice]:
@@ -67,7 +66,7 @@ def sources(document: Document) -> dict[str, PartitionChoice]:
     for other in reversed(state.histories):
         if other is not history:
             add(other.name, (other,), partial(_at, state, other, other.end))
-    for name in sorted(graph.node_attributes, key=lambda name: name.lower() == LABEL_ATTRIBUTE):
+    for name in state.attributes.names(AttributeKind.CATEGORY):
         add(f"Attribute: {name}", (graph.node_attributes[name],), partial(_from_attribute, state, name))
     add(history.name, (history,), partial(_at, state, history, history.end))
     return found
@@ -78,7 +77,8 @@ def comparing(first: PartitionChoice, second: PartitionChoice) -> Job[Compared]:
     one, other = first.load(), second.load()
     yield Progress("Comparing the partitions")
     comparison = compare(one.membership, other.membership)
-    return Compared(one, other, comparison, len(comparison.differing))
+    agreement = comparison.ami, comparison.nmi, comparison.ari
+    return Compared(one, other, comparison, len(comparison.differing), agreement)
 
 
 def _at(state: State, history: History, position: int, title: str) -> Named:
@@ -86,13 +86,8 @@ def _at(state: State, history: History, position: int, title: str) -> Named:
 
 
 def _from_attribute(state: State, name: str, title: str) -> Named:
-    """Each of the largest communities is called by its value, which for a number is not its index."""
-    found, column = partition_from_attribute(state.graph, name), state.graph.node_attributes[name]
-    numbers, first_members, sizes = np.unique(found.membership, return_index=True, return_counts=True)
-    names, valued = {}, len(numbers) - found.unassigned
-    for number in np.argsort(-sizes, kind="stable")[:_MOST_NAMED].tolist():
-        value = str(column[int(first_members[number])].as_py()) if number < valued else "No value"
-        names[number] = found.names.get(number, value)
+    found, values = partition_from_attribute(state.graph, name), state.attributes.categories(name)
+    names = dict(enumerate(values.values[code] for code in values.counts.nonzero()[0].tolist())) | found.names
     note = f"{name} has no value for {counted(found.unassigned, 'node')}. Each counts as a community."
-    styles = Styles(names, palette=state.appearance.palette)
+    styles = Styles(names, default_name=lambda _: "No value", palette=state.appearance.palette)
     return Named(name, found.membership, styles, note if found.unassigned else "")

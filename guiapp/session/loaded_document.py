@@ -31,7 +31,7 @@ def prepared(snapshot: Snapshot) -> Job[LoadedDocument]:
     prepare_score(snapshot.state, snapshot.partition)
     if snapshot.state.objective.why_undefined is None:
         yield from rescore_history(snapshot.state.history, snapshot.state.objective)
-    snapshot.state.subset_digest  # noqa: B018 (cached here, off the GUI thread)
+    snapshot.state.subset_digest, snapshot.state.attributes.names()  # cached here, off the GUI thread
     count = len(snapshot.partition.membership)
     positions = _sunflower(count) if snapshot.positions is None else snapshot.positions
     return LoadedDocument(snapshot, positions, Sizes.of(snapshot.state.graph, positions))

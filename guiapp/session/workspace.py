@@ -12,9 +12,10 @@ from guiapp.formats.partitions import partition_from_attribute
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
-from guiapp.graph.scoring import Scoring
+from guiapp.graph.scoring import AttributeKind, Scoring
 from guiapp.model.history import History
 from guiapp.model.operations.amend import joined_with, weighed_by
+from guiapp.model.operations.attribute_kind import with_kinds
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.use_partition import given_partition, in_colours_of, partition_in_file
 from guiapp.model.state import Snapshot, State
@@ -121,6 +122,10 @@ class Workspace(QObject):
         job = _given(document.graph, document.partition.membership, source, f"Partition from {name}")
         self.jobs.start(_PARTITION_JOB, job, apply)
 
+    def set_attribute_kind(self, name: str, kind: AttributeKind) -> None:
+        state = with_kinds(self.document.state, {name: kind})
+        self.document.commit(f"Treat {name} as a {kind}", state, cursor=self.document.cursor)
+
     def cancel_newest(self) -> None:
         """Cancel the job that the status bar shows."""
         stoppers = {layout_controller.JOB: self.layouts.stop, run_controller.JOB: self.runs.stop}
@@ -188,6 +193,7 @@ def _ready(job: Job[Snapshot], before: State, shown: Partition) -> Job[_Rescored
     network = snapshot.state.network
     partition = shown if shown.network is network else Partition.of(network, shown.membership)
     prepare_score(snapshot.state, partition)
+    snapshot.state.attributes.names()  # cached here, off the GUI thread
     return _Rescored(snapshot, partition)
 
 

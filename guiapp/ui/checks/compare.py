@@ -26,6 +26,7 @@ class ComparePage(CheckPage):
         )
         self.figures = KeyFigures(
             {
+                "AMI": "Adjusted mutual information: 1 for equal partitions, about 0 by chance",
                 "NMI": "Normalised mutual information: 1 for equal partitions. Small communities raise it.",
                 "Adjusted Rand": "Agreement about pairs of nodes: 1 for equal partitions, about 0 by chance",
             }
@@ -46,13 +47,12 @@ class ComparePage(CheckPage):
         self._pair: tuple[PartitionChoice, PartitionChoice] | None = None
         self._chosen = "", ""
         self._is_waiting = False
-        self._lights_next = False
         # While a run plays, a large partition changes faster than it can be compared.
         self._timer = QTimer(self, interval=_SETTLING_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self._start)
         self._document.opened.connect(self._forget)
         workspace.jobs.changed.connect(self._notice_cancelling)
-        self.select.clicked.connect(self._light)
+        self.select.clicked.connect(self._select_differing)
         self.plot.picked.connect(self._document.select)
 
     def refresh(self) -> None:
@@ -78,12 +78,11 @@ class ComparePage(CheckPage):
 
     def _choose(self) -> None:
         self._chosen, self._pair = (self.first.currentText(), self.second.currentText()), None
-        self._lights_next = True
         self.refresh()
 
     def _forget(self) -> None:
         self._abandon()
-        self._chosen, self._pair, self._lights_next = ("", ""), None, False
+        self._chosen, self._pair = ("", ""), None
         self._withdraw("")
 
     def _abandon(self) -> None:
@@ -118,22 +117,18 @@ class ComparePage(CheckPage):
     def _show(self, flows: Flows) -> None:
         compared = self.compared = flows.compared
         self._is_waiting = False
-        nmi, ari = format_q(compared.comparison.nmi), format_q(compared.comparison.ari)
+        ami, nmi, ari = map(format_q, compared.agreement)
         say(self.message, "")
-        self.figures.fill(nmi, ari)
+        self.figures.fill(ami, nmi, ari)
         self.plot.setFixedHeight(max(140, 40 + 15 * max(flows.sizes.shape)))
-        self.plot.present(flows, f"NMI {nmi} · adjusted Rand {ari}")
+        self.plot.present(flows, f"AMI {ami} · NMI {nmi} · adjusted Rand {ari}")
         self.select.setText(f"Select the {counted(compared.differing, 'differing node')}")
         self.select.setVisible(compared.differing > 0)
         remarks = _remark(compared), compared.first.note, compared.second.note
         self.explanation.setText(" ".join(dict.fromkeys(filter(None, remarks))))
         self._result.show()
-        # A hidden page does not follow the graph, so its nodes may be gone.
-        if self._lights_next and self.isVisible():
-            self._light()
 
-    def _light(self) -> None:
-        self._lights_next = False
+    def _select_differing(self) -> None:
         if self.compared is not None:
             self._document.select(self.compared.comparison.differing)
 
@@ -149,9 +144,7 @@ def _remark(compared: Compared) -> str:
         what = "Both are one community" if counts[0] == 1 else "The two are the same"
         return f"{what}. Another run, an edit or a node attribute gives you more to compare."
     if min(counts) == 1:
-        return (
-            "One of the two is a single community, which says nothing of the other, so both measures are 0."
-        )
+        return "One of the two is a single community, which says nothing of the other, so the measures are 0."
     return (
         f"{counts[0]:,} communities against {counts[1]:,}. They are paired by their largest overlaps, "
         "and a node differs if its two communities are not a pair. Click a ribbon to select its nodes."
