@@ -112,7 +112,7 @@ def main(path=None):
     measure("clear the filter", side.nodes.filter.clear)
     measure("select all rows", side.nodes.grid.selectAll)
     measure("open the community table", side.show_table)
-    measure("sort by conductance", lambda: sort(side.tables.pages["Communities"], 4))
+    measure("sort by conductance", lambda: sort(side.show_table(), 4))
     wait_for_workers()
 
 

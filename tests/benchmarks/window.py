@@ -179,6 +179,8 @@ def louvain(bench):
 
 
 def scrub(bench):
+    bench.window.timeline.set_open(True)
+    QTest.qWait(100)
     view = bench.window.timeline.curve.viewport()
     QTest.mousePress(view, LEFT, NONE, QPoint(50, 30))
     bench.sweep_pointer(view, [QPoint(round(x), 30) for x in np.linspace(50, view.width(), 80)])

@@ -127,6 +127,7 @@ class Monkey:
 
     def scrub(self):
         self.release()
+        self.window.timeline.set_open(True)
         view = self.window.timeline.curve.viewport()
         QTest.mouseClick(view, LEFT, pos=QPoint(self.dice.randrange(view.width()), 20))
 
@@ -158,6 +159,7 @@ class Monkey:
 
     def tab(self):
         self.window.side.tabs.setCurrentIndex(self.dice.randrange(self.window.side.tabs.count()))
+        self.window.wide.toggle_page(self.dice.choice(["Explain", "Is it real?", "Communities", "Nodes"]))
 
     def open(self):
         self.window.opener.open(self.dice.choice(sorted(self.folder.glob("graph-*"))))

@@ -20,13 +20,13 @@ from tests.ui.user import LEFT, NONE
 
 def explain(user, title=None):
     """The tab, or one of its pages."""
-    user.window.side.show_tab("Explain")
+    user.command("explain")
     tab = user.window.findChild(ExplainTab)
     user.qtbot.waitUntil(tab.isVisible)
     if title is None:
         return tab
     QTest.mouseClick(tab.buttons[title], LEFT)
-    user.qtbot.waitUntil(lambda: tab.pages[title].isVisible() and tab.pages[title].width() < 400)
+    user.qtbot.waitUntil(lambda: tab.pages[title].isVisible() and tab.pages[title].width() < tab.width())
     user.window.repaint()
     return tab.pages[title]
 
@@ -199,7 +199,7 @@ def test_a_hidden_tab_does_no_work_and_catches_up_when_shown(user, monkeypatch):
     explain(user, "By community")
     matrix_page, experiment = explain(user, "By pair"), explain(user, "Experiment")
     QTest.mouseClick(experiment.play, LEFT)
-    user.window.side.show_tab("Communities")
+    user.window.wide.close_button.click()
     assert experiment.clock.state() == QAbstractAnimation.State.Paused
     before = [formula(user, name) for name in ("by-community", "by-pair")], user.text("tally-strings")
     with monkeypatch.context() as patch:

@@ -169,7 +169,7 @@ def test_a_button_runs_the_null_test(user):
     press(user, strip.solution)
     QTest.mouseClick(strip.trials[0], LEFT)
     assert user.window.workspace.jobs.running
-    assert user.window.side.tabs.tabText(user.window.side.tabs.currentIndex()) == "Is it real?"
+    assert user.window.wide.title == "Is it real?"
 
 
 def test_starting_a_lesson_never_discards_unsaved_work(user):

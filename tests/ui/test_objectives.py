@@ -36,9 +36,9 @@ def words_on_show(user):
     return "\n".join([*labels, *user.menu("runs"), *user.menu("partitions")])
 
 
-def test_the_scores_title_offers_each_objective_with_its_strengths_and_faults(user):
-    button = user.window.side.score.objective
-    assert button.text() == "Modularity Q"
+def test_the_toolbar_offers_each_objective_with_its_strengths_and_faults(user):
+    button = user.window.toolbar.objective
+    assert button.text() == "Modularity"
     words = " ".join(each.text() for each in button.menu().findChildren(QLabel))
     assert all(kind.good_at in words and kind.bad_at in words for kind in OBJECTIVES.values())
     assert "No objective cures both" in words
@@ -52,7 +52,7 @@ def test_choosing_keeps_the_partition_in_one_undo_step_and_offers_a_run(user, na
     choose(user, name)
     assert np.array_equal(user.document.partition.membership, before)
     assert user.document.undo_stack.count() == 1
-    assert user.window.side.score.objective.text() == f"{kind.label} {kind.symbol}"
+    assert user.window.toolbar.objective.text() == kind.label
     assert user.text("unit") == kind.unit
     user.qtbot.waitUntil(lambda: user.window.toolbar.resolution.isVisible() == kind.has_resolution)
     assert user.window.commands["run-exact"].isEnabled() == kind.sums_over_pairs
@@ -148,7 +148,7 @@ def test_two_modes_have_a_switch_and_are_named_everywhere(open_window):
     user = open_window(nx.davis_southern_women_graph())
     switch, barbers = user.window.toolbar.two_modes, user.q_shown
     assert switch.isVisible()
-    assert user.window.side.score.objective.text() == "Two-mode modularity Q"
+    assert user.window.toolbar.objective.text() == "Two-mode modularity"
     assert all("two-mode modularity" in each for each in (user.window.status.facts.text(), caption(user)))
     user.check_q()
     switch.click()
@@ -166,7 +166,7 @@ def test_signs_are_not_weights(open_window, size):
     nx.set_edge_attributes(graph, {(a, b): -1 if (a - b) % 2 else size for a, b in graph.edges}, "weight")
     user = open_window(graph)
     weights = user.window.toolbar.weights
-    assert weights.isEnabled() == weights.isChecked() == (size != 1)
+    assert weights.isVisible() == weights.isChecked() == (size != 1)
     assert "signs stay" in weights.toolTip()
     weights.click()
     assert "signed modularity  ·  unweighted" in user.window.status.facts.text()

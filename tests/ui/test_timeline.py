@@ -19,6 +19,7 @@ def colours_on_screen(user):
 
 
 def test_at_every_position_q_is_that_of_the_colours_shown(user):
+    user.key(Qt.Key.Key_T)
     user.drag(9, user.row_point(user.community(17)))
     user.click(QPoint(5, 5))
     user.key(Qt.Key.Key_Home)
@@ -56,6 +57,8 @@ def test_stepping_by_pass_and_level(user, unit, bounds):
 
 
 def test_scrubbing(user):
+    user.key(Qt.Key.Key_T)
+    user.wait()
     view, seen = user.window.timeline.curve.viewport(), []
     QTest.mousePress(view, LEFT, pos=QPoint(0, 30))
     for x in range(0, view.width(), 60):

@@ -5,17 +5,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from guiapp.analysis import null_test
-from guiapp.ui.checks.tab import TITLE
 
 
 @pytest.fixture
 def open_page(open_window, qtbot):
-    """Opens a window and clicks through to one page of the tab. Returns the user and the page."""
+    """Opens a window and clicks through to one of the checks. Returns the user and the page."""
 
     def open_(title, source=None):
         user = open_window(source)
         window = user.window
-        window.side.show_tab(TITLE)
+        QTest.mouseClick(window.side.score.test, Qt.MouseButton.LeftButton)
         qtbot.waitUntil(window.checks.panel.isVisible)
         chooser = window.checks.panel.chooser
         QTest.mouseClick(chooser, Qt.MouseButton.LeftButton)

@@ -14,7 +14,7 @@ from tests.ui.user import LEFT
 
 def test_one_command_opens_the_tab_and_tests_the_q_on_show(open_page):
     user, page = open_page("Chance")
-    user.window.side.show_tab("Communities")
+    user.window.wide.close_button.click()
     user.command("test-significance")
     user.wait()
     assert page.headline.isVisible()

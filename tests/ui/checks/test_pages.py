@@ -30,7 +30,7 @@ def test_stability_fades_lists_and_offers_the_consensus(open_page):
     assert compare(user.window.membership(), page.check.result.consensus).identical
     user.check_q()
 
-    user.window.side.show_tab("Communities")
+    user.window.wide.close_button.click()
     user.window.workspace.set_resolution(3)
     assert document.firmness is None
     user.command("undo")

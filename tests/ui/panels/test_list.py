@@ -60,7 +60,7 @@ def test_the_karate_club_fits_and_nothing_moves_on_selecting(user):
         0,
         0,
     ]
-    assert side.tabs.tabBar().sizeHint().width() <= side.minimumWidth() - 10
+    assert side.tabs.tabBar().sizeHint().width() <= side.minimumSizeHint().width() - 10
 
 
 def test_the_options_are_those_of_the_latest_selection(people):

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from guiapp.formats.write import Annotations, write_graph
 from guiapp.graph.filters import Filters
 from guiapp.runtime.work import finish
+from guiapp.ui.tables.page import TablePage
 from tests.ui.user import CTRL, LEFT, NONE, SHIFT
 
 
@@ -52,7 +53,7 @@ def nodes(people):
 
 def communities_of(user):
     QTest.mouseClick(user.window.findChild(QToolButton, "expand-communities"), LEFT)
-    return Reader(user, user.window.side.tables.pages["Communities"])
+    return Reader(user, user.window.findChild(QWidget, "wide").findChild(TablePage))
 
 
 def test_sorting_and_filtering(nodes):
@@ -142,8 +143,7 @@ def test_the_community_table(people):
 def test_a_file_holds_what_the_window_shows(open_window, tmp_path, kind):
     user = open_window(nx.les_miserables_graph())
     document, side = user.document, user.window.side
-    side.show_table(kind.title())
-    headings, *copied = Reader(user, side.tables.pages[kind.title()]).copy()
+    headings, *copied = Reader(user, side.show_table(kind.title())).copy()
     annotations = Annotations(document.partition.membership, shown_name=document.styles.name)
     finish(write_graph(document.graph, tmp_path / "out.csv", annotations, kind))
     keys = {
@@ -155,16 +155,11 @@ def test_a_file_holds_what_the_window_shows(open_window, tmp_path, kind):
     assert sorted(copied) == sorted([row[key] for key in keys] for row in written)
 
 
-def test_the_wide_window_takes_the_main_ones_keys_and_closes_with_it(user):
-    table, window = communities_of(user), user.window.side.tables
-    user.qtbot.waitUntil(window.isActiveWindow)
+def test_the_full_table_takes_the_windows_keys(user):
+    table = communities_of(user)
     table.click(0)
     table.click(1, SHIFT)
     QTest.keyClick(table.grid, Qt.Key.Key_M)
     assert table.column("Nodes") == ["23", "6", "5"]
     QTest.keyClick(table.grid, Qt.Key.Key_Z, CTRL)
-    QTest.keyClick(table.grid, Qt.Key.Key_F, CTRL)
     assert table.column("Nodes") == ["12", "11", "6", "5"]
-    assert table.sheet.filter.hasFocus()
-    user.window.close()
-    assert not window.isVisible()
