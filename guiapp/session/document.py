@@ -34,7 +34,7 @@ from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.undo_command import Placement, UndoCommand
 
-_SLIDERS = ("node_scale", "edge_scale", "label_count")
+_SLIDERS = ("node_scale", "edge_scale", "edge_opacity", "label_count")
 _has_only_signs: WeakKeyDictionary[Graph, bool] = WeakKeyDictionary()
 
 
@@ -286,6 +286,9 @@ class Document(QObject):
         if changed:
             text = f"Change {changed[0].replace('_', ' ') if slides else 'appearance'}"
             self.commit(text, replace(self.state, appearance=appearance), merges=slides)
+
+    def colour_by_attribute(self, name: str) -> None:
+        self.set_appearance(replace(self.state.appearance, colour_by="attribute", colour_column=name))
 
     def label_by(self, column: str | None) -> None:
         """As `Graph.label_column`."""
