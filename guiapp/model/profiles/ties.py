@@ -18,6 +18,16 @@ from guiapp.runtime.work import Job, Progress
 _SLOTS_AT_A_TIME = 100_000
 
 
+@dataclass(frozen=True)
+class Link:
+    """The ties between some nodes and a community."""
+
+    community: int
+    weight: float
+    sent: float | None = None
+    """With direction, the part of the positive weight that runs to the community."""
+
+
 @dataclass(frozen=True, eq=False)
 class Ties:
     total: Float64s
@@ -30,6 +40,18 @@ class Ties:
     """For each community, the positive weight that ends there and in another group."""
     sent_by_community: Float64s
     negative_by_community: Float64s
+    directed: bool
+
+    def links(self, most: int) -> tuple[Link, ...]:
+        weights, sent = self.by_community, self.sent_by_community
+        return tuple(
+            Link(each, float(weights[each]), float(sent[each]) if self.directed else None)
+            for each in largest(weights, most)
+        )
+
+    def negative_links(self, most: int) -> tuple[Link, ...]:
+        weights = self.negative_by_community
+        return tuple(Link(each, float(weights[each])) for each in largest(weights, most))
 
 
 def ties_of(partition: Partition, nodes: Int64s, groups: Integers) -> Job[Ties]:
@@ -38,7 +60,15 @@ def ties_of(partition: Partition, nodes: Int64s, groups: Integers) -> Job[Ties]:
     adjacency, signs = network.adjacency, SignedWeights.of(network)
     positive = network.edge_weights if signs is None else signs.positive
     loops = network.derived(_positive_loops)[nodes]
-    ties = Ties(2 * loops, loops * network.directed, np.zeros(len(nodes)), *np.zeros((3, count)))
+    ties = Ties(
+        total=2 * loops,
+        sent=loops * network.directed,
+        outside=np.zeros(len(nodes)),
+        by_community=np.zeros(count),
+        sent_by_community=np.zeros(count),
+        negative_by_community=np.zeros(count),
+        directed=network.directed,
+    )
     degrees = (adjacency.offsets[nodes + 1] - adjacency.offsets[nodes]).astype(np.int64)
     cuts = np.searchsorted(np.cumsum(degrees), np.arange(_SLOTS_AT_A_TIME, degrees.sum(), _SLOTS_AT_A_TIME))
     for start, stop in pairwise([0, *cuts.tolist(), len(nodes)]):
@@ -62,7 +92,7 @@ def ties_of(partition: Partition, nodes: Int64s, groups: Integers) -> Job[Ties]:
     return ties
 
 
-def largest(values: Float64s, most: int) -> list[int]:
+def largest(values: Float64s | Int64s, most: int) -> list[int]:
     """The places of the largest values above zero, falling. Of equals, the earlier comes first."""
     least = np.partition(values, -most)[-most] if len(values) > most else 0.0
     places = np.flatnonzero((values >= least) & (values > 0))
