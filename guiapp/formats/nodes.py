@@ -19,12 +19,12 @@ from guiapp.formats.tables.grid import Grid
 from guiapp.formats.tables.headings import end_columns, id_columns, is_number
 from guiapp.formats.tables.read import NODE_SHEETS, single_grid
 from guiapp.formats.tables.table import Table
+from guiapp.formats.tables.workbook import open_workbook
 from guiapp.formats.values import as_text, joined, named, present, text_names, trimmed
 from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
 from guiapp.graph.provenance import Joined
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
-lazy from guiapp.formats.tables.workbook import open_workbook
 
 _MOST_KEYS = 20
 """So many columns are tried as the ids."""

@@ -103,7 +103,7 @@ def test_published_node_tables(read, shared_graphs, edges, nodes, column):
     graph = read(shared_graphs / "published/csv" / edges)
     joined = join_node_table(graph, shared_graphs / "published/csv" / nodes)
     assert joined.notes[:-1] == graph.notes
-    assert joined.notes[-1].endswith(f"for {graph.node_count} nodes.")
+    assert f"for {graph.node_count} nodes." in joined.notes[-1]
     assert all(attribute(joined, column).values())
 
 

@@ -15,11 +15,11 @@ from guiapp.formats.tables.headings import id_columns
 from guiapp.formats.tables.matrices import table_matrix
 from guiapp.formats.tables.plan import Plan, plan_table
 from guiapp.formats.tables.table import Table
+from guiapp.formats.tables.workbook import Workbook, open_workbook
 from guiapp.formats.values import as_text, named
 from guiapp.runtime.work import Job
 lazy from guiapp.formats.tables.parquet import parquet_grid
 lazy from guiapp.formats.tables.text import text_grid
-lazy from guiapp.formats.tables.workbook import Workbook, open_workbook
 
 NODE_SHEETS = ("nodes", "vertices", "elements")
 _EDGE_SHEETS = ("edges", "links", "connections")

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import python_calamine as calamine
+lazy import python_calamine as calamine
 
 from guiapp.formats import archive, limits
 from guiapp.formats.errors import FileProblem
