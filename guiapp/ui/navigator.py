@@ -15,16 +15,15 @@ class Navigator:
         self._document, self._views = workspace.document, workspace.views
         self._canvas, self._notices = canvas, notices
 
-    def fly_to(self, node: int) -> None:
-        self._select(node)
-        self._canvas.camera.fly_to(node)
-
     def point_out(self, node: int) -> None:
-        """The view moves only if the node would be hard to see."""
-        self._select(node)
+        """A node in view keeps its place on the screen. In a crowd, the view closes in around it."""
+        self._views.reveal(np.array([node]))
+        self._document.select(np.array([node]))
         canvas = self._canvas
-        if self._document.graph.node_count > _FEW_NODES or not canvas.rect().contains(canvas.point_of(node)):
+        if not canvas.rect().contains(point := canvas.point_of(node)):
             canvas.camera.fly_to(node)
+        elif self._document.graph.node_count > _FEW_NODES:
+            canvas.camera.close_in(point.toPointF())
 
     def step(self, direction: int) -> None:
         """To the next node by falling degree, or the one before."""
@@ -42,7 +41,3 @@ class Navigator:
         self._notices.tell(
             f"The run is kept as “{name}”, and your changes stay on show.", {"Show the run": show}
         )
-
-    def _select(self, node: int) -> None:
-        self._views.reveal(np.array([node]))
-        self._document.select(np.array([node]))

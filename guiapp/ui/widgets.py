@@ -54,6 +54,9 @@ def scrolling(page: QWidget) -> QScrollArea:
     scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     # A bar that came and went would make the plots jump as they fill in.
     scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = scroller.verticalScrollBar()
+    bar.setEnabled(False)
+    bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
     scroller.setWidget(page)
     for widget in (page, scroller.viewport()):
         widget.setAutoFillBackground(False)

@@ -186,7 +186,7 @@ class MainWindow(QMainWindow):
         self.side.score.explanation_requested.connect(lambda: self.wide.toggle_page(_EXPLAIN))
         self.side.score.checks_requested.connect(self.checks.toggle)
         for signal in (self.finder.found, self.side.found):
-            signal.connect(self.navigator.fly_to)
+            signal.connect(self.navigator.point_out)
         document.opened.connect(self._forget_script)
         workspace.jobs.failed.connect(self.notices.show_error)
         self.notices.unexpected_error.connect(self.saver.autosave.save_soon)

@@ -150,7 +150,6 @@ def test_finding_a_node(open_window):
     QTest.keyClicks(user.window.finder, "valj")
     QTest.keyClick(user.window.finder, Qt.Key.Key_Return)
     assert user.selected() == {"Valjean"}
-    user.qtbot.waitUntil(lambda: (user.at("Valjean") - user.canvas.rect().center()).manhattanLength() <= 3)
 
 
 def test_the_dark_theme(user):

@@ -19,7 +19,7 @@ def test_q_changes_before_the_release(user):
     user.move(17)
     assert user.q_shown != q_before
     user.check_q(expected)
-    assert user.text("remark") == f"if dropped here; now {q_before:.4f}"
+    assert user.text("remark").startswith("If dropped here")
     assert "chance expects" in user.text("caption")
     assert user.window.membership().tolist() == before.tolist()
     user.move(EMPTY_CORNER)

@@ -139,6 +139,7 @@ def test_the_map_colours_both_signs_and_answers_the_keyboard(user):
 
 
 def test_a_term_that_is_out_of_sight_stays_at_the_pointer(user):
+    user.window.resize(1280, 520)
     page = explain(user, "By pair")
     user.qtbot.waitUntil(lambda: user.window.findChild(QLabel, "pair-verdict").visibleRegion().isEmpty())
     point_at(page, 2, 3)

@@ -49,7 +49,7 @@ def test_isolating_and_hiding_never_change_q(user, modifiers, count):
     user.click(17)
     user.key(Qt.Key.Key_I, modifiers)
     assert (shown(user), user.q_shown, user.document.undo_stack.count()) == (count, q, 0)
-    user.window.navigator.fly_to(0 if count == 5 else 16)
+    user.window.navigator.point_out(0 if count == 5 else 16)
     assert shown(user) == 34
 
 

@@ -42,7 +42,7 @@ class User:
 
     @property
     def q_shown(self):
-        return float(self.text("modularity"))
+        return float(self.text("modularity").replace(",", ""))
 
     @property
     def notices(self):

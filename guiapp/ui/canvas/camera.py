@@ -61,9 +61,17 @@ class Camera(QObject):
         """Centre a node, close enough that it stands apart from its neighbours."""
         self.follows = False
         ((x, y),) = self._views.positions[self._views.holding(np.array([node]))].tolist()
-        self._move_to(
-            replace(self._to, x=x, y=y, scale=max(self._to.scale, 6 / self._views.frame[0].unit)), ease=True
-        )
+        self._move_to(replace(self._to, x=x, y=y, scale=max(self._to.scale, self._close_scale)), ease=True)
+
+    def close_in(self, anchor: QPointF) -> None:
+        """Zoom about a point, if the nodes do not yet stand apart."""
+        if self._close_scale > (view := self.viewport).scale:
+            self.follows = False
+            self._move_to(view.zoomed(self._close_scale / view.scale, anchor), ease=True)
+
+    @property
+    def _close_scale(self) -> float:
+        return 6 / self._views.frame[0].unit
 
     @property
     def _kind_of_view(self) -> tuple[object, ...]:

@@ -1,1 +1,1 @@
-"""The "Is it real?" tab."""
+"""The checks that answer "Is it real?"."""

@@ -120,7 +120,7 @@ class ComparePage(CheckPage):
         ami, nmi, ari = map(format_q, compared.agreement)
         say(self.message, "")
         self.figures.fill(ami, nmi, ari)
-        self.plot.setFixedHeight(max(140, 40 + 15 * max(flows.sizes.shape)))
+        self.plot.setMinimumHeight(max(140, 40 + 15 * max(flows.sizes.shape)))
         self.plot.present(flows, f"AMI {ami} · NMI {nmi} · adjusted Rand {ari}")
         self.select.setText(f"Select the {counted(compared.differing, 'differing node')}")
         self.select.setVisible(compared.differing > 0)

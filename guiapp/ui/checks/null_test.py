@@ -35,7 +35,7 @@ class NullTestPage(RunPage[NullTest]):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self.plot = NullHistogram(workspace, look)
-        self.plot.setFixedHeight(150)
+        self.plot.setMinimumHeight(150)
         self.figures = KeyFigures(
             {
                 "p-value": "How often chance does this well: (1 + rewirings that do) / (1 + rewirings)",

@@ -25,6 +25,7 @@ from guiapp.model.state import State
 from guiapp.session.check_controller import CheckController
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
+from guiapp.ui.plots import Plot
 from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
 MARGIN = 18
@@ -43,6 +44,7 @@ def button(text: str, tooltip: str = "") -> QPushButton:
 
 
 def column(*items: QWidget | QLayout) -> QWidget:
+    """A plot takes the height that is to spare."""
     widget = QWidget()
     layout = QVBoxLayout(widget)
     layout.setContentsMargins(0, 0, 0, 0)
@@ -51,7 +53,7 @@ def column(*items: QWidget | QLayout) -> QWidget:
         if isinstance(item, QLayout):
             layout.addLayout(item)
         else:
-            layout.addWidget(item)
+            layout.addWidget(item, int(isinstance(item, Plot) or item.findChild(Plot) is not None))
     return widget
 
 
@@ -114,10 +116,11 @@ class CheckPage(QWidget):
             self.refresh()
 
     def _lay_out(self, *items: QWidget | QLayout) -> None:
+        spare = QVBoxLayout()
+        spare.addStretch()
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGIN, 4, MARGIN - _SCROLL_BAR, 12)
-        layout.addWidget(column(*items))
-        layout.addStretch()
+        layout.setContentsMargins(MARGIN, 4, MARGIN - _SCROLL_BAR, 8)
+        layout.addWidget(column(*items, spare))
 
 
 class RunPage[Result](CheckPage):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView
 
 from guiapp.analysis.sweep import Point, Sweep, below_resolution_limit
@@ -44,12 +45,15 @@ class ResolutionPage(RunPage[Sweep]):
         self._span = 0.0, 0.0
         self._applied: tuple[Point, State] | None = None
         self.plot = SweepPlot(workspace, look)
-        self.plot.setFixedHeight(176)
+        self.plot.setMinimumHeight(130)
         self.ranges = ShortTable("Stable ranges", "Communities")
         self.explanation, self.footnote = paragraph(role=""), paragraph()
-        self._result = column(self.plot, self.explanation, self.ranges, self.footnote)
+        self._result = column(self.plot, self.explanation, self.footnote)
         self.limit = LimitList(workspace)
-        self._lay_out(self._controls, self.message, self._result, self.limit.widget)
+        lists = row(spacing=20)
+        lists.addWidget(self.ranges, 1, Qt.AlignmentFlag.AlignTop)
+        lists.addWidget(self.limit.widget, 1, Qt.AlignmentFlag.AlignTop)
+        self._lay_out(self._controls, self.message, self._result, lists)
         self.plot.picked.connect(self._apply)
         self.ranges.chosen.connect(self._apply_range)
 
@@ -72,6 +76,7 @@ class ResolutionPage(RunPage[Sweep]):
         self._result.setVisible(result is not None)
         if result is None:
             self.plot.present(None)
+            self.ranges.fill([])
             return
         span = (
             self._span
@@ -147,7 +152,6 @@ class LimitList:
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.split = button("Split", "Search the chosen community on its own")
         heading = row(plain_label("Resolution limit", "heading"), None, self.split)
-        heading.setContentsMargins(0, 6, 0, 0)
         self.widget = column(heading, self.message, self.table)
         self.table.clicked.connect(self._select_members)
         self.split.clicked.connect(lambda: workspace.runs.split(self._chosen()))
@@ -164,7 +168,7 @@ class LimitList:
             CommunityColumn("Name", document.state.styles.name),
             CommunityColumn("Nodes", lambda community: f"{partition.size_of(community):,}"),
         )
-        self.table.show_rows(self._small, columns, (66,), None)
+        self.table.show_rows(self._small, columns, (54,), None)
         fit_rows(self.table)
         self.split.setVisible(len(self._small) > 0)
         if len(self._small) == 0:

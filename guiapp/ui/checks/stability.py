@@ -44,7 +44,7 @@ class StabilityPage(RunPage[Stability]):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self.plot = FirmnessHistogram(workspace, look)
-        self.plot.setFixedHeight(112)
+        self.plot.setMinimumHeight(112)
         self.headline, self.explanation, self.footnote = (
             paragraph(role="heading"),
             paragraph(role=""),

@@ -1,1 +1,1 @@
-"""The Explain tab: the score with its working."""
+"""Explain: the score with its working."""

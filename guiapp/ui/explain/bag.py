@@ -19,6 +19,7 @@ _SLOW_DRAWS, _SECONDS_A_DRAW, _FAST_SECONDS, _CUT_SECONDS = 4, 0.9, 3.4, 1.4
 _PHASE_SECONDS = _SLOW_DRAWS * _SECONDS_A_DRAW + _FAST_SECONDS
 SECONDS = 2 * _PHASE_SECONDS + _CUT_SECONDS
 _HEIGHT, _BAG_CENTRE, _BAG_MOUTH = 96, QPointF(52, 58), QPointF(52, 16)
+_LEAST_WIDTH = 270
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -59,7 +60,7 @@ class Bag(QWidget):
         self._is_match = False
         self.has_two_sides = False
         """Then the second ball of each pair is square, and the two kinds part when the strings are cut."""
-        self.setFixedHeight(_HEIGHT)
+        self.setMinimumHeight(_HEIGHT)
         self.setAccessibleName("The bag of strings")
 
     def show_moment(
@@ -72,15 +73,17 @@ class Bag(QWidget):
         theme, moment = self._look.theme, self._moment
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            zoom = min(self.height() / _HEIGHT, self.width() / _LEAST_WIDTH)
+            painter.scale(zoom, zoom)
             painter.setPen(QPen(qcolour(theme.muted), 1.3))
             painter.setBrush(qcolour(theme.canvas))
             painter.drawPath(_outline())
             self._paint_contents(painter)
-            table = QRectF(110, 14, self.width() - 110, 44)
+            table = QRectF(110, 14, self.width() / zoom - 110, 44)
             caption = table.translated(0, 34)
             if self._drawn is None:
                 text = "Cutting every string…" if moment.cut else "A string for every edge"
-                paint_text(painter, text, table.translated(0, 14), font(12), theme.muted)
+                paint_text(painter, text, table.translated(0, 14), font(11), theme.muted)
                 return
             eased = 1 - (1 - moment.flight) ** 2
             centre = _BAG_MOUTH + (table.center() - _BAG_MOUTH) * eased

@@ -30,11 +30,13 @@ class _TermBar(QWidget):
         super().__init__()
         self._title, self._figure = ElidedLabel("small"), plain_label(role="figure")
         self._bar = configured(ProgressBar(), objectName=name, textVisible=False)
+        # So that the bars are of one length, which a changing figure does not alter.
+        self._figure.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.000 bits"))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 2)
-        layout.setSpacing(3)
-        layout.addLayout(row(self._title, None, self._figure, spacing=2))
-        layout.addWidget(self._bar)
+        layout.setSpacing(0)
+        layout.addWidget(self._title)
+        layout.addLayout(row(self._bar, self._figure, spacing=8))
 
     def show_term(self, term: Term) -> None:
         self._title.setText(term.title)

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QAbstractAnimation, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent, QWheelEvent
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from guiapp.drawing.theme import Theme, font, qcolour
 from guiapp.quality.objective import Objective
@@ -83,7 +83,8 @@ class TallyPlot(pg.PlotWidget):  # type: ignore[misc]
         self._plotted = np.unique(np.geomspace(1, trials, 240).round().astype(np.int64))
         self.setAccessibleName("The tallies as the experiment goes on")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFixedHeight(150)
+        self.setMinimumHeight(120)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)

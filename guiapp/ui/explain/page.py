@@ -1,4 +1,4 @@
-"""What the Explain tab's pages share."""
+"""What the pages of Explain share."""
 
 from typing import cast
 

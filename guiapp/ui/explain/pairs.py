@@ -4,8 +4,8 @@ import html
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QToolTip, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 from guiapp.analysis.sorted_matrix import POOLED, SortedMatrix
 from guiapp.graph.partition import Partition
@@ -23,10 +23,10 @@ from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.explain.pair_notation import GENERAL_MATRIX_TITLE, pair_notation
 from guiapp.ui.explain.typeset import Formula
 from guiapp.ui.look import Look
-from guiapp.ui.widgets import ElidedLabel, configured, paragraph
+from guiapp.ui.widgets import ElidedLabel, configured, paragraph, row
 
 _JOB = "matrix"
-_SMALLEST_MAP = 150
+_LEAST_MAP_IN_LINES = 14
 _KINDS = GENERAL_MATRIX_TITLE, "Adjacency matrix"
 
 
@@ -49,9 +49,18 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         self._verdict.setObjectName("pair-verdict")
         self._key = paragraph("matrix-key")
         self._with_map: tuple[QWidget, ...] = (self.map, self._pair, self._term, self._verdict)
-        for widget in (self._formula, *self._with_map, self.kind, self._key):
+        self.map.setMinimumHeight(_LEAST_MAP_IN_LINES * self.fontMetrics().height())
+        self.map.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        legend, picture = QVBoxLayout(), row(spacing=12)
+        legend.addWidget(self.kind)
+        legend.addWidget(self._key)
+        legend.addStretch()
+        picture.addWidget(self.map, 2)
+        picture.addLayout(legend, 1)
+        self._column.addWidget(self._formula)
+        self._column.addLayout(picture, 1)
+        for widget in (self._pair, self._term, self._verdict):
             self._column.addWidget(widget)
-        self._column.addStretch()
         self.kind.currentIndexChanged.connect(self._paint)
         self.map.pointed.connect(self._describe)
         self.map.pointed.connect(self._tip)
@@ -63,9 +72,6 @@ class PairsPage(ExplainPage[PairwiseObjective]):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.jobs.cancel_all()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.map.setFixedHeight(max(self._column.contentsRect().width(), _SMALLEST_MAP))
 
     def _show(self, partition: Partition, objective: PairwiseObjective) -> None:
         self._formula.show_lines(*formulas.by_pair(partition, objective))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy
 
 from guiapp.graph.partition import Partition
 from guiapp.quality.objective import Objective
@@ -16,7 +16,7 @@ from guiapp.ui.panels.table import ROW_HEIGHT, CommunityColumn, CommunityTable
 from guiapp.ui.tables.cells import Index
 from guiapp.ui.widgets import ElidedLabel, paragraph
 
-_MOST_ROWS = 7
+_FEWEST_ROWS = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +43,8 @@ class SharesPage[Explained: Objective](ExplainPage[Explained]):
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         for widget in (self._formula, self.table, self._title, self._working, self._key):
             self._column.addWidget(widget)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._column.setStretchFactor(self.table, 1)
         self._column.addStretch()
 
     def _shares(self, partition: Partition, objective: Explained) -> Shares:
@@ -56,7 +58,8 @@ class SharesPage[Explained: Objective](ExplainPage[Explained]):
         columns = CommunityColumn("Name", styles.name), *shares.columns
         self.table.show_rows(communities, columns, shares.widths, lit)
         heading = self.table.horizontalHeader().sizeHint().height()
-        self.table.setFixedHeight(heading + ROW_HEIGHT * min(len(communities), _MOST_ROWS))
+        self.table.setMinimumHeight(heading + ROW_HEIGHT * min(len(communities), _FEWEST_ROWS))
+        self.table.setMaximumHeight(min(heading + ROW_HEIGHT * len(communities), self.maximumHeight()))
         if self._drag.target is not None:
             self.table.scrollTo(self.table.rows.index(int(np.searchsorted(communities, lit)), 0))
         self._formula.show_lines(*shares.formula)

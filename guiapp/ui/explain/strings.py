@@ -31,13 +31,12 @@ class StringsPage(ExperimentPage[Modularity]):
         ]
         self._titles[0].setObjectName("strings-title")
         self._description = paragraph("strings-description")
-        self._column.addWidget(self._bag)
+        self._column.addWidget(self._bag, 3)
         self._column.addLayout(row(self.play, self.skip, None))
         for title, figure in zip(self._titles, self._figures, strict=True):
             self._column.addLayout(row(title, None, figure))
-        self._column.addWidget(self._plot)
+        self._column.addWidget(self._plot, 4)
         self._column.addWidget(self._description)
-        self._column.addStretch()
 
     @staticmethod
     def explains(objective: Objective) -> bool:

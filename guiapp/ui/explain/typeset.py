@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from guiapp.drawing.theme import qcolour
 from guiapp.ui.look import Look
 
+_USUAL_WIDTH_IN_EMS, _MOST_ZOOM = 28, 1.6
 _EM = 17
 _AXIS = 0.26 * _EM
 """The height of fraction bars and of the minus sign."""
@@ -116,7 +117,7 @@ def bracketed(marks: str, *parts: Part) -> Box:
 
 
 class Formula(QWidget):
-    """Lines of mathematics, made smaller if the widest would not fit."""
+    """Lines of mathematics. They grow with a wide page, and one that would not fit is made smaller."""
 
     def __init__(self, look: Look, name: str) -> None:
         super().__init__()
@@ -129,18 +130,30 @@ class Formula(QWidget):
     def show_lines(self, *lines: Box) -> None:
         self._lines = lines
         self.setAccessibleDescription(" ".join("".join(line.text for line in lines).split()))
-        self.setFixedHeight(round(sum(line.ascent + line.descent + _LINE_GAP for line in lines)))
+        self._fit_height()
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(qcolour(self._look.theme.text), 1, c=Qt.PenCapStyle.SquareCap))
+            painter.scale(self._zoom, self._zoom)
             top = _LINE_GAP / 2
             for line in self._lines:
-                fitted = _scaled(line, min(1.0, (self.width() - 1) / line.width))
+                fitted = _scaled(line, min(1.0, (self.width() - 1) / self._zoom / line.width))
                 _paint_at(painter, fitted, 0, top + line.ascent)
                 top += line.ascent + line.descent + _LINE_GAP
+
+    @property
+    def _zoom(self) -> float:
+        return min(max(self.width() / (_USUAL_WIDTH_IN_EMS * _EM), 1), _MOST_ZOOM)
+
+    def _fit_height(self) -> None:
+        height = sum(line.ascent + line.descent + _LINE_GAP for line in self._lines)
+        self.setFixedHeight(round(self._zoom * height))
 
 
 @cache

@@ -43,13 +43,13 @@ class WalkPage(ExperimentPage[MapEquation]):
         self._step.setObjectName("step")
         self._title, self._figure = plain_label(role="small"), plain_label(role="figure", name="tally-bits")
         self._description = paragraph("walk-description")
-        for widget in (self._map, self._tape, self._step):
+        self._column.addWidget(self._map, 4)
+        for widget in (self._tape, self._step):
             self._column.addWidget(widget)
         self._column.addLayout(row(self.play, self.skip, None))
         self._column.addLayout(row(self._title, None, self._figure))
-        self._column.addWidget(self._plot)
+        self._column.addWidget(self._plot, 3)
         self._column.addWidget(self._description)
-        self._column.addStretch()
         self._document.positions_changed.connect(self._follow)
 
     @staticmethod

@@ -15,7 +15,7 @@ from guiapp.lessons.walker import Meaning, Walk, Word
 from guiapp.runtime.arrays import Float64s, Integers
 from guiapp.ui.look import Look
 
-_MAP_HEIGHT, _MARGIN, _TAPE_HEIGHT = 112, 9, 24
+_LEAST_MAP_HEIGHT, _MARGIN, _TAPE_HEIGHT = 112, 9, 24
 _MOST_NODES, _MOST_EDGES, _TRAIL = 600, 700, 7
 
 
@@ -30,7 +30,7 @@ class WalkMap(QWidget):
         self._centre, self._scale = np.zeros(2), 1.0
         self._trail: list[tuple[int, int]] = []
         self._flight = 1.0
-        self.setFixedHeight(_MAP_HEIGHT)
+        self.setMinimumHeight(_LEAST_MAP_HEIGHT)
         self.setAccessibleName("The walker on a map of the graph")
         look.changed.connect(self._repaint_graph)
 

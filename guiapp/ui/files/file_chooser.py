@@ -26,6 +26,7 @@ class FileChooser:
     def remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self._settings.setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
+        self._settings.setValue("folder", str(path.absolute().parent))
 
     def forget_recent(self) -> None:
         self._settings.remove("recent")
@@ -57,7 +58,9 @@ class FileChooser:
             self._settings.setValue("folder", str(path.parent))
             chosen(path)
 
-        dialog = QFileDialog(self._window, title, str(self._settings.value("folder", "")))
+        # Given no folder that exists, Qt starts wherever the last dialog was left, even a cancelled one.
+        folder = Path(str(self._settings.value("folder", str(Path.home()))))
+        dialog = QFileDialog(self._window, title, str(folder if folder.is_dir() else Path.home()))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.accepted.connect(accept)
         return dialog

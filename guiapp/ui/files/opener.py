@@ -160,7 +160,7 @@ class Opener(QObject):
 
     def tell_notes(self, notes: tuple[str, ...]) -> None:
         if notes:
-            self._notices.tell(_as_lines(notes), topic=_TOPIC, stays=True)
+            self._notices.tell(_as_lines(notes), topic=_TOPIC)
 
     def start(
         self,
@@ -197,7 +197,7 @@ class Opener(QObject):
         if notes or reading.shape is not None:
             choices["Change…"] = self.change_reading
         lines = f"Read {size} from {path.name}. {reading.describe()}", *notes
-        self._notices.tell(_as_lines(lines), choices, topic=_TOPIC, stays=bool(notes))
+        self._notices.tell(_as_lines(lines), choices, topic=_TOPIC)
 
     def _other_signs(
         self, path: Path, options: ReadOptions, overrides: Overrides

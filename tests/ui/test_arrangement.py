@@ -1,0 +1,154 @@
+"""Where things are in the window, on a laptop's screen."""
+
+import networkx as nx
+import pytest
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QScrollArea
+
+from guiapp.quality.registry import OBJECTIVES
+from guiapp.ui.explain.tab import ExplainTab
+from guiapp.ui.plots import Plot
+from tests.ui.journeys import find
+from tests.ui.user import EMPTY_CORNER, LEFT
+
+
+def resize(user, width, height=768):
+    user.window.resize(width, height)
+    user.qtbot.wait(20)
+    user.wait()
+    assert user.window.size().toTuple() == (width, height)
+
+
+def place(widget):
+    return QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
+
+
+def fits(user):
+    user.wait()
+    user.qtbot.wait(20)
+    (page,) = (each for each in user.window.wide.findChildren(QScrollArea) if each.isVisible())
+    return page.widget().size() == page.viewport().size()
+
+
+@pytest.fixture
+def user(user):
+    resize(user, 1366)
+    return user
+
+
+def test_at_rest_the_canvas_has_most_of_the_window(user):
+    titles = [each.text().replace("&", "") for each in user.window.menuBar().actions()]
+    assert titles == ["File", "Edit", "View", "Graph", "Communities", "Learn", "Help"]
+    assert user.canvas.width() * user.canvas.height() >= 0.55 * 1366 * 768
+
+
+def test_the_timeline_is_one_line_until_a_run_is_watched(user):
+    user.command("run-leiden")
+    user.wait()
+    assert not user.window.timeline.curve.isVisible()
+    QTest.mouseClick(user.window.toolbar.watch, LEFT)
+    user.qtbot.waitUntil(user.window.timeline.curve.isVisible)
+
+
+def test_export_stays_on_the_toolbar_with_every_switch(open_window):
+    source = nx.DiGraph()
+    source.add_nodes_from("abc", bipartite=0)
+    source.add_nodes_from("xyz", bipartite=1)
+    source.add_weighted_edges_from(zip("aabcz", "xyyzc", range(1, 6), strict=True))
+    user = open_window(source)
+    bar = user.window.toolbar
+    resize(user, 1600)
+    assert all(each.isVisible() for each in (bar.weights, bar.direction, bar.two_modes))
+    for width in (1366, 1200, 1050, 1024, 960):
+        resize(user, width)
+        assert bar.export.isVisible()
+        assert bar.sizeHint().width() <= width
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_a_drag_shows_the_change_and_shifts_nothing(user, objective):
+    user.command(f"objective-{objective}")
+    user.wait()
+    parts = user.canvas, user.window.side.tabs, user.window.timeline
+    before, score = list(map(place, parts)), user.q_shown
+    user.press(9)
+    user.move(17)
+    user.qtbot.wait(20)
+    assert user.text("change")
+    assert user.q_shown != score
+    assert list(map(place, parts)) == before
+    user.release()
+
+
+def test_no_page_of_explain_is_clipped(user):
+    QTest.mouseClick(user.window.side.score.explain, LEFT)
+    for objective in OBJECTIVES:
+        user.command(f"objective-{objective}")
+        for title, button in user.window.findChild(ExplainTab).buttons.items():
+            button.click()
+            assert fits(user), (objective, title)
+
+
+@pytest.mark.parametrize("check", ["test-significance", "check-stability", "sweep-resolution"])
+def test_a_check_fits_and_its_plot_grows_with_the_window(user, check):
+    user.command(check)
+    assert fits(user)
+    (plot,) = (each for each in user.window.wide.findChildren(Plot) if each.isVisible())
+    small = plot.size()
+    resize(user, 1800, 1000)
+    assert plot.width() > small.width() + 100
+    assert plot.height() > small.height() + 100
+
+
+def test_the_context_menu_offers_only_what_applies(user):
+    assert [each.objectName() for each in user.menu("context").values() if each.text()] == ["fit"]
+    user.click(17)
+    offered = user.menu("context").values()
+    assert all(each.isEnabled() for each in offered)
+    assert user.window.commands["rename"] in offered
+    assert user.window.commands["merge"] not in offered
+
+
+def test_a_notice_covers_no_node_and_leaves_by_itself(user):
+    user.window.opener.tell_notes(("Two rows were empty.",))
+    (notice,) = user.window.notices.shown
+    assert not place(notice).intersects(place(user.canvas))
+    notice.findChild(QTimer).start(0)
+    user.qtbot.waitUntil(lambda: not user.window.notices.shown)
+
+
+def test_find_pans_only_to_a_node_that_is_out_of_view(user):
+    before = user.at(17), user.at(27)
+    assert find(user, "17") == 17
+    assert (user.at(17), user.at(27)) == before
+    user.drag(EMPTY_CORNER, EMPTY_CORNER + QPoint(600, 0))
+    find(user, "17")
+    assert (user.at(17) - user.canvas.rect().center()).manhattanLength() <= 3
+
+
+def test_a_node_found_in_a_crowd_keeps_its_place(open_window):
+    user = open_window(nx.ring_of_cliques(80, 5))
+    before = user.at(399)
+    find(user, "399")
+    assert (user.at(399) - before).manhattanLength() <= 12
+
+
+def test_a_cancelled_open_does_not_choose_the_folder_to_save_in(user, tmp_path):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    user.command("open")
+    dialog = user.dialog(QFileDialog)
+    start = dialog.directory()
+    dialog.setDirectory(str(elsewhere))
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)
+    user.command("save-as")
+    dialog = user.dialog(QFileDialog)
+    assert dialog.directory() == start
+    dialog.reject()
+
+
+def test_a_large_score_has_thousands_separators(open_window):
+    user = open_window(nx.ring_of_cliques(12, 20))
+    user.command("objective-cpm")
+    assert user.text("modularity")[1] == ","
+    user.check_q()
