@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from guiapp.analysis.node_measures import NODE_MEASURES
 from guiapp.drawing.colour_lists import is_colour_list
+from guiapp.drawing.label_choices import check_label_scale
 from guiapp.drawing.palette import PALETTES, USUAL_PALETTE
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import ScoredNetwork
@@ -40,6 +41,9 @@ class Appearance:
     curved: bool = False
     label_count: int | None = None
     """None: as many as suit the picture."""
+    label_scale: float = 1.0
+    names: bool = True
+    """Of communities, on the map."""
     palette: str = USUAL_PALETTE
     """For the communities: a name, or a list of colours."""
     node_palette: str = ""
@@ -68,6 +72,7 @@ class Appearance:
                 raise CoterieError(
                     f"A scale must be from {SMALLEST_SCALE} to {LARGEST_SCALE:g}, not {scale}."
                 )
+        check_label_scale(self.label_scale)
         if self.label_count is not None and not 0 <= self.label_count <= MOST_LABELS:
             raise CoterieError(f"The number of labels must be from 0 to {MOST_LABELS:,}.")
 

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
+from guiapp.drawing.close_view import zoomed_into
 from guiapp.drawing.export import Sheet
 from guiapp.drawing.key import Key
 from guiapp.drawing.labels import SMALLEST_NUMBERED_RADIUS, elided, paint_text
@@ -63,6 +64,10 @@ class Figure:
 
     def __init__(self, subject: FigureSubject, paper: Paper, options: FigureOptions) -> None:
         whole, scene, view = subject.whole, subject.picture, options.view
+        close = zoomed_into(
+            whole, scene, view or Viewport(1, 1).fitted(scene.sizes.extent.grown(scene.sizes.reach))
+        )
+        whole, scene = (replace(each, styles=each.styles.in_colour(close)) for each in (whole, scene))
         self._subject, self._paper, self._options = subject, paper, options
         margin = self._margin = round(paper.logical / 50)
         inner = paper.logical - 2 * margin
@@ -158,15 +163,13 @@ def _framing(scene: Scene) -> Bounds:
 
 
 def _with_fitting_numbers(scene: Scene, viewport: Viewport) -> Scene:
-    """Where nodes are only numbered, a small graph shows every number and a large one shows none."""
+    """Where nodes are only numbered, a small graph's discs are made large enough for every number."""
     appearance, visible = scene.appearance, Marks(scene, viewport).visible
     if not scene.with_labels or appearance.label_count is not None or scene.group_label is not None:
         return scene
     labels = [scene.label(node) for node in visible[:_MOST_NUMBERED].tolist()]
     if len(labels) < 2 or not all(label.isdigit() for label in labels):
         return scene
-    if len(visible) > _MOST_NUMBERED and scene.graph.label_column is None:
-        return replace(scene, with_labels=False)
     if len(visible) <= _MOST_NUMBERED_INSIDE and max(map(len, labels)) <= 2:
         points = viewport.to_pixels(scene.positions[visible])
         distances = np.linalg.norm(points[:, None] - points, axis=2)[np.triu_indices(len(points), 1)]

@@ -27,6 +27,11 @@ class Discs(NamedTuple):
         return half_sides(self.radii, self.squareness) if self.squareness.any() else self.radii
 
     @property
+    def reaches(self) -> Float64s:
+        """To the farthest corner."""
+        return self.radii * (1 + 0.26 * self.squareness)
+
+    @property
     def rims(self) -> Float64s:
         """A rim in the background's colour parts a disc from what lies under it. Specks go without."""
         return np.round(np.interp(self.radii, [1.6, 3, 12], [0, 0.5, 1.5]), 1)

@@ -12,18 +12,16 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 from guiapp.drawing.annotations import paint_fixed_frames, paint_loops, paint_pins, paint_weights
 from guiapp.drawing.dense import paint_layer, rasterise_discs, rasterise_edges
 from guiapp.drawing.edges import paint_arrows, paint_edges
-from guiapp.drawing.labels import Label, paint_labels, place_labels
+from guiapp.drawing.labels import paint_labels
+from guiapp.drawing.lettering import Lettering, lettering_of
 from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import draw_shape
 from guiapp.drawing.theme import qcolour
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.work import Job, Progress
 
-# Only so many of the nodes in view are considered for labels.
-_LABEL_CANDIDATES = 1200
-_CROWD, _HUBS_FIRST = 300, 10
+_MOST_RINGED = 60
 _DRAFT_PIXELS, _DRAFT_EDGES = 12_000_000, 400_000
 
 
@@ -44,11 +42,17 @@ class Medium:
             self.begin_group(painter, part)
 
 
-def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Medium) -> Job[bool]:
+def paint_scene(
+    painter: QPainter,
+    scene: Scene,
+    viewport: Viewport,
+    medium: Medium,
+    before_labels: Callable[[Lettering], None] | None = None,
+) -> Job[bool]:
     """Returns whether the picture is complete, which a draft may not be."""
     marks = Marks(scene, viewport)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    labels = cache(lambda: labels_of(marks) if scene.with_labels else [])
+    lettering = cache(lambda: lettering_of(marks))
     if scene.graph.edge_count <= medium.most_shapes:
         every = 1
         _paint_regions(painter, marks, medium)
@@ -56,7 +60,7 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     else:
         every = _draft_stride(marks, medium.pixel_ratio) if medium.draft else 1
         edges = yield from rasterise_edges(
-            marks, medium.pixel_ratio, every, lambda: scene.regions.paths, labels
+            marks, medium.pixel_ratio, every, lambda: scene.regions.paths, lettering
         )
         _paint_regions(painter, marks, medium)
         paint_layer(painter, edges, medium.pixel_ratio, marks.opacity_limit)
@@ -68,19 +72,11 @@ def paint_scene(painter: QPainter, scene: Scene, viewport: Viewport, medium: Med
     paint_fixed_frames(painter, marks)
     paint_pins(painter, marks)
     if scene.with_labels:
-        paint_weights(painter, marks, [each.box for each in labels()])
-        paint_labels(painter, labels(), scene.theme)
+        paint_weights(painter, marks, [each.box for each in lettering().labels])
+    if before_labels is not None:
+        before_labels(lettering())
+    paint_labels(painter, lettering().labels, scene.theme)
     return every == 1
-
-
-def labels_of(marks: Marks) -> list[Label]:
-    scene, nodes = marks.scene, marks.visible[:_LABEL_CANDIDATES]
-    first = nodes if scene.group_label is not None else _hubs_first(nodes, scene)
-    if len(first) > _CROWD and len(scene.selected) == 1:
-        chosen = marks.visible[marks.visible == scene.selected[0]]
-        first = np.append(chosen, first[first != scene.selected[0]])
-    area, count = marks.viewport.rect, scene.appearance.label_count
-    return place_labels(scene, first, marks.discs(first), area, crowded=len(first) > _CROWD, count=count)
 
 
 def paint_region(
@@ -132,13 +128,6 @@ def _paint_regions(painter: QPainter, marks: Marks, medium: Medium) -> None:
         paint_region(painter, viewport, path, scene.styles.colour(community), 1.0, highlighted=True)
 
 
-def _hubs_first(nodes: Int64s, scene: Scene) -> Int64s:
-    """The large communities' hubs come first, so that one dense group cannot take every label."""
-    communities, firsts = np.unique(scene.partition.membership[nodes], return_index=True)
-    hubs = np.sort(firsts[np.argsort(-scene.partition.sizes[communities], kind="stable")[:_HUBS_FIRST]])
-    return np.append(nodes[hubs], np.delete(nodes, hubs))
-
-
 def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium) -> Job[None]:
     """Important nodes lie on top, and selected ones on top of those."""
     scene, nodes = marks.scene, marks.visible[::-1]
@@ -154,8 +143,19 @@ def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium) -> Job[None]:
     medium.begin(painter, "nodes")
     is_selected = np.isin(nodes, scene.selected, kind="table")
     selected = marks.discs(nodes[is_selected])
-    for discs in (marks.discs(nodes[~is_selected]), ringed(selected, scene.theme.text), selected):
-        if len(discs.radii) <= medium.most_shapes:
-            paint_discs(painter, discs, scene.theme.canvas)
-        else:
-            yield from rasterise_discs(painter, marks.viewport, discs, scene.theme.canvas, medium.pixel_ratio)
+    yield from _paint_layer_of_discs(painter, marks, medium, marks.discs(nodes[~is_selected]))
+    if len(selected.radii) > _MOST_RINGED:
+        # So many rings would blacken the map, so all else recedes instead.
+        painter.fillRect(marks.viewport.rect, qcolour(scene.theme.canvas, 0.62))
+    else:
+        paint_discs(painter, ringed(selected, scene.theme.text), scene.theme.canvas)
+    yield from _paint_layer_of_discs(painter, marks, medium, selected)
+
+
+def _paint_layer_of_discs(painter: QPainter, marks: Marks, medium: Medium, discs: Discs) -> Job[None]:
+    if len(discs.radii) <= medium.most_shapes:
+        paint_discs(painter, discs, marks.scene.theme.canvas)
+    else:
+        yield from rasterise_discs(
+            painter, marks.viewport, discs, marks.scene.theme.canvas, medium.pixel_ratio
+        )

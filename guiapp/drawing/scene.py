@@ -1,6 +1,6 @@
 """Everything that a picture shows, frozen, so that any thread can paint it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from guiapp.drawing.appearance import Appearance
+from guiapp.drawing.label_choices import LabelChoice
 from guiapp.drawing.palette import Styles, blended
 from guiapp.drawing.regions import Regions, find_regions
 from guiapp.drawing.shapes import NodeShapes, gaps_to
@@ -54,6 +55,8 @@ class Scene:
     """Present when the nodes are of two kinds."""
     group_signs: SignedWeights | None = None
     """Present when each node stands for a group, in a graph with negative edges."""
+    label_choices: Mapping[str, LabelChoice] = field(default_factory=dict)
+    """By the text of a node's id."""
 
     def styled(self, appearance: Appearance) -> Scene:
         return replace(

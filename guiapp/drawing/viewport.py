@@ -31,6 +31,10 @@ class Bounds(NamedTuple):
     def height(self) -> float:
         return self.top - self.bottom
 
+    @property
+    def longer_side(self) -> float:
+        return max(self.width, self.height) or 1.0
+
     def grown(self, margin: float) -> Bounds:
         return Bounds(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)
 

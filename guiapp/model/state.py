@@ -1,5 +1,6 @@
 """A study as frozen values. Any change that is more than setting a field is one of the `operations`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -10,6 +11,7 @@ import numpy as np
 from guiapp.detection.registry import Method
 from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.distant_colours import with_distant_colours
+from guiapp.drawing.label_choices import LabelChoice
 from guiapp.drawing.palette import Styles
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph, no_nodes
@@ -89,6 +91,8 @@ class State:
     """What made the positions. None if they came with the graph."""
     tuning: Tuning = field(default_factory=Tuning)
     appearance: Appearance = field(default_factory=Appearance)
+    label_choices: Mapping[str, LabelChoice] = field(default_factory=dict)
+    """By the text of a node's id, which outlasts any filter."""
     pins: Int64s = field(default_factory=no_nodes)
     """Nodes that a run keeps with, and apart from, each other as they are now."""
     fixed: Int64s = field(default_factory=no_nodes)

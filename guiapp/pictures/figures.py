@@ -40,7 +40,16 @@ def scene_of(snapshot: Snapshot, theme: Theme, sizes: Sizes | None = None) -> Jo
     if sizes is None or snapshot.positions is None:
         sizes = Sizes.of(state.graph, positions)
     shapes = NodeShapes.of(state.graph, state.scoring)
-    scene = Scene(state.graph, placed.partition, positions, sizes, placed.styles, theme, shapes=shapes)
+    scene = Scene(
+        state.graph,
+        placed.partition,
+        positions,
+        sizes,
+        placed.styles,
+        theme,
+        shapes=shapes,
+        label_choices=state.label_choices,
+    )
     return scene.styled(state.appearance)
 
 

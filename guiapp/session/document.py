@@ -34,7 +34,7 @@ from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.undo_command import Placement, UndoCommand
 
-_SLIDERS = ("node_scale", "edge_scale", "edge_opacity", "label_count")
+_SLIDERS = ("node_scale", "edge_scale", "edge_opacity", "label_count", "label_scale")
 _has_only_signs: WeakKeyDictionary[Graph, bool] = WeakKeyDictionary()
 
 
@@ -140,6 +140,7 @@ class Document(QObject):
             pinned=self.state.pins,
             firmness=self.firmness,
             fixed=self.state.fixed,
+            label_choices=self.state.label_choices,
             shapes=NodeShapes.of(self.graph, self.state.scoring),
         ).styled(self.state.appearance)
 

@@ -11,8 +11,8 @@ from PySide6.QtGui import QFontMetricsF
 from guiapp.drawing.export import image_of
 from guiapp.drawing.figure import Figure, FigureOptions, usual_title
 from guiapp.drawing.legend import Legend
+from guiapp.drawing.lettering import lettering_of
 from guiapp.drawing.marks import Marks
-from guiapp.drawing.painter import labels_of
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, font
@@ -35,7 +35,9 @@ def figure_of(snapshot, width="180mm", active_view=None, **options):
 
 
 def labels_in(figure):
-    return labels_of(Marks(figure.scene, figure.viewport)) if figure.scene.with_labels else []
+    return [
+        each for each in lettering_of(Marks(figure.scene, figure.viewport)).labels if each.node is not None
+    ]
 
 
 def check_nothing_is_clipped_or_overlaps(figure):
@@ -43,7 +45,7 @@ def check_nothing_is_clipped_or_overlaps(figure):
     for label in labels:
         assert figure.viewport.rect.contains(label.box)
         face = font(label.size, bold=label.on_colour is not None)
-        assert QFontMetricsF(face).horizontalAdvance(label.text) <= label.box.width() + 0.5
+        assert max(map(QFontMetricsF(face).horizontalAdvance, label.lines)) <= label.box.width() + 0.5
     assert not any(one.box.intersects(other.box) for one, other in combinations(labels, 2))
     pixels = pixels_of(finish(image_of(figure.sheet)))
     assert (pixels[[0, 2, -3, -1]] == 255).all()
@@ -87,7 +89,7 @@ def test_labels_come_from_the_chosen_column():
 
     def texts(column):
         scene = scene_for(Graph.from_networkx(source).labelled_by(column))
-        return {label.text for label in labels_of(Marks(scene, fitted(scene)))}
+        return {label.text for label in lettering_of(Marks(scene, fitted(scene))).labels}
 
     assert texts("club") == {"Mr. Hi", "Officer"}
     assert "33" in texts("")

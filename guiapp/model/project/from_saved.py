@@ -47,6 +47,7 @@ def restored(saved: schema.SavedProject, path: Path, progress: Progress) -> Job[
         layout=None if saved.layout is None else LayoutKind(saved.layout),
         tuning=saved.layout_tuning,
         appearance=saved.appearance,
+        label_choices=saved.label_choices,
         drops=Drops() if saved.drops is None else _drops(saved.drops, whole.node_count),
     ).with_settings(saved.settings)
     marks = NodeSets(*(_nodes(each, whole.node_count) for each in (saved.pins, saved.fixed, saved.moved)))

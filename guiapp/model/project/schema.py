@@ -158,3 +158,4 @@ class SavedProject(msgspec.Struct, kw_only=True):
     moved: Int32s
     """These three are indices into the whole graph."""
     drops: SavedDrops | None = None
+    label_choices: dict[str, LabelChoice] = {}

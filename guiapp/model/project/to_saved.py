@@ -45,6 +45,7 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
         is_settled=snapshot.is_settled,
         layout_tuning=state.tuning,
         appearance=state.appearance,
+        label_choices=dict(state.label_choices),
         pins=pins,
         fixed=fixed,
         moved=moved,

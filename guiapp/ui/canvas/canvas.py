@@ -16,7 +16,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from guiapp.drawing.labels import paint_text
+from guiapp.drawing.labels import Label, paint_text
+from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.theme import font, qcolour
 from guiapp.graph.graph import no_nodes
 from guiapp.runtime.arrays import Int64s
@@ -26,12 +27,13 @@ from guiapp.ui.canvas import overlay
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import Easing
 from guiapp.ui.canvas.gestures import Gesture, GestureContext, Lasso, Modifiers, NodeDrag, Pan
+from guiapp.ui.canvas.label_drag import LabelDrag
 from guiapp.ui.canvas.picture import Picture
 from guiapp.ui.canvas.visit_highlight import VisitHighlight
 from guiapp.ui.look import Look
 
 _FIRST_HINT = "Drag a node onto another colour and watch the score  ·  Drop a file here to open it"
-_DRAG_PIXELS = 4
+_DRAG_PIXELS, _LARGEST_SPECK = 4, 3.0
 _ZOOM_PER_NOTCH = 1.3
 _PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (60, 0),
@@ -125,16 +127,22 @@ class Canvas(QWidget):
                 paint_text(painter, "Arranging the graph…", viewport.rect, font(14), theme.muted)
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if hint := self._hint if self.gesture is None else self.gesture.hint:
-                overlay.paint_hint(painter, viewport.rect, hint, theme)
             if self.gesture is not None:
                 self.gesture.paint(painter)
             elif self.hovered is not None:
-                overlay.paint_hover(
-                    painter, self.picture.scene, viewport, self.hovered, self._hover_easing.share
-                )
+                self._paint_hover(painter, self.hovered)
             elif (visit_highlight := self.visit_highlight) is not None:
-                visit_highlight.paint(painter)
+                visit_highlight.paint(painter, self.picture.lettering)
+            if hint := self._hint if self.gesture is None else self.gesture.hint:
+                overlay.paint_hint(painter, viewport.rect, hint, theme)
+
+    def _paint_hover(self, painter: QPainter, node: int) -> None:
+        frame, viewport = self.picture.lettered_frame, self.camera.viewport
+        if frame is not None:
+            frame.paint(painter, viewport, bare=True)
+        # While the image is behind, its labels cannot be taken out, so none is added.
+        lettering = Lettering(is_inside=True) if frame is None else frame.lettering
+        overlay.paint_hover(painter, self.picture.scene, viewport, node, self._hover_easing.share, lettering)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.camera.resize(self.width(), self.height())
@@ -151,9 +159,12 @@ class Canvas(QWidget):
         self._pointer = event.position()
         if self._press is None:
             self._hover(self._node_at(self._pointer))
+            if self.hovered is None:
+                is_on_label = self._movable_label_at(self._pointer) is not None
+                self.setCursor(Qt.CursorShape.SizeAllCursor if is_on_label else Qt.CursorShape.ArrowCursor)
             return
         if self.gesture is None and (self._pointer - self._press[0]).manhattanLength() >= _DRAG_PIXELS:
-            self.gesture = self._begin_gesture(*self._press[:2], event.modifiers())
+            self.gesture = self._begin_gesture(*self._press, event.modifiers())
             self.setCursor(self.gesture.cursor)
         self._continue_gesture(event.modifiers())
 
@@ -166,10 +177,10 @@ class Canvas(QWidget):
         if gesture is not None:
             gesture.release()
         elif button == Qt.MouseButton.LeftButton:
-            clicked = no_nodes() if node is None else node
+            clicked = self._labelled_at(event.position()) if node is None else node
             adds = event.modifiers() & Modifiers.ControlModifier
             self._document.select(np.setxor1d(self._document.selection, clicked) if adds else clicked)
-            if self._document.rules is not None and len(clicked) and not adds:
+            if self._document.rules is not None and node is not None and not adds:
                 self._document.cycle_colour(clicked)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -177,7 +188,8 @@ class Canvas(QWidget):
         if self._views.shows_communities and (members := self._nodes_at(event.position())) is not None:
             self._views.show_only(members, alone=True)
             return
-        community = self._region_at(event.position()) if self._node_at(event.position()) is None else None
+        is_bare = self._node_at(event.position()) is None and self._label_at(event.position()) is None
+        community = self._region_at(event.position()) if is_bare else None
         if community is None or event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
         else:
@@ -188,7 +200,9 @@ class Canvas(QWidget):
             return
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             node, region = self._nodes_at(QPointF(event.pos())), self._region_at(QPointF(event.pos()))
-            if node is not None and node[0] not in self._document.selection:
+            if node is None and len(labelled := self._labelled_at(QPointF(event.pos()))):
+                self._document.select(labelled)
+            elif node is not None and node[0] not in self._document.selection:
                 self._document.select(node)
             elif node is None and region is not None and len(self._document.selection) == 0:
                 self._document.select(self._document.partition.members(region))
@@ -228,9 +242,14 @@ class Canvas(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self._end_hover()
 
-    def _begin_gesture(self, start: QPointF, nodes: Int64s | None, modifiers: Modifiers) -> Gesture:
+    def _begin_gesture(
+        self, start: QPointF, nodes: Int64s | None, button: Qt.MouseButton, modifiers: Modifiers
+    ) -> Gesture:
         self._end_hover()
         adds, selection = modifiers & Modifiers.ControlModifier, self._document.selection
+        frame, label = self.picture.lettered_frame, self._movable_label_at(start)
+        if frame and label and nodes is None and button == Qt.MouseButton.LeftButton and not adds:
+            return LabelDrag(self._context, frame, label, start)
         # The view may have changed since the press, and hidden the node.
         if nodes is None or len(self._views.holding(nodes)) == 0:
             return Lasso(self._context, start) if adds else Pan(self._context, start)
@@ -256,7 +275,28 @@ class Canvas(QWidget):
         """An index into the picture's nodes, which may stand for groups."""
         if self.picture.is_blank or self.picture.collapsing.is_running:
             return None
-        return self.picture.scene.node_at(self.camera.viewport, pixel)
+        scene, viewport = self.picture.scene, self.camera.viewport
+        if self._label_at(pixel) is None:
+            return scene.node_at(viewport, pixel)
+        # A name in a crowd lies on specks, which would leave nowhere to take hold of it.
+        node = scene.node_at(viewport, pixel, slack=0.0)
+        is_speck = node is not None and scene.sizes.radii(viewport, np.array([node]))[0] < _LARGEST_SPECK
+        return None if is_speck else node
+
+    def _label_at(self, pixel: QPointF) -> Label | None:
+        frame = self.picture.lettered_frame
+        return None if frame is None else frame.lettering.at(pixel)
+
+    def _movable_label_at(self, pixel: QPointF) -> Label | None:
+        return self._label_at(pixel) if self.picture.scene.group_label is None else None
+
+    def _labelled_at(self, pixel: QPointF) -> Int64s:
+        """The node, or the members of the community, whose label is there."""
+        if (label := self._label_at(pixel)) is None:
+            return no_nodes()
+        if label.community is not None:
+            return self._document.partition.members(label.community)
+        return self._views.members(np.array([label.node]))
 
     def _nodes_at(self, pixel: QPointF) -> Int64s | None:
         shown = self._node_at(pixel)

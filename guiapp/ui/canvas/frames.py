@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QImage, QPainter
 
+from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.painter import Medium, paint_scene
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import qcolour
@@ -31,19 +32,22 @@ class Frame:
     request: FrameRequest
     image: QImage
     is_complete: bool
+    lettering: Lettering
+    bare: QImage
+    """The image without its labels."""
 
-    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+    def paint(self, painter: QPainter, viewport: Viewport, *, bare: bool = False) -> None:
         """In another view the image is stretched, which stands in until a new one is ready."""
-        own = self.request.viewport
+        own, image = self.request.viewport, self.bare if bare else self.image
         if own == viewport:
-            painter.drawImage(0, 0, self.image)
+            painter.drawImage(0, 0, image)
             return
         middle = viewport.rect.center()
         zoom = viewport.scale / own.scale
         area = QRectF(0, 0, own.width * zoom, own.height * zoom)
         area.moveCenter(middle)
         area.translate((own.x - viewport.x) * viewport.scale, (viewport.y - own.y) * viewport.scale)
-        painter.drawImage(area, self.image)
+        painter.drawImage(area, image)
 
 
 def is_small(graph: Graph) -> bool:
@@ -101,6 +105,12 @@ def _render(request: FrameRequest, *, draft: bool) -> Job[Frame]:
     image = QImage(math.ceil(view.width * ratio), math.ceil(view.height * ratio), QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)
     image.fill(qcolour(request.scene.theme.canvas))
+    lettering, bare = Lettering(), image
+
+    def keep(placed: Lettering) -> None:
+        nonlocal lettering, bare
+        lettering, bare = placed, image.copy() if placed.labels else image
+
     with QPainter(image) as painter:
-        is_complete = yield from paint_scene(painter, request.scene, view, Medium(ratio, draft=draft))
-    return Frame(request, image, is_complete)
+        is_complete = yield from paint_scene(painter, request.scene, view, Medium(ratio, draft=draft), keep)
+    return Frame(request, image, is_complete, lettering, bare)

@@ -151,7 +151,9 @@ class NodeDrag:
         x, y = np.clip(
             (self._pointer.x(), self._pointer.y()), 14, (viewport.width - 14, viewport.height - 14)
         )
-        overlay.paint_dragged(painter, scene, viewport, self._offset_at(QPointF(x, y)), target)
+        overlay.paint_dragged(
+            painter, scene, viewport, self._offset_at(QPointF(x, y)), target, self._context.picture.lettering
+        )
         if badges is not None:
             badges.paint(painter, target)
 

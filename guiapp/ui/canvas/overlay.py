@@ -6,9 +6,12 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
 
 from guiapp.drawing.annotations import paint_weights
 from guiapp.drawing.edges import paint_arrows_of, paint_lines, shifted
-from guiapp.drawing.labels import paint_labels, paint_text, place_labels
+from guiapp.drawing.label_choices import USUAL_LABEL
+from guiapp.drawing.label_room import SHORT_LEADERS, LabelRoom
+from guiapp.drawing.labels import Label, paint_labels, paint_text
+from guiapp.drawing.lettering import Lettering, label_size, labels_inside, node_choices
 from guiapp.drawing.marks import Discs, Marks
-from guiapp.drawing.painter import labels_of, paint_discs, ringed
+from guiapp.drawing.painter import paint_discs, ringed
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import draw_shape
 from guiapp.drawing.strokes import PAIR_GAP, solid_and_dashed
@@ -22,33 +25,69 @@ _MOST_LINES, _MOST_THICK_LINES, _MOST_DISCS, _MOST_LABELS = 300, 40, 200, 24
 _SMALLEST_DRAGGED_RADIUS, _SMALLEST_HIGHLIGHTED_RADIUS = 6.0, 2.5
 
 
-def paint_hover(painter: QPainter, scene: Scene, viewport: Viewport, node: int, share: float) -> None:
-    """The node's name, edges and neighbours stand out, and all else recedes."""
-    painter.fillRect(viewport.rect, qcolour(scene.theme.canvas, 0.5 * share))
+def paint_hover(
+    painter: QPainter, scene: Scene, viewport: Viewport, node: int, share: float, lettering: Lettering
+) -> None:
+    """The node's name, edges and neighbours stand out, and all else recedes. It goes over a bare image."""
     adjacency, centre = scene.graph.adjacency, np.array([node])
     slots, owners = (_sample(each, _MOST_LINES) for each in adjacency.slots_of(centre))
     slots = slots[np.argsort(-scene.graph.degrees[adjacency.neighbours[slots]], kind="stable")]
     neighbours = adjacency.neighbours[slots].astype(np.int64)
     own, theirs = _discs(scene, viewport, centre, 4.0), _discs(scene, viewport, neighbours)
+    community = scene.styles.name(int(scene.partition.membership[node]))
+    side = None if scene.shapes is None else scene.shapes.side_of(node)
+    detail = one_line(community, 60) if side is None else f"{side.name} · {one_line(community, 60)}"
+    name = one_line(scene.label(node), 60)
+    tag = _name_box(viewport, own, name, detail)
+    receding, standing_out = hover_labels(scene, viewport, node, neighbours, tag, lettering)
+    paint_labels(painter, receding, scene.theme)
+    painter.fillRect(viewport.rect, qcolour(scene.theme.canvas, 0.5 * share))
     _paint_links(painter, scene, np.repeat(own.centres, len(neighbours), axis=0), theirs, owners, slots)
     if scene.has_arrows and 0 < len(neighbours) == scene.graph.degrees[node]:
         paint_arrows_of(painter, scene, viewport, node)
     highlighted = _discs(scene, viewport, neighbours[:_MOST_DISCS][::-1], _SMALLEST_HIGHLIGHTED_RADIUS)
     paint_discs(painter, highlighted, scene.theme.canvas)
     paint_discs(painter, own, scene.theme.canvas)
-    community = scene.styles.name(int(scene.partition.membership[node]))
-    side = None if scene.shapes is None else scene.shapes.side_of(node)
-    detail = one_line(community) if side is None else f"{side.name} · {one_line(community)}"
-    tag = _paint_name_box(painter, scene, viewport, own, one_line(scene.label(node), 60), detail)
-    named = np.append(centre, neighbours[:_MOST_LABELS])
-    labels = place_labels(scene, named, _discs(scene, viewport, named), viewport.rect, crowded=False)
-    own_name = one_line(scene.label(node))
-    shown = [each for each in labels if each.on_colour is not None or each.text != own_name]
-    paint_labels(painter, [each for each in shown if not each.box.intersects(tag)], scene.theme)
+    paint_labels(painter, standing_out, scene.theme)
+    _paint_name_box(painter, scene.theme, tag, name, detail)
+
+
+def hover_labels(
+    scene: Scene, viewport: Viewport, node: int, neighbours: Int64s, tag: QRectF, lettering: Lettering
+) -> tuple[list[Label], list[Label]]:
+    """Those that recede, and those that stand out. A neighbour that has a label keeps it where it is."""
+    near, choices = {node, *neighbours.tolist()}, node_choices(scene)
+    kept = [
+        each
+        for each in lettering.labels
+        if lettering.is_inside or not (each.node == node or each.box.intersects(tag))
+    ]
+    receding = [each for each in kept if each.node not in near]
+    standing_out = [each for each in kept if each.node in near]
+    if lettering.is_inside:
+        return receding, standing_out
+    guarded = np.union1d(lettering.guarded, neighbours[:_MOST_DISCS])
+    room = LabelRoom(viewport.rect, guarded, _discs(scene, viewport, guarded))
+    room.reserve(tag)
+    for label in kept:
+        room.take(label)
+    done = {node, *(each.node for each in kept)}
+    named = neighbours[:_MOST_LABELS]
+    discs = _discs(scene, viewport, named, _SMALLEST_HIGHLIGHTED_RADIUS)
+    for other, centre, reach in zip(named.tolist(), discs.centres, discs.reaches.tolist(), strict=True):
+        if other not in done and choices.get(other, USUAL_LABEL).shown is not False:
+            found = room.beside(other, centre, reach, scene.label(other), label_size(scene), SHORT_LEADERS)
+            standing_out += [] if found is None else [room.take(found)]
+    return receding, standing_out
 
 
 def paint_dragged(
-    painter: QPainter, scene: Scene, viewport: Viewport, offset: Float64s, target: int | None
+    painter: QPainter,
+    scene: Scene,
+    viewport: Viewport,
+    offset: Float64s,
+    target: int | None,
+    lettering: Lettering,
 ) -> None:
     """The dragged nodes at the pointer, in the colour that they would take, and outlines where they were."""
     theme, dragged = scene.theme, _sample(scene.dragged, _MOST_DISCS)
@@ -78,19 +117,23 @@ def paint_dragged(
         ends.colours[is_dragged] = scene.styles.own_colour(target)
     _paint_links(painter, scene, viewport.to_pixels(scene.positions[owners]) + shift, ends, owners, slots)
     if len(others) <= _MOST_THICK_LINES:
-        _paint_nodes(painter, scene, viewport, np.unique(others[~is_dragged]), None)
+        _paint_nodes(painter, scene, viewport, np.unique(others[~is_dragged]), lettering)
 
     if is_single:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(qcolour(0, 0.2))
         _draw_outlines(painter, moved._replace(centres=moved.centres + np.array([1, 3])), 2)
     if len(dragged) <= _MOST_THICK_LINES:
-        _paint_nodes(painter, scene, viewport, dragged, moved)
+        _paint_nodes(painter, scene, viewport, dragged, lettering, moved)
+        if scene.with_labels and not lettering.is_inside:
+            _paint_dragged_labels(painter, scene, viewport, dragged, moved)
     else:
         paint_discs(painter, moved, theme.canvas)
 
 
-def paint_visited(painter: QPainter, scene: Scene, viewport: Viewport, nodes: Int64s) -> None:
+def paint_visited(
+    painter: QPainter, scene: Scene, viewport: Viewport, nodes: Int64s, lettering: Lettering
+) -> None:
     """A halo around the nodes, and their edges to the others in those others' colours."""
     nodes, adjacency = _sample(nodes, _MOST_DISCS), scene.graph.adjacency
     slots, owners = (_sample(each, _MOST_LINES) for each in adjacency.slots_of(nodes))
@@ -105,12 +148,11 @@ def paint_visited(painter: QPainter, scene: Scene, viewport: Viewport, nodes: In
     starts = viewport.to_pixels(scene.positions[owners])
     _paint_links(painter, scene, starts, _discs(scene, viewport, others), owners, slots)
     if scene.group_label is not None and scene.with_labels:
-        marks = Marks(scene, viewport)
-        paint_weights(painter, marks, (each.box for each in labels_of(marks)))
+        paint_weights(painter, Marks(scene, viewport), (each.box for each in lettering.labels))
     if len(others) <= _MOST_THICK_LINES:
-        _paint_nodes(painter, scene, viewport, np.unique(others), None)
+        _paint_nodes(painter, scene, viewport, np.unique(others), lettering)
     paint_discs(painter, ringed(discs, scene.theme.text), scene.theme.canvas)
-    _paint_nodes(painter, scene, viewport, nodes, None, discs)
+    _paint_nodes(painter, scene, viewport, nodes, lettering, discs)
 
 
 def paint_lasso(painter: QPainter, lasso: QPolygonF, theme: Theme) -> None:
@@ -169,33 +211,38 @@ def _paint_nodes(
     scene: Scene,
     viewport: Viewport,
     nodes: Int64s,
-    dragged: Discs | None,
-    grown: Discs | None = None,
+    lettering: Lettering,
+    discs: Discs | None = None,
 ) -> None:
-    """Nodes that stay have their outside labels in the frame already."""
-    discs = dragged or grown or _discs(scene, viewport, nodes)
+    """Labels that stand beside their nodes are in the frame already."""
+    discs = discs or _discs(scene, viewport, nodes)
     paint_discs(painter, discs, scene.theme.canvas)
-    if scene.with_labels:
-        labels = place_labels(scene, nodes, discs, viewport.rect, crowded=False)
-        paint_labels(
-            painter,
-            [each for each in labels if dragged is not None or each.on_colour is not None],
-            scene.theme,
-        )
+    if lettering.is_inside:
+        paint_labels(painter, labels_inside(scene, nodes, discs, node_choices(scene)), scene.theme)
 
 
-def _paint_name_box(
-    painter: QPainter, scene: Scene, viewport: Viewport, disc: Discs, name: str, detail: str
-) -> QRectF:
-    theme, bold, plain = scene.theme, font(12, bold=True), font(12)
-    name_width = QFontMetricsF(bold).horizontalAdvance(name)
-    width = name_width + QFontMetricsF(plain).horizontalAdvance(detail) + 26
+def _paint_dragged_labels(
+    painter: QPainter, scene: Scene, viewport: Viewport, nodes: Int64s, discs: Discs
+) -> None:
+    room, size = LabelRoom(viewport.rect, nodes, discs), label_size(scene)
+    for node, centre, reach in zip(
+        nodes[:_MOST_LABELS].tolist(), discs.centres, discs.reaches.tolist(), strict=False
+    ):
+        if label := room.beside(node, centre, reach, scene.label(node), size):
+            paint_labels(painter, [room.take(label)], scene.theme)
+
+
+def _name_box(viewport: Viewport, disc: Discs, name: str, detail: str) -> QRectF:
+    name_width = QFontMetricsF(font(12, bold=True)).horizontalAdvance(name)
+    width = name_width + QFontMetricsF(font(12)).horizontalAdvance(detail) + 26
     (x, y), radius = disc.centres[0].tolist(), float(disc.radii[0])
     top = y - radius - 31 if y - radius > 35 else y + radius + 7
-    box = QRectF(max(min(x - width / 2, viewport.width - width - 4), 4), top, width, 24)
+    return QRectF(max(min(x - width / 2, viewport.width - width - 4), 4), top, width, 24)
+
+
+def _paint_name_box(painter: QPainter, theme: Theme, box: QRectF, name: str, detail: str) -> None:
     painter.setPen(QPen(qcolour(theme.border), 1))
     painter.setBrush(qcolour(theme.control))
     painter.drawRoundedRect(box, 6, 6)
-    paint_text(painter, name, box.adjusted(9, 0, 0, 0), bold, theme.text, align=0)
-    paint_text(painter, detail, box.adjusted(0, 0, -9, 0), plain, theme.muted, align=1)
-    return box
+    paint_text(painter, name, box.adjusted(9, 0, 0, 0), font(12, bold=True), theme.text, align=0)
+    paint_text(painter, detail, box.adjusted(0, 0, -9, 0), font(12), theme.muted, align=1)

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QObject, Signal
+from PySide6.QtCore import QEasingCurve, QObject, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from guiapp.drawing.close_view import zoomed_into
+from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.scene import Scene
 from guiapp.graph.graph import no_nodes
 from guiapp.pictures.collapsed_view import CollapsedView, between
@@ -18,7 +20,7 @@ from guiapp.ui.canvas.easing import Easing
 from guiapp.ui.canvas.frames import Frame, FrameRenderer, FrameRequest, is_small
 from guiapp.ui.look import Look
 
-_COLLAPSE_MILLISECONDS = 750
+_COLLAPSE_MILLISECONDS, _REST_MILLISECONDS = 750, 150
 
 
 class Picture(QObject):
@@ -60,6 +62,10 @@ class Picture(QObject):
         self.frames.arrived.connect(self.changed)
         self.frames.jobs.failed.connect(workspace.jobs.failed)
         camera.changed.connect(self.changed)
+        self.resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self.resting.timeout.connect(self._follow_zoom)
+        for signal in (camera.changed, workspace.views.changed, document.state_changed):
+            signal.connect(self.resting.start)
 
     @property
     def scene(self) -> Scene:
@@ -94,6 +100,18 @@ class Picture(QObject):
             ratio = self._widget.devicePixelRatioF()
             self.frames.request(FrameRequest(self.scene, self.camera.viewport, ratio, self._is_moving))
         return self.frames.latest
+
+    @property
+    def lettering(self) -> Lettering:
+        return Lettering() if self.frames.latest is None else self.frames.latest.lettering
+
+    @property
+    def lettered_frame(self) -> Frame | None:
+        """The newest image, if its labels stand where the view has their nodes."""
+        frame = self.frames.latest
+        if frame is None or frame.request.viewport != self.camera.viewport:
+            return None
+        return frame if frame.request.scene.positions is self.scene.positions else None
 
     def invalidate(self) -> None:
         self._scene = None
@@ -172,6 +190,13 @@ class Picture(QObject):
         elif before is not after:
             self.collapsing.stop()
         self.invalidate()
+
+    def _follow_zoom(self) -> None:
+        workspace = self._workspace
+        if not workspace.document.styles.greys.any():
+            return
+        whole = workspace.document.scene(self.look.theme)
+        workspace.document.set_zoomed_into(zoomed_into(whole, self.scene, self.camera.viewport))
 
     def _follow_drag(self) -> None:
         if self._scene is not None and self._workspace.drag.is_on != bool(len(self._scene.dragged)):

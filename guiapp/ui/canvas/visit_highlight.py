@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
+from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.viewport import Viewport
 from guiapp.model.visit import Visit
@@ -18,6 +19,6 @@ class VisitHighlight:
         self.badges = Badges(visit.move_gains, scene, viewport, around=shown)
         self.badges.show([visit.target, visit.source, *visit.move_gains.linked[:_MOST_BADGES]])
 
-    def paint(self, painter: QPainter) -> None:
-        overlay.paint_visited(painter, self.badges.scene, self.badges.viewport, self._shown)
+    def paint(self, painter: QPainter, lettering: Lettering) -> None:
+        overlay.paint_visited(painter, self.badges.scene, self.badges.viewport, self._shown, lettering)
         self.badges.paint(painter, self.visit.target)

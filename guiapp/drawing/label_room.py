@@ -1,0 +1,156 @@
+"""Finding a node's label a place where it hides no node and cannot be taken for another's."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from guiapp.drawing.labels import Label, set_in_lines
+from guiapp.drawing.marks import Discs
+from guiapp.runtime.arrays import Bools, Float64s, Int64s
+
+_GAP, _RIVAL_GAP, _RIVAL_SIZE = 1.5, 5.0, 0.6
+"""A disc that is nearer to a label than the second, and so large beside the label's own, could claim it."""
+_FAR_FOR_MOVED = 7.0
+
+
+def _directions(degrees: list[int]) -> Float64s:
+    return np.round(np.stack([np.cos(np.radians(degrees)), -np.sin(np.radians(degrees))], axis=1), 6)
+
+
+_BESIDE = _directions([0, 180, 90, 270, 40, 320, 140, 220])
+_AROUND = _directions(list(range(0, 360, 20)))
+_NUDGES = np.concatenate([np.zeros((1, 2)), *(_AROUND * pixels for pixels in (3, 6, 10, 15, 22, 30))])
+SHORT_LEADERS, LONG_LEADERS = (9.0, 17.0), (9.0, 16.0, 25.0, 36.0, 50.0, 68.0, 90.0)
+
+
+class LabelRoom:
+    """The part of a picture that is still free. Boxes are given by their middles and half their size."""
+
+    def __init__(self, area: QRectF, nodes: Int64s, discs: Discs) -> None:
+        """These nodes are never to be hidden."""
+        self.area, self.nodes, self.discs = area, nodes, discs
+        self.reaches = discs.reaches
+        self.boxes = np.zeros((0, 4))
+        self._leaders = np.zeros((0, 2))
+        """Points along them."""
+
+    def take(self, label: Label, margin: float = 0.0) -> Label:
+        self.reserve(label.box.adjusted(-margin, -margin, margin, margin))
+        if (line := label.leader) is not None:
+            ends = (line.x1(), line.y1()), (line.x2(), line.y2())
+            self._leaders = np.concatenate([self._leaders, np.linspace(*ends, 2 + int(line.length() / 5))])
+        return label
+
+    def reserve(self, box: QRectF) -> None:
+        row = box.center().x(), box.center().y(), box.width() / 2, box.height() / 2
+        self.boxes = np.concatenate([self.boxes, [row]])
+
+    def beside(
+        self,
+        node: int,
+        centre: Float64s,
+        reach: float,
+        text: str,
+        size: int,
+        leaders: tuple[float, ...] = (),
+        *,
+        insists: bool = False,
+    ) -> Label | None:
+        """Next to the node, or else at the end of a leader line of one of the given lengths.
+
+        If it `insists` and nowhere is clear, the label takes the place where it hides least.
+        """
+        lines, width, height = set_in_lines(text, size)
+        if not lines:
+            return None
+        half = np.array([width, height]) / 2
+        is_near = (
+            np.abs(self.discs.centres - centre) - self.reaches[:, None]
+            < 2 * half + reach + max(leaders, default=0) + 8
+        ).all(axis=1)
+        is_near &= self.nodes != node
+        centres, reaches = self.discs.centres[is_near], self.reaches[is_near]
+        is_rival = reaches >= _RIVAL_SIZE * reach
+
+        middles = centre + _BESIDE * (reach + _GAP) + np.sign(_BESIDE) * half
+        gaps = _gaps(middles, half, centres) - reaches
+        is_clear = (gaps > np.where(is_rival, _RIVAL_GAP, _GAP + 0.3)).all(axis=1)
+        if is_clear.any() and (is_clear := is_clear & self._is_free(middles, half)).any():
+            return Label(lines, box_about(middles[is_clear.argmax()], half), size, node)
+        if not leaders:
+            return None
+
+        ways, lengths = np.tile(_AROUND, (len(leaders), 1)), np.repeat(leaders, len(_AROUND))
+        starts, ends = centre + ways * reach, centre + ways * (reach + lengths)[:, None]
+        middles = ends + np.sign(ways) * half
+        gaps = _gaps(middles, half, centres) - reaches
+        faults = (gaps < np.where(is_rival, _RIVAL_GAP - 1, 0.5)) @ reaches + 1000 * ~self._is_free(
+            middles, half
+        )
+        tried = np.arange(len(faults)) if insists else np.flatnonzero(faults == 0)
+        if len(tried) == 0:
+            return None
+        offsets = centres - starts[tried, None]
+        along = np.clip((offsets * ways[tried, None]).sum(axis=2), 0, lengths[tried, None])
+        crosses = np.linalg.norm(offsets - along[..., None] * ways[tried, None], axis=2) < reaches + 0.5
+        steps = starts[tried, None] + np.linspace(0, 1, 9)[:, None] * (ends - starts)[tried, None]
+        cuts_label = (
+            (np.abs(steps[:, :, None] - self.boxes[:, :2]) < self.boxes[:, 2:]).all(axis=3).any(axis=(1, 2))
+        )
+        faults = faults[tried] + (crosses & is_rival).sum(axis=1) + 50 * cuts_label
+        index = (1000 * faults + lengths[tried] + 12 * crosses.sum(axis=1)).argmin()
+        if faults[index] and not insists:
+            return None
+        best = tried[index]
+        return Label(
+            lines,
+            box_about(self.within(middles[best], half), half),
+            size,
+            node,
+            pointer=QPointF(*starts[best]),
+        )
+
+    def at(self, node: int, centre: Float64s, reach: float, text: str, size: int, middle: Float64s) -> Label:
+        """Where the user put it, or just far enough from there to hide nothing."""
+        lines, width, height = set_in_lines(text, size)
+        half = np.array([width, height]) / 2
+        middles = self.within(middle + _NUDGES, half)
+        gaps = _gaps(middles, half, self.discs.centres) - self.reaches
+        own_gaps = _gaps(middles, half, centre[None])[:, 0] - reach
+        best = ((gaps > 0).all(axis=1) & (own_gaps > 0) & self._is_free(middles, half)).argmax()
+        is_plain = own_gaps[best] < min(
+            _FAR_FOR_MOVED, gaps[best, self.nodes != node].min(initial=np.inf) - 2
+        )
+        way = np.clip(centre, middles[best] - half, middles[best] + half) - centre
+        rim = centre + way * reach / max(math.hypot(*way), reach)
+        return Label(
+            lines, box_about(middles[best], half), size, node, pointer=None if is_plain else QPointF(*rim)
+        )
+
+    def within(self, middles: Float64s, half: Float64s) -> Float64s:
+        return np.asarray(
+            np.clip(middles, half + 0.01, (self.area.width(), self.area.height()) - half - 0.01), np.float64
+        )
+
+    def _is_free(self, middles: Float64s, half: Float64s) -> Bools:
+        is_free = ((middles > half) & (middles < (self.area.width(), self.area.height()) - half)).all(axis=1)
+        across, down = (
+            np.abs(middles[:, axis, None] - self.boxes[:, axis]) < self.boxes[:, 2 + axis] + half[axis] + 1
+            for axis in (0, 1)
+        )
+        is_free &= ~(across & down).any(axis=1)
+        if len(self._leaders):
+            is_free &= (_gaps(middles, half, self._leaders) > 1).all(axis=1)
+        return np.asarray(is_free, bool)
+
+
+def _gaps(middles: Float64s, half: Float64s, points: Float64s) -> Float64s:
+    """From each box to each point."""
+    across = np.maximum(np.abs(middles[:, :1] - points[:, 0]) - half[0], 0)
+    down = np.maximum(np.abs(middles[:, 1:] - points[:, 1]) - half[1], 0)
+    return np.asarray(np.sqrt(across * across + down * down), np.float64)
+
+
+def box_about(middle: Float64s, half: Float64s) -> QRectF:
+    return QRectF(*(middle - half).tolist(), *(2 * half).tolist())
