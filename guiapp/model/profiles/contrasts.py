@@ -77,8 +77,9 @@ def _of_categories(attribute: Categories, nodes: Int64s) -> CategoryContrast:
     counts, everyone = np.bincount(attribute.codes[nodes], minlength=len(totals)), int(totals.sum())
     effects = np.zeros(len(totals))
     if others := everyone - size:
-        # A G-test of each value against all others, with Bonferroni's correction for trying them all.
-        g = 2 * (_fit(counts, size) + _fit(totals - counts, others) - _fit(totals, everyone))
+        # A G-test of each value against all others, with Yates's correction and Bonferroni's.
+        nearer = counts - np.clip(counts - totals * size / everyone, -0.5, 0.5)
+        g = 2 * (_fit(nearer, size) + _fit(totals - nearer, others) - _fit(totals, everyone))
         tried = int(np.count_nonzero(totals))
         gaps = 2 * np.abs(np.arcsin(np.sqrt(counts / size)) - np.arcsin(np.sqrt((totals - counts) / others)))
         is_clear = (g >= _critical_z(tried if tried > 2 else 1) ** 2) & (gaps >= _LEAST_EFFECT) & (size > 1)
@@ -93,10 +94,10 @@ def _of_categories(attribute: Categories, nodes: Int64s) -> CategoryContrast:
     return CategoryContrast(attribute.name, float(effects.max() / math.pi), size, tuple(shares))
 
 
-def _fit(counts: Int64s, among: int) -> Float64s:
+def _fit(counts: Float64s | Int64s, among: int) -> Float64s:
     """The log-likelihood of each count under its own share."""
     both = np.stack([counts, among - counts])
-    return np.asarray((both * np.log(np.maximum(both, 1) / among)).sum(axis=0))
+    return np.asarray((both * np.log(np.where(both > 0, both / among, 1))).sum(axis=0))
 
 
 def _of_numbers(attribute: Numbers, nodes: Int64s) -> NumberContrast:
