@@ -45,7 +45,7 @@ class NodeMeasure:
     positive_only: bool = False
     """Whether it leaves out the negative edges of a signed graph."""
     is_slow: bool = False
-    """Whether it takes many passes over the edges."""
+    """Whether it belongs on a worker however small the graph: it takes many passes, or awaits a kernel."""
     sample_size: Callable[[ScoredNetwork], int | None] = lambda _: None
     """From how many nodes it is estimated, if it is."""
 
@@ -63,10 +63,18 @@ class NodeMeasure:
         sentences = [f"{self.meaning}."]
         if self.positive_only and network.signed:
             sentences.append("Negative edges are left out.")
-        if (size := self.sample_size(network)) is not None:
-            sample = f"{size:,} of the {network.node_count:,} nodes"
-            sentences.append(f"Estimated from a random sample of {sample} (seed {SAMPLE_SEED}).")
+        if self.is_estimate(network):
+            sentences.append(f"Estimated from {self.sample(network)}.")
         return " ".join(sentences)
+
+    def sample(self, network: ScoredNetwork) -> str:
+        """In words, what an estimate rests on."""
+        share = f"{self.sample_size(network):,} of the {network.node_count:,} nodes"
+        return f"a random sample of {share} (seed {SAMPLE_SEED})"
+
+    def name_in_file(self, network: ScoredNetwork) -> str:
+        """A file has nowhere but its heading to say that a column is an estimate."""
+        return f"{self.name}_estimate" if self.is_estimate(network) else self.name
 
     def known(self, subject: Partition | ScoredNetwork) -> Values | None:
         """The values, if they have been worked out. It costs nothing."""
@@ -158,6 +166,7 @@ _MEASURES = (
         title="Core",
         meaning="The largest k for which it is in a group whose members each have k neighbours in the group",
         compute=lambda network: core_numbers(network.adjacency),
+        is_slow=True,
     ),
     NodeMeasure(
         name="leaving_share",

@@ -25,7 +25,8 @@ from guiapp.graph.scoring import Scoring
 from guiapp.quality.in_force import objective_for
 from guiapp.runtime.arrays import Float64s, Int32s, UInt32s
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.work import Progress
+from guiapp.runtime.work import Job, Progress
+lazy from guiapp.analysis.node_measures import measures_for
 
 TableKind = Literal["membership", "nodes", "edges", "communities"]
 
@@ -119,14 +120,14 @@ class Export:
             self.notes.append("The direction was written, though the score is set to ignore it.")
         return Edges(ends, columns, len(distinct.ends) < len(ends))
 
-    def columns_of(self, table: TableKind, *, beside_nodes: bool = False) -> Columns:
+    def columns_of(self, table: TableKind, *, beside_nodes: bool = False) -> Job[Columns]:
         """`beside_nodes` if the same file holds the node table, which gives each node's mode."""
         if table == "membership":
             labels = self._chosen_labels if self.graph.label_column else {}
             names = {COMMUNITY_NAME: self._node_community_names} if self.annotations.community_names else {}
             return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64()), **names, **labels}
         if table == "nodes":
-            return self._nodes()
+            return (yield from self._nodes())
         if table == "communities":
             return self._communities()
         return self._edge_table(with_modes=not beside_nodes)
@@ -242,13 +243,18 @@ class Export:
         direction = pa.scalar("Directed" if self.directed else "Undirected", TEXT)
         return {"source": sources, "target": targets, **columns, "type": pa.repeat(direction, len(sources))}
 
-    def _nodes(self) -> Columns:
+    def _nodes(self) -> Job[Columns]:
         columns = {"id": self.names, **self.avoiding(self.node_columns(), ["id"])}
         if self.annotations.membership is None:
             return columns
         if self.annotations.shown_name is not None:
             columns[COMMUNITY_NAME] = self._node_community_names
-        for name, values in measured.node_measures(self.graph, self._partition).items():
+        network = self._partition.network
+        for measure in measures_for(network):
+            name = measure.name_in_file(network)
+            values = yield from measured.node_column(measure, self._partition)
+            if measure.is_estimate(network):
+                self.notes.append(f"{measure.title} was estimated from {measure.sample(network)}.")
             # An attribute of the same name keeps it, unless it is this very measure from an earlier export.
             if name not in columns or as_text(columns[name]) != as_text(values):
                 columns[unused(name, columns)] = values

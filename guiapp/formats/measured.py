@@ -13,6 +13,8 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s, Integers
+from guiapp.runtime.work import Job
+lazy from guiapp.analysis.node_measures import NodeMeasure
 
 _LEADERS = 3
 _NAMES_AT_A_TIME = 20_000
@@ -32,16 +34,8 @@ def community_names(name: Callable[[int], str | None], communities: Integers) ->
     return pa.concat_arrays([texts([name(each) for each in batch.tolist()]) for batch in batches])
 
 
-def node_measures(graph: Graph, partition: Partition) -> Columns:
-    network = partition.network
-    columns = {
-        "degree": pa.array(graph.degrees),
-        "leaving_share": _reals(measures.leaving_shares(partition)),
-        "strength": _reals(measures.strengths(network)),
-    }
-    if network.directed:
-        columns |= {"in_strength": _reals(network.ins), "out_strength": _reals(network.outs)}
-    return columns
+def node_column(measure: NodeMeasure, partition: Partition) -> Job[pa.Array]:
+    return _reals((yield from measure.values(partition)))
 
 
 def community_measures(graph: Graph, partition: Partition, objective: Objective, labels: pa.Array) -> Columns:

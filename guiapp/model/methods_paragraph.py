@@ -19,6 +19,7 @@ from guiapp.quality.objective import Objective
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.version import VERSION
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.analysis.node_measures import NODE_MEASURES
 lazy from guiapp.analysis.null_test import NullTest
 lazy from guiapp.analysis.second_opinion import SecondOpinion, agreements
 lazy from guiapp.analysis.stability import Stability
@@ -47,6 +48,7 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
         _describe_result(snapshot),
         *(_describe_check(state, record) for kind in _OF_THE_GRAPH if (record := state.current_check(kind))),
         (yield from _describe_opinions(snapshot)),
+        _describe_estimate(state),
         _describe_layout(snapshot),
         _describe_command(state, steps, project),
     ]
@@ -245,6 +247,16 @@ def _describe_sweep(found: Sweep, run: str) -> str:
         f"A sweep of {len(found.points):,} resolutions from {found.points[0].resolution:g} to "
         f"{found.points[-1].resolution:g} by {run} found "
         + (f"these stable partitions: {'; '.join(ranges)}." if ranges else "no stable partition.")
+    )
+
+
+def _describe_estimate(state: State) -> str:
+    """Whether or not it has been shown yet, since a project does not record which tables were read."""
+    if not (measure := NODE_MEASURES["betweenness"]).is_estimate(state.network):
+        return ""
+    return (
+        f"Betweenness, where given, is an estimate from {measure.sample(state.network)}, "
+        "with the linear scaling of Geisberger, Sanders and Schultes (2008)."
     )
 
 

@@ -23,6 +23,7 @@ failures = 0
 for name, *words in (
     ["communities", *paths, *peers],
     ["objectives", smallest, *peers],
+    ["betweenness", smallest, *peers],
     ["significance", smallest, *peers],
     ["calibration"],
     ["reading", "--scaling", *peers],

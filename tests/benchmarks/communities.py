@@ -70,9 +70,13 @@ def saved(network, sides=None):
 
 
 @contextmanager
-def peers_on(network, python, objective=None):
-    """Gives a function that runs one of the methods in `peer_runs.py` on the network."""
+def peers_on(network, python, objective=None, judge=None):
+    """Gives a function that runs one of the methods in `peer_runs.py` on the network.
+
+    `judge` scores a result that is not a membership.
+    """
     objective = objective or Modularity(network)
+    judge = judge or objective.score_membership
     with (
         saved(network, getattr(objective, "sides", None)) as path,
         subprocess.Popen(
@@ -86,8 +90,7 @@ def peers_on(network, python, objective=None):
             answer = process.stdout.readline()
             if not answer:
                 raise SystemExit(f"{python} could not run {run}.")
-            membership = np.load(path.with_name("membership.npy"))
-            return Result(float(answer), objective.score_membership(membership))
+            return Result(float(answer), judge(np.load(path.with_name("result.npy"))))
 
         yield run_peer
 

@@ -1,7 +1,7 @@
 """The peers' side of the communities benchmark, run as a script by their own interpreter.
 
 Each line of input is a request in JSON, and is answered with a line that holds the seconds taken. The
-membership found is saved beside the graph, as `membership.npy`.
+result, a value for each node, is saved beside the graph as `result.npy`.
 """
 
 import json
@@ -29,7 +29,7 @@ def main():
         seconds = time.perf_counter() - began
         if callable(found):
             found = found()
-        np.save(path.with_name("membership.npy"), found.getVector() if hasattr(found, "getVector") else found)
+        np.save(path.with_name("result.npy"), found.getVector() if hasattr(found, "getVector") else found)
         print(seconds, flush=True)
 
 
@@ -59,6 +59,10 @@ class Igraph:
             best = max(best, self._leiden(2 if spent < seconds / 2 else -1), key=lambda found: found.quality)
         return best.membership
 
+    def igraph_betweenness(self, seed):
+        count = self.graph.vcount()
+        return np.array(self.graph.betweenness()) * 2 / ((count - 1) * (count - 2))
+
     def _leiden(self, iterations):
         return self.graph.community_leiden("modularity", self.weights, n_iterations=iterations)
 
@@ -75,6 +79,9 @@ class NetworKit:
         self.library.setNumberOfThreads(threads)
         self.library.setSeed(seed, True)
         return self.library.community.PLM(self.graph).run().getPartition()
+
+    def networkit_betweenness(self, seed):
+        return self.library.centrality.Betweenness(self.graph, normalized=True).run().scores()
 
 
 class ScikitNetwork:

@@ -17,11 +17,17 @@ from guiapp.runtime.work import Job
 
 
 def write_delimited(export: Export, path: Path) -> Job[None]:
-    separator = "\t" if export.extension == ".tsv" else ","
-    columns = export.columns_of(export.table)
+    columns = yield from export.columns_of(export.table)
     if export.table == "edges":
         _note_what_edges_omit(export)
-    _note_apostrophes(export, columns)
+    id_columns = {"membership": 1, "nodes": 1, "edges": 2, "communities": 0}[export.table]
+    yield from write_table(export, path, columns, id_columns)
+
+
+def write_table(export: Export, path: Path, columns: Columns, id_columns: int) -> Job[None]:
+    """The first `id_columns` hold nodes' ids."""
+    separator = "\t" if export.extension == ".tsv" else ","
+    _note_apostrophes(export, columns, id_columns)
     parts = [part for column in columns.values() for part in (separator, _cells(export, column))]
     with path.open("wb") as file:
         file.write(f"{separator.join(_cells(export, texts(list(columns))).to_pylist())}\n".encode())
@@ -36,8 +42,7 @@ def _note_what_edges_omit(export: Export) -> None:
         export.notes.append(f"A table of edges leaves out {counted(alone, 'node')} with no edge.")
 
 
-def _note_apostrophes(export: Export, columns: Columns) -> None:
-    id_columns = {"membership": 1, "nodes": 1, "edges": 2, "communities": 0}[export.table]
+def _note_apostrophes(export: Export, columns: Columns, id_columns: int) -> None:
     guarded = [
         each.filter(like_formulas(each)) if each.type == TEXT else texts([]) for each in columns.values()
     ]

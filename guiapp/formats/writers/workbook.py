@@ -29,18 +29,28 @@ def write_workbook(export: Export, path: Path) -> Job[None]:
     kinds: list[TableKind] = ["nodes", "edges"]
     if export.annotations.membership is not None:
         kinds = ["membership", *kinds, "communities"]
-    if max(len(export.names), len(export.edges.ends)) > _MOST_ROWS:
+    check_fit(export, max(len(export.names), len(export.edges.ends)))
+    sheets: dict[str, Columns] = {}
+    for kind in kinds:
+        sheets[kind] = yield from export.columns_of(kind, beside_nodes=True)
+    yield from write_sheets(export, path, sheets)
+
+
+def check_fit(export: Export, rows: int) -> None:
+    if rows > _MOST_ROWS:
         raise export.refusal(f"a sheet holds at most {_MOST_ROWS:,} rows. Write CSV or GraphML instead")
     if pc.max(pc.utf8_length(export.names)).as_py() > _MOST_CHARACTERS:
         raise export.refusal(
             f"a cell holds at most {_MOST_CHARACTERS:,} characters, and a node's name is longer"
         )
+
+
+def write_sheets(export: Export, path: Path, sheets: dict[str, Columns]) -> Job[None]:
     with tempfile.TemporaryDirectory() as scratch:
         book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch})
         try:
-            for kind in kinds:
-                sheet = book.add_worksheet(kind.title())
-                yield from _fill(export, sheet, export.columns_of(kind, beside_nodes=True))
+            for title, columns in sheets.items():
+                yield from _fill(export, book.add_worksheet(title.title()), columns)
             book.close()
         except FileCreateError as error:
             raise error.args[0] from error  # the OSError inside

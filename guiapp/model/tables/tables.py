@@ -1,7 +1,7 @@
 """The tables of nodes and of communities: their columns, their order, and their text for the clipboard."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from guiapp.analysis.node_measures import NODE_MEASURES, NodeMeasure, measures_for
 from guiapp.drawing.palette import Styles
 from guiapp.formats import measured
 from guiapp.formats.draft import Columns
@@ -17,7 +18,8 @@ from guiapp.formats.writers.lines import in_quotes
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
-from guiapp.model.tables.cells import Cells, SharedCells, words_of
+from guiapp.model.tables.cells import Cells, SharedCells
+from guiapp.model.tables.conditions import meeting_conditions
 from guiapp.model.tables.search import matching, node_cells
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Bools, Int64s, Integers
@@ -25,6 +27,8 @@ from guiapp.runtime.text import UNDEFINED, format_amount, format_change, format_
 from guiapp.runtime.work import Job, Progress
 
 _ROWS_AT_A_TIME = 50_000
+_IN_BRIEF = "degree", "leaving_share", "strength", "in_degree", "out_degree"
+_NOT_YET = "…"
 
 
 def _share(share: float) -> str:
@@ -32,13 +36,8 @@ def _share(share: float) -> str:
 
 
 _Measures = dict[str, tuple[str, Callable[[Any], str], str]]
-"""The title, the spelling and the meaning of each measure that the window shows."""
+"""The title, the spelling and the meaning of each measure of a community that the window shows."""
 _MEASURES: _Measures = {
-    "degree": ("Degree", "{:,}".format, "The number of its neighbours"),
-    "leaving_share": ("Leaving", "{:.0%}".format, "The share of its strength that leaves its community"),
-    "strength": ("Strength", format_amount, "The weight of its edges. A loop counts twice."),
-    "in_strength": ("In", format_amount, "The weight of the arcs that end here"),
-    "out_strength": ("Out", format_amount, "The weight of the arcs that start here"),
     "nodes": ("Nodes", "{:,}".format, "The number of its members"),
     "weight_inside": ("Inside", format_amount, "The weight of the edges between its members"),
     "weight_outside": ("Outside", format_amount, "The weight of the edges to other communities"),
@@ -65,12 +64,15 @@ class View(NamedTuple):
     """What the user asked of a table."""
 
     text: str = ""
-    sorted_by: int = 0
+    sorted_by: str = "node"
+    """The key of a column."""
     falling: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class TableColumn:
+    key: str
+    """Unlike the title, it is unique in its table."""
     title: str
     cells: Cells
     text: Callable[[int], str]
@@ -80,6 +82,8 @@ class TableColumn:
     colour: Callable[[int], int] | None = None
     short_text: Callable[[int], str] | None = None
     """For a cell that is too narrow for `text`."""
+    awaited: NodeMeasure | None = None
+    """While a slow measure has no values yet."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +96,13 @@ class DataTable:
     searched: Sequence[Cells]
     item_of_node: Integers
 
+    @property
+    def awaited(self) -> list[NodeMeasure]:
+        return [each.awaited for each in self.columns if each.awaited is not None]
+
+    def column(self, key: str) -> TableColumn | None:
+        return next((each for each in self.columns if each.key == key), None)
+
     def holding(self, nodes: Int64s) -> Bools:
         items = np.zeros(self.count, bool)
         items[self.item_of_node[nodes]] = True
@@ -101,20 +112,29 @@ class DataTable:
         return np.flatnonzero(items[self.item_of_node])
 
 
-def node_table(subject: TableSubject) -> Job[DataTable]:
+def node_table(subject: TableSubject, *, in_full: bool = True) -> Job[DataTable]:
+    """It does not wait for slow measures: see `filled`."""
     graph, partition, _, styles = subject
     yield Progress("Measuring the nodes")
     cells, membership = node_cells(graph), partition.membership
     homes = SharedCells(_names(subject), _places(partition))
-    columns = [
-        _column("Node", cells.labels),
-        _named("Community", homes, styles, membership),
-        *_measures(measured.node_measures(graph, partition), _MEASURES),
-    ]
-    for title, each in cells.others:
+    columns = [_column("node", "Node", cells.labels), _named(homes, styles, membership)]
+    brief = [NODE_MEASURES[name] for name in _IN_BRIEF if NODE_MEASURES[name].applies(partition.network)]
+    for measure in measures_for(partition.network) if in_full else brief:
+        columns.append((yield from _measure_column(measure, partition, waits=not measure.is_slow)))
+    for place, (title, each) in enumerate(cells.others):
         yield Progress("Measuring the nodes")
-        columns.append(_column(title, each))
+        columns.append(_column(f"attribute {place}", title, each))
     return DataTable(subject, graph.node_count, columns, [*cells.all, homes], np.arange(graph.node_count))
+
+
+def filled(table: DataTable, *, waits: bool) -> Job[DataTable]:
+    """With the slow measures that have been worked out since it was made. If it `waits`, with them all."""
+    columns = list(table.columns)
+    for place, column in enumerate(columns):
+        if column.awaited is not None:
+            columns[place] = yield from _measure_column(column.awaited, table.subject.partition, waits=waits)
+    return replace(table, columns=columns)
 
 
 def community_table(subject: TableSubject) -> Job[DataTable]:
@@ -125,7 +145,7 @@ def community_table(subject: TableSubject) -> Job[DataTable]:
     share = f"Share of {symbol}", _share, f"The shares add up to {symbol}"
     shown: _Measures = {**_MEASURES, objective.kind.name: share, "leading_members": _LEADERS}
     columns = [
-        _named("Community", _names(subject), styles, partition.communities),
+        _named(_names(subject), styles, partition.communities),
         *_measures(measured.community_measures(graph, partition, objective, labels), shown),
     ]
     searched = [each.cells for each in columns if not each.is_numeric]
@@ -134,14 +154,18 @@ def community_table(subject: TableSubject) -> Job[DataTable]:
 
 def listed(table: DataTable, view: View) -> Job[Int64s]:
     """The items that pass the filter, in order."""
-    kept = yield from matching(table.searched, words_of(view.text), table.count)
+    numeric = [each for each in table.columns if each.is_numeric]
+    by_name = {each.key: each.cells for each in numeric} | {each.title: each.cells for each in numeric}
+    meeting, words = meeting_conditions(view.text, by_name, table.count)
+    kept = meeting & (yield from matching(table.searched, words, table.count))
     yield Progress("Sorting")
-    order = table.columns[view.sorted_by].cells.order(falling=view.falling)
+    order = (table.column(view.sorted_by) or table.columns[0]).cells.order(falling=view.falling)
     return order[kept[order]]
 
 
 def tab_separated(table: DataTable, items: Int64s) -> Job[str]:
     """With headings, and numbers in full."""
+    table = yield from filled(table, waits=True)
     headings = _pastable(texts([each.title for each in table.columns])).to_pylist()
     pieces = ["\t".join(headings) + "\n"]
     for start in range(0, len(items), _ROWS_AT_A_TIME):
@@ -172,10 +196,11 @@ def _places(partition: Partition) -> Int64s:
     return (np.cumsum(partition.sizes > 0) - 1)[partition.membership]
 
 
-def _named(title: str, cells: Cells, styles: Styles, communities: Integers) -> TableColumn:
+def _named(cells: Cells, styles: Styles, communities: Integers) -> TableColumn:
     """The names of all communities are spelt out only for sorting, filtering and copying."""
     return TableColumn(
-        title,
+        "community",
+        "Community",
         cells,
         lambda item: styles.name(int(communities[item])),
         colour=lambda item: styles.colour(int(communities[item])),
@@ -183,9 +208,26 @@ def _named(title: str, cells: Cells, styles: Styles, communities: Integers) -> T
     )
 
 
+def _measure_column(measure: NodeMeasure, partition: Partition, *, waits: bool) -> Job[TableColumn]:
+    network, is_awaited = partition.network, not waits and measure.known(partition) is None
+    if is_awaited:
+        values = pa.nulls(network.node_count, pa.float64())
+    else:
+        values = yield from measured.node_column(measure, partition)
+    column = _column(
+        measure.name,
+        measure.heading(network),
+        Cells(lambda: values),
+        measure.spell,
+        measure.explanation(network),
+        _NOT_YET if is_awaited else UNDEFINED,
+    )
+    return replace(column, awaited=measure if is_awaited else None)
+
+
 def _measures(columns: Columns, shown: _Measures) -> list[TableColumn]:
     return [
-        _column(title, Cells(partial(columns.__getitem__, key)), spell, meaning, UNDEFINED)
+        _column(key, title, Cells(partial(columns.__getitem__, key)), spell, meaning, UNDEFINED)
         for key, (title, spell, meaning) in shown.items()
         if key in columns
     ]
@@ -196,11 +238,16 @@ def _spelt(value: object) -> str:
 
 
 def _column(
-    title: str, cells: Cells, spell: Callable[[Any], str] = _spelt, meaning: str = "", missing: str = ""
+    key: str,
+    title: str,
+    cells: Cells,
+    spell: Callable[[Any], str] = _spelt,
+    meaning: str = "",
+    missing: str = "",
 ) -> TableColumn:
     values = cells.values
 
     def text(item: int) -> str:
         return missing if (value := values[item].as_py()) is None else spell(value)
 
-    return TableColumn(title, cells, text, is_numeric(values), meaning)
+    return TableColumn(key, title, cells, text, is_numeric(values), meaning)

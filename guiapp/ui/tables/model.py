@@ -57,7 +57,7 @@ class TableModel(QAbstractTableModel):
         column = self.columns[section]
         if role == Role.DisplayRole:
             title = one_line(column.title, 40)
-            return sorted_title(title, self.view.falling) if section == self.view.sorted_by else title
+            return sorted_title(title, self.view.falling) if column.key == self.view.sorted_by else title
         if role == Role.TextAlignmentRole:
             return RIGHT if column.is_numeric else LEFT
         return plain_tooltip(column.meaning or column.title) if role == Role.ToolTipRole else None

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QVBoxLayout, QWidget
 
+from guiapp.analysis.node_measures import NODE_MEASURES
 from guiapp.graph.graph import no_nodes
+from guiapp.graph.network import ScoredNetwork
 from guiapp.model.tables import tables
 from guiapp.model.tables.tables import DataTable, TableSubject, View
 from guiapp.runtime.arrays import Int64s
@@ -20,7 +23,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.tables.grid import TableGrid
 from guiapp.ui.widgets import ElidedLabel, configured, row
 
-_COPY_JOB = "copy rows"
+_COPY_JOB, _MEASURE_JOB = "copy rows", "measure {}"
 _Listing = tuple[DataTable, View, Int64s]
 
 
@@ -29,11 +32,29 @@ class TableKind:
     singular: str
     plural: str
     make: Callable[[TableSubject], Job[DataTable]]
+    make_brief: Callable[[TableSubject], Job[DataTable]]
+    """For a narrow page."""
     first_view: View
+    example: str
+    """Of a condition in the filter."""
 
 
-NODES = TableKind("node", "nodes", tables.node_table, View(sorted_by=2, falling=True))
-COMMUNITIES = TableKind("community", "communities", tables.community_table, View(sorted_by=1, falling=True))
+NODES = TableKind(
+    "node",
+    "nodes",
+    tables.node_table,
+    partial(tables.node_table, in_full=False),
+    View(sorted_by="degree", falling=True),
+    "degree > 5",
+)
+COMMUNITIES = TableKind(
+    "community",
+    "communities",
+    tables.community_table,
+    tables.community_table,
+    View(sorted_by="nodes", falling=True),
+    "nodes > 5",
+)
 
 
 class TablePage(QWidget):
@@ -49,9 +70,13 @@ class TablePage(QWidget):
         self.setObjectName("sheet")
         self._workspace, self._document, self._kind = workspace, workspace.document, kind
         self.view = kind.first_view
+        self._make = kind.make if expand is None else kind.make_brief
+        self._measured: ScoredNetwork | None = None
+        """Whose slow measures were last asked for. If the user cancels them, an edit does not ask again."""
         self._latest: LatestJob[_Listing] = LatestJob(self, self._show, workspace.jobs.failed.emit)
         title = f"Filter the {kind.plural}"
         self.filter = configured(QLineEdit(), placeholderText=title, accessibleName=title)
+        self.filter.setToolTip(f"Type words to look for, or a condition such as {kind.example}")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(lambda text: self.set_view(self.view._replace(text=text)))
         self.grid = TableGrid(self._document, look, 340 if expand is None else 90)
@@ -78,7 +103,9 @@ class TablePage(QWidget):
 
     @property
     def is_busy(self) -> bool:
-        return self._latest.is_busy
+        running = self._workspace.jobs.running
+        is_measuring = any(_MEASURE_JOB.format(name) in running for name in NODE_MEASURES)
+        return self._latest.is_busy or (is_measuring and self._measured is not None)
 
     def set_view(self, view: View) -> None:
         if view != self.view:
@@ -98,7 +125,8 @@ class TablePage(QWidget):
                 self.count.setText(f"Copied {counted(len(items), 'row')}")
 
             job = tables.tab_separated(table, items)
-            self._workspace.jobs.start(_COPY_JOB, job, done, inline=policy.is_quick(table.count, Cost.TEXT))
+            is_quick = policy.is_quick(table.count, Cost.TEXT) and not table.awaited
+            self._workspace.jobs.start(_COPY_JOB, job, done, inline=is_quick)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_selection()
@@ -106,6 +134,7 @@ class TablePage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._latest.cancel()
+        self._stop_measuring()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())
@@ -117,26 +146,52 @@ class TablePage(QWidget):
         subject = TableSubject(document.graph, document.partition, document.state.objective, document.styles)
         is_current = table is not None and table.subject == subject and table.subject.styles is subject.styles
         self._latest.ask(
-            _listing(self._kind, subject, table if is_current else None, self.view),
+            self._listing(subject, table if is_current else None, self.view),
             inline=policy.is_quick(document.graph.node_count + document.graph.edge_count, Cost.TEXT),
         )
         self._count()
 
+    def _listing(self, subject: TableSubject, table: DataTable | None, view: View) -> Job[_Listing]:
+        table = yield from (self._make(subject) if table is None else tables.filled(table, waits=False))
+        if table.column(view.sorted_by) is None:
+            view = self._kind.first_view._replace(text=view.text)
+        return table, view, (yield from tables.listed(table, view))
+
     def _show(self, listing: _Listing) -> None:
-        if not self.is_busy:
+        if not self._latest.is_busy:
             self.view = listing[1]
         self.grid.show_rows(*listing)
         self._count()
+        if listing[0].subject.partition.network is not self._measured:
+            self._measure(listing[0])
+
+    def _measure(self, table: DataTable) -> None:
+        """Each slow column is filled as its own job ends. The status bar shows them, and can cancel them."""
+        self._stop_measuring()
+        if table.awaited:
+            self._measured = network = table.subject.partition.network
+            for measure in table.awaited:
+                name = _MEASURE_JOB.format(measure.name)
+                self._workspace.jobs.start(name, measure.values(network), lambda _: self._refresh())
+
+    def _stop_measuring(self) -> None:
+        """What has been done so far is kept, for when it is asked for again."""
+        if self._measured is not None:
+            self._measured = None
+            self._workspace.jobs.cancel(*map(_MEASURE_JOB.format, NODE_MEASURES))
 
     def _forget(self) -> None:
         self._latest.cancel()
+        self._stop_measuring()
         self.grid.show_rows(None, self.view, no_nodes())
 
     def _sort(self, section: int) -> None:
         """Figures start with the largest. A second click turns the order round."""
-        is_again = section == self.view.sorted_by
-        falling = not self.view.falling if is_again else self.grid.rows.columns[section].is_numeric
-        self.set_view(self.view._replace(sorted_by=section, falling=falling))
+        column = self.grid.rows.columns[section]
+        if column.awaited is not None:
+            self._stop_measuring()  # to be asked for again, in case it was cancelled
+        falling = not self.view.falling if column.key == self.view.sorted_by else column.is_numeric
+        self.set_view(self.view._replace(sorted_by=column.key, falling=falling))
 
     def _open(self, item: int) -> None:
         if self._kind is NODES:
@@ -164,10 +219,3 @@ class TablePage(QWidget):
         total = counted(rows.table.count, self._kind.singular, self._kind.plural)
         text = total if len(rows.items) == rows.table.count else f"{len(rows.items):,} of {total}"
         self.count.setText(f"{text} · {chosen:,} selected" if chosen else text)
-
-
-def _listing(kind: TableKind, subject: TableSubject, table: DataTable | None, view: View) -> Job[_Listing]:
-    table = table or (yield from kind.make(subject))
-    if view.sorted_by >= len(table.columns):
-        view = kind.first_view._replace(text=view.text)
-    return table, view, (yield from tables.listed(table, view))

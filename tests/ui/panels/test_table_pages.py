@@ -147,7 +147,8 @@ def test_a_file_holds_what_the_window_shows(open_window, tmp_path, kind):
     annotations = Annotations(document.partition.membership, shown_name=document.styles.name)
     finish(write_graph(document.graph, tmp_path / "out.csv", annotations, kind))
     keys = {
-        "nodes": "id community_name degree leaving_share strength",
+        "nodes": "id community_name degree strength participation within_z pagerank betweenness core "
+        "leaving_share",
         "communities": "name nodes weight_inside weight_outside conductance modularity leading_members",
     }[kind].split()
     written = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
