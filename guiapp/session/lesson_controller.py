@@ -16,7 +16,7 @@ from guiapp.runtime.text import counted
 from guiapp.session.workspace import Workspace
 
 # Playing changes these parts of the state. A change to any other is the user's own work.
-_PLAY = {"histories", "shown", "scoring", "seed", "layout", "moved", "checks"}
+_PLAY = {"histories", "shown", "scoring", "seed", "layout", "moved", "drops", "checks"}
 
 
 class LessonController(QObject):

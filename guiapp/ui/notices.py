@@ -27,9 +27,10 @@ class Notice(QFrame):
         self.label.setWordWrap(True)
         self.label.setMinimumWidth(1)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        dismiss = configured(
-            QToolButton(), icon=look.icon("close"), accessibleName="Dismiss", toolTip="Dismiss"
-        )
+        dismiss = self._dismiss = configured(QToolButton(), accessibleName="Dismiss", toolTip="Dismiss")
+        self._look = look
+        look.changed.connect(self._restyle)
+        self._restyle()
         dismiss.clicked.connect(self.close)
         self.buttons = {title: QPushButton(title, self) for title in choices}
         for title, button in self.buttons.items():
@@ -47,6 +48,9 @@ class Notice(QFrame):
         layout.addLayout(body, 1)
         layout.addWidget(dismiss, alignment=Qt.AlignmentFlag.AlignTop)
         self.ensurePolished()
+
+    def _restyle(self) -> None:
+        self._dismiss.setIcon(self._look.icon("close"))
 
 
 class Notices(QObject):
