@@ -8,7 +8,7 @@ import numpy as np
 
 from guiapp.graph.partition import Partition
 from guiapp.quality.pairwise import Masses, PairwiseObjective
-from guiapp.runtime.arrays import Bools, Float64s, Int64s, sums_by
+from guiapp.runtime.arrays import Bools, Float64s, Int64s, Integers, sums_by
 
 MOST_BINS = 120
 POOLED = -1
@@ -39,7 +39,7 @@ class SortedMatrix:
     def of(
         cls, partition: Partition, objective: PairwiseObjective, most_bins: int = MOST_BINS
     ) -> SortedMatrix:
-        bins, communities = _bins(partition, objective.side_of_node, most_bins)
+        bins, communities = bins_by_community(partition.membership, objective.side_of_node, most_bins)
         return cls(partition, objective, bins, communities, *objective.pair_terms(bins, len(communities)))
 
     @cached_property
@@ -84,12 +84,14 @@ class SortedMatrix:
         return np.flatnonzero(self.bin_of_node == bin_)
 
 
-def _bins(partition: Partition, sides: Bools | None, most_bins: int) -> tuple[Int64s, Int64s]:
-    """Each node's bin, and each bin's community. Within one, the first side comes first."""
-    membership, sizes = partition.membership, partition.sizes
+def bins_by_community(
+    membership: Integers, places: Integers | Bools | None, most_bins: int
+) -> tuple[Int64s, Int64s]:
+    """Each node's bin, and each bin's community. Within one, the nodes go by their `places`."""
+    sizes = np.bincount(membership)
     width = -(-len(membership) // most_bins)
     parts = sizes // width
-    order = np.argsort(membership if sides is None else 2 * membership + sides, kind="stable")
+    order = np.lexsort((membership,) if places is None else (places, membership))
     ranks = np.empty(len(order), np.int64)
     ranks[order] = np.arange(len(order)) - _starts(sizes)[membership[order]]
     firsts = np.where(parts > 0, _starts(parts), parts.sum() + _starts(sizes * (parts == 0)) // width)

@@ -134,6 +134,9 @@ def _render(parser: ArgumentParser) -> None:
     parser.add_argument("--dpi", type=_positive, default=DEFAULT_DPI, help="dots per inch (%(default)g)")
     parser.add_argument("--theme", choices=["light", "dark"], default="light")
     figure = parser.add_argument_group("figure", "A project's own appearance holds where none is given.")
+    figure.add_argument(
+        "--picture", choices=["map", "matrix"], help="the matrix is sorted by community (map)"
+    )
     figure.add_argument("--height", type=_width, help="as --width (to fit)")
     figure.add_argument("--title", help="(the file's name)")
     figure.add_argument("--transparent", action="store_true", default=None, help="leave out the background")

@@ -4,26 +4,26 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QPainter
 
 from guiapp.drawing.close_view import zoomed_into
 from guiapp.drawing.export import Sheet
+from guiapp.drawing.heading import Heading
 from guiapp.drawing.key import Key
-from guiapp.drawing.labels import SMALLEST_NUMBERED_RADIUS, elided, paint_text
+from guiapp.drawing.labels import SMALLEST_NUMBERED_RADIUS
 from guiapp.drawing.legend import Legend
 from guiapp.drawing.marks import Marks
 from guiapp.drawing.painter import Medium, paint_scene
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
-from guiapp.drawing.score_text import brief_equation
-from guiapp.drawing.theme import font
 from guiapp.drawing.viewport import Bounds, Viewport
 from guiapp.quality.objective import Objective
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.text import counted, one_line
+from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job
 
-_HEADING, _CAPTION_ROW, _LOWEST_PICTURE = 24, 15, 60
+PICTURES = ("map", "matrix")
+_LOWEST_PICTURE = 60
 _MOST_NUMBERED_INSIDE, _MOST_NUMBERED = 99, 300
 
 
@@ -37,6 +37,12 @@ class FigureOptions:
     transparent: bool = False
     view: Viewport | None = None
     """The part of the layout to show, or None for all of it."""
+    picture: str = "map"
+    """One of `PICTURES`."""
+
+    def __post_init__(self) -> None:
+        if self.picture not in PICTURES:
+            raise CoterieError(f"There is no picture '{self.picture}'. Choose from: {', '.join(PICTURES)}.")
 
 
 @dataclass(frozen=True)
@@ -50,15 +56,6 @@ class FigureSubject:
     """What else the caption must say."""
 
 
-def usual_title(name: str) -> str:
-    """A graph is called after its file, whose extensions mean nothing to a reader."""
-    for _ in range(2):
-        stem, _, extension = name.rpartition(".")
-        if stem and extension.isascii() and extension.isalnum() and extension[0].isalpha():
-            name = stem if len(extension) <= len("graphml") else name
-    return name
-
-
 class Figure:
     """Laid out in logical pixels. The legend has a strip of its own, so it never covers the graph."""
 
@@ -69,14 +66,19 @@ class Figure:
         )
         whole, scene = (replace(each, styles=each.styles.in_colour(close)) for each in (whole, scene))
         self._subject, self._paper, self._options = subject, paper, options
-        margin = self._margin = round(paper.logical / 50)
-        inner = paper.logical - 2 * margin
-        self.title = one_line(usual_title(whole.graph.title) if options.title is None else options.title, 200)
-        self.headline = brief_equation(subject.objective, subject.objective.score_if_defined(whole.partition))
-        self._facts = _facts(subject, is_detail=view is not None)
-        self.caption = _wrapped(self._facts, font(11), inner) if options.caption else []
-        heading = _HEADING if self.title or self.caption else 0
-        top = margin + heading + _CAPTION_ROW * len(self.caption)
+        notes = [*subject.notes, "" if view is None else "a detail is shown"]
+        if view is not None or scene.graph is not whole.graph:
+            notes.append(f"{subject.objective.symbol} and all counts are for the whole graph")
+        heading = self.heading = Heading(
+            whole.graph,
+            whole.partition,
+            subject.objective,
+            notes,
+            paper,
+            options.title,
+            with_caption=options.caption,
+        )
+        margin, inner, top = heading.margin, heading.width, heading.bottom
 
         shown, self.legend = scene.partition.communities, None
         if view is not None:
@@ -104,13 +106,13 @@ class Figure:
             self.height,
             self._paint,
             None if self._options.transparent else whole.theme.canvas,
-            self.title or "Communities",
-            " · ".join([self.headline, *self._facts]),
+            self.heading.title or "Communities",
+            self.heading.description,
             lambda community: one_line(whole.styles.name(community), 200),
         )
 
     def _paint(self, painter: QPainter, medium: Medium) -> Job[None]:
-        theme, margin = self.scene.theme, self._margin
+        theme = self.scene.theme
         painter.save()
         painter.translate(self.picture.topLeft())
         if self._options.view is not None:
@@ -121,37 +123,12 @@ class Figure:
             painter.restore()
 
         medium.begin(painter, "heading")
-        heading = QRectF(margin, margin - 2, self.picture.width(), _HEADING)
-        face, room = font(17 if heading.width() > 600 else 14, bold=True), heading.width()
-        if self.caption:
-            room -= QFontMetricsF(face).horizontalAdvance(self.headline) + 20
-            paint_text(painter, self.headline, heading, face, theme.text, align=1 if self.title else 0)
-        paint_text(painter, elided(self.title, face, room), heading, face, theme.text, align=0)
-        for row, line in enumerate(self.caption):
-            box = QRectF(margin, heading.bottom() + row * _CAPTION_ROW, heading.width(), _CAPTION_ROW)
-            paint_text(painter, line, box, font(11), theme.muted, align=0)
+        self.heading.paint(painter, theme)
         if self.legend is not None:
             medium.begin(painter, "legend")
             corner = self.picture.bottomLeft() + QPointF(0, 6)
             self.legend.paint(painter, corner, theme)
             self.key.paint(painter, corner + QPointF(0, self.legend.height), theme)
-
-
-def _facts(subject: FigureSubject, *, is_detail: bool) -> list[str]:
-    graph, partition = subject.whole.graph, subject.whole.partition
-    facts = [
-        counted(graph.node_count, "node"),
-        counted(graph.edge_count, "edge"),
-        counted(len(partition.communities), "community", "communities"),
-        *subject.objective.describe(),
-        *subject.notes,
-        "a detail is shown" if is_detail else None,
-        f"{subject.objective.symbol} and all counts are for the whole graph"
-        if is_detail or subject.picture.graph is not graph
-        else None,
-        subject.objective.why_undefined,
-    ]
-    return [one_line(fact, 300) for fact in facts if fact]
 
 
 def _framing(scene: Scene) -> Bounds:
@@ -176,14 +153,3 @@ def _with_fitting_numbers(scene: Scene, viewport: Viewport) -> Scene:
         if distances.min() > 2.2 * SMALLEST_NUMBERED_RADIUS:
             return replace(scene, sizes=replace(scene.sizes, smallest=SMALLEST_NUMBERED_RADIUS))
     return scene
-
-
-def _wrapped(facts: list[str], face: QFont, width: float) -> list[str]:
-    metrics, lines = QFontMetricsF(face), facts[:1]
-    for fact in facts[1:]:
-        # A fact stays in one piece unless it is longer than a line.
-        pieces = [fact] if metrics.horizontalAdvance(fact) <= width else fact.split()
-        for index, piece in enumerate(pieces):
-            longer = f"{lines[-1]}{' ' if index else ' · '}{piece}"
-            lines[-1:] = [longer] if metrics.horizontalAdvance(longer) <= width else [lines[-1], piece]
-    return [elided(line, face, width + 1) for line in lines]

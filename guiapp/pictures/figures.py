@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from guiapp.drawing.export import check_image_path, export_sheet
+from guiapp.drawing.export import Sheet, check_image_path, export_sheet
 from guiapp.drawing.figure import Figure, FigureOptions, FigureSubject
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
@@ -18,6 +18,7 @@ from guiapp.pictures.collapsed_view import CollapsedView
 from guiapp.pictures.subgraph_view import SubgraphView
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.work import Job
+lazy from guiapp.pictures.matrix_figure import matrix_sheet
 
 
 def export_snapshot(
@@ -28,8 +29,19 @@ def export_snapshot(
     options: FigureOptions | None = None,
 ) -> Job[None]:
     check_image_path(path)
-    subject = yield from subject_of(snapshot, theme)
-    yield from export_sheet(Figure(subject, paper, options or FigureOptions()).sheet, path)
+    sheet = yield from sheet_of(
+        snapshot, subject_of(snapshot, theme), paper, theme, options or FigureOptions()
+    )
+    yield from export_sheet(sheet, path)
+
+
+def sheet_of(
+    snapshot: Snapshot, subject: Job[FigureSubject], paper: Paper, theme: Theme, options: FigureOptions
+) -> Job[Sheet]:
+    """`subject` is run only for a map."""
+    if options.picture == "matrix":
+        return (yield from matrix_sheet(snapshot, paper, theme, options))
+    return Figure((yield from subject), paper, options).sheet
 
 
 def scene_of(snapshot: Snapshot, theme: Theme, sizes: Sizes | None = None) -> Job[Scene]:

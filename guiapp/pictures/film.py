@@ -14,8 +14,8 @@ import numpy as np
 from PIL import Image
 
 from guiapp.detection.trace import Level
-from guiapp.drawing.figure import usual_title
 from guiapp.drawing.film_frame import FrameLayout, key_for
+from guiapp.drawing.heading import usual_title
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.sizes import Sizes

@@ -20,7 +20,7 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 
 _ONLY_RUNS = "A film shows a run of Louvain or Leiden"
-_OPTIONS = ("title", "caption", "legend", "transparent")
+_OPTIONS = ("title", "caption", "legend", "transparent", "picture")
 _APPEARANCE = (
     "regions",
     "labels",
@@ -59,6 +59,8 @@ class RenderRequest:
             appearance |= {"size_by": "attribute", "size_column": appearance["size_by"]}
         Appearance(**appearance)  # refuses a bad value before any long work
         options = FigureOptions(**{name: given[name] for name in _OPTIONS if name in given})
+        if film.is_film(path) and options.picture != "map":
+            raise CoterieError("A film shows the map. Write the matrix as a .png, .svg or .pdf figure.")
         return cls(
             path,
             paper,

@@ -11,6 +11,7 @@ from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command
+from guiapp.ui.attributes.pages import ATTRIBUTES, AttributePages
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.view_banner import ViewBanner
 from guiapp.ui.checks.tab import Checks
@@ -41,8 +42,9 @@ from guiapp.ui.status import StatusBar
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.toolbar import ToolBar
 lazy from guiapp.ui.explain.tab import ExplainTab
+lazy from guiapp.ui.matrix_page import MatrixPage
 
-_EXPLAIN = "Explain"
+_EXPLAIN, _MATRIX = "Explain", "Matrix"
 
 
 class MainWindow(QMainWindow):
@@ -74,6 +76,8 @@ class MainWindow(QMainWindow):
         self._suggester = MoveSuggester(workspace, self.notices, self.navigator.point_out)
         self.wide.add_page(_EXPLAIN, self._make_explanation)
         self.checks = Checks(workspace, self.look, self.wide)
+        self.wide.add_page(_MATRIX, self._make_matrix)
+        self.attributes = AttributePages(workspace, self.look, self.side, self.wide, self.opener, self.saver)
         self.lessons = LessonPresenter(
             self,
             workspace,
@@ -89,7 +93,7 @@ class MainWindow(QMainWindow):
             file_menu(self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods),
             edit_menu(workspace, selection, self.navigator, self._suggester, self.finder.setFocus),
             view_menu(
-                self, workspace, selection, self.canvas.camera, self.side, self.look, self._timeline_command()
+                self, workspace, selection, self.canvas.camera, self.side, self.look, self._panel_commands()
             ),
             graph_menu(self, workspace, self.opener),
             communities_menu(self, workspace, selection, self.opener, self.side, self.checks.menu()),
@@ -195,14 +199,24 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
         self._show_title()
 
-    def _timeline_command(self) -> Command:
-        return Command(
+    def _panel_commands(self) -> list[Command]:
+        timeline = Command(
             "show-timeline",
             "Show the Ti&meline",
             lambda: self.timeline.set_open(not self.timeline.is_open),
             ("T",),
             checked=lambda: self.timeline.is_open,
         )
+        return [
+            Command("attributes", "Attribute&s by Community", lambda: self.side.show_tab(ATTRIBUTES)),
+            Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
+            timeline,
+        ]
+
+    def _make_matrix(self) -> QWidget:
+        page = MatrixPage(self.workspace, self.look)
+        page.export.clicked.connect(lambda: self.exporter.design_figure(matrix=True))
+        return page
 
     def _make_explanation(self) -> QWidget:
         return ExplainTab(self.workspace, self.look)

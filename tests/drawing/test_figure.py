@@ -9,7 +9,8 @@ import pytest
 from PySide6.QtGui import QFontMetricsF
 
 from guiapp.drawing.export import image_of
-from guiapp.drawing.figure import Figure, FigureOptions, usual_title
+from guiapp.drawing.figure import Figure, FigureOptions
+from guiapp.drawing.heading import usual_title
 from guiapp.drawing.legend import Legend
 from guiapp.drawing.lettering import lettering_of
 from guiapp.drawing.marks import Marks
@@ -72,7 +73,7 @@ def test_no_label_is_clipped_or_overlaps_another(width, count):
 def test_published_graphs_fit_a_journal_column(shared_graphs, name):
     snapshot = snapshot_for(finish(read_graph(shared_graphs / "published" / "gml" / f"{name}.gml")))
     figure = figure_of(snapshot, "89mm")
-    assert figure.title == name
+    assert figure.heading.title == name
     check_nothing_is_clipped_or_overlaps(figure)
 
 
@@ -130,9 +131,9 @@ def test_a_figure_of_a_part_or_of_the_communities_keeps_the_real_numbers():
         ),
     ):
         figure = figure_of(snapshot, "89mm", finish(active_view))
-        caption = " ".join(figure.caption)
+        caption = " ".join(figure.heading.caption)
         assert figure.scene.graph.node_count == shown
-        assert figure.headline == plain.headline
+        assert figure.heading.headline == plain.heading.headline
         assert all(each in caption for each in ("34 nodes", "4 communities", words, "for the whole graph"))
         assert sum(each.size for each in figure.legend.entries) == 34
         check_nothing_is_clipped_or_overlaps(figure)
@@ -140,7 +141,7 @@ def test_a_figure_of_a_part_or_of_the_communities_keeps_the_real_numbers():
 
 def test_the_caption_names_the_filters():
     snapshot = finish(filtered(snapshot_for(with_long_tail()), Filters(core=2, largest_component=True)))
-    caption = " ".join(figure_of(snapshot, "89mm").caption)
+    caption = " ".join(figure_of(snapshot, "89mm").heading.caption)
     assert "240 nodes" in caption
     assert "filtered to 2-core, largest component" in caption
 

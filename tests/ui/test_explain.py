@@ -47,9 +47,7 @@ def point_at(page, row, column):
     point = page.map.point_of(row, column)
     place = QPointF(point), QPointF(page.map.mapToGlobal(point))
     nothing = Qt.MouseButton.NoButton
-    QApplication.sendEvent(
-        page.map.viewport(), QMouseEvent(QEvent.Type.MouseMove, *place, nothing, nothing, NONE)
-    )
+    QApplication.sendEvent(page.map, QMouseEvent(QEvent.Type.MouseMove, *place, nothing, nothing, NONE))
     assert page.map.cell == (row, column)
 
 
@@ -127,10 +125,10 @@ def test_a_click_on_a_row_shows_its_working(user):
 
 def test_the_map_colours_both_signs_and_answers_the_keyboard(user):
     page = explain(user, "By pair")
-    is_blue = np.less(*page.map.image.image.transpose(2, 0, 1)[[0, 2]])
+    is_blue = page.map.colours >> 16 < page.map.colours & 255
     assert (is_blue == (page.matrix.terms > 0)).all()
     page.kind.setCurrentText("Adjacency matrix")
-    assert (page.map.image.image != 255).any(axis=2).sum() == 2 * 78
+    assert (page.map.colours != 0xFFFFFF).sum() == 2 * 78
     cursor = user.document.cursor
     page.map.setFocus()
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Left):

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from guiapp.drawing.export import Sheet
-from guiapp.drawing.figure import Figure, FigureOptions
+from guiapp.drawing.figure import FigureOptions
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.theme import LIGHT, Theme
-from guiapp.pictures.figures import subject_of
+from guiapp.pictures.figures import sheet_of, subject_of
 from guiapp.runtime.work import Job
 from guiapp.session.workspace import Workspace
 
@@ -21,8 +21,9 @@ class FigureChoices:
     def job[Result](self, workspace: Workspace, use: Callable[[Sheet], Job[Result]]) -> Job[Result]:
         """The figure is of the document as it is now, whenever the job runs."""
         document, views = workspace.document, workspace.views
+        snapshot = workspace.layouts.snapshot()
         finding = subject_of(
-            workspace.layouts.snapshot(),
+            snapshot,
             self.theme,
             document.sizes,
             views.part or views.collapsed,
@@ -30,7 +31,7 @@ class FigureChoices:
         )
 
         def work() -> Job[Result]:
-            subject = yield from finding
-            return (yield from use(Figure(subject, self.paper, self.options).sheet))
+            sheet = yield from sheet_of(snapshot, finding, self.paper, self.theme, self.options)
+            return (yield from use(sheet))
 
         return work()

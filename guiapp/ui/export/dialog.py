@@ -1,6 +1,7 @@
 """Exporting a figure, with a preview that follows every choice. The choices last until the window closes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -9,7 +10,8 @@ from PySide6.QtGui import QGuiApplication, QHideEvent, QImage, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from guiapp.drawing.export import MOST_VECTOR_SHAPES, Sheet, image_of
-from guiapp.drawing.figure import FigureOptions, usual_title
+from guiapp.drawing.figure import FigureOptions
+from guiapp.drawing.heading import usual_title
 from guiapp.drawing.paper import MM_PER_INCH
 from guiapp.drawing.theme import DARK, LIGHT, Theme
 from guiapp.drawing.viewport import Viewport
@@ -26,6 +28,7 @@ from guiapp.ui.widgets import configured, plain_label, row
 
 _PAUSE_MILLISECONDS = 120
 _PREVIEW_JOB, _COPY_JOB = "preview", "copy figure"
+_MATRIX = "matrix"
 _BACKGROUNDS = {
     "White": (LIGHT, False),
     "Dark": (DARK, False),
@@ -48,7 +51,9 @@ class ExportDialog(QDialog):
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self.preview = Preview(look)
         self.format = ValueComboBox((kind, f".{kind.lower()}") for kind in ("PNG", "SVG", "PDF"))
-        self.area = ValueComboBox([("Whole graph", False), ("Current view", True)])
+        self.area = ValueComboBox(
+            [("Whole graph", False), ("Current view", True), ("Sorted matrix", _MATRIX)]
+        )
         self.background = ValueComboBox(_BACKGROUNDS.items())
         self.title = configured(QLineEdit(), placeholderText="None", maxLength=200)
         self.caption, self.legend = (
@@ -96,6 +101,9 @@ class ExportDialog(QDialog):
     def is_current(self) -> bool:
         return not (self._timer.isActive() or self._jobs.running)
 
+    def choose_matrix(self) -> None:
+        self.area.setCurrentIndex(self.area.count() - 1)
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.preview.show_message("Drawing…")
@@ -127,10 +135,12 @@ class ExportDialog(QDialog):
 
     def _with_choices(self, use: Callable[[FigureChoices], None]) -> None:
         theme, transparent = cast("tuple[Theme, bool]", self.background.value)
-        view = self._view() if self.area.value else None
+        view = self._view() if self.area.value is True else None
         options = FigureOptions(
             self.title.text(), self.caption.isChecked(), self.legend.isChecked(), transparent, view
         )
+        if self.area.value == _MATRIX:
+            options = replace(options, picture=_MATRIX)
         try:
             paper = self.sizing.paper
         except CoterieError as error:
@@ -160,6 +170,8 @@ class ExportDialog(QDialog):
         shown = views.part.graph if views.part else views.collapsed.groups.graph if views.collapsed else graph
         if self.format.value == ".png":
             detail = f"{pixels.width():,} × {pixels.height():,} pixels."
+        elif choices.options.picture == _MATRIX:
+            detail = "Text stays text. The cells of a large matrix are an image."
         elif shown.edge_count > MOST_VECTOR_SHAPES:
             detail = "Text stays text. So many edges are embedded as an image, so that the file opens."
         else:

@@ -38,7 +38,7 @@ class Exporter:
         self._window, self._workspace, self._document = window, workspace, workspace.document
         self._picture, self._saver, self._chooser, self._notices = picture, saver, chooser, notices
 
-    def design_figure(self) -> None:
+    def design_figure(self, *, matrix: bool = False) -> None:
         dialog = self._window.findChild(ExportDialog)
         if dialog is None:
             picture = self._picture
@@ -46,6 +46,8 @@ class Exporter:
                 self._window, self._workspace, picture.look, lambda: picture.camera.viewport
             )
             dialog.export_requested.connect(partial(self.choose_figure, dialog=dialog))
+        if matrix:
+            dialog.choose_matrix()
         self._workspace.playback.pause()
         dialog.open()
 

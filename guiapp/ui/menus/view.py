@@ -28,7 +28,7 @@ def view_menu(
     camera: Camera,
     side: SidePanel,
     look: Look,
-    show_timeline: Command,
+    panels: list[Command],
 ) -> Menu:
     document, views = workspace.document, workspace.views
 
@@ -98,7 +98,7 @@ def view_menu(
             "community-table", "Table of Comm&unities", partial(side.show_table, "Communities"), ("Ctrl+T",)
         ),
         Command("node-table", "Table of &Nodes", partial(side.show_table, "Nodes")),
-        show_timeline,
+        *panels,
         None,
         layout_menu(window, workspace),
         Command("appearance", "&Appearance…", choose_appearance, ("Ctrl+J",)),

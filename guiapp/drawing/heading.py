@@ -1,0 +1,80 @@
+"""What every figure starts with: a title, the score, and a line on how it was made."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+
+from guiapp.drawing.labels import elided, paint_text
+from guiapp.drawing.paper import Paper
+from guiapp.drawing.score_text import brief_equation
+from guiapp.drawing.theme import Theme, font
+from guiapp.graph.graph import Graph
+from guiapp.graph.partition import Partition
+from guiapp.quality.objective import Objective
+from guiapp.runtime.text import counted, one_line
+
+_HEADING, _CAPTION_ROW = 24, 15
+
+
+def usual_title(name: str) -> str:
+    """A graph is called after its file, whose extensions mean nothing to a reader."""
+    for _ in range(2):
+        stem, _, extension = name.rpartition(".")
+        if stem and extension.isascii() and extension.isalnum() and extension[0].isalpha():
+            name = stem if len(extension) <= len("graphml") else name
+    return name
+
+
+class Heading:
+    def __init__(
+        self,
+        graph: Graph,
+        partition: Partition,
+        objective: Objective,
+        notes: Iterable[str],
+        paper: Paper,
+        title: str | None,
+        *,
+        with_caption: bool,
+    ) -> None:
+        self.margin = round(paper.logical / 50)
+        self.width = paper.logical - 2 * self.margin
+        self.title = one_line(usual_title(graph.title) if title is None else title, 200)
+        self.headline = brief_equation(objective, objective.score_if_defined(partition))
+        stated = (
+            counted(graph.node_count, "node"),
+            counted(graph.edge_count, "edge"),
+            counted(len(partition.communities), "community", "communities"),
+            *objective.describe(),
+            *notes,
+            objective.why_undefined,
+        )
+        facts = [one_line(fact, 300) for fact in stated if fact]
+        self.description = " · ".join([self.headline, *facts])
+        self.caption = _wrapped(facts, font(11), self.width) if with_caption else []
+        height = _HEADING if self.title or self.caption else 0
+        self.bottom = self.margin + height + _CAPTION_ROW * len(self.caption)
+
+    def paint(self, painter: QPainter, theme: Theme) -> None:
+        margin = self.margin
+        heading = QRectF(margin, margin - 2, self.width, _HEADING)
+        face, room = font(17 if heading.width() > 600 else 14, bold=True), heading.width()
+        if self.caption:
+            room -= QFontMetricsF(face).horizontalAdvance(self.headline) + 20
+            paint_text(painter, self.headline, heading, face, theme.text, align=1 if self.title else 0)
+        paint_text(painter, elided(self.title, face, room), heading, face, theme.text, align=0)
+        for row, line in enumerate(self.caption):
+            box = QRectF(margin, heading.bottom() + row * _CAPTION_ROW, heading.width(), _CAPTION_ROW)
+            paint_text(painter, line, box, font(11), theme.muted, align=0)
+
+
+def _wrapped(facts: list[str], face: QFont, width: float) -> list[str]:
+    metrics, lines = QFontMetricsF(face), facts[:1]
+    for fact in facts[1:]:
+        # A fact stays in one piece unless it is longer than a line.
+        pieces = [fact] if metrics.horizontalAdvance(fact) <= width else fact.split()
+        for index, piece in enumerate(pieces):
+            longer = f"{lines[-1]}{' ' if index else ' · '}{piece}"
+            lines[-1:] = [longer] if metrics.horizontalAdvance(longer) <= width else [lines[-1], piece]
+    return [elided(line, face, width + 1) for line in lines]

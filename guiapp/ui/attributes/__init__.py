@@ -1,0 +1,1 @@
+"""The Attributes tab, and its cross-table."""

@@ -1,0 +1,169 @@
+"""The largest communities against one attribute: a shaded table, bars of leading values, or box plots."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from guiapp.drawing.labels import paint_text
+from guiapp.drawing.palette import is_light
+from guiapp.drawing.theme import DARK, LIGHT, font, qcolour
+from guiapp.graph.attributes import number_text
+from guiapp.model.attribute_report import AttributeReport
+from guiapp.runtime.text import counted, one_line
+from guiapp.ui.look import mixed
+from guiapp.ui.plots import Plot, fitted
+from guiapp.ui.widgets import plain_tooltip
+
+_NARROWEST_COLUMN, _NARROWEST_BAR = 40, 2
+_NAME_SHARE = 0.42
+
+
+class CrossPlot(Plot):
+    title = "The communities against an attribute"
+    file_stem = "attribute"
+    picked = Signal(object)
+    content: AttributeReport
+
+    def height_for(self, report: AttributeReport) -> int:
+        return round((len(report.brief.sizes) + 1) * 1.5 * QFontMetricsF(font(11)).height())
+
+    def draw(self) -> None:
+        self.hideAxis("left")
+        self.hideAxis("bottom")
+
+    def annotate(self, painter: QPainter) -> None:
+        table, theme = self.content.brief, self.theme
+        for row, name in enumerate(self.content.row_names(table)):
+            box = self.row_box(row)
+            dot = 0.2 * box.height()
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(qcolour(self._colour(row)))
+            painter.drawEllipse(QPointF(dot + 1, box.center().y()), dot, dot)
+            label = QRectF(3.2 * dot, box.top(), box.left() - 3.2 * dot - 5, box.height())
+            ink = theme.text if row < len(table.rows.groups) else theme.muted
+            paint_text(painter, fitted(name, label.width()), label, font(11), ink, 0)
+        if table.columns is None:
+            self._paint_numbers(painter)
+        else:
+            self._paint_counts(painter)
+
+    def row_box(self, row: int) -> QRectF:
+        """Beside its name. Row −1 holds the headings."""
+        table, metrics = self.content.brief, QFontMetricsF(font(11))
+        height = min(self.height() / (len(table.sizes) + 1), 2.2 * metrics.height())
+        names = max(map(metrics.horizontalAdvance, self.content.row_names(table))) + height
+        left = min(names, _NAME_SHARE * self.width())
+        return QRectF(left, (row + 1) * height, self.width() - left - 1, height)
+
+    def cells(self, row: int) -> Iterator[tuple[int, QRectF]]:
+        """With too many values for columns, a row is a bar of its own values, the commonest first."""
+        table, box = self.content.brief, self.row_box(row).adjusted(0, 1, 0, -1)
+        counts, left = table.cells[row], box.left()
+        is_grid = self._is_grid()
+        for column in range(len(counts)) if is_grid else np.argsort(-counts, kind="stable").tolist():
+            width = box.width() * (
+                1 / len(counts) if is_grid else counts[column] / max(table.present[row], 1)
+            )
+            if width < _NARROWEST_BAR:
+                return
+            yield column, QRectF(left, box.top(), width - 1, box.height())
+            left += width
+
+    def hover(self, point: QPointF | None) -> None:
+        place = None if point is None else self._place_at(point)
+        shape = Qt.CursorShape.ArrowCursor if place is None else Qt.CursorShape.PointingHandCursor
+        self.viewport().setCursor(shape)
+        self.setToolTip("" if place is None else plain_tooltip(self._describe(*place)))
+
+    def pick(self, point: QPointF) -> None:
+        if place := self._place_at(point):
+            self.picked.emit(self.content.brief.nodes(*place))
+
+    def _is_grid(self) -> bool:
+        return len(self.content.brief.headings) * _NARROWEST_COLUMN <= self.row_box(0).width()
+
+    def _colour(self, row: int) -> int:
+        groups = self.content.brief.rows.groups
+        return self.content.styles.colour(int(groups[row])) if row < len(groups) else self.theme.edge
+
+    def _paint_counts(self, painter: QPainter) -> None:
+        table, theme, is_grid = self.content.brief, self.theme, self._is_grid()
+        heading, metrics = self.row_box(-1), QFontMetricsF(font(11))
+        if is_grid:
+            for column, box in self.cells(0):
+                box.moveTop(heading.top())
+                text = fitted(one_line(table.headings[column]), box.width())
+                paint_text(painter, text, box, font(11), theme.muted)
+        else:
+            paint_text(painter, "Commonest values", heading, font(11), theme.muted, 0)
+        for row, present in enumerate(table.present.tolist()):
+            if not is_grid:
+                painter.fillRect(self.row_box(row).adjusted(0, 1, -1, -1), qcolour(theme.band))
+            for column, box in self.cells(row):
+                count, value = int(table.cells[row, column]), one_line(table.headings[column])
+                share = count / max(present, 1)
+                shade = mixed(theme.canvas, self._colour(row), share if is_grid else 0.25 + 0.75 * share)
+                painter.fillRect(box, qcolour(shade))
+                ink = theme.muted if count == 0 else LIGHT.text if is_light(shade) else DARK.text
+                choices = [f"{count:,}"] if is_grid else [f"{value} · {share:.0%}", value]
+                fitting = (each for each in choices if metrics.horizontalAdvance(each) < box.width() - 2)
+                short = fitted(value, box.width() - 4) if box.width() > _NARROWEST_COLUMN else ""
+                paint_text(painter, next(fitting, choices[0] if is_grid else short), box, font(11), ink)
+
+    def _paint_numbers(self, painter: QPainter) -> None:
+        table, theme, face = self.content.brief, self.theme, font(11)
+        if not table.present[-1]:
+            return
+        # A few extreme values must not squeeze every box into a line, so a whisker may run off the scale.
+        lowest, highest = np.nanmin(table.cells[:, 1]), np.nanmax(table.cells[:, 3])
+        reach = 1.5 * (highest - lowest) or np.inf
+        least, _, overall, _, greatest = table.cells[-1].tolist()
+        low, high = max(least, lowest - reach), min(greatest, highest + reach)
+        medians = ["–" if np.isnan(each) else number_text(each) for each in table.cells[:, 2]]
+        room = max(map(QFontMetricsF(face).horizontalAdvance, ["Median", *medians])) + 10
+        heading = self.row_box(-1)
+        scale = heading.adjusted(0, 0, -room, 0)
+        paint_text(painter, "Median", heading, face, theme.muted, 1)
+        for align, (end, is_cut) in enumerate(((low, low > least), (high, high < greatest))):
+            text = f"{'≤≥'[align] if is_cut else ''}{number_text(end)}"
+            paint_text(painter, text, scale, face, theme.muted, align)
+        xs = np.interp(table.cells, [low, high], [scale.left(), scale.right()])
+        middle = np.interp(overall, [low, high], [scale.left(), scale.right()])
+        ends = QPointF(middle, heading.bottom()), QPointF(middle, self.row_box(len(xs) - 1).bottom())
+        self.trace(painter, ends, theme.edge, 1, dashed=True)
+        for row, (first, lower, median, upper, last) in enumerate(xs.tolist()):
+            box, colour = self.row_box(row), self._colour(row)
+            is_telling = table.most_telling is not None and table.most_telling[0] == row
+            paint_text(painter, medians[row], box, font(11, bold=is_telling), theme.text, 1)
+            if table.present[row]:
+                y, half = box.center().y(), 0.27 * box.height()
+                self.trace(painter, (QPointF(first, y), QPointF(last, y)), colour, 1.2)
+                painter.fillRect(QRectF(lower, y - half, upper - lower, 2 * half), qcolour(colour))
+                self.trace(
+                    painter, (QPointF(median, y + side * 1.3 * half) for side in (-1, 1)), theme.text, 2
+                )
+
+    def _place_at(self, point: QPointF) -> tuple[int, int | None] | None:
+        table = self.content.brief
+        row = int(point.y() // self.row_box(0).height()) - 1
+        if not 0 <= row < len(table.sizes):
+            return None
+        cells = () if table.columns is None else self.cells(row)
+        return row, next(
+            (column for column, box in cells if box.left() <= point.x() <= box.right() + 1), None
+        )
+
+    def _describe(self, row: int, column: int | None) -> str:
+        table = self.content.brief
+        name, present = self.content.row_names(table)[row], int(table.present[row])
+        if column is not None:
+            count = int(table.cells[row, column])
+            share = count / max(present, 1)
+            return f"{name}: {count:,} of {present:,} are {table.headings[column]} ({share:.0%})"
+        text = f"{name}: {counted(present, 'node')} with a value"
+        if table.columns is None and present:
+            least, lower, _, upper, greatest = map(number_text, table.cells[row].tolist())
+            text += f", from {least} to {greatest}. The middle half lie from {lower} to {upper}."
+        return text

@@ -1,0 +1,114 @@
+"""The sorted matrix beside the map. Pointing at a cell says what it holds, and a click selects its block."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from guiapp.drawing.matrix_grid import Cell
+from guiapp.drawing.matrix_picture import MatrixPicture, MatrixShades
+from guiapp.drawing.painter import Medium
+from guiapp.drawing.theme import qcolour
+from guiapp.pictures.matrix_figure import matrix_shades
+from guiapp.runtime.text import counted, format_amount, one_line
+from guiapp.session.follower import Follower
+from guiapp.session.workspace import Workspace
+from guiapp.ui.checks.page import button
+from guiapp.ui.look import Look
+from guiapp.ui.widgets import ElidedLabel, row
+
+_HINT = "Sorted by community, then by degree. Click a block to select its nodes."
+_MARGIN = 12
+
+
+class MatrixView(QWidget):
+    pointed = Signal(str)
+
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self.setAccessibleName("The adjacency matrix, sorted by community")
+        self.setMouseTracking(True)
+        self._document, self._look = workspace.document, look
+        self.picture: MatrixPicture | None = None
+        """As it was last painted."""
+        self.follower: Follower[MatrixShades] = Follower(
+            workspace, lambda: matrix_shades(workspace.layouts.snapshot(), look.theme)
+        )
+        self.follower.serve(self)
+        self.follower.changed.connect(self._forget_picture)
+        look.changed.connect(self.follower.ask)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), qcolour(self._look.theme.canvas))
+            if shades := self.follower.result:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
+                self.picture = MatrixPicture(shades, room)
+                self.picture.paint(painter, Medium(self.devicePixelRatioF()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        cell = self._cell_at(event.position())
+        self.setCursor(Qt.CursorShape.ArrowCursor if cell is None else Qt.CursorShape.CrossCursor)
+        self.pointed.emit(_HINT if cell is None else self._describe(cell))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(_HINT)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        cell, shades = self._cell_at(event.position()), self.follower.result
+        if cell and shades and event.button() == Qt.MouseButton.LeftButton:
+            blocks = [each for each in shades.matrix.blocks if cell[0] in each or cell[1] in each]
+            self._document.select(np.concatenate([shades.matrix.nodes_in(each) for each in blocks]))
+
+    def _forget_picture(self) -> None:
+        self.picture = None
+        self.update()
+
+    def _cell_at(self, point: QPointF) -> Cell | None:
+        return None if self.picture is None else self.picture.grid.cell_at(point)
+
+    def _describe(self, cell: Cell) -> str:
+        """Two nodes, or in a large graph two communities."""
+        assert self.picture is not None
+        assert self.follower.result is not None
+        matrix = self.follower.result.matrix
+        network = matrix.partition.network
+        if matrix.is_binned:
+            rows, columns = (next(each for each in matrix.blocks if at in each) for at in cell)
+            names = [self.picture.title_of(each)[0] for each in (rows, columns)]
+        else:
+            rows, columns = (range(at, at + 1) for at in cell)
+            names = [one_line(matrix.graph.label(int(matrix.nodes_in(each)[0]))) for each in (rows, columns)]
+        positive, negative = (
+            each[np.ix_(rows, columns)].sum() for each in (matrix.positive, matrix.negative)
+        )
+        if rows == columns and matrix.is_binned and not network.directed:
+            # Each edge inside is there twice, but a loop only once.
+            loops = network.loops[matrix.nodes_in(rows)]
+            positive, negative = (positive + loops.clip(0).sum()) / 2, (negative + (-loops).clip(0).sum()) / 2
+        amount = counted(round(positive), "arc" if network.directed else "edge")
+        if network.weighted or network.signed:
+            amount = f"weight {format_amount(positive)}" + (
+                f" and −{format_amount(negative)}" if negative else ""
+            )
+        return f"{(' → ' if network.directed else ' and ').join(names)}: {amount}"
+
+
+class MatrixPage(QWidget):
+    def __init__(self, workspace: Workspace, look: Look) -> None:
+        super().__init__()
+        self.view, self.remark, self.export = (
+            MatrixView(workspace, look),
+            ElidedLabel("muted"),
+            button("Export…"),
+        )
+        self.remark.setText(_HINT)
+        self.view.pointed.connect(self.remark.setText)
+        footer = row(self.remark, self.export)
+        footer.setStretch(0, 1)
+        footer.setContentsMargins(_MARGIN, 0, _MARGIN, 6)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.view, 1)
+        layout.addLayout(footer)
