@@ -3,6 +3,7 @@
 from guiapp.runtime.version import VERSION
 lazy from guiapp.api.analysis import Communities, compute_layout, find_communities, modularity, score
 lazy from guiapp.api.checks import compare, second_opinion, significance, stability, sweep
+lazy from guiapp.api.description import describe
 lazy from guiapp.api.files import filter_graph, project_graph, read_graph, read_partition, write_graph
 lazy from guiapp.api.pictures import export_image
 lazy from guiapp.api.window import show
@@ -16,6 +17,7 @@ __all__ = [
     "Graph",
     "compare",
     "compute_layout",
+    "describe",
     "export_image",
     "filter_graph",
     "find_communities",

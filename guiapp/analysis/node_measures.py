@@ -72,10 +72,6 @@ class NodeMeasure:
         share = f"{self.sample_size(network):,} of the {network.node_count:,} nodes"
         return f"a random sample of {share} (seed {SAMPLE_SEED})"
 
-    def name_in_file(self, network: ScoredNetwork) -> str:
-        """A file has nowhere but its heading to say that a column is an estimate."""
-        return f"{self.name}_estimate" if self.is_estimate(network) else self.name
-
     def known(self, subject: Partition | ScoredNetwork) -> Values | None:
         """The values, if they have been worked out. It costs nothing."""
         return self._job(subject).result

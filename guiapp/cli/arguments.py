@@ -89,6 +89,30 @@ def _score(parser: ArgumentParser) -> None:
     parser.add_argument("--partition", metavar="P", help=f"{_PARTITION}; needed unless FILE is a project")
 
 
+def _describe(parser: ArgumentParser) -> None:
+    parser.add_argument("--partition", metavar="P", help=f"{_PARTITION} (the file's own, or Louvain's)")
+    formats = (
+        "a .xlsx file gets every table; X.csv gets the nodes, with X-communities and X-attributes beside it"
+    )
+    parser.add_argument("-o", "--output", type=_tables_path, metavar="OUT", help=formats)
+    parser.add_argument("--table", choices=("nodes", "communities", "attributes"), help="write only this one")
+    _add_force(parser)
+    parser.add_argument(
+        "--top", type=_whole, default=20, metavar="N", help="list the largest N communities; 0 for all (20)"
+    )
+    parser.add_argument(
+        "--exact", action="store_true", help="never estimate betweenness, however long it takes"
+    )
+    for kind in ("category", "number"):
+        parser.add_argument(
+            f"--as-{kind}",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help=f"take this attribute as a {kind}; may be repeated",
+        )
+
+
 def _compare(parser: ArgumentParser) -> None:
     parser.add_argument("first", metavar="P1", help=_PARTITION)
     parser.add_argument("second", metavar="P2", help="another")
@@ -160,6 +184,7 @@ COMMANDS = {
     "info": Subcommand("say what was read", "commands"),
     "detect": Subcommand("find communities", "commands", _detect),
     "score": Subcommand("give the score of a partition", "commands", _score),
+    "describe": Subcommand("say what each community holds", "description", _describe),
     "compare": Subcommand("measure how far two partitions agree", "checks", _compare),
     "significance": Subcommand(
         "test the score against random graphs with the same degrees", "checks", _significance
@@ -346,6 +371,12 @@ def _method(text: str) -> Method:
     if text.lower() not in METHODS:
         raise ArgumentTypeError(f"there is no method '{text}'; choose from {', '.join(METHODS)}")
     return METHODS[text.lower()]
+
+
+def _tables_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".csv", ".tsv", ".xlsx"):
+        raise ArgumentTypeError(f"'{text}' must end in .csv, .tsv or .xlsx")
+    return Path(text)
 
 
 def _width(text: str) -> str:

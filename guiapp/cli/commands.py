@@ -27,7 +27,7 @@ def detect(invocation: Invocation, arguments: Namespace) -> None:
     origin = snapshot.state.history.origin
     assert origin is not None
     invocation.store(snapshot, "membership")
-    values, rows = _quality(invocation, snapshot)
+    values, rows = quality(invocation, snapshot)
     values |= {"proved_optimal": origin.proved, "upper_bound": origin.bound, "stopped_early": origin.stopped}
     symbol = origin.objective.symbol
     if origin.objective.lower_is_better and len(snapshot.partition.communities) == 1:
@@ -43,7 +43,7 @@ def detect(invocation: Invocation, arguments: Namespace) -> None:
 
 def score(invocation: Invocation, arguments: Namespace) -> None:
     invocation.state.objective.require_defined()
-    invocation.report(*_quality(invocation, invocation.with_partition(arguments.partition)))
+    invocation.report(*quality(invocation, invocation.with_partition(arguments.partition)))
 
 
 def render(invocation: Invocation, arguments: Namespace) -> None:
@@ -55,7 +55,7 @@ def render(invocation: Invocation, arguments: Namespace) -> None:
     application(offscreen=True)
     invocation.run(rendering.export(invocation.placed(snapshot)))
     invocation.terminal.note(*filter(None, [invocation.state.objective.why_undefined]))
-    values, rows = _quality(invocation, snapshot)
+    values, rows = quality(invocation, snapshot)
     output = str(arguments.output)
     invocation.report({**values, "output": output}, {"Written": output, **rows}, method)
 
@@ -76,7 +76,7 @@ def convert(invocation: Invocation, arguments: Namespace) -> None:
     invocation.terminal.report({**counts, "output": output, "notes": notes}, {**rows, "Written": output})
 
 
-def _quality(invocation: Invocation, snapshot: Snapshot) -> tuple[dict[str, object], dict[str, str]]:
+def quality(invocation: Invocation, snapshot: Snapshot) -> tuple[dict[str, object], dict[str, str]]:
     state, count = snapshot.state, len(snapshot.partition.communities)
     score, modularity = (
         each.score_if_defined(snapshot.partition) for each in (state.objective, state.modularity)

@@ -50,6 +50,12 @@ class Invocation:
     def state(self) -> State:
         return self.opened.state
 
+    @property
+    def inputs(self) -> list[Path | str]:
+        """What the options name that may be a file to read."""
+        arguments = self._arguments
+        return list(filter(None, [arguments.file, arguments.nodes, getattr(arguments, "partition", None)]))
+
     def with_partition(self, wanted: str | None) -> Snapshot:
         """The one named, else the one that the file has, else Louvain's."""
         return self.noting(
@@ -147,5 +153,4 @@ class Invocation:
             check_writable(output)
         check_folder(output)
         if not self._is_forced:
-            inputs = [arguments.file, arguments.nodes, getattr(arguments, "partition", None)]
-            refuse_to_replace_input(output, filter(None, inputs))
+            refuse_to_replace_input(output, self.inputs)

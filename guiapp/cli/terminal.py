@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, TextIO
 
@@ -56,8 +56,13 @@ class Terminal:
         if self._as_json:
             write_output(f"{json.dumps(values)}\n")
             return
-        width = max(map(len, rows))
-        write_output("".join(f"{title:<{width}}  {_printable(text)}\n" for title, text in rows.items()))
+        write_output(_aligned(list(rows.items())))
+
+    def section(self, title: str, rows: Iterable[tuple[str, str]], *, always: bool = False) -> None:
+        """More for people, after the report. Rows without text are left out, and so is a title with none."""
+        filled = [(f"  {name}", text) for name, text in rows if text]
+        if (filled or always) and not self._as_json:
+            write_output(f"\n{_printable(title)}\n{_aligned(filled)}")
 
     def _show_progress(self, progress: Progress) -> None:
         if time.monotonic() >= self._next_progress:
@@ -106,6 +111,11 @@ def _write(stream: TextIO, text: str) -> None:
         with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), stream.fileno())
         raise
+
+
+def _aligned(rows: list[tuple[str, str]]) -> str:
+    width = max((len(title) for title, _ in rows), default=0)
+    return "".join(f"{_printable(title):<{width}}  {_printable(text)}\n" for title, text in rows)
 
 
 def _printable(text: str) -> str:

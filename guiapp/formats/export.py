@@ -251,9 +251,10 @@ class Export:
             columns[COMMUNITY_NAME] = self._node_community_names
         network = self._partition.network
         for measure in measures_for(network):
-            name = measure.name_in_file(network)
+            name = measure.name
             values = yield from measured.node_column(measure, self._partition)
             if measure.is_estimate(network):
+                name = measured.estimate_heading(name)
                 self.notes.append(f"{measure.title} was estimated from {measure.sample(network)}.")
             # An attribute of the same name keeps it, unless it is this very measure from an earlier export.
             if name not in columns or as_text(columns[name]) != as_text(values):

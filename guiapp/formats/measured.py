@@ -38,6 +38,11 @@ def node_column(measure: NodeMeasure, partition: Partition) -> Job[pa.Array]:
     return _reals((yield from measure.values(partition)))
 
 
+def estimate_heading(name: str) -> str:
+    """A file has nowhere but its heading to say that a column is an estimate."""
+    return f"{name}_estimate"
+
+
 def community_measures(graph: Graph, partition: Partition, objective: Objective, labels: pa.Array) -> Columns:
     """A row for each community in use."""
     used, weights = partition.communities, measures.community_weights(partition)

@@ -31,6 +31,7 @@ _COMMANDS = (
     *(f"score found.{extension} --partition community" for extension in _GRAPH_FORMATS if extension != "net"),
     *(f"render cliques.csv -o picture.{extension} --width 400px" for extension in _PICTURES),
     "info found.net",
+    "describe cliques.csv -o tables.xlsx",
     "compare cliques.csv found.csv found.coterie",
     "significance cliques.csv --samples 5",
     "sweep cliques.csv --steps 3",

@@ -41,6 +41,16 @@ def refuse_to_replace_source(output: Path, graph: Graph) -> None:
                 )
 
 
+def refuse_to_replace_other_table(path: Path, headings: tuple[str, ...]) -> None:
+    """Unless the text file there begins with these headings."""
+    starts = tuple(f"{mark.join(headings)}{mark}".encode() for mark in ",\t")
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            if file.readline(1000).startswith(starts):
+                return
+        raise CoterieError(f"{path} is there already, and holds something else. {_WAYS_ON}")
+
+
 def saved_by_script(snapshot: Snapshot) -> SavedBy:
     return SavedBy(is_script=True, source=None if snapshot.project is None else snapshot.project.path.name)
 
