@@ -10,7 +10,11 @@ from guiapp.runtime.text import counted, one_line
 def describe_nodes(graph: Graph, nodes: Integers, *, capital: bool = False) -> str:
     if len(nodes) != 1:
         return counted(len(nodes), "node")
-    label = one_line(graph.label(int(nodes[0])), 40)
+    return node_called(one_line(graph.label(int(nodes[0])), 40), capital=capital)
+
+
+def node_called(label: str, *, capital: bool = True) -> str:
+    """A bare number would not read as a name."""
     return f"{'Node' if capital else 'node'} {label}" if label.isdigit() or len(label) < 3 else label
 
 

@@ -187,6 +187,10 @@ class MainWindow(QMainWindow):
         for signal in (self.finder.left, self.toolbar.resolution.left, self.wide.closed):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
+        self.canvas.hover_changed.connect(self.side.profile.profiles.hover)
+        self.side.profile.offer(
+            open_community=self.commands["open-community"], subdivide=self.commands["split"]
+        )
         self.side.score.explanation_requested.connect(lambda: self.wide.toggle_page(_EXPLAIN))
         self.side.score.checks_requested.connect(self.checks.toggle)
         for signal in (self.finder.found, self.side.found):

@@ -7,6 +7,7 @@ from guiapp.analysis.node_measures import NODE_MEASURES
 from guiapp.drawing.palette import Styles
 from guiapp.graph.attributes import number_text
 from guiapp.graph.network import ScoredNetwork
+from guiapp.model.phrases import node_called
 from guiapp.model.profiles import picks
 from guiapp.model.profiles.contrasts import CategoryContrast, Contrast, NumberContrast
 from guiapp.model.profiles.group import GroupProfile, Member
@@ -24,7 +25,7 @@ class Bar:
     """Both as parts of the bar's full length."""
 
     own: float
-    overall: float | None = None
+    overall: float
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Row:
     community: int | None = None
     """Whose colour it bears."""
     chart: Bar | NumberContrast | None = None
+    is_field: bool = False
+    """Whether the text only says what the figure is."""
 
 
 @dataclass(frozen=True)
@@ -76,23 +79,38 @@ def group_sheet(profile: GroupProfile, styles: Styles, network: ScoredNetwork) -
         facts.append("no positive ties" if network.signed else "no ties")
     names = [one_line(name, 40) for name in profile.untelling[:_MOST_NAMED]]
     names += [f"{more:,} more"] if (more := len(profile.untelling) - len(names)) else []
+    note = f"No clear difference from the whole graph in: {', '.join(names)}." if names else ""
     return Sheet(
         title=_line(title),
         summary=" · ".join(facts),
         community=profile.parts[0].community if profile.community_count == 1 else None,
         sections=_filled(_group_sections(profile, styles, network)),
-        note=f"No clear difference from the whole graph in: {', '.join(names)}." if names else "",
+        note=note,
     )
 
 
 def node_sheet(profile: NodeProfile, styles: Styles, network: ScoredNetwork) -> Sheet:
     label, home = _line(profile.label), profile.community
     facts = [profile.mode, counted(profile.degree, "neighbour")]
-    own = [Row("Community", _line(styles.name(home)), picks.Community(home), "Selects the community")]
+    own = [
+        Row(
+            "Community",
+            _line(styles.name(home)),
+            picks.Community(home),
+            "Selects the community",
+            is_field=True,
+        )
+    ]
     if profile.name != profile.label and profile.name not in dict(profile.attributes).values():
-        own.append(Row("Id", _line(profile.name), picks.OneNode(profile.node)))
+        own.append(Row("Id", _line(profile.name), picks.OneNode(profile.node), is_field=True))
     own += [
-        Row(_line(name), _line(value), picks.SameValue(name), "Selects all nodes with this value")
+        Row(
+            _line(name),
+            _line(value),
+            picks.SameValue(name),
+            "Selects all nodes with this value",
+            is_field=True,
+        )
         for name, value in profile.attributes
     ]
 
@@ -114,8 +132,7 @@ def node_sheet(profile: NodeProfile, styles: Styles, network: ScoredNetwork) -> 
             tuple(_rank_row(each, network) for each in profile.ranks),
         ),
     )
-    title = f"Node {label}" if label.isdigit() or len(label) < 3 else label
-    return Sheet(title, " · ".join(filter(None, facts)), home, _filled(sections))
+    return Sheet(node_called(label), " · ".join(filter(None, facts)), home, _filled(sections))
 
 
 def percent(share: float) -> str:
@@ -133,7 +150,7 @@ def _group_sections(profile: GroupProfile, styles: Styles, network: ScoredNetwor
 
     def member(each: Member, figure: str, detail: str) -> Row:
         community = each.community if is_mixed else None
-        return Row(_line(each.label), figure, picks.OneNode(each.node), detail, community)
+        return Row(node_called(_line(each.label)), figure, picks.OneNode(each.node), detail, community)
 
     def links(found: Iterable[Link], detail: str) -> tuple[Row, ...]:
         return tuple(_link_row(each, styles, picks.Community(each.community), detail) for each in found)

@@ -45,6 +45,8 @@ _PANS: dict[int, tuple[int, int]] = {
 
 class Canvas(QWidget):
     menu_requested = Signal(QPoint)
+    hover_changed = Signal(object)
+    """Carries the original nodes under the pointer, or None."""
 
     def __init__(
         self, workspace: Workspace, look: Look, community_on_screen: Callable[[QPoint], int | None]
@@ -314,6 +316,7 @@ class Canvas(QWidget):
         if self.hovered is None:
             self._hover_easing.restart()
         self.hovered = node
+        self.hover_changed.emit(None if node is None else self._views.members(np.array([node])))
         if self.gesture is None:
             self.setCursor(Qt.CursorShape.ArrowCursor if node is None else Qt.CursorShape.OpenHandCursor)
         self.update()

@@ -1,4 +1,4 @@
-"""The Communities tab: the list above, and the selection's move gains below."""
+"""The Communities tab: the list above, and the selection's details below."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
@@ -6,18 +6,18 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from guiapp.ui.panels.table import ROW_HEIGHT, CommunityTable
 
-_GAINS_SHARE, _TALLEST_GAINS = 0.44, 206
+_DETAILS_SHARE = 0.62
 _HEADINGS_AND_GAP = 36
 
 
 class CommunitiesTab(QWidget):
     """Only the number of rows and the height move the divide, so nothing shifts when a drag begins."""
 
-    def __init__(self, heading: QWidget, communities: CommunityTable, move_gains: QWidget) -> None:
+    def __init__(self, heading: QWidget, communities: CommunityTable, details: QWidget) -> None:
         super().__init__()
-        self._heading, self._communities, self._move_gains = heading, communities, move_gains
+        self._heading, self._communities, self._details = heading, communities, details
         self._upper = QWidget(self)
-        move_gains.setParent(self)
+        details.setParent(self)
         column = QVBoxLayout(self._upper)
         column.setContentsMargins(14, 8, 14, 0)
         column.setSpacing(0)
@@ -34,6 +34,6 @@ class CommunitiesTab(QWidget):
     def _divide(self) -> None:
         rows = ROW_HEIGHT * self._communities.rows.rowCount()
         needed = 8 + self._heading.sizeHint().height() + _HEADINGS_AND_GAP + rows
-        divide = min(needed, self.height() - min(round(self.height() * _GAINS_SHARE), _TALLEST_GAINS))
+        divide = min(needed, round(self.height() * (1 - _DETAILS_SHARE)))
         self._upper.setGeometry(0, 0, self.width(), divide)
-        self._move_gains.setGeometry(0, divide, self.width(), self.height() - divide)
+        self._details.setGeometry(0, divide, self.width(), self.height() - divide)

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QVBoxLayout
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QToolButton, QVBoxLayout
 
 from guiapp.drawing.score_text import brief_amount
 from guiapp.graph.partition import Partition
@@ -22,7 +22,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.badges import change_colour, change_text
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import CommunityColumn, CommunityTable
-from guiapp.ui.widgets import ElidedLabel, plain_label, row
+from guiapp.ui.widgets import ElidedLabel, configured, plain_label, row
 
 _MOST_ROWS = 30
 _EMPTY = "Select a node to see where it could go."
@@ -34,9 +34,10 @@ class _Ranked(NamedTuple):
 
 
 class MoveGainsPanel(QFrame):
+    profile_requested = Signal()
+
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
-        self.setObjectName("options")
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
         self._visits = workspace.visits
         self._follows_run = True
@@ -56,10 +57,15 @@ class MoveGainsPanel(QFrame):
         self.table.setToolTip("Double-click a row to make that move")
         self.table.doubleClicked.connect(self._join)
 
-        heading = row(self._title, None, self._detail)
-        heading.setContentsMargins(4, 0, 4, 0)
+        self.to_profile = configured(
+            QToolButton(), text="Profile", role="link", focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self.to_profile.clicked.connect(self.profile_requested)
+
+        heading = row(self._title, self._detail, None, self.to_profile)
+        heading.setContentsMargins(4, 0, 0, 0)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(14, 12, 14, 0)
+        layout.setContentsMargins(14, 10, 14, 0)
         layout.setSpacing(0)
         layout.addLayout(heading)
         layout.addWidget(self._empty, 1)

@@ -1,4 +1,4 @@
-"""The right panel: the score, the tabs, and the selection's move gains."""
+"""The right panel: the score, the tabs, and the selection's profile."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -11,10 +11,12 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.panels.communities import CommunityList
 from guiapp.ui.panels.communities_tab import CommunitiesTab
+from guiapp.ui.panels.details import Details
 from guiapp.ui.panels.move_gains import MoveGainsPanel
 from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
 from guiapp.ui.panels.wide import WidePlace
+from guiapp.ui.profile.panel import ProfilePanel
 from guiapp.ui.widgets import configured, row
 lazy from guiapp.ui.tables.page import COMMUNITIES, NODES, TablePage
 
@@ -35,6 +37,9 @@ class SidePanel(QFrame):
         self.partitions = PartitionChooser(workspace)
         self.communities = CommunityList(workspace, look)
         self.move_gains = MoveGainsPanel(workspace, look)
+        self.profile = ProfilePanel(workspace, look)
+        self.profile.measures_requested.connect(lambda: self.show_table(_NODES))
+        self.details = Details(workspace, self.profile, self.move_gains)
         self._unmade: dict[str, Callable[[], QWidget]] = {}
         self._titles = [_COMMUNITIES]
         self.tabs = QTabWidget()
@@ -43,7 +48,7 @@ class SidePanel(QFrame):
 
         heading = QWidget()
         heading.setLayout(row(self.partitions, self._expander(_COMMUNITIES)))
-        self.tabs.addTab(CommunitiesTab(heading, self.communities, self.move_gains), _COMMUNITIES)
+        self.tabs.addTab(CommunitiesTab(heading, self.communities, self.details), _COMMUNITIES)
         self.add_tab(_NODES, lambda: self.nodes)
         for title in (_COMMUNITIES, _NODES):
             wide.add_page(title, partial(self._make_table, title), under=True)

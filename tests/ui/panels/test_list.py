@@ -52,10 +52,11 @@ def test_the_list_sorts_both_ways_and_marks_whole_communities(user):
 
 def test_the_karate_club_fits_and_nothing_moves_on_selecting(user):
     side = user.window.side
-    before = side.communities.geometry(), side.move_gains.geometry()
-    user.click(9)
+    before = side.communities.geometry(), side.details.geometry()
+    user.press(9)
+    user.move(17)
     QTest.qWait(20)
-    assert (side.communities.geometry(), side.move_gains.geometry()) == before
+    assert (side.communities.geometry(), side.details.geometry()) == before
     assert [each.verticalScrollBar().maximum() for each in (side.communities, side.move_gains.table)] == [
         0,
         0,
@@ -65,6 +66,7 @@ def test_the_karate_club_fits_and_nothing_moves_on_selecting(user):
 
 def test_the_options_are_those_of_the_latest_selection(people):
     table = people.window.side.move_gains.table
+    QTest.mouseClick(people.window.side.profile.to_gains, LEFT)
     for name in ("p5", "p6", "p1"):
         people.click(name)
     people.qtbot.waitUntil(table.isVisible)

@@ -1,0 +1,1 @@
+"""The lower half of the Communities tab: what the selection is."""
