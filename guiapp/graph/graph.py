@@ -15,7 +15,7 @@ lazy import networkx as nx
 from guiapp.graph import exchange
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.order import as_texts, canonical_order
-from guiapp.graph.provenance import GraphStep
+from guiapp.graph.provenance import GraphStep, revision_of
 from guiapp.graph.rows import EdgeRows, Pairs, check_weights
 from guiapp.graph.scoring import Settings
 from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, stable_order
@@ -25,6 +25,8 @@ from guiapp.runtime.text import counted
 LABEL_ATTRIBUTE = "label"
 SIDE_ATTRIBUTES = "mode", "bipartite"
 _NAMES_AT_A_TIME = 50_000
+_FROM_NAMES = "name_texts", "_indices"
+_FROM_EDGES = "_pairs", "arcs", "adjacency", "degrees", "ranking"
 
 
 def no_nodes() -> Int64s:
@@ -76,6 +78,15 @@ class Graph:
     @property
     def node_count(self) -> int:
         return len(self.names)
+
+    @cached_property
+    def name_texts(self) -> pa.Array:
+        return as_texts(self.names)
+
+    @cached_property
+    def revision(self) -> str:
+        """Changes with each edit or reload that a run could notice. Empty for a graph as it first came."""
+        return revision_of(self.provenance)
 
     @property
     def edge_count(self) -> int:
@@ -153,6 +164,14 @@ class Graph:
     def placed(self, positions: Float64s | None) -> Graph:
         """The same graph with other positions. It shares all that has been worked out for this one."""
         return self._with("positions", positions)
+
+    def knowing_what(self, other: Graph) -> Graph:
+        """This graph, spared working out again what it has in common with another."""
+        shared = [*_FROM_NAMES] if self.names is other.names else []
+        if self.rows is other.rows and self.node_count == other.node_count:
+            shared += _FROM_EDGES
+        vars(self).update({name: vars(other)[name] for name in shared if name in vars(other)})
+        return self
 
     def labelled_by(self, column: str | None) -> Graph:
         """The same graph with another `label_column`."""

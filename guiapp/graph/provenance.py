@@ -2,11 +2,12 @@
 
 import enum
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import msgspec
 
+from guiapp.graph.edits import GraphEdit, Names
 from guiapp.graph.filters import Filters
 from guiapp.runtime.text import counted, one_line
 from guiapp.runtime.version import VERSION
@@ -124,6 +125,7 @@ class Joined(ProvenanceStep, frozen=True, tag="join"):
 
     file: str
     size: int | None = None
+    columns: tuple[str, ...] = ()
 
 
 class Reweighed(ProvenanceStep, frozen=True, tag="weigh"):
@@ -167,7 +169,79 @@ class Projected(ProvenanceStep, frozen=True, tag="project"):
         return text
 
 
-GraphStep = Read | Joined | Reweighed | Filtered | Projected
+class Change(enum.StrEnum):
+    """What edits are counted by."""
+
+    NODES_ADDED = "nodes-added"
+    NODES_REMOVED = "nodes-removed"
+    NODES_RENAMED = "nodes-renamed"
+    NODES_MERGED = "nodes-merged"
+    INNER_EDGES_DROPPED = "inner-edges-dropped"
+    LOOPS_MADE = "loops-made"
+    EDGES_ADDED = "edges-added"
+    EDGES_REMOVED = "edges-removed"
+    EDGES_REWEIGHTED = "edges-reweighted"
+    VALUES_SET = "values-set"
+    COLUMNS_CHANGED = "columns-changed"
+
+    def describe(self, count: int) -> str:
+        noun, fate = _CHANGES[self]
+        return f"{counted(count, noun)} {fate}"
+
+
+_CHANGES = {
+    Change.NODES_ADDED: ("node", "added"),
+    Change.NODES_REMOVED: ("node", "removed"),
+    Change.NODES_RENAMED: ("node", "renamed"),
+    Change.NODES_MERGED: ("node", "merged away"),
+    Change.INNER_EDGES_DROPPED: ("edge", "between merged nodes dropped"),
+    Change.LOOPS_MADE: ("self-loop", "made by merging"),
+    Change.EDGES_ADDED: ("edge", "added"),
+    Change.EDGES_REMOVED: ("edge", "removed"),
+    Change.EDGES_REWEIGHTED: ("edge", "reweighted"),
+    Change.VALUES_SET: ("attribute value", "set"),
+    Change.COLUMNS_CHANGED: ("attribute", "made, converted or removed"),
+}
+
+
+class Drawn(ProvenanceStep, frozen=True, tag="draw"):
+    """It began as an empty canvas."""
+
+
+class Edited(ProvenanceStep, frozen=True, tag="edit"):
+    """By hand or by a script. The edit is kept whole, so that a reload can make it again."""
+
+    edit: GraphEdit
+    changes: dict[Change, int]
+    revision: str
+    repeated: tuple[int, ...] = ()
+    """Which of the edges that it added the graph had already."""
+    made_nodes: Names = ()
+    """Those of their ends that it did not have."""
+
+
+class Reloaded(ProvenanceStep, frozen=True, tag="reload"):
+    """The steps before this one were taken again, in place of an earlier graph's."""
+
+    revision: str
+
+
+GraphStep = Read | Joined | Reweighed | Filtered | Projected | Drawn | Edited | Reloaded
+
+
+def revision_of(provenance: Sequence[GraphStep]) -> str:
+    return next((step.revision for step in reversed(provenance) if isinstance(step, Edited | Reloaded)), "")
+
+
+def edits_in(provenance: Iterable[GraphStep]) -> list[Edited]:
+    return [step for step in provenance if isinstance(step, Edited)]
+
+
+def describe_edits(steps: Sequence[Edited]) -> str:
+    """As in "3 edits (1 node added, 2 edges removed)"."""
+    totals = {change: sum(step.changes.get(change, 0) for step in steps) for change in Change}
+    changes = ", ".join(change.describe(count) for change, count in totals.items() if count)
+    return f"{counted(len(steps), 'edit')} ({changes})"
 
 
 def reading_of(provenance: Iterable[GraphStep]) -> Reading | None:

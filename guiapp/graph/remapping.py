@@ -23,6 +23,10 @@ class Remapping:
         return cls(np.arange(count), count)
 
     @cached_property
+    def is_identity(self) -> bool:
+        return np.array_equal(self.old_of_new, np.arange(self.old_count))
+
+    @cached_property
     def inverse(self) -> Remapping:
         new_of_old, shared = np.full(self.old_count, ABSENT), np.flatnonzero(self.old_of_new != ABSENT)
         new_of_old[self.old_of_new[shared]] = shared

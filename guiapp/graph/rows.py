@@ -1,12 +1,13 @@
 """Edges as they were listed, and how they add up to distinct pairs and arcs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, Integers, frozen
 from guiapp.runtime.errors import CoterieError
 
@@ -29,6 +30,20 @@ class EdgeRows:
     """The column that `weights` came from, which is then not among `attributes`. None: each row counts 1."""
     attributes: Mapping[str, pa.Array] = field(default_factory=dict)
 
+    @classmethod
+    def none(cls) -> EdgeRows:
+        return cls(np.empty((0, 2), np.int32), np.empty(0), np.empty(0, bool))
+
+    def remapped(self, nodes: Remapping) -> EdgeRows:
+        """Sorted rows, for other nodes. Those that have lost an end are left out."""
+        if nodes.is_identity:
+            return self
+        new_of_old = nodes.inverse.old_of_new.astype(np.int32)
+        rows, remaining = replace(self, ends=new_of_old[self.ends]), new_of_old[new_of_old != ABSENT]
+        if len(remaining) < len(new_of_old):
+            rows = rows.take(np.flatnonzero((rows.ends[:, 0] != ABSENT) & (rows.ends[:, 1] != ABSENT)))
+        return rows if (np.diff(remaining) > 0).all() else rows.sorted(nearly=True)
+
     def take(self, rows: Integers) -> EdgeRows:
         return EdgeRows(
             self.ends.take(rows, axis=0),
@@ -38,12 +53,15 @@ class EdgeRows:
             {name: column.take(rows) for name, column in self.attributes.items()},
         )
 
-    def sorted(self) -> EdgeRows:
-        """The canonical order. Repeats go by weight, since a float sum depends on the order of its terms."""
+    def sorted(self, *, nearly: bool = False) -> EdgeRows:
+        """The canonical order. Repeats go by weight, since a float sum depends on the order of its terms.
+
+        Rows that are `nearly` in order are merged, in one pass.
+        """
         keys = self.pair_keys()
         keys <<= 1
         keys |= self.ends[:, 0] > self.ends[:, 1]
-        order = np.argsort(keys)
+        order = np.argsort(keys, stable=nearly)
         repeats = same_as_next(keys.take(order))
         if repeats.any():
             tied = np.append(repeats, False) | np.append(False, repeats)
@@ -54,7 +72,7 @@ class EdgeRows:
     def pair_keys(self) -> Int64s:
         """A number for each row that is equal for the rows between the same two nodes."""
         sources, targets = self.ends.T
-        return _keys(np.minimum(sources, targets), np.maximum(sources, targets))
+        return keys_of(np.minimum(sources, targets), np.maximum(sources, targets))
 
     def pairs(self) -> Pairs:
         return _add_up(self.pair_keys(), self.weights)
@@ -62,7 +80,7 @@ class EdgeRows:
     def arcs(self) -> Pairs:
         sources, targets = self.ends.T
         both_ways = ~self.one_way
-        keys = np.concatenate([_keys(sources, targets), _keys(targets[both_ways], sources[both_ways])])
+        keys = np.concatenate([keys_of(sources, targets), keys_of(targets[both_ways], sources[both_ways])])
         order = np.argsort(keys, kind="stable")
         return _add_up(keys[order], np.concatenate([self.weights, self.weights[both_ways]])[order])
 
@@ -77,7 +95,7 @@ def same_as_next(keys: Int64s) -> Bools:
     return np.asarray(keys[1:] == keys[:-1], bool)
 
 
-def _keys(firsts: Int32s, seconds: Int32s) -> Int64s:
+def keys_of(firsts: Integers, seconds: Integers) -> Int64s:
     keys = firsts.astype(np.int64)
     keys <<= 31
     keys |= seconds

@@ -28,6 +28,8 @@ class Conditions:
         ours, theirs = self.origin.scoring, other.origin.scoring
         if (self.subset, self.node_count) != (other.subset, other.node_count):
             return "graph"
+        if self.origin.revision != other.origin.revision:
+            return "graph"
         if ours.directed != theirs.directed:
             return "direction"
         if ours.weighted != theirs.weighted or (ours.weighted and self.origin.weight != other.origin.weight):

@@ -3,6 +3,7 @@
 Scores are kept beside the runs and edits that they belong to, for as long as those live.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from guiapp.detection.recorded_run import rescore
 from guiapp.detection.trace import Trace
+from guiapp.graph.graph import Graph
 from guiapp.model.history import Edit, History, Run
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s, Int64s
@@ -32,6 +34,12 @@ class _Scores[Key, Value]:
         self.known[key] = dict(entries[-_OBJECTIVES_KEPT:])
         return value
 
+    def keep_only(self, is_wanted: Callable[[Objective], bool]) -> None:
+        for reference in self.known.keyrefs():
+            if (key := reference()) is not None:
+                entries = self.known.get(key, {})
+                self.known[key] = {each: value for each, value in entries.items() if is_wanted(each)}
+
 
 _of_runs: _Scores[object, Trace] = _Scores()
 _at_positions: _Scores[object, float] = _Scores()
@@ -44,6 +52,13 @@ def note_run(run: Run, objective: Objective) -> None:
 
 def note_edit(edit: Edit, objective: Objective, score: float) -> None:
     _at_positions.put(edit, objective, score)
+
+
+def forget_scores(graphs: Iterable[Graph]) -> None:
+    """A score is filed under its objective, which would keep the edges of these graphs alive."""
+    edges = {id(graph.edges) for graph in graphs}
+    for scores in (_of_runs, _at_positions):
+        scores.keep_only(lambda objective: id(objective.network.edges) not in edges)
 
 
 def is_scored(history: History, objective: Objective) -> bool:

@@ -52,6 +52,8 @@ class Origin:
     weight: str | None = None
     """The edge column that held the weights."""
     filters: Filters = field(default_factory=Filters)
+    revision: str = ""
+    """As `Graph.revision`."""
     effort: float = 1.0
     time_limit: float | None = None
     pins: int = 0
@@ -139,6 +141,17 @@ class CarriedOver(ProvenanceStep, frozen=True, tag="carry-over"):
         return f"{nodes} that it had not covered formed {communities}, one for each connected group"
 
 
+class GraphChanged(ProvenanceStep, frozen=True, tag="graph-changed"):
+    """The graph was edited or reloaded, once or more, and the partition carried over by name."""
+
+    title: str
+    """The partition's name at the time."""
+    placed: int = 0
+    """New nodes that were given a community by hand."""
+    alone: int = 0
+    """New nodes that each began a community."""
+
+
 class Recounted(ProvenanceStep, frozen=True, tag="recounted"):
     """Format 1 kept a partition's past only as sentences."""
 
@@ -147,11 +160,14 @@ class Recounted(ProvenanceStep, frozen=True, tag="recounted"):
     edits: int
 
 
-PartitionStep = Given | Ran | Split | EditedByHand | SweepPoint | Consensus | CarriedOver | Recounted
+PartitionStep = (
+    Given | Ran | Split | EditedByHand | SweepPoint | Consensus | CarriedOver | GraphChanged | Recounted
+)
 
 
 def hand_edits(steps: tuple[PartitionStep, ...]) -> int:
-    return sum(each.edits for each in steps if isinstance(each, EditedByHand | Recounted))
+    placed = sum(each.placed for each in steps if isinstance(each, GraphChanged))
+    return placed + sum(each.edits for each in steps if isinstance(each, EditedByHand | Recounted))
 
 
 def describe_filtered(filters: Filters) -> str:
@@ -169,4 +185,6 @@ def name_source(steps: tuple[PartitionStep, ...]) -> str:
         case CarriedOver() as step:
             added = f"; {step.describe_new_nodes()}" if step.new_nodes else ""
             return f"{step.title}, carried over from {describe_filtered(step.filters)}{added}"
+        case GraphChanged(title=title):
+            return f"{title}, carried over to the changed graph"
     return ""

@@ -1,0 +1,1 @@
+"""Editing a graph, and keeping only the difference between two versions of one."""
