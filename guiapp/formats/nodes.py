@@ -68,7 +68,7 @@ def join_node_table(graph: Graph, path: Path, encoding: str | None = None) -> Jo
     graph = replace(graph, notes=(*graph.notes, *source.notes))
     return replace(
         with_node_table(graph, match, path.name),
-        provenance=(*graph.provenance, Joined(path.name, path.stat().st_size)),
+        provenance=(*graph.provenance, Joined(path.name, path.stat().st_size, tuple(match.columns()))),
         input_paths=(*graph.input_paths, path.absolute()),
     )
 

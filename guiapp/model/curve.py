@@ -3,7 +3,7 @@
 Scores are kept beside the runs and edits that they belong to, for as long as those live.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -54,7 +54,7 @@ def note_edit(edit: Edit, objective: Objective, score: float) -> None:
     _at_positions.put(edit, objective, score)
 
 
-def forget_scores(graphs: Iterable[Graph]) -> None:
+def forget_scores(*graphs: Graph) -> None:
     """A score is filed under its objective, which would keep the edges of these graphs alive."""
     edges = {id(graph.edges) for graph in graphs}
     for scores in (_of_runs, _at_positions):

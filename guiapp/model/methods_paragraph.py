@@ -7,7 +7,16 @@ from msgspec import structs
 
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
-from guiapp.graph.provenance import Adjustment, Filtered, Projected, Read, Reweighed
+from guiapp.graph.provenance import (
+    Adjustment,
+    Drawn,
+    Filtered,
+    Projected,
+    Read,
+    Reweighed,
+    describe_edits,
+    edits_in,
+)
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model import provenance
 from guiapp.model.checks import CheckKind, CheckRecord
@@ -42,7 +51,9 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
     steps = history.steps
     sentences = [
         *_describe_graph(state),
-        "" if history.past or history.locate(0)[0] else f"In Coterie {VERSION}, the nodes began apart.",
+        ""
+        if history.past or history.locate(0)[0] or _is_drawn(state)
+        else f"In Coterie {VERSION}, the nodes began apart.",
         *(_describe_step(state, each) for each in steps),
         "" if hand_edits(steps) else "No node was reassigned by hand.",
         _describe_result(snapshot),
@@ -101,11 +112,31 @@ def _describe_graph(state: State) -> list[str]:
             sentences.insert(1, step.describe())
             subject = "The projection"
     sentences += [adjustment.describe(count) for adjustment, count in adjustments.items()]
+    if (edits := edits_in(whole.provenance)) and _is_drawn(state):
+        sentences.append(f"It was drawn in Coterie {edits[-1].version}, in {describe_edits(edits)}.")
+    elif edits:
+        sentences.append(
+            f"That is after {describe_edits(edits)} in Coterie {edits[-1].version}, "
+            "which the original data do not hold."
+        )
     if state.filters:
         sentences.append(f"Filtering ({listed(state.filters)}) left {size(state.graph)}.")
     if state.filter_state is not None and state.filter_state.by_former_weight:
         sentences.append("The weight in that filter was another column, which was the weight at the time.")
     return sentences
+
+
+def _is_drawn(state: State) -> bool:
+    return any(isinstance(step, Drawn) for step in state.whole.provenance)
+
+
+def _describe_graph_change(state: State, step: provenance.GraphChanged) -> str:
+    fates = {"given a community by hand": step.placed, "left alone": step.alone}
+    new = " and ".join(f"{counted(count, 'new node')} {fate}" for fate, count in fates.items() if count)
+    if _is_drawn(state) and state.history.steps[0] == step:
+        return f"The communities began as drawn, with {new}." if new else ""
+    ending = f", with {new}." if new else "."
+    return f"The graph was then changed, and that partition carried over by name{ending}"
 
 
 def _describe_step(state: State, step: PartitionStep) -> str:
@@ -144,6 +175,8 @@ def _describe_step(state: State, step: PartitionStep) -> str:
         case provenance.CarriedOver():
             added = f" {step.describe_new_nodes()}." if step.new_nodes else ""
             return f"That partition, of {describe_filtered(step.filters)}, was then carried over.{added}"
+        case provenance.GraphChanged():
+            return _describe_graph_change(state, step)
         case provenance.Recounted():
             return step.sentences
 
@@ -161,6 +194,8 @@ def _describe_run(state: State, origin: Origin, *, with_resolution: bool = True)
         text += f", with Louvain's communities under {in_force.guide} as a start"
     if origin.filters != state.filters:
         text += f" on {describe_filtered(origin.filters)}"
+    if origin.revision != state.whole.revision:
+        text += " on an earlier version of the graph"
     return f"{text}, with {counted(origin.pins, 'node')} pinned by hand" if origin.pins else text
 
 
@@ -262,6 +297,8 @@ def _describe_estimate(state: State) -> str:
 
 def _describe_layout(snapshot: Snapshot) -> str:
     state = snapshot.state
+    if state.layout is None and _is_drawn(state):
+        return "Nodes were placed as they were drawn."
     layout = _LAYOUTS[state.layout] if state.layout else "the positions that came with the data"
     if state.layout and (adjustments := state.tuning.describe()):
         layout += f" ({', '.join(adjustments)})"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from guiapp.formats.options import SEPARATORS, as_arguments
 from guiapp.graph.filters import Filters
-from guiapp.graph.provenance import Adjustment, Joined, Read, Reweighed
+from guiapp.graph.provenance import Adjustment, Joined, Read, Reloaded, Reweighed
 from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.provenance import Origin
 from guiapp.model.state import State
@@ -23,12 +23,16 @@ class _Source(NamedTuple):
 
 
 def repeat_command(state: State, origin: Origin, project: str | None) -> str | None:
-    """None if a hand or a clock had a part in the run. The state is saved as `project`, if at all."""
+    """None if a hand or a clock had a part in the run, or if its graph has been edited since.
+
+    The state is saved as `project`, if at all. Only that, and not the source file, holds edits.
+    """
     method, scoring = origin.method, origin.scoring
     if (
         origin.resumed
         or origin.pins
         or origin.stopped
+        or origin.revision != state.whole.revision
         or not method.function
         or scoring.objective not in OBJECTIVES
     ):
@@ -64,7 +68,7 @@ def quoted(word: str, platform: str = sys.platform) -> str:
 
 
 def _from_file(state: State, origin: Origin) -> _Source | None:
-    read, *later = state.whole.provenance or [None]
+    read, *later = tuple(each for each in state.whole.provenance if not isinstance(each, Reloaded)) or [None]
     if not isinstance(read, Read) or read.file is None:
         return None
     if state.filter_state is not None and state.filter_state.by_former_weight:

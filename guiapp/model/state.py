@@ -136,6 +136,7 @@ class State:
             seed=self.seed,
             weight=self.graph.rows.weight_name,
             filters=self.filters,
+            revision=self.whole.revision,
             effort=self.effort if method.takes_effort else 1.0,
             time_limit=self.time_limit if method.takes_time_limit else None,
         )

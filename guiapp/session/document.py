@@ -18,6 +18,7 @@ from guiapp.drawing.shapes import NodeShapes
 from guiapp.drawing.theme import Theme
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.partition import Move, Partition
+from guiapp.graph.remapping import Remapping
 from guiapp.graph.scoring import Scoring
 from guiapp.lessons.rules import Rules
 from guiapp.model.checks import CheckRecord
@@ -29,7 +30,7 @@ from guiapp.model.operations.label import with_label_column
 from guiapp.model.operations.use_partition import with_recoloured
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.provenance import Split
-from guiapp.model.state import State
+from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.undo_command import Placement, UndoCommand
@@ -42,7 +43,9 @@ class Document(QObject):
     opened = Signal()
     """Another graph took the place of the old one. The other signals follow."""
     nodes_changed = Signal()
-    """There are other nodes, through opening or filtering, so indices held elsewhere mean nothing now."""
+    """There are other nodes, so indices held elsewhere mean nothing, unless `carried` takes them over."""
+    graph_edited = Signal(object)
+    """An edit that a run could notice was made or undone. Carries the remapping. The other signals follow."""
     state_changed = Signal()
     partition_changed = Signal()
     """The partition on show, its score or its styles changed, by a command or by the timeline."""
@@ -77,6 +80,8 @@ class Document(QObject):
         """False until the first layout has given the nodes real places."""
         self.is_settled = self.is_placed and loaded.snapshot.is_settled
         self.selection = no_nodes()
+        self.carried: Remapping | None = None
+        """From the former nodes, if it was an edit that last changed them, and not opening or filtering."""
         self.firmness: Float64s | None = None
         """How firmly each node belongs, from 0 to 1, while the canvas fades the doubtful ones."""
         self.rules: Rules | None = None
@@ -235,7 +240,7 @@ class Document(QObject):
                 state = replace(state, drops=state.drops.then(drops.remapped(state.from_whole.inverse)))
         before, after = (self.state, self.cursor), (state, state.history.end if cursor is None else cursor)
         merge_key = _changed_settings(self.state, state) if merges else None
-        self.undo_stack.push(UndoCommand(text, self._restore, before, after, placement, merge_key))
+        self.undo_stack.push(UndoCommand(text, self.restore, before, after, placement, merge_key))
 
     def keep_check(self, text: str, record: CheckRecord[Any]) -> None:
         """An undo step would erase what can be redone, so then the result stays beside the stack."""
@@ -335,7 +340,12 @@ class Document(QObject):
         edited = with_edit(self.state, self.cursor, nodes, result, text, split)
         self.commit(text, edited, placement=placement, partition=result)
 
-    def _restore(self, state: State, cursor: int, placement: Placement | None) -> Placement | None:
+    def expect(self, command: UndoCommand, prepared: Snapshot) -> None:
+        """A worker has made what this command is about to restore."""
+        command.ready, self._known = prepared.state, prepared.partition
+
+    def restore(self, state: State, cursor: int, placement: Placement | None) -> Placement | None:
+        """For undo commands alone. Returns the places that the placement replaced."""
         for record in self._checks_beside_undo:
             if not any(each is record for each in state.checks):
                 state = state.with_check(record)
@@ -354,13 +364,18 @@ class Document(QObject):
             self.firmness = None
         if has_moved or state.network is not self.partition.network:
             self.partition = known or Partition.of(state.network, state.history.membership_at(self.cursor))
-        if state.is_filtered_otherwise_than(old):
+        carried = None if placement is None else placement.carried
+        if carried is not None or state.is_filtered_otherwise_than(old):
             assert placement is not None
             assert placement.sizes is not None
             replaced: Placement | None = Placement(slice(None), self.positions, self.sizes, self.is_settled)
+            selection = self.selection
             self.positions, self.sizes, self.selection = placement.points, placement.sizes, no_nodes()
-            self.is_settled = placement.is_settled
-            self._announce_all()
+            self.is_settled, self.carried = placement.is_settled, carried
+            if carried is not None:
+                self.selection, self.firmness = carried.nodes(selection), None
+                self.graph_edited.emit(carried)
+            self._announce_all(has_other_nodes=carried is None or not carried.is_identity)
             self._follow_colours()
             return replaced
         replaced = placement and self.place(placement)
@@ -376,9 +391,10 @@ class Document(QObject):
             if len(nodes):
                 self.followed_colours.emit(self.place(Placement(nodes, points)))
 
-    def _announce_all(self) -> None:
+    def _announce_all(self, *, has_other_nodes: bool = True) -> None:
+        if has_other_nodes:
+            self.nodes_changed.emit()
         for signal in (
-            self.nodes_changed,
             self.state_changed,
             self.partition_changed,
             self.positions_changed,

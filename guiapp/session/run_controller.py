@@ -80,7 +80,8 @@ class RunController(QObject):
         drag.ended.connect(self._land)
         document.opened.connect(self.cancel)
         document.state_changed.connect(self._follow_graph)
-        document.nodes_changed.connect(lambda: jobs.cancel(_SPLIT_JOB))
+        for signal in (document.nodes_changed, document.graph_edited):
+            signal.connect(lambda: jobs.cancel(_SPLIT_JOB))
 
     @property
     def method(self) -> Method:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from PySide6.QtGui import QUndoCommand
 
 from guiapp.drawing.sizes import Sizes
+from guiapp.graph.remapping import Remapping
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Float64s, Int64s
+lazy from guiapp.model.state_difference import StateDifference
 
 
 class Placement(NamedTuple):
@@ -20,10 +22,15 @@ class Placement(NamedTuple):
     """For all the nodes: False if these are a frame of a layout, and not its end."""
     is_drop: bool = False
     """For some nodes: True if they are to go back when they leave the community that they are in."""
+    carried: Remapping | None = None
+    """For all the nodes of an edited graph: which of the former ones they are."""
 
 
 class UndoCommand(QUndoCommand):
-    """One gesture or one run. States share nearly all their parts, so keeping two costs little."""
+    """One gesture or one run. States share nearly all their parts, so keeping two costs little.
+
+    Once the graph has been edited they would keep its old versions, so then they give way to differences.
+    """
 
     def __init__(
         self,
@@ -40,14 +47,31 @@ class UndoCommand(QUndoCommand):
         """
         # A menu reads "&" as a shortcut marker.
         super().__init__(text.replace("&", "&&"))
-        self._restore, self._before, self._after = restore, before, after
+        self._restore = restore
+        self.before: tuple[State | StateDifference, int] = before
+        self.after: tuple[State | StateDifference, int] = after
+        self.ready: State | None = None
+        """The state to which it goes next, if a worker has made that of the difference."""
         self._placement, self._merge_key = placement, merge_key
 
+    @property
+    def states(self) -> tuple[State, State] | None:
+        """Before and after, while it keeps them whole."""
+        before, after = self.before[0], self.after[0]
+        return (before, after) if isinstance(before, State) and isinstance(after, State) else None
+
+    def keep_only(
+        self, before: StateDifference, after: StateDifference, present: Callable[[], State]
+    ) -> None:
+        """Each is made from the other, which is the `present` state whenever it is wanted."""
+        self.before, self.after = (before, self.before[1]), (after, self.after[1])
+        self._present, self._merge_key = present, None
+
     def redo(self) -> None:
-        self._placement = self._restore(*self._after, self._placement)
+        self._go_to(self._whole(self.after[0]), self.after[1])
 
     def undo(self) -> None:
-        self._placement = self._restore(*self._before, self._placement)
+        self._go_to(self._whole(self.before[0]), self.before[1])
 
     def id(self) -> int:
         return -1 if self._merge_key is None else 1
@@ -56,5 +80,12 @@ class UndoCommand(QUndoCommand):
         assert isinstance(other, UndoCommand)
         if other._merge_key != self._merge_key:
             return False
-        self._after = other._after
+        self.after = other.after
         return True
+
+    def _whole(self, kept: State | StateDifference) -> State:
+        ready, self.ready = self.ready, None
+        return ready or (kept if isinstance(kept, State) else kept.applied_to(self._present()))
+
+    def _go_to(self, state: State, cursor: int) -> None:
+        self._placement = self._restore(state, cursor, self._placement)

@@ -18,10 +18,12 @@ from guiapp.graph.graph import no_nodes
 from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.quotient import QuotientGraph
+from guiapp.graph.remapping import ABSENT, Remapping
+from guiapp.layout.radii import relative_radii
 from guiapp.pictures.collapsed_view import CollapsedView, collapse
 from guiapp.pictures.subgraph_view import SubgraphView, refreshed_view, subgraph_view_of
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
-from guiapp.runtime.work import Job, Progress
+from guiapp.runtime.work import Job, Progress, finish
 from guiapp.session.document import Document
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.worker_policy import Cost, policy
@@ -212,7 +214,23 @@ class ViewController(QObject):
 
     def _reset(self) -> None:
         self._shown_jobs.cancel(_PART_JOB)
-        self._views, self.collapsed = [_View()], None
+        kept = [] if self._document.carried is None else map(self._carried, self._views[1:])
+        self._views, self.collapsed = [_View(), *(view for view in kept if view is not None)], None
+
+    def _carried(self, view: _View) -> _View | None:
+        """A view stays open through an edit, unless it has lost its nodes or would take long to cut again."""
+        document, part, remapping = self._document, view.part, self._document.carried
+        if part is None or remapping is None:
+            return view
+        rows = remapping.values(Remapping(part.nodes, remapping.old_count).inverse.old_of_new)
+        nodes = np.flatnonzero((rows != ABSENT) | ((remapping.old_of_new == ABSENT) & (not part.is_alone)))
+        if len(nodes) == 0 or not policy.is_quick(part.graph.edge_count, Cost.SCAN):
+            return None
+        part = finish(refreshed_view(document.state, replace(part, nodes=nodes)))
+        if not part.is_alone:
+            return _View(part=part.following(document.positions, document.sizes))
+        sizes = replace(part.sizes, relative=relative_radii(part.graph.adjacency), ranking=part.graph.ranking)
+        return _View(part=replace(part, positions=part.positions[rows[nodes]], sizes=sizes))
 
 
 def _collapse(

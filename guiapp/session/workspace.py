@@ -26,6 +26,7 @@ from guiapp.session import layout_controller, run_controller
 from guiapp.session.curve_controller import CurveController
 from guiapp.session.document import Document
 from guiapp.session.drag import Drag
+from guiapp.session.edit_controller import EditController
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.layout_controller import LayoutController
 from guiapp.session.loaded_document import LoadedDocument, prepare_score, prepared
@@ -58,15 +59,14 @@ class Workspace(QObject):
         self.playback = Playback(self.document, self.drag)
         self.layouts = LayoutController(self.document, self.jobs, self.drag)
         self.runs = RunController(self.document, self.jobs, self.drag, self.playback)
+        self.edits = EditController(self.document, self.jobs, self.drag, self.playback, self.layouts)
         self.curve_scores = CurveController(self.document, self.jobs)
         self.views = ViewController(self.document, self.jobs)
         self.runs.was_split.connect(self.views.regroup)
         self.visits = VisitController(self.document)
         self._asked = Scoring()
         self._asked_column: str | None = None
-        self.document.nodes_changed.connect(
-            lambda: self.jobs.cancel(_SCORING_JOB, _NODES_JOB, _PARTITION_JOB, _FILTER_JOB)
-        )
+        self.document.nodes_changed.connect(self._drop_stale_jobs)
 
     def set_resolution(self, resolution: float) -> None:
         state = self.document.state
@@ -138,6 +138,12 @@ class Workspace(QObject):
         self.views.jobs.cancel_all()
         self.layouts.stop()
         self.jobs.cancel_all()
+
+    def _drop_stale_jobs(self) -> None:
+        """After an edit, the other jobs start again by themselves."""
+        self.jobs.cancel(_PARTITION_JOB)
+        if self.document.carried is None:
+            self.jobs.cancel(_SCORING_JOB, _NODES_JOB, _FILTER_JOB)
 
     def _rescore(self, text: str, asked: Scoring, weight: str | None = None) -> None:
         if weight is None and _SCORING_JOB in self.jobs.running:

@@ -30,7 +30,8 @@ class Runs(NamedTuple):
 
     def numbers(self) -> Int64s:
         starts = np.cumsum(self.lengths) - self.lengths
-        return np.arange(self.lengths.sum()) + np.repeat(self.firsts - starts, self.lengths)
+        numbers: Int64s = np.arange(self.lengths.sum()) + np.repeat(self.firsts - starts, self.lengths)
+        return numbers
 
 
 class PackedRemapping(NamedTuple):

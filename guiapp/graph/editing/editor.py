@@ -243,7 +243,7 @@ class _Editor:
         self.graph = replace(self.graph, **fields).knowing_what(self.graph)
 
     def _set_nodes(self, old: Int64s, named: Int64s, names: Sequence[str]) -> None:
-        """The nodes become those listed in `old`, of which the ones at the places `named` take the `names`."""
+        """The nodes become those listed in `old`. The ones at the places `named` take the `names`."""
         graph = self.graph
         texts = with_cells(taken(graph.name_texts, old), named, as_texts(names))
         order = canonical_order(texts)

@@ -48,7 +48,7 @@ def _where_it_applies(graph: Graph, step: Edited) -> Bools:
             applies[list(step.repeated)] = True
             has_ends = {*step.made_nodes, *compress(ends := edit.sources + edit.targets, has_nodes(ends))}
             pairs = zip(edit.sources, edit.targets, strict=True)
-            return applies & np.array([has_ends.issuperset(pair) for pair in pairs])
+            return np.asarray(applies & [has_ends.issuperset(pair) for pair in pairs])
         case edits.RenameNodes():
             is_free = ~has_nodes(edit.new_names) | np.isin(edit.new_names, edit.names)
             return has_nodes(edit.names) & is_free

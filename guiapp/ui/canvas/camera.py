@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QPointF, Signal
 
 from guiapp.drawing.viewport import Viewport
+from guiapp.graph.remapping import ABSENT
 from guiapp.session.document import Document
 from guiapp.session.view_controller import ViewController
 from guiapp.ui.canvas.easing import Easing
@@ -25,7 +26,7 @@ class Camera(QObject):
         self._extent, self._view = document.sizes.extent, self._kind_of_view
         self.follows = True
         """Keeps the whole graph in view, until the user takes over."""
-        document.nodes_changed.connect(self.follow)
+        document.nodes_changed.connect(self._follow_nodes)
         document.positions_changed.connect(self._follow_layout)
         views.changed.connect(self._follow_view)
 
@@ -83,6 +84,16 @@ class Camera(QObject):
     def _fitted(self) -> Viewport:
         sizes, positions = self._views.frame
         return self._to.fitted(sizes.framing(positions), _MARGIN)
+
+    def _follow_nodes(self) -> None:
+        """An edit leaves the view alone, unless a view that held every node cannot show a new one."""
+        carried, before, self._view = self._document.carried, self._view, self._kind_of_view
+        if carried is None or (before[0] is None) != (self._view[0] is None):
+            self.follow()
+        elif self.follows and self._views.active_view is None:
+            pixels = self._to.to_pixels(self._document.positions[carried.old_of_new == ABSENT])
+            if ((pixels < 0) | (pixels > (self._to.width, self._to.height))).any():
+                self.fit()
 
     def _follow_layout(self) -> None:
         # Only a layout measures a new extent. Moving a node by hand must not shift the view.

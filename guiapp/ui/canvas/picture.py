@@ -207,7 +207,9 @@ class Picture(QObject):
             self.invalidate()
 
     def _forget(self) -> None:
-        self.frames.clear()
+        # After an edit, the last image stands in until the next is ready.
+        if self._workspace.document.carried is None:
+            self.frames.clear()
         self.gliding.stop()
         self.collapsing.stop()
         self._collapsed = self._collapsing_from = None

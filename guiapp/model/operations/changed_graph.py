@@ -1,0 +1,154 @@
+"""Carrying a study over to its graph as an edit or a reload has left it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from guiapp.detection.trace import unused_numbers
+from guiapp.graph.graph import Graph
+from guiapp.graph.remapping import ABSENT, Remapping
+from guiapp.graph.subset import select
+from guiapp.model.history import History, StartToken
+from guiapp.model.operations.lay_out import layout_job
+from guiapp.model.provenance import GraphChanged
+from guiapp.model.state import FilterState, Snapshot, State
+from guiapp.runtime.arrays import Float64s
+from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.text import counted
+from guiapp.runtime.work import Job, Progress
+lazy from guiapp.layout.newcomers import beside_neighbours
+
+
+class ChangedGraph(NamedTuple):
+    snapshot: Snapshot
+    """Its notes are those of this change alone."""
+    whole_nodes: Remapping
+    """From the nodes of the whole graph as it was."""
+    shown_nodes: Remapping
+    """Likewise for those that the filters leave."""
+    is_laid_out: bool = False
+    """Whether so many nodes were new that they needed a layout."""
+
+
+def with_changed_graph(
+    snapshot: Snapshot,
+    whole: Graph,
+    nodes: Remapping,
+    notes: tuple[str, ...] = (),
+    *,
+    new_places: Float64s | None = None,
+    community: int | None = None,
+) -> Job[ChangedGraph]:
+    """`new_places` and `community` are for the new nodes, in their order and in the partition on show."""
+    before, told = snapshot.state, list(notes)
+    places, marks = nodes.values(snapshot.positions_in_whole, np.nan), before.marks_in_whole.remapped(nodes)
+    new = np.flatnonzero(nodes.old_of_new == ABSENT)
+    if new_places is not None:
+        places[new], marks = new_places, marks._replace(moved=np.union1d(marks.moved, new))
+    after = yield from _filtered_again(before, whole, nodes, places, told)
+    after = replace(after, drops=before.drops.remapped(nodes)).with_marks_in_whole(marks)
+    shown = before.from_whole.inverse.then(nodes).then(after.from_whole)
+    told += _consequences(before, after, nodes)
+
+    cursor = snapshot.cursor
+    if whole.revision != before.whole.revision or after.subset_digest != before.subset_digest:
+        if before.histories and cursor < before.history.end:
+            before = before.with_another(
+                replace(before.history.until(cursor), name=f"{before.history.name}, partway")
+            )
+        histories = []
+        for index, history in enumerate(before.histories):
+            yield Progress("Carrying the communities over")
+            histories.append(
+                _carried(history, before, after, nodes, community if index == before.shown else None)
+            )
+        after, cursor = replace(after, histories=tuple(histories), shown=before.shown), 0
+
+    positions, is_laid_out = None, False
+    if snapshot.positions is not None:
+        positions = after.from_whole.values(places)
+        placed = np.flatnonzero(np.isfinite(positions[:, 0]))
+        if is_laid_out := 2 * len(placed) < len(positions):
+            membership = after.history.result if after.histories else None
+            positions = yield from layout_job(after, membership, positions, placed)
+        elif len(placed) < len(positions):
+            positions = beside_neighbours(after.graph.adjacency, positions)
+    result = replace(snapshot, state=after, cursor=cursor, positions=positions, notes=tuple(told))
+    return ChangedGraph(result, nodes, shown, is_laid_out)
+
+
+def _filtered_again(
+    before: State, whole: Graph, nodes: Remapping, places: Float64s, notes: list[str]
+) -> Job[State]:
+    after = replace(before, graph=whole, filter_state=None)
+    if not before.filters:
+        return after
+    try:
+        subset = yield from select(whole, before.filters)
+    except CoterieError:
+        notes.append(f"The filters ({', '.join(before.filters.describe())}) left no node, and were removed.")
+        return after
+    after = replace(
+        after, graph=subset.cut(whole), filter_state=FilterState(whole, before.filters, subset, places)
+    )
+    was_shown = nodes.values(before.from_whole.inverse.old_of_new != ABSENT, True)
+    is_shown = after.from_whole.inverse.old_of_new != ABSENT
+    if hidden := int((was_shown & ~is_shown).sum()):
+        notes.append(f"The filters hide {counted(hidden, 'more node')}.")
+    if revealed := int((is_shown & ~was_shown).sum()):
+        notes.append(f"The filters let {counted(revealed, 'more node')} through.")
+    return after
+
+
+def _carried(
+    history: History, before: State, after: State, nodes: Remapping, community: int | None
+) -> History:
+    """A timeline belongs to the graph that it was made on, so only its end comes along."""
+    past = history.steps
+    step = GraphChanged(history.name)
+    if past and isinstance(last := past[-1], GraphChanged):
+        past, step = past[:-1], last
+    old = before.membership_in_whole(history, history.result)
+    everyone, placed = nodes.values(old), 0
+    if community is not None:
+        everyone[is_new := nodes.old_of_new == ABSENT] = community
+        placed = int(is_new.sum())
+    start = after.from_whole.values(everyone)
+    if alone := int(np.count_nonzero(start < 0)):
+        start[start < 0] = unused_numbers(np.append(everyone[everyone >= 0], history.reserved_numbers), alone)
+        everyone = after.from_whole.inverse.values(start, everyone)
+    outside = None if after.filter_state is None else everyone
+    return replace(
+        history,
+        # Undo keeps these, so successive edits of edges share them.
+        start=history.start if np.array_equal(start, history.start) else start,
+        outside=history.outside
+        if np.array_equal(np.asarray(outside), np.asarray(history.outside))
+        else outside,
+        segments=(),
+        past=(*past, GraphChanged(step.title, step.placed + placed, step.alone + alone)),
+        earlier=None,
+        start_token=StartToken(),
+    )
+
+
+def _consequences(before: State, after: State, nodes: Remapping) -> list[str]:
+    """Changes of the way in which the graph is scored, which nobody asked for in so many words."""
+    old, new, is_two_mode = before.whole, after.whole, before.scoring.two_mode
+    sentences: dict[str, bool] = {
+        "The graph has lost its two modes, so it is scored as one kind of node.": (
+            is_two_mode and old.sides is not None and new.sides is None
+        ),
+        "The graph has two modes, and is scored by them.": (
+            is_two_mode and old.sides is None and new.sides is not None
+        ),
+        "The graph has a negative weight, so it is scored as signed.": new.is_signed and not old.is_signed,
+        "Weights are switched off. Graph, Use Weights makes them count.": (
+            not after.scoring.weighted
+            and nodes.is_identity
+            and old.edge_count == new.edge_count
+            and not np.array_equal(old.weights, new.weights)
+        ),
+    }
+    return [sentence for sentence, holds in sentences.items() if holds]
