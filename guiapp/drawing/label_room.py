@@ -18,10 +18,12 @@ def _directions(degrees: list[int]) -> Float64s:
     return np.round(np.stack([np.cos(np.radians(degrees)), -np.sin(np.radians(degrees))], axis=1), 6)
 
 
-_BESIDE = _directions([0, 180, 90, 270, 40, 320, 140, 220])
-_AROUND = _directions(list(range(0, 360, 20)))
+_BESIDE = [
+    (*way, *np.sign(way).tolist()) for way in _directions([0, 180, 90, 270, 40, 320, 140, 220]).tolist()
+]
+_AROUND = _directions(list(range(0, 360, 30)))
 _NUDGES = np.concatenate([np.zeros((1, 2)), *(_AROUND * pixels for pixels in (3, 6, 10, 15, 22, 30))])
-SHORT_LEADERS, LONG_LEADERS = (9.0, 17.0), (9.0, 16.0, 25.0, 36.0, 50.0, 68.0, 90.0)
+SHORT_LEADERS, LONG_LEADERS = (10.0,), (10.0, 18.0, 28.0, 42.0, 60.0, 85.0)
 
 
 class LabelRoom:
@@ -31,20 +33,36 @@ class LabelRoom:
         """These nodes are never to be hidden."""
         self.area, self.nodes, self.discs = area, nodes, discs
         self.reaches = discs.reaches
-        self.boxes = np.zeros((0, 4))
-        self._leaders = np.zeros((0, 2))
-        """Points along them."""
+        self._discs = np.column_stack([discs.centres, self.reaches])
+        self._taken: list[QRectF] = []
+        self._rows: list[tuple[float, float, float, float]] = []
+        self._boxes = np.zeros((0, 4))
+
+    @property
+    def boxes(self) -> Float64s:
+        """Of labels, and along their leader lines."""
+        if len(new := self._rows[len(self._boxes) :]):
+            self._boxes = np.concatenate([self._boxes, new])
+        return self._boxes
+
+    def reach_of(self, node: int) -> float:
+        """Zero for one that is not guarded."""
+        return float(self.reaches[self.nodes == node].sum())
 
     def take(self, label: Label, margin: float = 0.0) -> Label:
-        self.reserve(label.box.adjusted(-margin, -margin, margin, margin))
+        self.reserve(label.box, margin)
         if (line := label.leader) is not None:
-            ends = (line.x1(), line.y1()), (line.x2(), line.y2())
-            self._leaders = np.concatenate([self._leaders, np.linspace(*ends, 2 + int(line.length() / 5))])
+            steps = 1 + int(line.length() / 8)
+            for step in range(steps):
+                self.reserve(
+                    QRectF(line.pointAt(step / steps), line.pointAt((step + 1) / steps)).normalized()
+                )
         return label
 
-    def reserve(self, box: QRectF) -> None:
-        row = box.center().x(), box.center().y(), box.width() / 2, box.height() / 2
-        self.boxes = np.concatenate([self.boxes, [row]])
+    def reserve(self, box: QRectF, margin: float = 0.0) -> None:
+        box = box.adjusted(-margin - 1, -margin - 1, margin + 1, margin + 1)
+        self._taken.append(box)
+        self._rows.append((box.center().x(), box.center().y(), box.width() / 2, box.height() / 2))
 
     def beside(
         self,
@@ -64,23 +82,35 @@ class LabelRoom:
         lines, width, height = set_in_lines(text, size)
         if not lines:
             return None
-        half = np.array([width, height]) / 2
-        is_near = (
-            np.abs(self.discs.centres - centre) - self.reaches[:, None]
-            < 2 * half + reach + max(leaders, default=0) + 8
-        ).all(axis=1)
-        is_near &= self.nodes != node
-        centres, reaches = self.discs.centres[is_near], self.reaches[is_near]
-        is_rival = reaches >= _RIVAL_SIZE * reach
-
-        middles = centre + _BESIDE * (reach + _GAP) + np.sign(_BESIDE) * half
-        gaps = _gaps(middles, half, centres) - reaches
-        is_clear = (gaps > np.where(is_rival, _RIVAL_GAP, _GAP + 0.3)).all(axis=1)
-        if is_clear.any() and (is_clear := is_clear & self._is_free(middles, half)).any():
-            return Label(lines, box_about(middles[is_clear.argmax()], half), size, node)
+        across, down = width / 2, height / 2
+        x, y = centre.tolist()
+        # Most labels take the first place tried, so plain Python is quicker here than arrays.
+        discs = self._near(node, x, y, width + reach + 8, height + reach + 8)
+        others = [
+            (*each, _RIVAL_GAP if each[2] >= _RIVAL_SIZE * reach else _GAP + 0.3) for each in discs.tolist()
+        ]
+        for way_x, way_y, side_x, side_y in _BESIDE:
+            at_x, at_y = (
+                x + way_x * (reach + _GAP) + side_x * across,
+                y + way_y * (reach + _GAP) + side_y * down,
+            )
+            for other_x, other_y, other_reach, gap in others:
+                if (
+                    math.hypot(max(abs(at_x - other_x) - across, 0), max(abs(at_y - other_y) - down, 0))
+                    <= other_reach + gap
+                ):
+                    break
+            else:
+                box = QRectF(at_x - across, at_y - down, width, height)
+                if self.area.contains(box) and not any(map(box.intersects, self._taken)):
+                    return Label(lines, box, size, node)
         if not leaders:
             return None
 
+        half, farthest = np.array([across, down]), reach + max(leaders) + 8
+        discs = self._near(node, x, y, width + farthest, height + farthest)
+        centres, reaches = discs[:, :2], discs[:, 2]
+        is_rival = reaches >= _RIVAL_SIZE * reach
         ways, lengths = np.tile(_AROUND, (len(leaders), 1)), np.repeat(leaders, len(_AROUND))
         starts, ends = centre + ways * reach, centre + ways * (reach + lengths)[:, None]
         middles = ends + np.sign(ways) * half
@@ -133,15 +163,20 @@ class LabelRoom:
             np.clip(middles, half + 0.01, (self.area.width(), self.area.height()) - half - 0.01), np.float64
         )
 
+    def _near(self, node: int, x: float, y: float, across: float, down: float) -> Float64s:
+        """The other nodes about a point, as rows of x, y and reach."""
+        xs, ys, reaches = self._discs.T
+        return self._discs[
+            (np.abs(xs - x) < across + reaches) & (np.abs(ys - y) < down + reaches) & (self.nodes != node)
+        ]
+
     def _is_free(self, middles: Float64s, half: Float64s) -> Bools:
         is_free = ((middles > half) & (middles < (self.area.width(), self.area.height()) - half)).all(axis=1)
         across, down = (
-            np.abs(middles[:, axis, None] - self.boxes[:, axis]) < self.boxes[:, 2 + axis] + half[axis] + 1
+            np.abs(middles[:, axis, None] - self.boxes[:, axis]) < self.boxes[:, 2 + axis] + half[axis]
             for axis in (0, 1)
         )
         is_free &= ~(across & down).any(axis=1)
-        if len(self._leaders):
-            is_free &= (_gaps(middles, half, self._leaders) > 1).all(axis=1)
         return np.asarray(is_free, bool)
 
 

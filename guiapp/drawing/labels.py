@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPainterPath, QPainterPathStroker, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath, QPen
 
 from guiapp.drawing.contrast import legible
 from guiapp.drawing.palette import is_light
@@ -80,9 +80,7 @@ def paint_labels(painter: QPainter, labels: list[Label], theme: Theme) -> None:
         for row, line in enumerate(label.lines):
             place = QRectF(box.left(), box.top() + row * height, box.width(), height)
             if is_name:
-                painter.fillPath(
-                    _halo(line, label.size).translated(place.center()), qcolour(theme.canvas, 0.92)
-                )
+                _paint_halo(painter, line, label.size, place.center(), theme.canvas)
             paint_text(painter, line, place, face, _ink(label, theme))
 
 
@@ -103,12 +101,30 @@ def _ink(label: Label, theme: Theme) -> int:
     return theme.text if label.colour is None else legible(label.colour, theme.canvas)
 
 
-@lru_cache(maxsize=256)
-def _halo(line: str, size: int) -> QPainterPath:
-    """A margin round the letters of a name, about the origin. It hides less than a box."""
-    face, letters, stroker = font(size, bold=True), QPainterPath(), QPainterPathStroker()
+def _paint_halo(painter: QPainter, line: str, size: int, middle: QPointF, colour: int) -> None:
+    """A margin round the letters of a name, which hides less than a box."""
+    if painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.worldTransform().isScaling():
+        # Stroking letters takes a millisecond a name, which a frame cannot spare.
+        image = _halo_image(line, size, colour, painter.device().devicePixelRatioF())
+        painter.drawImage(middle - QRectF(QPointF(), image.deviceIndependentSize()).center(), image)
+    else:
+        _stroke_letters(painter, line, size, middle, colour)
+
+
+@lru_cache(maxsize=128)
+def _halo_image(line: str, size: int, colour: int, ratio: float) -> QImage:
+    width = QFontMetricsF(font(size, bold=True)).horizontalAdvance(line) + size
+    image = QImage(round(width * ratio), round(2 * size * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _stroke_letters(painter, line, size, QPointF(image.width(), image.height()) / (2 * ratio), colour)
+    return image
+
+
+def _stroke_letters(painter: QPainter, line: str, size: int, middle: QPointF, colour: int) -> None:
+    face, letters = font(size, bold=True), QPainterPath()
     metrics = QFontMetricsF(face)
-    letters.addText(-metrics.horizontalAdvance(line) / 2, metrics.capHeight() / 2, face, line)
-    stroker.setWidth(2 + size / 7)
-    stroker.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-    return stroker.createStroke(letters)
+    letters.addText(middle + QPointF(-metrics.horizontalAdvance(line), metrics.capHeight()) / 2, face, line)
+    painter.strokePath(letters, QPen(qcolour(colour, 0.92), 2 + size / 7, j=Qt.PenJoinStyle.RoundJoin))

@@ -21,7 +21,7 @@ CROWD, SPECKS = 300, 2000
 """With more nodes in view than the first, communities are named. Above the second, they are specks."""
 _OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE, _LARGEST_INSIDE_SIZE = 11, 8, 12
 _AREA_PER_LABEL, _AREA_PER_LABEL_IN_A_CROWD = 6000, 26000
-_FEWEST, _FEWEST_IN_A_CROWD, _LEADING, _MOST_TRIED_IN_A_CROWD = 40, 7, 24, 60
+_FEWEST, _FEWEST_IN_A_CROWD, _LEADING, _MOST_TRIED_IN_A_CROWD = 40, 7, 12, 20
 _SHARE_INSIDE = 0.85
 
 
@@ -166,7 +166,7 @@ def _asked_for(marks: Marks, room: LabelRoom, nodes: Int64s, choices: dict[int, 
     scene, labels = marks.scene, []
     for node in sorted(nodes.tolist(), key=lambda node: choices.get(node, USUAL_LABEL).offset is None):
         choice = choices.get(node, USUAL_LABEL)
-        subject = node, marks.points[node], _reach(marks, node), scene.label(node), label_size(scene, choice)
+        subject = node, marks.points[node], room.reach_of(node), scene.label(node), label_size(scene, choice)
         if choice.offset is None:
             label = room.beside(*subject, LONG_LEADERS, insists=True)
         else:
@@ -206,8 +206,11 @@ def _shared_out(marks: Marks, room: LabelRoom, nodes: Int64s, count: int | None)
         if not tried:
             members[community] = nodes[communities == community]
         node = int(members[community][tried])
-        leaders = LONG_LEADERS if turn < _LEADING or (is_crowd and count is not None) else SHORT_LEADERS
-        label = room.beside(node, marks.points[node], _reach(marks, node), scene.label(node), size, leaders)
+        leaders: tuple[float, ...] = SHORT_LEADERS if turn < 3 * _LEADING or count is not None else ()
+        if (count is not None) if is_crowd else turn < _LEADING:
+            leaders = LONG_LEADERS
+        reach = room.reach_of(node) or float(marks.radii[node])
+        label = room.beside(node, marks.points[node], reach, scene.label(node), size, leaders)
         if label is not None:
             labels.append(room.take(label, margin=4 if is_crowd and count is None else 0))
         tried, won = tried + 1, won + (label is not None)
@@ -217,10 +220,6 @@ def _shared_out(marks: Marks, room: LabelRoom, nodes: Int64s, count: int | None)
                 turns, (-float(sizes[community]) / (1.5 * won + 0.5 * tried + 1), community, tried, won)
             )
     return labels
-
-
-def _reach(marks: Marks, node: int) -> float:
-    return float(marks.discs(np.array([node])).reaches[0])
 
 
 def _offset_unit(scene: Scene, viewport: Viewport) -> float:

@@ -14,7 +14,7 @@ from guiapp.runtime.arrays import Float32s, Float64s, Int32s, Int64s
 _CELL, _FINE_CELL, _BLUR = 12, 3, 22.0
 _NODES_SAMPLED, _LEAST_SHARE = 15_000, 0.01
 _SMALLEST_SIZE, _LARGEST_SIZE = 12, 17
-_ON_ITS_OWN, _LEAST_MAJORITY, _LONGEST_LEADER = 0.04, 0.3, 130.0
+_ON_ITS_OWN, _LEAST_MAJORITY, _LONGEST_LEADER = 0.06, 0.3, 220.0
 
 
 def middle_of(scene: Scene, community: int) -> Float64s:
@@ -84,7 +84,7 @@ def place_names(marks: Marks, room: LabelRoom, *, automatic: bool, among_specks:
             distances = np.hypot(np.maximum(np.abs(xs - xs[peak[0]]) - half[0], 0)[:, None], ys - ys[peak[1]])
             merits = np.where(
                 is_home, 1 + strength, 0.8 - 0.5 * (1 - majority) * np.minimum(total / total[peak], 1)
-            ) - distances / (4 * _LONGEST_LEADER)
+            ) - distances / (2 * _LONGEST_LEADER)
             hidden = _sums_under(covered, xs, ys, half)
             # Among specks a name has to lie on some nodes. Elsewhere it lies on none.
             faults = hidden / (width * height / _FINE_CELL**2) * 6 if among_specks else 10.0 * (hidden > 0)
