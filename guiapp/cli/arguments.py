@@ -27,7 +27,8 @@ _PARTITION = "a partition file, a node attribute, or one of a project's partitio
 _SWITCHES = {
     "caption": "the score and the counts",
     "legend": "names and sizes",
-    "labels": "nodes' names",
+    "labels": "all text on the map",
+    "names": "communities' names on the map",
     "regions": "communities' shading",
     "curved": "curved edges",
     "arrows": "arrowheads (when the score uses direction)",
@@ -167,6 +168,15 @@ def _render(parser: ArgumentParser) -> None:
     for name, text in _SWITCHES.items():
         figure.add_argument(f"--{name}", action=BooleanOptionalAction, help=text)
     figure.add_argument("--label-count", type=_whole, metavar="N", help="how many nodes to label")
+    figure.add_argument("--label-scale", type=_positive, metavar="F", help="from 0.5 to 4")
+    for verb, when in (("show", "always"), ("hide", "never")):
+        figure.add_argument(
+            f"--{verb}-label",
+            dest=f"{verb}_labels",
+            action="append",
+            metavar="NODE",
+            help=f"{when} label this node; repeatable",
+        )
     figure.add_argument("--size-by", metavar="MEASURE", help="degree, strength, uniform or a node attribute")
     figure.add_argument("--node-scale", type=_positive, metavar="F", help="from 0.25 to 4")
     figure.add_argument("--palette", metavar="NAME", help="the manual lists them")

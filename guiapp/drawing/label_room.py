@@ -29,8 +29,9 @@ SHORT_LEADERS, LONG_LEADERS = (10.0,), (10.0, 18.0, 28.0, 42.0, 60.0, 85.0)
 class LabelRoom:
     """The part of a picture that is still free. Boxes are given by their middles and half their size."""
 
-    def __init__(self, area: QRectF, nodes: Int64s, discs: Discs) -> None:
-        """These nodes are never to be hidden."""
+    def __init__(self, area: QRectF, nodes: Int64s, discs: Discs, *, among_specks: bool = False) -> None:
+        """These nodes are never to be hidden. `among_specks` says that there are many more."""
+        self.among_specks = among_specks
         self.area, self.nodes, self.discs = area, nodes, discs
         self.reaches = discs.reaches
         self._discs = np.column_stack([discs.centres, self.reaches])
@@ -89,7 +90,7 @@ class LabelRoom:
         others = [
             (*each, _RIVAL_GAP if each[2] >= _RIVAL_SIZE * reach else _GAP + 0.3) for each in discs.tolist()
         ]
-        for way_x, way_y, side_x, side_y in _BESIDE:
+        for way_x, way_y, side_x, side_y in () if self.among_specks else _BESIDE:
             at_x, at_y = (
                 x + way_x * (reach + _GAP) + side_x * across,
                 y + way_y * (reach + _GAP) + side_y * down,
@@ -149,7 +150,7 @@ class LabelRoom:
         gaps = _gaps(middles, half, self.discs.centres) - self.reaches
         own_gaps = _gaps(middles, half, centre[None])[:, 0] - reach
         best = ((gaps > 0).all(axis=1) & (own_gaps > 0) & self._is_free(middles, half)).argmax()
-        is_plain = own_gaps[best] < min(
+        is_plain = not self.among_specks and own_gaps[best] < min(
             _FAR_FOR_MOVED, gaps[best, self.nodes != node].min(initial=np.inf) - 2
         )
         way = np.clip(centre, middles[best] - half, middles[best] + half) - centre
@@ -166,9 +167,10 @@ class LabelRoom:
     def _near(self, node: int, x: float, y: float, across: float, down: float) -> Float64s:
         """The other nodes about a point, as rows of x, y and reach."""
         xs, ys, reaches = self._discs.T
-        return self._discs[
+        near: Float64s = self._discs[
             (np.abs(xs - x) < across + reaches) & (np.abs(ys - y) < down + reaches) & (self.nodes != node)
         ]
+        return near
 
     def _is_free(self, middles: Float64s, half: Float64s) -> Bools:
         is_free = ((middles > half) & (middles < (self.area.width(), self.area.height()) - half)).all(axis=1)

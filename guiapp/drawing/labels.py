@@ -31,6 +31,8 @@ class Label:
     """Of the community that it names."""
     pointer: QPointF | None = None
     """Where its leader line ends, if it needs one."""
+    ring: QRectF | None = None
+    """Round its node, if that is one speck among many."""
 
     @property
     def text(self) -> str:
@@ -69,6 +71,10 @@ def paint_labels(painter: QPainter, labels: list[Label], theme: Theme) -> None:
             painter.drawLine(leader)
             painter.setPen(QPen(qcolour(_ink(label, theme)), 0.8, c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(leader)
+        if label.ring is not None:
+            painter.setPen(QPen(qcolour(theme.text), 0.8))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(label.ring)
     for label in labels:
         box, is_name = label.box, label.community is not None
         if label.on_colour is None and not is_name:

@@ -2,13 +2,13 @@
 
 import heapq
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from guiapp.drawing.label_choices import USUAL_LABEL, LabelChoice
-from guiapp.drawing.label_room import LONG_LEADERS, SHORT_LEADERS, LabelRoom
+from guiapp.drawing.label_room import LONG_LEADERS, SHORT_LEADERS, LabelRoom, box_about
 from guiapp.drawing.labels import Label, set_in_lines
 from guiapp.drawing.map_names import middle_of, place_names
 from guiapp.drawing.marks import Discs, Marks
@@ -22,7 +22,7 @@ CROWD, SPECKS = 300, 2000
 _OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE, _LARGEST_INSIDE_SIZE = 11, 8, 12
 _AREA_PER_LABEL, _AREA_PER_LABEL_IN_A_CROWD = 6000, 26000
 _FEWEST, _FEWEST_IN_A_CROWD, _LEADING, _MOST_TRIED_IN_A_CROWD = 40, 7, 12, 20
-_SHARE_INSIDE = 0.85
+_SHARE_INSIDE, _SMALLEST_RING = 0.85, 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ def lettering_of(marks: Marks) -> Lettering:
     guarded = np.unique(
         np.concatenate([visible[: CROWD if among_specks else None], asked, scene.dragged[:CROWD]])
     )
-    room = LabelRoom(marks.viewport.rect, guarded, marks.discs(guarded))
+    room = LabelRoom(marks.viewport.rect, guarded, marks.discs(guarded), among_specks=among_specks)
 
     inside = None if is_crowd else _all_inside(marks, np.append(visible, scene.dragged[:CROWD]), choices)
     labels = [] if inside is not None else _asked_for(marks, room, asked, choices)
@@ -63,7 +63,6 @@ def lettering_of(marks: Marks) -> Lettering:
             marks,
             room,
             automatic=is_divided and (is_crowd or scene.appearance.colour_by != "community"),
-            among_specks=among_specks,
         )
         if has_names
         else []
@@ -76,6 +75,8 @@ def lettering_of(marks: Marks) -> Lettering:
         (among_specks and names) or (is_crowd and _are_bare_numbers(scene, visible))
     ):
         labels += _shared_out(marks, room, visible[~np.isin(visible, [*choices, *wanted])], count)
+    if among_specks:
+        labels = [_ringed(marks, room, each) for each in labels]
     return Lettering(names + labels, False, guarded)
 
 
@@ -166,7 +167,13 @@ def _asked_for(marks: Marks, room: LabelRoom, nodes: Int64s, choices: dict[int, 
     scene, labels = marks.scene, []
     for node in sorted(nodes.tolist(), key=lambda node: choices.get(node, USUAL_LABEL).offset is None):
         choice = choices.get(node, USUAL_LABEL)
-        subject = node, marks.points[node], room.reach_of(node), scene.label(node), label_size(scene, choice)
+        subject = (
+            node,
+            marks.points[node],
+            _reach(marks, room, node),
+            scene.label(node),
+            label_size(scene, choice),
+        )
         if choice.offset is None:
             label = room.beside(*subject, LONG_LEADERS, insists=True)
         else:
@@ -209,7 +216,7 @@ def _shared_out(marks: Marks, room: LabelRoom, nodes: Int64s, count: int | None)
         leaders: tuple[float, ...] = SHORT_LEADERS if turn < 3 * _LEADING or count is not None else ()
         if (count is not None) if is_crowd else turn < _LEADING:
             leaders = LONG_LEADERS
-        reach = room.reach_of(node) or float(marks.radii[node])
+        reach = _reach(marks, room, node)
         label = room.beside(node, marks.points[node], reach, scene.label(node), size, leaders)
         if label is not None:
             labels.append(room.take(label, margin=4 if is_crowd and count is None else 0))
@@ -220,6 +227,18 @@ def _shared_out(marks: Marks, room: LabelRoom, nodes: Int64s, count: int | None)
                 turns, (-float(sizes[community]) / (1.5 * won + 0.5 * tried + 1), community, tried, won)
             )
     return labels
+
+
+def _reach(marks: Marks, room: LabelRoom, node: int) -> float:
+    reach = room.reach_of(node) or float(marks.radii[node])
+    return max(reach + 0.5, _SMALLEST_RING) if room.among_specks else reach
+
+
+def _ringed(marks: Marks, room: LabelRoom, label: Label) -> Label:
+    assert label.node is not None
+    return replace(
+        label, ring=box_about(marks.points[label.node], np.full(2, _reach(marks, room, label.node)))
+    )
 
 
 def _offset_unit(scene: Scene, viewport: Viewport) -> float:

@@ -14,7 +14,7 @@ from guiapp.runtime.arrays import Float32s, Float64s, Int32s, Int64s
 _CELL, _FINE_CELL, _BLUR = 12, 3, 22.0
 _NODES_SAMPLED, _LEAST_SHARE = 15_000, 0.01
 _SMALLEST_SIZE, _LARGEST_SIZE = 12, 17
-_ON_ITS_OWN, _LEAST_MAJORITY, _LONGEST_LEADER = 0.06, 0.3, 220.0
+_ON_ITS_OWN, _LEAST_MAJORITY, _LONGEST_LEADER = 0.015, 0.3, 220.0
 
 
 def middle_of(scene: Scene, community: int) -> Float64s:
@@ -22,7 +22,7 @@ def middle_of(scene: Scene, community: int) -> Float64s:
     return np.asarray(np.median(scene.positions[scene.partition.membership == community], axis=0), np.float64)
 
 
-def place_names(marks: Marks, room: LabelRoom, *, automatic: bool, among_specks: bool) -> list[Label]:
+def place_names(marks: Marks, room: LabelRoom, *, automatic: bool) -> list[Label]:
     """The names that the user asked for and, if `automatic`, those of the coloured communities in view."""
     scene, view, choices = marks.scene, marks.viewport, marks.scene.styles.name_choices
     wanted = [each for each, choice in choices.items() if choice.is_wanted]
@@ -83,11 +83,15 @@ def place_names(marks: Marks, room: LabelRoom, *, automatic: bool, among_specks:
         else:
             distances = np.hypot(np.maximum(np.abs(xs - xs[peak[0]]) - half[0], 0)[:, None], ys - ys[peak[1]])
             merits = np.where(
-                is_home, 1 + strength, 0.8 - 0.5 * (1 - majority) * np.minimum(total / total[peak], 1)
+                is_home,
+                0.6 + 0.5 * majority + strength,
+                0.8 - 0.5 * (1 - majority) * np.minimum(total / total[peak], 1),
             ) - distances / (2 * _LONGEST_LEADER)
             hidden = _sums_under(covered, xs, ys, half)
             # Among specks a name has to lie on some nodes. Elsewhere it lies on none.
-            faults = hidden / (width * height / _FINE_CELL**2) * 6 if among_specks else 10.0 * (hidden > 0)
+            faults = (
+                hidden / (width * height / _FINE_CELL**2) * 6 if room.among_specks else 10.0 * (hidden > 0)
+            )
             merits -= (
                 faults + 10 * (~is_home & (distances > _LONGEST_LEADER)) + 100 * _is_taken(room, xs, ys, half)
             )

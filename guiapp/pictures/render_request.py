@@ -1,6 +1,6 @@
 """A figure or a film, as the command line and `export_image` ask for one. Importing this loads Qt."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from guiapp.drawing.figure import FigureOptions
 from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
 from guiapp.drawing.theme import Theme, theme_named
 from guiapp.graph.columns import is_numeric
+from guiapp.model.operations.choose_labels import ids_of, with_node_labels
 from guiapp.model.operations.label import with_label_column
 from guiapp.model.state import Snapshot
 from guiapp.pictures import film
@@ -25,13 +26,25 @@ _APPEARANCE = (
     "regions",
     "labels",
     "label_count",
+    "label_scale",
+    "names",
     "size_by",
     "node_scale",
     "curved",
     "arrows",
     "palette",
 )
-SETTINGS = ("width", "height", "dpi", "theme", "label_column", *_OPTIONS, *_APPEARANCE)
+SETTINGS = (
+    "width",
+    "height",
+    "dpi",
+    "theme",
+    "label_column",
+    "show_labels",
+    "hide_labels",
+    *_OPTIONS,
+    *_APPEARANCE,
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,8 @@ class RenderRequest:
     appearance: Mapping[str, Any]
     """The fields of `Appearance` that are to differ from the snapshot's."""
     label_column: str | None = None
+    show_labels: Iterable[object] = ()
+    hide_labels: Iterable[object] = ()
 
     @classmethod
     def of(cls, path: Path, settings: Mapping[str, Any]) -> RenderRequest:
@@ -68,6 +83,8 @@ class RenderRequest:
             options,
             appearance,
             given.get("label_column"),
+            given.get("show_labels", ()),
+            given.get("hide_labels", ()),
         )
 
     def method_for(self, asked: Method | None, *, has_partition: bool) -> Method | None:
@@ -82,6 +99,8 @@ class RenderRequest:
         state = snapshot.state
         if self.label_column is not None:
             state = with_label_column(state, self.label_column)
+        for nodes, shown in ((self.show_labels, True), (self.hide_labels, False)):
+            state = with_node_labels(state, ids_of(state.whole, nodes), shown=shown)
         numeric = [name for name, column in state.graph.node_attributes.items() if is_numeric(column)]
         if (name := self.appearance.get("size_column")) and name not in numeric:
             raise CoterieError(

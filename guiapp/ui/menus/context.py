@@ -5,6 +5,8 @@ CONTEXT_MENU = (
     None,
     *("rename", "recolour", "merge-into", "merge", "split"),
     None,
+    *("node-label", "map-name"),
+    None,
     *("select-communities", "select-neighbours"),
     None,
     *("open-community", "isolate", "hide", "go-back", "fit"),

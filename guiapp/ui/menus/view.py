@@ -13,6 +13,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Keys, Menu
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.look import SYSTEM, Look
+from guiapp.ui.menus.labels import labels_menu
 from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.selection_commands import SelectionCommands
 lazy from guiapp.ui.appearance.dialog import AppearanceDialog
@@ -103,7 +104,9 @@ def view_menu(
         layout_menu(window, workspace),
         Command("appearance", "&Appearance…", choose_appearance, ("Ctrl+J",)),
         switch("regions", "&Regions"),
-        switch("labels", "Lab&els"),
+        labels_menu(
+            document, selection, [switch("labels", "&Show Labels"), switch("names", "&Community Names")]
+        ),
         Menu("theme", "&Theme", themes),
     ]
     return Menu("view", "&View", entries)
