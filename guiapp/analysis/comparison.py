@@ -1,4 +1,4 @@
-"""How far two partitions of the same nodes agree.
+"""How far two partitions agree, on the nodes that both cover.
 
 NMI is 2 I / (H₁ + H₂), the mutual information over the mean of the two entropies. The adjusted Rand index
 counts the pairs of nodes on which the two agree, scaled so that chance gives 0. AMI is NMI scaled likewise
@@ -13,7 +13,7 @@ import numpy as np
 
 from guiapp.analysis.expected_information import expected_mutual_information
 from guiapp.detection.overlap_match import match_by_overlap
-from guiapp.runtime.arrays import Int32s, Int64s, Integers
+from guiapp.runtime.arrays import Bools, Int32s, Int64s, Integers
 from guiapp.runtime.errors import CoterieError
 
 
@@ -44,6 +44,12 @@ class Comparison:
     first: ComparedPartition
     second: ComparedPartition
     overlaps: Overlaps
+    nodes: Int64s
+    """Those that both partitions cover. The memberships of `first` and `second` are of these alone."""
+
+    @property
+    def shared_nodes(self) -> int:
+        return len(self.nodes)
 
     @property
     def identical(self) -> bool:
@@ -86,21 +92,24 @@ class Comparison:
     @cached_property
     def differing(self) -> Int64s:
         """The nodes whose two communities are not counterparts."""
-        return np.flatnonzero(self.counterparts[self.second.membership] != self.first.membership)
+        return self.nodes.compress(self.counterparts[self.second.membership] != self.first.membership)
 
 
-def compare(first: Integers, second: Integers) -> Comparison:
-    """Compare two memberships. Any whole numbers may stand for the communities."""
+def compare(first: Integers, second: Integers, shared: Bools | None = None) -> Comparison:
+    """Compare two memberships, on the `shared` nodes or on all. Any whole numbers may name communities."""
     if len(first) != len(second):
         raise CoterieError(
             f"The partitions cover {len(first):,} and {len(second):,} nodes. Compare two of the same graph."
         )
     if len(first) == 0:
         raise CoterieError("The graph has no nodes, so there is nothing to compare.")
-    one, other = ComparedPartition.of(first), ComparedPartition.of(second)
+    nodes = np.arange(len(first)) if shared is None else np.flatnonzero(shared)
+    if len(nodes) == 0:
+        raise CoterieError("The two partitions share no node of this graph, so there is nothing to compare.")
+    one, other = (ComparedPartition.of(np.asarray(each)[nodes]) for each in (first, second))
     count = len(other.sizes)
     keys, sizes = np.unique(one.membership.astype(np.int64) * count + other.membership, return_counts=True)
-    return Comparison(one, other, Overlaps(keys // count, keys % count, sizes))
+    return Comparison(one, other, Overlaps(keys // count, keys % count, sizes), nodes)
 
 
 def _entropy(sizes: Int64s) -> float:

@@ -10,7 +10,7 @@ from guiapp.analysis.null_test import NullTest
 from guiapp.analysis.second_opinion import agreements
 from guiapp.analysis.stability import Stability
 from guiapp.analysis.sweep import Sweep
-from guiapp.api.inputs import AnyGraph, InputAdapter, Membership
+from guiapp.api.inputs import AnyGraph, AnyPath, InputAdapter, Membership
 from guiapp.detection.registry import method_named
 from guiapp.model.operations.check import null_test_of, second_opinion_of, stability_of, sweep_of
 from guiapp.model.operations.open import with_partition
@@ -172,7 +172,13 @@ def second_opinion(
     }
 
 
-def compare(graph: AnyGraph, first: Membership, second: Membership) -> comparison.Comparison:
-    """How far two partitions of a graph's nodes agree: `ami`, `nmi`, `ari` and the `differing` nodes."""
+def compare(
+    graph: AnyGraph, first: Membership | AnyPath, second: Membership | AnyPath
+) -> comparison.Comparison:
+    """How far two partitions agree on the graph's nodes that both cover, which `shared_nodes` counts.
+
+    Either may be of another graph, if it names its nodes, and may be a partition file or a project.
+    """
     given = InputAdapter(graph)
-    return comparison.compare(*(given.outward(given.assignment(each).membership) for each in (first, second)))
+    (one, has_one), (other, has_other) = given.in_part(first), given.in_part(second)
+    return comparison.compare(one, other, has_one & has_other)

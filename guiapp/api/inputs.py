@@ -16,11 +16,12 @@ from guiapp.formats.partitions import Assignment, partition_from_attribute
 from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.operations.open import open_graph
-from guiapp.model.operations.use_partition import with_given
+from guiapp.model.operations.use_partition import find_partition, with_given
 from guiapp.model.overrides import Overrides
 from guiapp.model.state import Snapshot
-from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s
 from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.work import finish
 
 type AnyGraph = Graph | nx.Graph[Any]
 type Membership = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]] | str
@@ -85,6 +86,21 @@ class InputAdapter:
             self._one_each(labels, "membership") if pairs is None else self._by_node(pairs, "membership")
         )
         return replace(numbered, membership=self._inward(numbered.membership))
+
+    def in_part(self, membership: Membership | AnyPath) -> tuple[Int32s, Bools]:
+        """A membership that may be another graph's, in the caller's order, and which nodes it covers."""
+        if isinstance(membership, str | os.PathLike):
+            wanted = membership if membership in self.graph.node_attributes else as_path(membership)
+            found = finish(find_partition(self.graph, os.fspath(wanted), in_part=True))
+            return self.outward(found.membership), self.outward(found.covered)
+        labels, pairs = _labels_or_pairs(membership)
+        if pairs is None:
+            return self.outward(self.assignment(labels).membership), np.ones(len(self.names), bool)
+        own = set(self.names)
+        by_index = self._by_index((pair for pair in pairs if pair[0] in own), "membership")
+        numbers = np.full(len(self.names), -1, np.int32)
+        numbers[list(by_index)] = _numbered(list(by_index.values())).membership
+        return self.outward(numbers), self.outward(numbers >= 0)
 
     def pinned(self, pins: Pins) -> Int32s:
         """From a dict by node, a list of sets, or a number for each node that is -1 if it is free."""

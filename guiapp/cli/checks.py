@@ -9,6 +9,7 @@ from guiapp.analysis import comparison
 from guiapp.analysis.second_opinion import agreements
 from guiapp.cli.invocation import Invocation
 from guiapp.detection.registry import method_named
+from guiapp.graph.partition import Partition
 from guiapp.model.operations.amend import with_node_attributes
 from guiapp.model.operations.check import (
     Check,
@@ -18,26 +19,36 @@ from guiapp.model.operations.check import (
     stability_of,
     sweep_of,
 )
+from guiapp.model.operations.use_partition import partition_to_compare
 from guiapp.quality.in_force import objective_for
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.text import counted, format_q
 
 
 def compare(invocation: Invocation, arguments: Namespace) -> None:
+    state = invocation.state
     first, second = (
-        invocation.with_partition(each).partition for each in (arguments.first, arguments.second)
+        invocation.run(partition_to_compare(invocation.opened, each))
+        for each in (arguments.first, arguments.second)
     )
-    found = comparison.compare(first.membership, second.membership)
-    counts = [len(each.communities) for each in (first, second)]
-    objective, modularity = invocation.state.objective, invocation.state.modularity
+    invocation.terminal.note(*dict.fromkeys(first.notes + second.notes))
+    found = comparison.compare(first.membership, second.membership, first.covered & second.covered)
+    counts = [len(found.first.sizes), len(found.second.sizes)]
+    # A partition that leaves nodes out has no score on this graph.
+    partitions = [
+        None if each.unassigned else Partition.of(state.network, each.membership) for each in (first, second)
+    ]
+    objective = state.objective
     scores, modularities = (
-        [each.score_if_defined(first), each.score_if_defined(second)] for each in (objective, modularity)
+        [None if partition is None else each.score_if_defined(partition) for partition in partitions]
+        for each in (objective, state.modularity)
     )
     invocation.report(
         {
             "nmi": found.nmi,
             "ari": found.ari,
             "ami": found.ami,
+            "shared_nodes": found.shared_nodes,
             "differing_nodes": len(found.differing),
             "communities": counts,
             "scores": scores,
@@ -47,7 +58,8 @@ def compare(invocation: Invocation, arguments: Namespace) -> None:
             "NMI": f"{found.nmi:.6f}",
             "AMI": format_q(found.ami, 6),
             "ARI": format_q(found.ari, 6),
-            "Differing": f"{len(found.differing):,} of {counted(invocation.state.graph.node_count, 'node')}",
+            "Shared": f"{found.shared_nodes:,} of {counted(state.graph.node_count, 'node')}",
+            "Differing": f"{len(found.differing):,} of {counted(found.shared_nodes, 'node')}",
             "Communities": " and ".join(f"{count:,}" for count in counts),
             objective.title: " and ".join(format_q(each, 6) for each in scores),
         },

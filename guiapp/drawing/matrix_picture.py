@@ -22,7 +22,8 @@ _LINE, _LEADER, _KEY_WIDTH, _KEY_STEPS = 14, 14, 150, 50
 _BESIDE = STRIP + STRIP_GAP
 _LOWEST_NAMED_ROW, _LARGEST_CELL = 7.0, 40
 _FAINTEST, _STRONGEST, _WIDEST_RANGE = 0.06, 0.88, 10_000
-_NAME_SHARE = 0.3
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_NAME_SHARE, _MOST_LISTED = 0.22, 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +87,18 @@ class MatrixPicture:
         self._titles = [self.title_of(block) for block in matrix.blocks]
         metrics = QFontMetricsF(font(11))
         widest = max(metrics.horizontalAdvance(f"{name} {size}") for name, size in self._titles)
-        right = _BESIDE + _LEADER + min(widest + 4, _NAME_SHARE * room.width())
-        axis, below = _LINE * self._is_directed, (2 + 2.4 * len(shades.key_hues)) * _LINE * with_key
+        right = _BESIDE + _LEADER + min(widest + 4, room.width() / 2)
+        axis, below = _LINE * self._is_directed, (1.6 + 2.4 * len(shades.key_hues)) * _LINE * with_key
+        # In a narrow room the blocks go by number, and their names are listed underneath.
+        number = metrics.horizontalAdvance("000")
+        self._list_columns = max(int(room.width() // (widest + number + 8)), 1)
+        listed = _LINE * (math.ceil(min(len(self._titles), _MOST_LISTED) / self._list_columns) + 0.5)
+        left_over = room.height() - _BESIDE - below - listed
+        if widest > _NAME_SHARE * room.width() and left_over > room.width() - right:
+            right = _BESIDE + _LEADER + number
+        else:
+            self._list_columns, listed = 0, 0.0
+        self._listed, below = listed, below + listed
 
         def side_within(names: float) -> float:
             width, height = room.width() - right, room.height() - _BESIDE - below
@@ -158,7 +169,9 @@ class MatrixPicture:
     def _paint_titles(self, painter: QPainter) -> None:
         """Beside their blocks, or as near as the others allow. The smallest go without if room runs out."""
         square, face, blocks = self.grid.square, font(11), self._matrix.blocks
-        fitting = max(int(square.height() // _LINE), 1)
+        fitting = max(
+            min(int(square.height() // _LINE), _MOST_LISTED if self._list_columns else len(blocks)), 1
+        )
         named = list(range(min(len(blocks), fitting)))
         if self._matrix.communities[-1] == POOLED:
             named[-1] = len(blocks) - 1
@@ -167,11 +180,20 @@ class MatrixPicture:
         pushed_down = np.maximum.accumulate(np.maximum(wanted - steps, square.top() + _LINE / 2))
         ys = np.minimum(pushed_down, square.bottom() - _LINE / 2 - steps[-1]) + steps
         start, metrics = square.right() + _BESIDE, QFontMetricsF(face)
-        for each, middle, y in zip(named, wanted.tolist(), ys.tolist(), strict=True):
+        for place, (each, middle, y) in enumerate(zip(named, wanted.tolist(), ys.tolist(), strict=True)):
             name, size = self._titles[each]
             painter.setPen(qcolour(int(self._shades.hues[blocks[each].start])))
             painter.drawLine(QPointF(start, middle), QPointF(start + _LEADER - 3, y))
             box = QRectF(start + _LEADER, y - _LINE / 2, self._room.right() - start - _LEADER, _LINE)
+            if self._list_columns:
+                number, width = str(place + 1), self._room.width() / self._list_columns
+                column, row = divmod(place, math.ceil(len(named) / self._list_columns))
+                paint_text(painter, number, box, face, self._theme.text, 0)
+                box = QRectF(
+                    self._room.left() + column * width, square.bottom() + (row + 0.5) * _LINE, width, _LINE
+                )
+                paint_text(painter, number, box, font(11, bold=True), self._theme.text, 0)
+                box.adjust(metrics.horizontalAdvance("000"), 0, 0, 0)
             name = elided(name, face, box.width() - metrics.horizontalAdvance(f" {size}"))
             paint_text(painter, name, box, face, self._theme.text, 0)
             box.adjust(metrics.horizontalAdvance(f"{name} "), 0, 0, 0)
@@ -213,7 +235,7 @@ class MatrixPicture:
         edge = "arc" if network.directed else "edge"
         what = "weight" if network.weighted else edge if low == high and not matrix.is_binned else f"{edge}s"
         what += " per pair of nodes" if matrix.is_binned else ""
-        left, top = self.grid.square.left(), self.grid.square.bottom() + 0.7 * _LINE
+        left, top = self.grid.square.left(), self.grid.square.bottom() + self._listed + 0.7 * _LINE
         for sign, hue in zip(("positive ", "negative "), shades.key_hues, strict=False):
             bar = QRectF(
                 left, top, _LINE if low == high else min(_KEY_WIDTH, self._room.width() / 4), 0.7 * _LINE
@@ -226,16 +248,24 @@ class MatrixPicture:
             for value in _ticks(low, high):
                 x = bar.left() + bar.width() * math.log(value / low) / math.log(high / low)
                 painter.fillRect(QRectF(x - 0.4, bar.bottom(), 0.8, 3), qcolour(theme.muted))
-                text = np.format_float_positional(value, 2, fractional=False, trim="-")
-                paint_text(painter, text, QRectF(x, bar.bottom() + 3, 0, _LINE), face, theme.muted)
+                paint_text(
+                    painter, _tick_text(value), QRectF(x, bar.bottom() + 3, 0, _LINE), face, theme.muted
+                )
             top += 2.4 * _LINE
         if matrix.is_binned:
             text = f"A row or column stands for about {counted(round(np.median(matrix.sizes)), 'node')}."
             paint_text(painter, text, QRectF(left, top - 0.3 * _LINE, 0, _LINE), face, theme.muted, 0)
 
 
+def _tick_text(value: float) -> str:
+    if 0.001 <= value < 100_000:
+        return np.format_float_positional(value, 3 if value > 1 else 2, fractional=False, trim="-")
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits}×10{str(int(power)).translate(_RAISED)}".removeprefix("1.0×")
+
+
 def _ticks(low: float, high: float) -> list[float]:
-    """At most three powers of ten, or the two ends where the range is short."""
+    """Powers of ten, or the two ends where the range is short."""
     if low == high:
         return []
     powers = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)

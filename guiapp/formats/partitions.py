@@ -17,7 +17,7 @@ from guiapp.formats.source import Source
 from guiapp.formats.spellings import spelt_as
 from guiapp.formats.values import TEXT, as_text, flags, named, present, text_names
 from guiapp.graph.graph import Graph
-from guiapp.runtime.arrays import Int32s
+from guiapp.runtime.arrays import Bools, Int32s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import finish
@@ -36,6 +36,10 @@ class Assignment:
     notes: tuple[str, ...] = ()
     unassigned: int = 0
     """How many nodes had no value. Each is alone in one of the last communities, and a note says so."""
+
+    @property
+    def covered(self) -> Bools:
+        return self.membership <= self.membership.max(initial=0) - self.unassigned
 
 
 def stored_partition(graph: Graph) -> Assignment | None:
@@ -61,8 +65,8 @@ def attribute_named(graph: Graph, wanted: str) -> str:
     return name
 
 
-def read_partition(graph: Graph, path: Path, name: str | None = None) -> Assignment:
-    """`name` picks a table's column."""
+def read_partition(graph: Graph, path: Path, name: str | None = None, *, in_part: bool = False) -> Assignment:
+    """`name` picks a table's column. With `in_part`, the file may cover only a few of the nodes."""
     with naming(path):
         source = Source(path)
         if _is_pajek(source):
@@ -75,16 +79,18 @@ def read_partition(graph: Graph, path: Path, name: str | None = None) -> Assignm
             if name == match.key:
                 raise FileProblem(f"The column {shown(name)} holds the nodes, not their communities.")
             _check_one_each(match, name)
-            _check_coverage(graph, match.rows)
+            _check_coverage(graph, match.rows, in_part)
             found = _assignment(graph, columns, name)
     return replace(found, notes=(*source.notes, *notes, *found.notes))
 
 
-def partition_by_name(graph: Graph, names: Sequence[Hashable], other: Assignment) -> Assignment:
+def partition_by_name(
+    graph: Graph, names: Sequence[Hashable], other: Assignment, *, in_part: bool = False
+) -> Assignment:
     """Another graph's partition, whose nodes have these `names`, for the nodes that the two share."""
     ours = text_names(graph.names)
     rows = pc.index_in(ours, spelt_as(text_names(names), ours))
-    _check_coverage(graph, rows)
+    _check_coverage(graph, rows, in_part)
     numbers = pa.array(other.membership).take(rows)
     used = sorted(numbers.drop_null().unique().to_pylist())
     return replace(
@@ -94,9 +100,9 @@ def partition_by_name(graph: Graph, names: Sequence[Hashable], other: Assignment
     )
 
 
-def _check_coverage(graph: Graph, rows: pa.Array) -> None:
+def _check_coverage(graph: Graph, rows: pa.Array, in_part: bool) -> None:
     """A file that was made for another graph must not pass for a partition of this one."""
-    if 2 * rows.null_count > graph.node_count:
+    if rows.null_count > (graph.node_count - 1 if in_part else graph.node_count / 2):
         absent = text_names(graph.names).filter(~present(rows))
         raise FileProblem(
             f"The file covers only {len(rows) - len(absent):,} of the {graph.node_count:,} nodes, and lacks "

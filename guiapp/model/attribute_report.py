@@ -17,7 +17,7 @@ from guiapp.runtime.text import counted, format_q, one_line
 from guiapp.runtime.work import Job, Progress
 
 _BRIEF_ROWS, _FULL_ROWS, _MOST_COLUMNS = 12, 2000, 300
-_NOTABLE_P = 0.05
+_NOTABLE_P, _NOTABLE_EFFECT, _MOST_FINDINGS = 0.05, 0.05, 3
 
 
 class Ranking(NamedTuple):
@@ -33,6 +33,8 @@ class AttributeReport:
     brief: CrossTable
     full: CrossTable
     styles: Styles
+    findings: list[str]
+    """Of the chosen attribute, and then of the leading others."""
 
     def row_names(self, table: CrossTable) -> list[str]:
         names = [one_line(self.styles.name(each), 200) for each in table.rows.groups.tolist()]
@@ -47,28 +49,6 @@ class AttributeReport:
         missing = chosen.attribute.missing
         left_out = f" · {counted(missing, 'node')} without a value left out" if missing else ""
         return f"{effect} · p {p if p.startswith('<') else f'= {p}'}{left_out}"
-
-    @property
-    def finding(self) -> str:
-        table = self.brief
-        if len(table.rows) == 1:
-            return "There is one community. Find communities to test the attributes against."
-        if self.chosen.p_value > _NOTABLE_P:
-            return "The communities differ in this no more than chance would allow."
-        if table.most_telling is None:
-            return ""
-        row, column = table.most_telling
-        name, own, whole = (
-            one_line(self.row_names(table)[row]),
-            table.cells[row, column],
-            table.cells[-1, column],
-        )
-        if table.columns is None:
-            stands = "higher" if own > whole else "lower" if own < whole else "apart"
-            medians = f"median {number_text(own)}, against {number_text(whole)}"
-            return f"{name} stands {stands} in {one_line(table.attribute.name)}: {medians} overall."
-        shares = f"{own / table.present[row]:.0%} {one_line(table.headings[column])}"
-        return f"{name} is {shares}, against {whole / table.present[-1]:.0%} overall."
 
     def text_rows(self) -> list[list[str]]:
         """The full table with its headings, as a spreadsheet may take it."""
@@ -105,9 +85,38 @@ def report_on_attributes(
     brief, full = (
         CrossTable.of(chosen.attribute, membership, rows, _MOST_COLUMNS) for rows in (_BRIEF_ROWS, _FULL_ROWS)
     )
-    report = AttributeReport(known, chosen, brief, full, styles)
-    report.finding  # noqa: B018 (what it needs is cached here, off the GUI thread)
-    return report
+    findings = [_finding(chosen, brief, styles)]
+    for each in known.associations[:_MOST_FINDINGS]:
+        if (
+            each is not chosen
+            and each.p_value <= _NOTABLE_P
+            and each.effect - each.by_chance >= _NOTABLE_EFFECT
+        ):
+            yield Progress("Reading the attributes")
+            table = CrossTable.of(each.attribute, membership, _BRIEF_ROWS, _MOST_COLUMNS)
+            findings.append(_finding(each, table, styles))
+    return AttributeReport(known, chosen, brief, full, styles, findings)
+
+
+def _finding(association: Association, table: CrossTable, styles: Styles) -> str:
+    attribute = one_line(table.attribute.name)
+    if len(table.rows) == 1:
+        return "There is one community. Find communities to test the attributes against."
+    if association.p_value > _NOTABLE_P:
+        return f"The communities differ in {attribute} no more than they might by chance."
+    if table.most_telling is None:
+        return ""
+    row, column = table.most_telling
+    name = one_line(styles.name(int(table.rows.groups[row])))
+    own, whole = table.cells[row, column], table.cells[-1, column]
+    if table.columns is None:
+        stands = "a higher" if own > whole else "a lower" if own < whole else "another spread of"
+        medians = f"median {number_text(own)}, against {number_text(whole)} overall"
+        return f"{name} has {stands} {attribute}: {medians}."
+    return (
+        f"In {name}, {attribute} is {one_line(table.headings[column])} for {own / table.present[row]:.0%}, "
+        f"against {whole / table.present[-1]:.0%} overall."
+    )
 
 
 def _guarded(cells: list[str]) -> list[str]:

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from guiapp.analysis.comparison import Comparison, compare
 from guiapp.drawing.palette import Styles
 from guiapp.formats.partitions import partition_from_attribute
 from guiapp.graph.scoring import AttributeKind
 from guiapp.model.history import History, Run
+from guiapp.model.operations.use_partition import partition_in_file
 from guiapp.model.state import State
-from guiapp.runtime.arrays import Int32s
-from guiapp.runtime.text import counted
+from guiapp.runtime.arrays import Bools, Int32s
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.document import Document
 
@@ -23,7 +26,8 @@ class Named(NamedTuple):
     name: str
     membership: Int32s
     styles: Styles
-    note: str = ""
+    covered: Bools | None = None
+    """None for every node."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +80,10 @@ def comparing(first: PartitionChoice, second: PartitionChoice) -> Job[Compared]:
     yield Progress("Comparing the partitions")
     one, other = first.load(), second.load()
     yield Progress("Comparing the partitions")
-    comparison = compare(one.membership, other.membership)
+    shared = np.ones(len(one.membership), bool)
+    for each in (one, other):
+        shared &= True if each.covered is None else each.covered
+    comparison = compare(one.membership, other.membership, shared)
     agreement = comparison.ami, comparison.nmi, comparison.ari
     return Compared(one, other, comparison, len(comparison.differing), agreement)
 
@@ -88,6 +95,11 @@ def _at(state: State, history: History, position: int, title: str) -> Named:
 def _from_attribute(state: State, name: str, title: str) -> Named:
     found, values = partition_from_attribute(state.graph, name), state.attributes.categories(name)
     names = dict(enumerate(values.values[code] for code in values.counts.nonzero()[0].tolist())) | found.names
-    note = f"{name} has no value for {counted(found.unassigned, 'node')}. Each counts as a community."
-    styles = Styles(names, default_name=lambda _: "No value", palette=state.appearance.palette)
-    return Named(name, found.membership, styles, note if found.unassigned else "")
+    return Named(name, found.membership, Styles(names, palette=state.appearance.palette), found.covered)
+
+
+def reading(state: State, path: Path) -> Job[PartitionChoice]:
+    """A partition file or a project, which may be of another graph with some of the same nodes."""
+    found = yield from partition_in_file(state.graph, path, in_part=True)
+    styles = Styles(found.names, found.colours, palette=state.appearance.palette)
+    return PartitionChoice((found,), partial(Named, path.name, found.membership, styles, found.covered))

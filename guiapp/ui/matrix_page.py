@@ -17,7 +17,7 @@ from guiapp.ui.checks.page import button
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import ElidedLabel, row
 
-_HINT = "Sorted by community, then by degree. Click a block to select its nodes."
+_HINT = "Click a block to select its communities."
 _MARGIN = 12
 
 

@@ -39,6 +39,21 @@ def with_given(snapshot: Snapshot, assignment: Assignment, title: str) -> Snapsh
 
 def showing_partition(snapshot: Snapshot, wanted: str) -> Job[Snapshot]:
     """`wanted` is one of the state's own partitions, or else a node attribute or a file."""
+    if own := _showing_own(snapshot, wanted):
+        return own
+    assignment = yield from find_partition(snapshot.state.graph, wanted)
+    return with_given(snapshot, assignment, f"Partition from {Path(wanted).name}")
+
+
+def partition_to_compare(snapshot: Snapshot, wanted: str) -> Job[Assignment]:
+    """As for `showing_partition`, but it may be another graph's, and cover only some of these nodes."""
+    if own := _showing_own(snapshot, wanted):
+        return Assignment(own.partition.membership)
+    found = yield from find_partition(snapshot.state.graph, wanted, in_part=True)
+    return replace(found, notes=found.notes[:-1]) if found.unassigned else found  # that note is untrue here
+
+
+def _showing_own(snapshot: Snapshot, wanted: str) -> Snapshot | None:
     state, names = snapshot.state, [each.name for each in snapshot.state.histories]
     if names and (wanted == state.history.name or (wanted == COMMUNITY and COMMUNITY not in names)):
         return snapshot
@@ -49,13 +64,12 @@ def showing_partition(snapshot: Snapshot, wanted: str) -> Job[Snapshot]:
             f"There is no partition, file or node attribute '{wanted}'. "
             f"The project's partitions are {listed(names, 20)}."
         )
-    assignment = yield from find_partition(state.graph, wanted)
-    return with_given(snapshot, assignment, f"Partition from {Path(wanted).name}")
+    return None
 
 
-def find_partition(graph: Graph, file_or_attribute: str) -> Job[Assignment]:
+def find_partition(graph: Graph, file_or_attribute: str, *, in_part: bool = False) -> Job[Assignment]:
     if file_or_attribute not in graph.node_attributes and _is_file(file_or_attribute):
-        return (yield from partition_in_file(graph, Path(file_or_attribute)))
+        return (yield from partition_in_file(graph, Path(file_or_attribute), in_part=in_part))
     if not named(graph.node_attributes, file_or_attribute):
         raise CoterieError(
             f"There is no file or node attribute '{file_or_attribute}'. {attribute_choices(graph)}"
@@ -63,11 +77,13 @@ def find_partition(graph: Graph, file_or_attribute: str) -> Job[Assignment]:
     return partition_from_attribute(graph, file_or_attribute)
 
 
-def partition_in_file(graph: Graph, path: Path, name: str | None = None) -> Job[Assignment]:
+def partition_in_file(
+    graph: Graph, path: Path, name: str | None = None, *, in_part: bool = False
+) -> Job[Assignment]:
     """`name` picks one of a project's partitions, or a table's column."""
     yield Progress("Reading the partition")
     if not is_project(path):
-        return read_partition(graph, path, name)
+        return read_partition(graph, path, name, in_part=in_part)
     project = yield from read_project(path)
     names = [each.name for each in project.state.histories]
     with naming(path):
@@ -79,7 +95,7 @@ def partition_in_file(graph: Graph, path: Path, name: str | None = None) -> Job[
         saved = Assignment(
             history.membership_at(project.cursor), dict(history.styles.names), dict(history.styles.colours)
         )
-        return partition_by_name(graph, project.state.graph.names, saved)
+        return partition_by_name(graph, project.state.graph.names, saved, in_part=in_part)
 
 
 def with_recoloured(state: State, history: History, shown: Int32s) -> State:

@@ -44,6 +44,11 @@ class CrossPlot(Plot):
             label = QRectF(3.2 * dot, box.top(), box.left() - 3.2 * dot - 5, box.height())
             ink = theme.text if row < len(table.rows.groups) else theme.muted
             paint_text(painter, fitted(name, label.width()), label, font(11), ink, 0)
+        corner = self.row_box(-1)
+        corner.setCoords(0, corner.top(), corner.left() - 5, corner.bottom())
+        paint_text(
+            painter, fitted(one_line(table.attribute.name), corner.width()), corner, font(11), theme.muted, 0
+        )
         if table.columns is None:
             self._paint_numbers(painter)
         else:

@@ -1,19 +1,24 @@
 """The page that compares two partitions."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import QTimer
 
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job
-from guiapp.session.comparison_choices import Compared, PartitionChoice, comparing, sources
+from guiapp.session.comparison_choices import Compared, PartitionChoice, comparing, reading, sources
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.overlap import Flows, OverlapPlot
 from guiapp.ui.checks.page import CheckPage, CompactComboBox, KeyFigures, button, column, say
+from guiapp.ui.files.file_chooser import FileChooser
+from guiapp.ui.files.opener import PARTITION_FILES
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import paragraph, plain_label, row
 
-_JOB = "comparing"
+_JOB, _READING_JOB = "comparing", "reading to compare"
 _SETTLING_MILLISECONDS = 150
 
 
@@ -41,22 +46,27 @@ class ComparePage(CheckPage):
             rows.append(row(label))
             rows[-1].addWidget(choice, 1)
             choice.activated.connect(self._choose)
+        self.open = button("File…", "Compare with a partition file or a project, of this graph or another")
+        rows[-1].addWidget(self.open)
         self._lay_out(*rows, self.message, self._result)
 
         self.compared: Compared | None = None
         self._pair: tuple[PartitionChoice, PartitionChoice] | None = None
         self._chosen = "", ""
+        self._from_files: dict[str, PartitionChoice] = {}
         self._is_waiting = False
         # While a run plays, a large partition changes faster than it can be compared.
         self._timer = QTimer(self, interval=_SETTLING_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self._start)
         self._document.opened.connect(self._forget)
         workspace.jobs.changed.connect(self._notice_cancelling)
+        self._document.nodes_changed.connect(self._forget_files)
+        self.open.clicked.connect(self._choose_file)
         self.select.clicked.connect(self._select_differing)
         self.plot.picked.connect(self._document.select)
 
     def refresh(self) -> None:
-        offered = sources(self._document)
+        offered = sources(self._document) | self._from_files
         titles = list(offered)
         for default, (choice, chosen) in enumerate(zip((self.first, self.second), self._chosen, strict=True)):
             if titles != [choice.itemText(index) for index in range(choice.count())]:
@@ -79,6 +89,24 @@ class ComparePage(CheckPage):
     def _choose(self) -> None:
         self._chosen, self._pair = (self.first.currentText(), self.second.currentText()), None
         self.refresh()
+
+    def _choose_file(self) -> None:
+        def offer(path: Path, choice: PartitionChoice) -> None:
+            title = f"File: {path.name}"
+            self._from_files[title], self._chosen = choice, (self._chosen[0], title)
+            self.refresh()
+
+        def read(path: Path) -> None:
+            self._workspace.jobs.start(
+                _READING_JOB, reading(self._document.state, path), partial(offer, path)
+            )
+
+        FileChooser(self.window()).to_read("Compare with a partition file", PARTITION_FILES, read)
+
+    def _forget_files(self) -> None:
+        """They were matched to other nodes."""
+        self._workspace.jobs.cancel(_READING_JOB)
+        self._from_files.clear()
 
     def _forget(self) -> None:
         self._abandon()
@@ -118,14 +146,20 @@ class ComparePage(CheckPage):
         compared = self.compared = flows.compared
         self._is_waiting = False
         ami, nmi, ari = map(format_q, compared.agreement)
+        nodes = counted(compared.comparison.shared_nodes, "shared node")
         say(self.message, "")
         self.figures.fill(ami, nmi, ari)
         self.plot.setMinimumHeight(max(140, 40 + 15 * max(flows.sizes.shape)))
-        self.plot.present(flows, f"AMI {ami} · NMI {nmi} · adjusted Rand {ari}")
+        self.plot.present(flows, f"AMI {ami} · NMI {nmi} · adjusted Rand {ari} · {nodes}")
         self.select.setText(f"Select the {counted(compared.differing, 'differing node')}")
         self.select.setVisible(compared.differing > 0)
-        remarks = _remark(compared), compared.first.note, compared.second.note
-        self.explanation.setText(" ".join(dict.fromkeys(filter(None, remarks))))
+        shared, count = compared.comparison.shared_nodes, len(compared.first.membership)
+        coverage = (
+            f"They are compared on the {shared:,} of the {count:,} nodes that both cover. "
+            if shared < count
+            else ""
+        )
+        self.explanation.setText(coverage + _remark(compared))
         self._result.show()
 
     def _select_differing(self) -> None:

@@ -72,7 +72,7 @@ class Flows:
 
     def nodes(self, left: int, right: int) -> Int64s:
         comparison = self.compared.comparison
-        return np.flatnonzero(
+        return comparison.nodes.compress(
             (self.left.block_of_community[comparison.first.membership] == left)
             & (self.right.block_of_community[comparison.second.membership] == right)
         )

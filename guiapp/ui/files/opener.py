@@ -39,6 +39,7 @@ from guiapp.ui.notices import Notices
 
 _JOB, _TOPIC, _RECOVERY = "opening", "file", "recovery"
 _TABLES = READABLE_TABLES | {"Other text": (".txt",)}
+PARTITION_FILES = _TABLES | READABLE_PARTITIONS
 _NEGATIVE_CHOICES: dict[str, Negative] = {
     "Keep the signs": "signed",
     "Drop negative edges": "drop",
@@ -79,8 +80,7 @@ class Opener(QObject):
         self._chooser.to_read("Join a node table", _TABLES, self._workspace.join_nodes)
 
     def choose_partition(self) -> None:
-        formats = _TABLES | READABLE_PARTITIONS
-        self._chooser.to_read("Use a partition file", formats, self._workspace.use_partition)
+        self._chooser.to_read("Use a partition file", PARTITION_FILES, self._workspace.use_partition)
 
     def open(self, path: Path, options: ReadOptions = DEFAULTS, overrides: Overrides = NO_OVERRIDES) -> None:
         path = path.absolute()

@@ -73,14 +73,14 @@ def test_the_cliques_hidden_by_a_large_one_are_marked_and_split(open_page):
 
 
 @pytest.mark.parametrize("on_a_worker", [False, True])
-def test_comparing_follows_edits_and_lights_the_differing_nodes(open_page, qtbot, monkeypatch, on_a_worker):
+def test_comparing_follows_edits_and_selects_the_differing_nodes(open_page, qtbot, monkeypatch, on_a_worker):
     monkeypatch.setattr(policy, "budget", 0 if on_a_worker else policy.budget)
     source = nx.barbell_graph(5, 0)
     nx.set_node_attributes(source, {node: 10 if node < 4 else 20 for node in source}, "team")
     user, page = open_page("Compare", source)
     qtbot.waitUntil(page.plot.isVisible)
     expected = compare(np.arange(10) < 5, np.arange(10) < 4)
-    assert figures(page) == [f"{expected.nmi:.4f}", f"{expected.ari:.4f}"]
+    assert figures(page) == [f"{expected.ami:.4f}", f"{expected.nmi:.4f}", f"{expected.ari:.4f}"]
     assert sorted(page.plot.content.right.names) == ["10", "20"]
     press(user, page.select)
     assert user.selected() == {4}
@@ -94,9 +94,12 @@ def test_comparing_follows_edits_and_lights_the_differing_nodes(open_page, qtbot
     assert page.second.currentText() == "Before your edits"
     choose(user, page.second, "Attribute: team")
     qtbot.waitUntil(page.plot.isVisible)
+    assert user.selected() == {5, 6, 7, 8, 9}
+    press(user, page.select)
     assert user.selected() == {0, 1, 4}
     choose(user, page.first, "Before your edits")
     qtbot.waitUntil(page.plot.isVisible)
+    press(user, page.select)
     assert user.selected() == {4}
 
 
@@ -109,12 +112,24 @@ def test_a_kept_partition_with_many_communities_can_be_compared(open_page):
     assert page.plot.content.sizes.sum() == 34
 
 
-def test_an_attribute_without_values_is_explained(open_page):
-    source = nx.path_graph(6)
-    nx.set_node_attributes(source, "", "blank")
+def test_only_categories_are_offered(open_page):
+    source = nx.path_graph(20)
+    for node, values in source.nodes(data=True):
+        values.update(blank="", born=1600 + 3 * node, name=f"n{node}", half=node // 10)
     _, page = open_page("Compare", source)
-    assert "No node has a value" in page.message.text()
-    assert not page.plot.isVisible()
+    titles = [page.second.itemText(index) for index in range(page.second.count())]
+    assert [title for title in titles if title.startswith("Attribute")] == ["Attribute: half"]
+
+
+def test_a_file_of_another_graph_is_compared_on_the_shared_nodes(open_page, tmp_path):
+    (tmp_path / "next.csv").write_text("node,community\n3,a\n4,a\n7,a\n8,b\n9,b\n77,b\n")
+    user, page = open_page("Compare", nx.barbell_graph(6, 0))
+    press(user, page.open)
+    user.choose_file(tmp_path / "next.csv")
+    assert page.second.currentText() == "File: next.csv"
+    assert "on the 5 of the 12 nodes" in page.explanation.text()
+    press(user, page.select)
+    assert user.selected() == {7}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,122 @@
+import networkx as nx
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+import guiapp
+from guiapp.graph.filters import Filters
+from guiapp.ui.export.dialog import ExportDialog
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def two_generations():
+    source = nx.barbell_graph(10, 0)
+    for node, values in source.nodes(data=True):
+        values.update(born=1600 + 2 * node, name=f"n{node}", trade=["=cook", "smith"][node % 2])
+    del source.nodes[0]["born"]
+    return source
+
+
+def settle(user):
+    user.wait()
+    user.qtbot.waitUntil(lambda: user.window.attributes.follower.is_current, timeout=20_000)
+
+
+def click(user, widget, *point):
+    QTest.mouseClick(widget, LEFT, Qt.KeyboardModifier.NoModifier, *point)
+    settle(user)
+
+
+def ranking(tab):
+    return [
+        [tab.ranking.item(row, column).text() for column in range(2)] for row in range(tab.ranking.rowCount())
+    ]
+
+
+@pytest.fixture
+def shown(open_window):
+    user = open_window(two_generations())
+    user.command("attributes")
+    settle(user)
+    return user, user.window.attributes.tab
+
+
+def test_the_leading_attribute_is_explained_and_follows_edits(shown):
+    user, tab = shown
+    assert [name for name, _ in ranking(tab)] == ["born", "trade"]
+    assert ranking(tab)[0][1] == "0.75"
+    assert "born: median" in tab.finding.text()
+    assert "1 node without a value left out" in tab.statistics.text()
+    click(user, tab.plot.viewport(), tab.plot.row_box(0).center().toPoint())
+    assert user.selected() in (set(range(10)), set(range(10, 20)))
+    user.document.assign(np.array([1, 2, 3]), user.community(19))
+    settle(user)
+    assert float(ranking(tab)[0][1]) < 0.2
+    user.window.workspace.set_filters(Filters(least_degree=10))
+    settle(user)
+    assert user.window.attributes.follower.result.brief.sizes[-1] == 2
+
+
+def test_the_switch_is_undone_and_saved(shown, tmp_path):
+    user, tab = shown
+    click(user, tab.kind.buttons["Category"])
+    assert tab.statistics.text().startswith("AMI")
+    user.command("save")
+    user.choose_file(tmp_path / "study.coterie")
+    assert guiapp.read_graph(tmp_path / "study.coterie").settings.attribute_kinds == (("born", "category"),)
+    user.command("undo")
+    settle(user)
+    assert tab.statistics.text().startswith("H/(n − 1)")
+
+
+def test_a_category_is_tabled_copied_and_used(shown, tmp_path):
+    user, tab = shown
+    click(user, tab.ranking.viewport(), tab.ranking.visualItemRect(tab.ranking.item(1, 0)).center())
+    click(user, tab.expand)
+    page = user.window.attributes.cross_table
+    click(user, page.grid.viewport(), page.grid.visualRect(page.cells.index(2, 3)).center())
+    assert user.selected() == set(range(1, 20, 2))
+    click(user, page.copy)
+    lines = QGuiApplication.clipboard().text().splitlines()
+    assert (lines[0], lines[-1]) == (
+        "Community\tNodes\t'=cook\tsmith\tNo value",
+        "Whole graph\t20\t10\t10\t0",
+    )
+    click(user, page.export)
+    user.choose_file(tmp_path / "table.csv")
+    assert (tmp_path / "table.csv").read_text(encoding="utf-8").splitlines()[-1] == "Whole graph,20,10,10,0"
+    click(user, tab.colour)
+    assert user.document.state.appearance.colour_column == "trade"
+    click(user, tab.use)
+    assert user.document.styles.name(user.community(1)) == "smith"
+    assert ranking(tab)[0] == ["trade", "1.00"]
+
+
+def test_without_attributes_a_node_table_is_offered(open_window, tmp_path):
+    (tmp_path / "nodes.csv").write_text("id,side\n" + "".join(f"{node},{node // 4}\n" for node in range(8)))
+    user = open_window(nx.barbell_graph(4, 0))
+    user.command("attributes")
+    settle(user)
+    tab = user.window.attributes.tab
+    assert "node table" in tab.message.text()
+    click(user, tab.join)
+    user.choose_file(tmp_path / "nodes.csv")
+    settle(user)
+    assert ranking(tab) == [["side", "1.00"]]
+
+
+def test_the_matrix_selects_a_block_and_goes_to_the_export_dialog(open_window, qtbot):
+    user = open_window(nx.disjoint_union(nx.complete_graph(6), nx.complete_graph(4)))
+    user.command("matrix")
+    page = user.window.wide.show_page("Matrix")
+    qtbot.waitUntil(lambda: page.view.picture is not None)
+    QTest.mouseClick(page.view, LEFT, pos=page.view.picture.grid.cell_box(7, 8).center().toPoint())
+    assert user.selected() == {6, 7, 8, 9}
+    QTest.mouseClick(page.export, LEFT)
+    dialog = user.dialog(ExportDialog)
+    qtbot.waitUntil(lambda: dialog.preview.image is not None)
+    assert dialog.area.currentText() == "Sorted matrix"
+    dialog.reject()
