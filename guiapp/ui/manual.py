@@ -21,6 +21,7 @@ PAGES = [
     "runs",
     "lessons",
     "checks",
+    "attributes",
     "tables",
     "figures",
     "layouts",
