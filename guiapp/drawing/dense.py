@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from guiapp.drawing import raster
 from guiapp.drawing.marks import Discs, Marks
+from guiapp.drawing.shapes import POLYGONS
 from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import UInt32s
 from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
@@ -29,7 +30,7 @@ def rasterise_edges(marks: Marks, ratio: float, every: int, *meanwhile: Callable
     points = (marks.points * ratio).astype(np.float32)
     points[scene.dragged] = np.nan
     width, opacity = marks.edge_width * ratio, marks.edge_opacity * every / marks.opacity_limit
-    colours, tint_groups = scene.colours, scene.tint_groups
+    colours, tint_groups = scene.colours, marks.tint_groups
     layers = [(each, marks.neutral_share(each)) for each in marks.strokes]
 
     def fill(top: int, band: UInt32s) -> None:
@@ -67,7 +68,7 @@ def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: in
     squareness = discs.squareness.astype(np.float32)
 
     def fill(top: int, band: UInt32s) -> None:
-        raster.stamp_discs(points, radii, squareness, rims, discs.colours, rim, top, band)
+        raster.stamp_discs(points, radii, squareness, POLYGONS, rims, discs.colours, rim, top, band)
 
     paint_layer(painter, (yield from _fill_bands(viewport, ratio, fill, [], is_short=ratio <= 2)), ratio)
 

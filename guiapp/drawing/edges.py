@@ -120,7 +120,11 @@ def arrowheads(marks: Marks) -> tuple[Float64s, UInt32s]:
 
 
 def paint_arrows(painter: QPainter, marks: Marks) -> None:
-    _fill(painter, *arrowheads(marks), min(marks.edge_opacity + 0.35, 1.0))
+    _fill(
+        painter,
+        *arrowheads(marks),
+        min(marks.edge_opacity + 0.35 * min(marks.scene.appearance.edge_opacity, 1.0), 1.0),
+    )
 
 
 def paint_arrows_of(painter: QPainter, scene: Scene, viewport: Viewport, node: int) -> None:
@@ -140,8 +144,8 @@ def _triangles(
     starts, ends = (viewport.to_pixels(scene.positions[each]) for each in (sources, targets))
     radii, distances = scene.sizes.radii(viewport, targets), np.hypot(*(ends - starts).T)
     lengths = np.interp(radii, [2, 10], [3.5, 6]) + 1.8 * widths
-    if scene.shapes is not None:
-        radii = reaches(starts - ends, radii, scene.squareness(targets))
+    if (shapes := scene.squareness(targets)).any():
+        radii = reaches(starts - ends, radii, shapes)
     kept = _headed_ends(scene.graph)[edges, (targets > sources).astype(np.intp)] & scene.present[sources]
     kept &= distances > radii + scene.sizes.radii(viewport, sources) + 1.3 * lengths
     controls = _controls(viewport.to_pixels(scene.positions[scene.graph.edges[edges[kept]]]), scene.bend)

@@ -23,7 +23,7 @@ from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job
 
 PICTURES = ("map", "matrix")
-_LOWEST_PICTURE = 60
+_LOWEST_PICTURE, _MOST_ROWS, _KEY_GAP = 60, 24, 4
 _MOST_NUMBERED_INSIDE, _MOST_NUMBERED = 99, 300
 
 
@@ -84,19 +84,24 @@ class Figure:
         if view is not None:
             shown = np.unique(scene.partition.membership[Marks(scene, view).visible]).astype(np.int64)
         if options.legend:
-            self.legend = Legend(whole, shown, inner, rows=5 if inner < 600 else 4 if not paper.aspect else 2)
-        self.key = Key(scene, inner)
-        below = margin + (0 if self.legend is None else 6 + self.key.height + self.legend.height)
+            rows = _MOST_ROWS if paper.aspect is None else 5 if inner < 600 else 2
+            self.legend = Legend(whole, shown, inner, rows, scene)
+        below = margin + (0 if self.legend is None else 6 + self.legend.height)
 
         bounds = _framing(scene) if view is None else view.bounds
         natural = round(inner * min(max(bounds.height / bounds.width, 0.3), 1.1))
         height = natural if paper.aspect is None else paper.logical * paper.aspect - top - 6 - below
+        if options.legend and paper.aspect is not None:
+            # The key's discs are no larger than they would be in a picture that had all the room.
+            height -= Key(scene, inner, Viewport(inner, max(height, 1)).fitted(bounds)).height + _KEY_GAP
         if height < _LOWEST_PICTURE:
             raise CoterieError("This height leaves no room for the graph. Raise it, or leave out the legend.")
         self.picture = QRectF(margin, top + 6, inner, height)
-        self.height = self.picture.bottom() + below
         self.viewport = Viewport(inner, height).fitted(bounds, margin=4 if view is None else 0)
         self.scene = _with_fitting_numbers(scene, self.viewport)
+        self.key = Key(self.scene, inner, self.viewport)
+        below += self.key.height + _KEY_GAP if options.legend and self.key.entries else 0
+        self.height = self.picture.bottom() + below if paper.aspect is None else paper.logical * paper.aspect
 
     @property
     def sheet(self) -> Sheet:
@@ -128,7 +133,7 @@ class Figure:
             medium.begin(painter, "legend")
             corner = self.picture.bottomLeft() + QPointF(0, 6)
             self.legend.paint(painter, corner, theme)
-            self.key.paint(painter, corner + QPointF(0, self.legend.height), theme)
+            self.key.paint(painter, corner + QPointF(0, self.legend.height + _KEY_GAP), theme)
 
 
 def _framing(scene: Scene) -> Bounds:

@@ -9,12 +9,13 @@ from guiapp.drawing.labels import elided, paint_text
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.score_text import brief_equation
 from guiapp.drawing.theme import Theme, font
+from guiapp.drawing.wrapping import wrapped
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.quality.objective import Objective
 from guiapp.runtime.text import counted, one_line
 
-_HEADING, _CAPTION_ROW = 24, 15
+_HEADING, _TITLE_ROW, _CAPTION_ROW = 24, 19, 15
 
 
 def usual_title(name: str) -> str:
@@ -53,17 +54,21 @@ class Heading:
         facts = [one_line(fact, 300) for fact in stated if fact]
         self.description = " · ".join([self.headline, *facts])
         self.caption = _wrapped(facts, font(11), self.width) if with_caption else []
-        height = _HEADING if self.title or self.caption else 0
+        self._face = font(17 if self.width > 600 else 14, bold=True)
+        taken = QFontMetricsF(self._face).horizontalAdvance(self.headline) + 20 if self.caption else 0
+        self._title_lines = wrapped(self.title, self._face, max(self.width - taken, self.width / 4))
+        height = _HEADING + _TITLE_ROW * (len(self._title_lines) - 1) if self.title or self.caption else 0
         self.bottom = self.margin + height + _CAPTION_ROW * len(self.caption)
 
     def paint(self, painter: QPainter, theme: Theme) -> None:
         margin = self.margin
         heading = QRectF(margin, margin - 2, self.width, _HEADING)
-        face, room = font(17 if heading.width() > 600 else 14, bold=True), heading.width()
+        face = self._face
         if self.caption:
-            room -= QFontMetricsF(face).horizontalAdvance(self.headline) + 20
             paint_text(painter, self.headline, heading, face, theme.text, align=1 if self.title else 0)
-        paint_text(painter, elided(self.title, face, room), heading, face, theme.text, align=0)
+        for row, line in enumerate(self._title_lines):
+            heading.moveTop(margin - 2 + row * _TITLE_ROW)
+            paint_text(painter, line, heading, face, theme.text, align=0)
         for row, line in enumerate(self.caption):
             box = QRectF(margin, heading.bottom() + row * _CAPTION_ROW, heading.width(), _CAPTION_ROW)
             paint_text(painter, line, box, font(11), theme.muted, align=0)

@@ -1,76 +1,139 @@
-"""The part of a legend that says what the nodes' shapes and the dashes mean."""
+"""The part of a legend that says what the nodes' colours, shapes and sizes and the dashes mean."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Iterator
+from dataclasses import replace
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
-from guiapp.drawing.edges import edge_pen
-from guiapp.drawing.labels import elided, paint_text
+from guiapp.drawing.key_entries import ROW, KeyEntry, RampEntry
 from guiapp.drawing.scene import Scene
-from guiapp.drawing.shapes import BOTH_SIDES, draw_shape, half_sides
-from guiapp.drawing.theme import Theme, font, qcolour
+from guiapp.drawing.shapes import BOTH_SIDES
+from guiapp.drawing.theme import Theme
+from guiapp.drawing.viewport import Viewport
 
-_ROW, _SHAPE, _LINE, _SPACE, _GUTTER = 17, 10, 25, 5, 18
-
-
-class KeyEntry(NamedTuple):
-    text: str
-    squareness: float | None = None
-    """None for a line."""
-    dashed: bool = False
-
-    @property
-    def indent(self) -> int:
-        return _SPACE + (_LINE if self.squareness is None else _SHAPE)
+type Section = list[KeyEntry | RampEntry]
+_GUTTER, _SECTION_GUTTER, _MOST_SIZES = 11, 26, 4
 
 
 class Key:
-    """Empty for a picture of discs and solid lines."""
+    """Sections share a line only where both fit on it whole."""
 
-    def __init__(self, picture: Scene, width: float) -> None:
-        self.entries = _entries(picture)
-        self._boxes: list[QRectF] = []
-        left = top = 0.0
-        for entry in self.entries:
-            wanted = min(entry.indent + QFontMetricsF(font(11)).horizontalAdvance(entry.text) + 1, width)
-            if left + wanted > width:
-                left, top = 0.0, top + _ROW
-            self._boxes.append(QRectF(left, top, wanted, _ROW))
-            left += wanted + _GUTTER
+    def __init__(
+        self, picture: Scene, width: float, view: Viewport | None = None, largest: float = math.inf
+    ) -> None:
+        """With a `view`, it shows some sizes as they are drawn there, up to a radius of `largest`."""
+        sections = [
+            _colours(picture),
+            _shapes(picture),
+            [] if view is None else _sizes(picture, view, largest),
+            _signs(picture),
+        ]
+        self.entries = [each.within(width) for section in sections for each in section]
+        self.height = 0.0
+        self._corners: list[QPointF] = []
+        for line in _lines(sections, width):
+            above = max(max(_overhang(each) for each, _ in line), 0)
+            self._corners += [QPointF(left, self.height + above) for _, left in line]
+            self.height += above + max(each.extent.height() - max(_overhang(each), 0) for each, _ in line)
 
     @property
-    def height(self) -> float:
-        return self._boxes[-1].bottom() if self._boxes else 0.0
+    def description(self) -> str:
+        return ". ".join(each.text for each in self.entries if isinstance(each, KeyEntry))
 
     def paint(self, painter: QPainter, corner: QPointF, theme: Theme) -> None:
-        for entry, place in zip(self.entries, self._boxes, strict=True):
-            box = place.translated(corner)
-            x, y = box.left(), box.center().y()
-            if entry.squareness is None:
-                painter.setPen(edge_pen(theme.muted, 1.0, 1.2, dashed=entry.dashed))
-                painter.drawLine(QLineF(x, y, x + _LINE, y))
-            else:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(qcolour(theme.muted))
-                half = float(half_sides(np.array(_SHAPE / 2), np.array(entry.squareness)))
-                draw_shape(painter, x + _SHAPE / 2, y, half, entry.squareness)
-            box.adjust(entry.indent, 0, 0, 0)
-            paint_text(painter, elided(entry.text, font(11), box.width()), box, font(11), theme.text, align=0)
+        for entry, place in zip(self.entries, self._corners, strict=True):
+            entry.paint(painter, corner + place, theme)
 
 
-def _entries(picture: Scene) -> list[KeyEntry]:
-    entries, is_collapsed = [], picture.group_label is not None
-    if (shapes := picture.shapes) is not None and is_collapsed:
+def _overhang(entry: KeyEntry | RampEntry) -> float:
+    return entry.radius + 2 - ROW / 2 if isinstance(entry, KeyEntry) else 0.0
+
+
+def _lines(sections: list[Section], width: float) -> Iterator[list[tuple[KeyEntry | RampEntry, float]]]:
+    """Each entry with its left edge."""
+    line: list[tuple[KeyEntry | RampEntry, float]] = []
+    left = 0.0
+    for section in filter(None, sections):
+        entries = [each.within(width) for each in section]
+        widths = [each.extent.width() for each in entries]
+        for index, (entry, own) in enumerate(zip(entries, widths, strict=True)):
+            if line and left + (own if index else sum(widths) + _GUTTER * (len(widths) - 1)) > width:
+                yield line
+                line, left = [], 0.0
+            line.append((entry, left))
+            left += own + _GUTTER
+        left += _SECTION_GUTTER - _GUTTER
+    if line:
+        yield line
+
+
+def _colours(picture: Scene) -> Section:
+    if (colouring := picture.colouring) is None:
+        return []
+    table, ramp, values = colouring.table(picture.theme).tolist(), colouring.ramp, colouring.values
+    scale = "" if ramp is None or ramp.knee is None else ", log-like scale"
+    section: Section = [KeyEntry(f"Node colour: {colouring.title}{scale}", "heading")]
+    if ramp is not None and values is not None:
+        is_whole = values.numbers.dtype.kind in "iu"
+        numbers = [round(each) if is_whole else each for each in ramp.ticks]
+        ticks = tuple((float(ramp.places(each)), values.text(each)) for each in numbers)
+        is_constant = ramp.low == ramp.high
+        middle = table[(len(table) - 2) // 2]
+        section.append(
+            KeyEntry(ticks[0][1], colour=middle) if is_constant else RampEntry(tuple(table[:-2]), ticks)
+        )
+    return [
+        *section,
+        *(KeyEntry(text, colour=table[code], size=size) for text, code, size in colouring.categories),
+    ]
+
+
+def _shapes(picture: Scene) -> Section:
+    if (shapes := picture.shapes) is not None and picture.group_label is not None:
         first, second = (side.name for side in shapes.sides)
         texts = {BOTH_SIDES: f"{first} and {second}", 0.0: f"only {first}", 1.0: f"only {second}"}
-        entries += [KeyEntry(text, shape) for shape, text in texts.items() if shape in shapes.squareness]
-    elif shapes is not None:
-        entries += [
-            KeyEntry(f"{side.name} ({side.size:,})", shape) for shape, side in enumerate(shapes.sides)
+        return [
+            KeyEntry(text, squareness=shape) for shape, text in texts.items() if shape in shapes.squareness
         ]
-    if picture.signs is not None:
-        what = "weight" if is_collapsed else "edge"
-        entries += [KeyEntry(f"positive {what}"), KeyEntry(f"negative {what}", dashed=True)]
-    return entries
+    if shapes is not None:
+        return [
+            KeyEntry(side.name, squareness=shape, size=side.size) for shape, side in enumerate(shapes.sides)
+        ]
+    if (shaping := picture.shaping) is None:
+        return []
+    table = shaping.table.tolist()
+    entries = (KeyEntry(text, squareness=table[code], size=size) for text, code, size in shaping.categories)
+    return [KeyEntry(f"Shape: {shaping.title}", "heading"), *entries]
+
+
+def _sizes(picture: Scene, view: Viewport, largest: float) -> Section:
+    sizes = picture.sizes
+    if (values := sizes.values) is None or len(nodes := sizes.samples) < 2:
+        return []
+    entries: list[KeyEntry] = []
+    texts = map(values.text, values.numbers[nodes].tolist())
+    for text, radius in zip(texts, sizes.radii(view, nodes).tolist(), strict=True):
+        entry = KeyEntry(text, "size", radius=radius)
+        if entries and radius == entries[-1].radius:
+            # Sizes have limits, at which several values look alike.
+            is_least, last = len(entries) == 1, entries[-1].text.removeprefix("≥ ")
+            entries[-1] = replace(entry, text=f"≤ {text}" if is_least else f"≥ {last}")
+        elif not entries or radius <= largest:
+            entries.append(entry)
+    if len(entries) < 2 or entries[0].radius > largest:
+        return []
+    # The middle sample that adds least goes first.
+    while len(entries) > _MOST_SIZES:
+        del entries[
+            min(range(1, len(entries) - 1), key=lambda at: entries[at].radius / entries[at - 1].radius)
+        ]
+    return [KeyEntry(f"Size: {values.title}", "heading"), *entries]
+
+
+def _signs(picture: Scene) -> Section:
+    if picture.signs is None:
+        return []
+    what = "edge" if picture.group_label is None else "weight"
+    return [KeyEntry(f"positive {what}", "line"), KeyEntry(f"negative {what}", "dashes")]

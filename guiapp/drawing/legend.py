@@ -1,92 +1,92 @@
-"""A figure's legend: the largest communities by name and size, and the long tail as one entry."""
-
-from dataclasses import dataclass
+"""A figure's legend: the communities that have a colour, by name and size, and the long tail as one entry."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
 
-from guiapp.drawing.labels import elided, paint_text
+from guiapp.drawing.key_entries import KeyEntry, Mark
+from guiapp.drawing.palette import TAIL_GREY
 from guiapp.drawing.scene import Scene
-from guiapp.drawing.theme import Theme, font, qcolour
+from guiapp.drawing.theme import Theme
 from guiapp.runtime.arrays import Int64s
-from guiapp.runtime.text import counted, one_line
+from guiapp.runtime.text import counted
 
-_ROW, _SWATCH, _SPACE, _GUTTER = 17, 15, 4, 14
-_MOST_ENTRIES, _MOST_COLUMNS = 24, 6
-_TINY_SHARE, _FEWEST_FOLDED = 0.005, 3
-
-
-@dataclass(frozen=True)
-class LegendEntry:
-    name: str
-    size: int
-    colour: int | None
-    """None for the entry that stands for all the other communities."""
-
-    @property
-    def count(self) -> str:
-        return f"({self.size:,})"
-
-    @property
-    def width(self) -> float:
-        metrics = QFontMetricsF(font(11))
-        return _SWATCH + metrics.horizontalAdvance(self.name) + _SPACE + metrics.horizontalAdvance(self.count)
+_GUTTER, _MOST_ENTRIES, _MOST_COLUMNS, _WIDE = 12, 24, 6, 600
 
 
 class Legend:
-    def __init__(self, whole: Scene, shown: Int64s, width: float, rows: int) -> None:
-        """Only the communities in `shown` are named, with the sizes that they have in the whole graph."""
-        self._width = width
-        # As many columns as can be had without cutting a name short.
-        for columns in range(_MOST_COLUMNS, 0, -1):
-            self.entries = _entries(whole, shown, min(columns * rows, _MOST_ENTRIES))
-            self._columns = [
-                max(each.width for each in self.entries[column::columns]) + 1
-                for column in range(min(columns, len(self.entries)))
-            ]
-            if sum(self._columns) + _GUTTER * (len(self._columns) - 1) <= width:
-                break
+    def __init__(
+        self, whole: Scene, shown: Int64s, width: float, rows: int, picture: Scene | None = None
+    ) -> None:
+        """Only the communities in `shown` are named, with the sizes that they have in the whole graph.
 
-    @property
-    def height(self) -> float:
-        return _ROW * -(-len(self.entries) // max(len(self._columns), 1))
+        Where the `picture` colours its nodes by something else, the entries are for the regions.
+        """
+        picture = picture or whole
+        self._places: list[tuple[KeyEntry, QPointF]] = []
+        self.entries: list[KeyEntry] = []
+        self.height = left = 0.0
+        if picture.colouring is not None:
+            text = "Regions: communities"
+            if not (outlined := list(picture.regions.outlines)):
+                text = "Communities are too mixed to outline" if picture.with_regions else "No regions shown"
+            heading = KeyEntry(text, "heading")
+            self._places.append((heading, QPointF()))
+            if not outlined or width <= _WIDE:
+                self.height = heading.extent.height()
+            else:
+                left = heading.extent.width() + _GUTTER
+            shown = shown[np.isin(shown, outlined)]
+        if len(shown):
+            self._arrange(whole, picture, shown, left, width - left, rows)
 
     def paint(self, painter: QPainter, corner: QPointF, theme: Theme) -> None:
-        columns, face = self._columns, font(11)
-        metrics = QFontMetricsF(face)
-        gutter = min((self._width - sum(columns)) / max(len(columns) - 1, 1), 3 * _GUTTER)
-        for index, entry in enumerate(self.entries):
-            row, column = divmod(index, len(columns))
-            left = sum(columns[:column]) + column * gutter
-            box = QRectF(left, row * _ROW, min(columns[column], self._width), _ROW).translated(corner)
-            painter.setPen(Qt.PenStyle.NoPen if entry.colour is not None else qcolour(theme.muted))
-            painter.setBrush(Qt.BrushStyle.NoBrush if entry.colour is None else qcolour(entry.colour))
-            radius = 4.5 if entry.colour is None else 5.0
-            painter.drawEllipse(QPointF(box.left() + 5, box.center().y()), radius, radius)
-            box.adjust(_SWATCH, 0, 0, 0)
-            name = elided(entry.name, face, box.width() - metrics.horizontalAdvance(entry.count) - _SPACE)
-            paint_text(painter, name, box, face, theme.text, align=0)
-            box.adjust(metrics.horizontalAdvance(name) + _SPACE, 0, 0, 0)
-            paint_text(painter, entry.count, box, face, theme.muted, align=0)
+        for entry, place in self._places:
+            entry.paint(painter, corner + place, theme)
+
+    def _arrange(
+        self, whole: Scene, picture: Scene, shown: Int64s, left: float, width: float, rows: int
+    ) -> None:
+        # As many columns as can be had without breaking a name.
+        for columns in range(_MOST_COLUMNS, 0, -1):
+            named = _named(whole, shown, min(columns * rows, _MOST_ENTRIES))
+            self.entries = [each.within(width) for each in _entries(whole, picture, named)]
+            widths = [
+                max(each.extent.width() for each in self.entries[column::columns])
+                for column in range(min(columns, len(self.entries)))
+            ]
+            if sum(widths) + _GUTTER * (len(widths) - 1) <= width:
+                break
+        gutter = min((width - sum(widths)) / max(len(widths) - 1, 1), 3 * _GUTTER)
+        for first in range(0, len(self.entries), len(widths)):
+            row = self.entries[first : first + len(widths)]
+            for column, entry in enumerate(row):
+                self._places.append(
+                    (entry, QPointF(left + sum(widths[:column]) + column * gutter, self.height))
+                )
+            self.height += max(each.extent.height() for each in row)
 
 
-def _entries(whole: Scene, shown: Int64s, room: int) -> list[LegendEntry]:
+def _named(whole: Scene, shown: Int64s, room: int) -> Int64s:
+    """The largest first. One that the user has named matters, however small it is."""
     partition, styles = whole.partition, whole.styles
-    sizes = partition.sizes
-    by_size = shown[np.argsort(-sizes[shown], kind="stable")]
-    # A community that the user has named matters, however small it is.
-    matters = np.isin(by_size, list(styles.names)) | (sizes[by_size] >= _TINY_SHARE * sizes[shown].sum())
-    matters[:_FEWEST_FOLDED] = True
-    named = by_size if len(by_size) <= room and (~matters).sum() < _FEWEST_FOLDED else by_size[matters]
+    named = shown[~np.isin(shown, np.flatnonzero(styles.greys), kind="table")]
+    named = named[np.argsort(-partition.sizes[named], kind="stable")]
     if len(named) + (len(named) < len(partition.communities)) > room:
         is_chosen = np.isin(named, list(styles.names))
         named = named[np.sort(np.argsort(~is_chosen, kind="stable")[: max(room - 1, 1)])]
+    return named
+
+
+def _entries(whole: Scene, picture: Scene, named: Int64s) -> list[KeyEntry]:
+    styles, sizes, communities = whole.styles, whole.partition.sizes, whole.partition.communities
+    mark: Mark = "node" if picture.colouring is None else "region"
     entries = [
-        LegendEntry(one_line(styles.name(each), 60), int(sizes[each]), styles.colour(each))
+        KeyEntry(styles.name(each), mark, styles.colour(each), picture.shape_of(each), size=int(sizes[each]))
         for each in named.tolist()
     ]
-    if others := len(partition.communities) - len(named):
-        rest = int(sizes.sum() - sizes[named].sum())
-        entries.append(LegendEntry(counted(others, "other"), rest, None))
+    if len(others := communities[~np.isin(communities, named, kind="table")]):
+        is_grey = np.isin(others, np.flatnonzero(styles.greys), kind="table").all()
+        colour = TAIL_GREY if is_grey else None
+        entries.append(KeyEntry(counted(len(others), "other"), mark, colour, size=int(sizes[others].sum())))
     return entries

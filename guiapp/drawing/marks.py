@@ -8,14 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.drawing.scene import Scene
-from guiapp.drawing.shapes import half_sides
+from guiapp.drawing.shapes import SQUARE, half_sides
 from guiapp.drawing.strokes import EDGES_SAMPLED, Strokes, edge_lines
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int64s, Integers, UInt32s
+from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int32s, Int64s, Integers, UInt32s
+
+_FAINTEST = 1e-4
 
 
 class Discs(NamedTuple):
-    """Or squares of the same areas."""
+    """Or other shapes of the same areas."""
 
     centres: Float64s
     radii: Float64s
@@ -29,7 +31,7 @@ class Discs(NamedTuple):
     @property
     def reaches(self) -> Float64s:
         """To the farthest corner."""
-        return self.radii * (1 + 0.26 * self.squareness)
+        return np.where(self.squareness > SQUARE, self.halves, self.radii * (1 + 0.26 * self.squareness))
 
     @property
     def rims(self) -> Float64s:
@@ -87,16 +89,25 @@ class Marks:
     def strokes(self) -> tuple[Strokes, ...]:
         return edge_lines(self.scene).strokes
 
+    @cached_property
+    def tint_groups(self) -> Int32s:
+        """Edges go untinted where the nodes' colours are not the communities'."""
+        scene = self.scene
+        return (
+            scene.tint_groups if scene.colouring is None else np.arange(len(scene.positions), dtype=np.int32)
+        )
+
     def edge_colours(self, edges: Integers) -> tuple[UInt32s, Bools]:
         """For pairs of nodes: the colour of each, and whether it lies inside a community."""
         scene = self.scene
-        inside = np.equal(*scene.tint_groups[edges].T)
+        inside = np.equal(*self.tint_groups[edges].T)
         return np.where(inside, scene.colours[edges[:, 0]], np.uint32(scene.theme.edge)), inside
 
     @property
     def edge_opacity(self) -> float:
         """Falls as the picture gets denser."""
-        return 0.62 / math.sqrt(1 + self._edge_coverage / 0.12)
+        suitable = 0.62 / math.sqrt(1 + self._edge_coverage / 0.12)
+        return min(max(suitable * self.scene.appearance.edge_opacity, _FAINTEST), 1.0)
 
     def neutral_share(self, strokes: Strokes) -> float:
         """How strong an edge between communities is, against one inside. In a crowd, dashes need more."""
@@ -109,8 +120,14 @@ class Marks:
     @property
     def opacity_limit(self) -> float:
         """How solid a crowd of edges may get. In a picture of one colour, the nodes would sink into it."""
+        return min(max(self._usual_limit * math.sqrt(self.scene.appearance.edge_opacity), _FAINTEST), 1.0)
+
+    @property
+    def _usual_limit(self) -> float:
         if self.scene.group_label is not None:
             return 0.85
+        if self.scene.colouring is not None:
+            return 0.45
         sizes = self.scene.partition.sizes
         return float(np.interp(sizes.max(initial=0) / max(int(sizes.sum()), 1), [0.4, 1], [1, 0.4]))
 

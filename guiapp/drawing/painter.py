@@ -13,7 +13,7 @@ from guiapp.drawing.annotations import paint_fixed_frames, paint_loops, paint_pi
 from guiapp.drawing.dense import paint_layer, rasterise_discs, rasterise_edges
 from guiapp.drawing.edges import paint_arrows, paint_edges
 from guiapp.drawing.labels import paint_labels
-from guiapp.drawing.lettering import Lettering, lettering_of
+from guiapp.drawing.lettering import SPECKS, Lettering, lettering_of
 from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import draw_shape
@@ -64,10 +64,15 @@ def paint_scene(
         )
         _paint_regions(painter, marks, medium)
         paint_layer(painter, edges, medium.pixel_ratio, marks.opacity_limit)
+    if scene.colouring is not None and len(marks.visible) <= SPECKS:
+        _paint_borders(painter, marks, medium)
+        medium.begin(painter, "edges")
     paint_loops(painter, marks)
     paint_arrows(painter, marks)
 
     yield from _paint_nodes(painter, marks, medium)
+    if scene.colouring is not None and len(marks.visible) > SPECKS:
+        _paint_borders(painter, marks, medium)
     medium.begin(painter, "labels")
     paint_fixed_frames(painter, marks)
     paint_pins(painter, marks)
@@ -101,13 +106,13 @@ def paint_discs(painter: QPainter, discs: Discs, rim_colour: int) -> None:
         if style != (style := (rim, colour)):
             painter.setPen(QPen(qcolour(rim_colour), rim) if rim else QPen(Qt.PenStyle.NoPen))
             painter.setBrush(qcolour(colour))
-        draw_shape(painter, x, y, half + rim / 2, squareness)
+        draw_shape(painter, x, y, half, squareness, rim / 2)
 
 
 def ringed(discs: Discs, colour: int) -> Discs:
     """Larger discs to go under the given ones, where they show as rings."""
     thickness = np.interp(discs.radii, [1, 8], [0.9, 2.5])
-    radii = discs.radii + (discs.rims + thickness) * (discs.radii / discs.halves)
+    radii = discs.radii + (discs.rims + thickness) * np.maximum(discs.radii / discs.halves, 1)
     return discs._replace(radii=radii, colours=np.full_like(discs.colours, colour))
 
 
@@ -126,6 +131,16 @@ def _paint_regions(painter: QPainter, marks: Marks, medium: Medium) -> None:
     for piece, path in scene.piece_regions.paths.items():
         community = int(scene.partition.membership[np.argmax(scene.tint_groups == piece)])
         paint_region(painter, viewport, path, scene.styles.colour(community), 1.0, highlighted=True)
+
+
+def _paint_borders(painter: QPainter, marks: Marks, medium: Medium) -> None:
+    """Where regions alone show the communities, their outlines lie over the edges, and over any specks."""
+    scene = marks.scene
+    for community, path in scene.regions.paths.items():
+        medium.begin(painter, community)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(qcolour(scene.styles.colour(community)), 1.3))
+        painter.drawPath(marks.viewport.transform.map(path))
 
 
 def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium) -> Job[None]:

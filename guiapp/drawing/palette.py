@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from guiapp.drawing.colour_lists import colours_in
 from guiapp.drawing.label_choices import LabelChoice
 from guiapp.runtime.arrays import Bools, Float64s, Integers, UInt32s
 
@@ -23,19 +24,19 @@ class _PaletteRange(NamedTuple):
 
 
 # The safe colours are Okabe and Ito's, and then from Paul Tol's vibrant, muted and light schemes, leaving out
-# those that vanish on one of our themes.
+# those that vanish on one of our themes. A few are shifted, to stay as far apart without red or green cones.
 PALETTES = {
     "classic": _PaletteRange(
         (0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00), (0.48, 0.8), (0.085, 0.18)
     ),
     "vivid": _PaletteRange(
-        (0x0077BB, 0xEE7733, 0x009988, 0xEE3377, 0x33BBEE, 0xCC3311), (0.48, 0.76), (0.13, 0.23)
+        (0x0077BB, 0xEE7733, 0x00958C, 0xEE3377, 0x33BBEE, 0xCC3311), (0.48, 0.76), (0.13, 0.23)
     ),
     "muted": _PaletteRange(
-        (0xCC6677, 0x44AA99, 0xDDCC77, 0x882255, 0x88CCEE, 0x117733), (0.45, 0.76), (0.06, 0.12)
+        (0xCC6373, 0x41AEA6, 0xDDCC77, 0x882255, 0x88CCEE, 0x117733), (0.45, 0.76), (0.06, 0.12)
     ),
     "light": _PaletteRange(
-        (0x77AADD, 0xEE8866, 0x44BB99, 0xEEDD88, 0xFFAABB, 0xAAAA00), (0.68, 0.86), (0.07, 0.15)
+        (0x77AADD, 0xF57F78, 0x51B499, 0xEEDD88, 0xFFB0C7, 0xA4A400), (0.68, 0.86), (0.07, 0.15)
     ),
 }
 
@@ -53,8 +54,12 @@ def oklab(colours: Integers) -> Float64s:
 
 @cache
 def palette(name: str = USUAL_PALETTE) -> UInt32s:
-    """The safe colours, then always the one farthest from all before it. None is grey, pale or garish."""
-    safe, (darkest, lightest), (dullest, purest) = PALETTES[name]
+    """The safe colours, then always the one farthest from all before it. None is grey, pale or garish.
+
+    In place of a name there may be a list of colours to begin with.
+    """
+    limits = PALETTES.get(name) or PALETTES[USUAL_PALETTE]._replace(safe=colours_in(name))
+    safe, (darkest, lightest), (dullest, purest) = limits
     steps = np.arange(0, 256, 17)
     candidates = (steps[:, None, None] << 16 | steps[:, None] << 8 | steps).ravel()
     places = oklab(candidates)
@@ -147,7 +152,8 @@ class Styles:
     @cached_property
     def _colours_in_turn(self) -> UInt32s:
         colours = palette(self.palette)
-        return colours[list(self.palette_order)] if self.palette_order else colours
+        is_reordered = self.palette_order and self.palette in PALETTES
+        return colours[list(self.palette_order)] if is_reordered else colours
 
     def colour_table(self, count: int) -> UInt32s:
         table = np.resize(self._colours_in_turn, count)

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from guiapp.runtime.arrays import Float32s, Int32s, Out, Rows, UInt32s, UInt64s
+from guiapp.runtime.arrays import Float32s, Float64s, Int32s, Out, Rows, UInt32s, UInt64s
 from guiapp.runtime.intrinsics import add_multiple
 from guiapp.runtime.kernels import helper, kernel
 
@@ -190,23 +190,36 @@ def _blend(under: int, colour: int, share: int) -> int:
     return low & 0xFF00FF | high & 0xFF00FF00
 
 
+@helper
+def _beyond_polygon(x: float, y: float, radius: float, tips: float, turn: float, waist: float) -> float:
+    """How far a point lies outside the nearest side's line."""
+    sector = math.pi / tips
+    from_tip = abs((math.atan2(y, x) - 2 * math.pi * turn + sector) % (2 * sector) - sector)
+    length, rise, run = math.sqrt(x * x + y * y), waist * math.sin(sector), 1 - waist * math.cos(sector)
+    along, across = length * math.cos(from_tip) - radius, length * math.sin(from_tip)
+    return (along * rise + across * run) / math.sqrt(rise * rise + run * run)
+
+
 @kernel
 def stamp_discs(
     points: Rows[Float32s],
     radii: Float32s,
     squareness: Float32s,
+    polygons: Rows[Float64s],
     rims: Float32s,
     colours: UInt32s,
     rim_colour: int,
     top: int,
     band: Out[Rows[UInt32s]],
 ) -> None:
-    """Paint discs in the order given, each inside a rim. A square's radius is half its width."""
+    """Paint discs in the order given, each inside a rim. `radii` are as from `half_sides`."""
     rows, columns = band.shape
     for disc in range(len(radii)):
         x, y, radius = float(points[disc, 0]), float(points[disc, 1]) - top, float(radii[disc])
         outer = radius + float(rims[disc])
-        if y + outer < -1 or y - outer > rows + 1:
+        polygon = int(squareness[disc]) - 2
+        reach = outer if polygon < 0 else outer + 1.5 * float(rims[disc]) + 1
+        if y + reach < -1 or y - reach > rows + 1:
             continue
         # A file may put every node at one point, where each disc is hidden by the next.
         above = min(disc + 1, len(radii) - 1)
@@ -215,12 +228,16 @@ def stamp_discs(
         if above > disc and is_alike and radii[above] >= radii[disc]:
             continue
         straight = radius * float(squareness[disc])
-        for row in range(max(0, int(y - outer - 0.5)), min(rows, int(y + outer + 1.5))):
+        for row in range(max(0, int(y - reach - 0.5)), min(rows, int(y + reach + 1.5))):
             down = abs(row + 0.5 - y) - straight
-            for column in range(max(0, int(x - outer - 0.5)), min(columns, int(x + outer + 1.5))):
+            for column in range(max(0, int(x - reach - 0.5)), min(columns, int(x + reach + 1.5))):
                 across = abs(column + 0.5 - x) - straight
                 distance = math.sqrt(max(across, 0.0) ** 2 + max(down, 0.0) ** 2) - 0.5
-                if straight > 0:
+                if polygon >= 0:
+                    tips, turn, waist = polygons[polygon, 0], polygons[polygon, 1], polygons[polygon, 2]
+                    beyond = _beyond_polygon(column + 0.5 - x, row + 0.5 - y, radius, tips, turn, waist)
+                    distance = radius + beyond - 0.5
+                elif straight > 0:
                     distance += straight + min(max(across, down), 0.0)
                 pixel = int(band[row, column])
                 if outer > radius:

@@ -9,10 +9,18 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from guiapp.drawing.appearance import Appearance
+from guiapp.drawing.encodings import NO_ENCODINGS, Colouring, Encodings, Shaping
 from guiapp.drawing.label_choices import LabelChoice
 from guiapp.drawing.palette import Styles, blended
 from guiapp.drawing.regions import Regions, find_regions
-from guiapp.drawing.shapes import NodeShapes, gaps_to
+from guiapp.drawing.shapes import (
+    DISC,
+    FARTHEST_TIP,
+    NodeShapes,
+    gaps_to,
+    shapes_of_communities,
+    shows_community_shapes,
+)
 from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.drawing.viewport import Viewport
@@ -53,15 +61,20 @@ class Scene:
     appearance: Appearance = field(default_factory=Appearance)
     shapes: NodeShapes | None = None
     """Present when the nodes are of two kinds."""
+    colouring: Colouring | None = None
+    """Present when the nodes' colours are not their communities', which only the regions then show."""
+    shaping: Shaping | None = None
     group_signs: SignedWeights | None = None
     """Present when each node stands for a group, in a graph with negative edges."""
     label_choices: Mapping[str, LabelChoice] = field(default_factory=dict)
     """By the text of a node's id."""
 
-    def styled(self, appearance: Appearance) -> Scene:
+    def styled(self, appearance: Appearance, encodings: Encodings = NO_ENCODINGS) -> Scene:
         return replace(
             self,
-            sizes=self.sizes.styled(self.graph, self.partition.network, appearance),
+            sizes=self.sizes.styled(self.graph, self.partition.network, appearance, encodings.sizing),
+            colouring=encodings.colouring,
+            shaping=encodings.shaping if self.shapes is None else None,
             styles=replace(self.styles, palette=appearance.palette),
             with_regions=appearance.regions,
             with_labels=appearance.labels,
@@ -85,13 +98,29 @@ class Scene:
         return self.group_signs or SignedWeights.of(self.partition.network)
 
     def squareness(self, nodes: Integers) -> Float64s:
-        return np.zeros(len(nodes)) if self.shapes is None else self.shapes.squareness[nodes]
+        if self.shapes is not None:
+            return self.shapes.squareness[nodes]
+        if self.shaping is not None:
+            return self.shaping.table[self.shaping.codes[nodes]]
+        if self.has_community_shapes:
+            return shapes_of_communities(self.partition.membership[nodes])
+        return np.zeros(len(nodes))
+
+    @property
+    def has_community_shapes(self) -> bool:
+        return shows_community_shapes(self.appearance, self.graph, self.shapes)
+
+    def shape_of(self, community: int) -> float:
+        return float(shapes_of_communities(np.array(community))) if self.has_community_shapes else DISC
 
     @cached_property
     def colours(self) -> UInt32s:
         """By node."""
-        colours = self.styles.colour_table(len(self.partition.sizes)).take(self.partition.membership)
-        if self.pieces is not None:
+        if self.colouring is None:
+            colours = self.styles.colour_table(len(self.partition.sizes)).take(self.partition.membership)
+        else:
+            colours = self.colouring.table(self.theme).take(self.colouring.codes)
+        if self.pieces is not None and self.colouring is None:
             return blended(colours, self.theme.canvas, 0.55 * (self.pieces * _GOLDEN % 1))
         if self.firmness is not None:
             return blended(colours, self.theme.canvas, np.interp(self.firmness, [0.4, 1], [0.85, 0]))
@@ -144,7 +173,9 @@ class Scene:
     def node_at(self, viewport: Viewport, pixel: QPointF, slack: float = 2.0) -> int | None:
         """The node painted under a pixel or, failing that, the nearest within `slack` pixels of it."""
         point = viewport.to_layout(pixel)
-        reach = (self.sizes.radii(viewport, self.sizes.ranking[:1]).sum() + slack) / viewport.scale
+        reach = (
+            FARTHEST_TIP * self.sizes.radii(viewport, self.sizes.ranking[:1]).sum() + slack
+        ) / viewport.scale
         xs = self._xs
         near = np.flatnonzero((xs > point.x() - reach) & (xs < point.x() + reach))
         near = near[self.present[near]]

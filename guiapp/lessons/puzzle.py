@@ -108,9 +108,10 @@ def set_puzzle(stage: Stage, title: str) -> Job[Puzzle]:
             )
         given = Assignment(_scrambled(stage, facts, target))
         start = yield from laid_out((yield from begin(graph, scoring, stage.seed, given, OWN_COLOURING)))
+        look = Appearance(shape_by="community")
         if graph.node_count > _MOST_LABELLED:
-            plain = Appearance(labels=False, size_by="uniform")
-            start = replace(start, state=replace(start.state, appearance=plain))
+            look = replace(look, labels=False, size_by="uniform")
+        start = replace(start, state=replace(start.state, appearance=look))
         outcomes = []
         for trial in stage.trials:
             outcomes.append((yield from _outcome(trial, searches)))

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from guiapp.drawing.node_values import NodeValues
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import NodeShapes
 from guiapp.drawing.sizes import Sizes
@@ -32,7 +33,7 @@ class CollapsedView:
     _shapes: WeakKeyDictionary[NodeShapes, NodeShapes] = field(default_factory=WeakKeyDictionary)
 
     def describe(self, picture: Scene) -> str:
-        mark = "disc" if picture.shapes is None else "shape"
+        mark = "shape" if picture.shapes is not None or picture.has_community_shapes else "disc"
         return f"each {mark} is {'a community' if self.is_named else 'a group that the run has merged'}"
 
     def members(self, shown: Integers) -> Int64s:
@@ -62,6 +63,8 @@ class CollapsedView:
             pieces=None if nodes.pieces is None else nodes.pieces[leaders],
             group_label=self._labeller(nodes),
             shapes=nodes.shapes and self._shapes_of(nodes.shapes),
+            colouring=None,
+            shaping=None,
             group_signs=groups.signs,
         )
 
@@ -107,7 +110,13 @@ def collapse(
     return CollapsedView(
         groups,
         middles,
-        replace(sizes, relative=relative, ranking=ranking, largest=np.inf),
+        replace(
+            sizes,
+            relative=relative,
+            ranking=ranking,
+            largest=np.inf,
+            values=NodeValues("Members", groups.counts, "{:,}".format),
+        ),
         is_named,
     )
 

@@ -15,6 +15,7 @@ from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.scoring_words import scoring_notes
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures.collapsed_view import CollapsedView
+from guiapp.pictures.encoded import encodings_of
 from guiapp.pictures.subgraph_view import SubgraphView
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.work import Job
@@ -62,7 +63,7 @@ def scene_of(snapshot: Snapshot, theme: Theme, sizes: Sizes | None = None) -> Jo
         shapes=shapes,
         label_choices=state.label_choices,
     )
-    return scene.styled(state.appearance)
+    return scene.styled(state.appearance, (yield from encodings_of(state, placed.partition)))
 
 
 def caption_notes(state: State, active_view: SubgraphView | CollapsedView | None = None) -> list[str]:

@@ -67,18 +67,31 @@ class SubgraphView:
             firmness=None if nodes.firmness is None else nodes.firmness[self.nodes],
             pieces=None if nodes.pieces is None else nodes.pieces[self.nodes],
             shapes=nodes.shapes and nodes.shapes.among(self.nodes),
+            colouring=nodes.colouring and nodes.colouring.among(self.nodes),
+            shaping=nodes.shaping and nodes.shaping.among(self.nodes),
         )
 
     def _sizes_in(self, nodes: Scene) -> Sizes:
-        if self.is_alone or nodes.appearance.size_by == "degree":
+        if nodes.appearance.size_by == "degree":
             return self.sizes.styled(self.graph, self.network, nodes.appearance)
-        return self._share_of(nodes.sizes)
+        share = self._share_of(nodes.sizes)
+        if not self.is_alone:
+            return share
+        # The values are those of the whole graph, and the discs fill the room of this layout.
+        growth = np.sqrt(np.square(self.sizes.relative).sum() / np.square(share.relative).sum())
+        relative = growth * share.relative
+        return replace(
+            self.sizes, relative=relative, ranking=share.ranking, scale=share.scale, values=share.values
+        )
 
     def _share_of(self, sizes: Sizes) -> Sizes:
         places = np.full(len(sizes.ranking), -1)
         places[self.nodes] = np.arange(len(self.nodes))
         ranking = places[sizes.ranking]
-        return replace(sizes, relative=sizes.relative[self.nodes], ranking=ranking[ranking >= 0])
+        values = sizes.values and sizes.values.among(self.nodes)
+        return replace(
+            sizes, relative=sizes.relative[self.nodes], ranking=ranking[ranking >= 0], values=values
+        )
 
 
 def subgraph_view_of(
@@ -102,9 +115,9 @@ def subgraph_view_of(
     own = yield from lay_out(
         network, kind, state.seed, None if groups is None else groups[nodes], tuning=state.tuning
     )
-    return SubgraphView(
-        nodes, state.network, graph, network, own, Sizes.of(graph, own), True, groups is not None
-    )
+    sizes = Sizes.of(graph, own)
+    sizes = replace(sizes, values=sizes.values and replace(sizes.values, title="Degree among these nodes"))
+    return SubgraphView(nodes, state.network, graph, network, own, sizes, True, groups is not None)
 
 
 def refreshed_view(state: State, part: SubgraphView) -> Job[SubgraphView]:

@@ -11,6 +11,7 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
 from guiapp.model.operations.lay_out import before_layout, layout_job
+from guiapp.model.operations.turn import turned
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int64s
@@ -57,6 +58,21 @@ class LayoutController(QObject):
         state = self._document.state
         if tuning != state.tuning:
             self._run("Change layout settings", before_layout(replace(state, tuning=tuning)))
+
+    @property
+    def can_turn(self) -> bool:
+        return self._document.is_placed and not self.is_running and self._document.graph.node_count > 0
+
+    def turn(self, degrees: float = 0.0, flip: str | None = None) -> None:
+        """Clockwise, and then flipped."""
+        document, before = self._document, self.snapshot()
+        if self.can_turn and (after := turned(before, degrees, flip)) is not before:
+            assert after.positions is not None
+            sizes = document.sizes.measured(after.positions)
+            placement = Placement(slice(None), after.positions, sizes, document.is_settled)
+            document.commit(
+                f"{'Flip' if flip else 'Turn'} the layout", after.state, placement=placement, merges=not flip
+            )
 
     def are_fixed(self, nodes: Int64s) -> bool:
         return len(nodes) > 0 and bool(np.isin(nodes, self._document.state.fixed, kind="table").all())

@@ -25,6 +25,7 @@ from guiapp.pictures.subgraph_view import SubgraphView, refreshed_view, subgraph
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.runtime.work import Job, Progress, finish
 from guiapp.session.document import Document
+from guiapp.session.encoding_controller import EncodingController
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.worker_policy import Cost, policy
 
@@ -50,6 +51,8 @@ class ViewController(QObject):
         self._views = [_View()]
         self._groups: WeakKeyDictionary[_Subject, QuotientGraph] = WeakKeyDictionary()
         self._asked: tuple[object, ...] = ()
+        self.encodings = EncodingController(document, jobs)
+        self.encodings.changed.connect(document.emphasis_changed)
         document.nodes_changed.connect(self._reset)
         document.positions_changed.connect(self._follow_positions)
         document.partition_changed.connect(self._focus)
@@ -124,7 +127,8 @@ class ViewController(QObject):
     def nodes_scene(self, theme: Theme) -> Scene:
         document = self._document
         run, moment = document.state.history.moment_at(document.cursor) or (None, None)
-        return replace(document.scene(theme), pieces=run.timeline.pieces(moment) if run and moment else None)
+        scene = document.scene(theme).styled(document.state.appearance, self.encodings.current)
+        return replace(scene, pieces=run.timeline.pieces(moment) if run and moment else None)
 
     def members(self, shown: Integers) -> Int64s:
         """The original nodes behind some that are on show."""

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import is_light
+from guiapp.drawing.shapes import DISC, SQUARE, TRIANGLE, WEDGE, draw_shape
 from guiapp.drawing.theme import DARK, LIGHT, THEMES, Theme, font, qcolour
 
 SYSTEM = "system"
@@ -61,18 +62,25 @@ def mixed(base: int, other: int, share: float) -> int:
 
 
 @lru_cache(512)
-def swatch(colour: int, community: int = -1) -> QIcon:
+def swatch(colour: int, community: int = -1, shape: float | None = None) -> QIcon:
     """The first nine communities show the key that moves nodes to them."""
-    pixmap = QPixmap(56, 56)
+    pixmap, digits, face = QPixmap(56, 56), QRectF(0, 0, 56, 56), font(36, bold=True)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(qcolour(colour))
-        painter.drawRoundedRect(QRectF(4, 4, 48, 48), 14, 14)
+        if shape is None:
+            painter.drawRoundedRect(QRectF(4, 4, 48, 48), 14, 14)
+        else:
+            # A triangle's middle is not that of its height.
+            drop = 7 * ((shape == TRIANGLE) - (shape == WEDGE))
+            half = 32 if drop else {DISC: 25, SQUARE: 23}.get(shape, 29)
+            draw_shape(painter, 28, 28 + drop, half, shape)
+            digits, face = digits.translated(0, drop), font(32 if shape <= SQUARE else 27, bold=True)
         if 0 <= community < 9:
             ink = DARK.canvas if is_light(colour) else LIGHT.canvas
-            paint_text(painter, str(community + 1), QRectF(0, 0, 56, 56), font(36, bold=True), ink)
+            paint_text(painter, str(community + 1), digits, face, ink)
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon

@@ -13,6 +13,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command
 from guiapp.ui.attributes.pages import ATTRIBUTES, AttributePages
 from guiapp.ui.canvas.canvas import Canvas
+from guiapp.ui.canvas.key_strip import KeyStrip
 from guiapp.ui.canvas.view_banner import ViewBanner
 from guiapp.ui.checks.tab import Checks
 from guiapp.ui.files.exporter import Exporter
@@ -112,7 +113,8 @@ class MainWindow(QMainWindow):
         self._stage = QVBoxLayout(stage)
         self._stage.setContentsMargins(0, 0, 0, 0)
         self._stage.setSpacing(0)
-        self.wide.splitter.insertWidget(0, self.canvas)
+        self.key_strip = KeyStrip(self.canvas.picture)
+        self.wide.splitter.insertWidget(0, self.key_strip.under(self.canvas))
         self._stage.addWidget(self.wide.splitter, 1)
         left = _split(Qt.Orientation.Vertical, stage, self.timeline)
         self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, self.side))

@@ -179,6 +179,6 @@ def test_the_saved_appearance_is_used_and_can_be_overruled(snapshot, tmp_path):
     styled = replace(snapshot, state=replace(snapshot.state, appearance=look))
     finish(export_snapshot(unlabelled(styled), tmp_path / "a.svg", PAPER))
     drawing = (tmp_path / "a.svg").read_text("utf-8")
-    assert "#cc6677" in drawing
+    assert "#cc6373" in drawing
     assert "#0072b2" not in drawing
     assert ">Пьер<" not in drawing

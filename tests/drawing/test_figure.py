@@ -102,10 +102,10 @@ def test_the_legend_folds_the_long_tail_but_keeps_a_community_that_was_named():
     communities = scene.partition.communities
     entries = Legend(scene, communities, 900, rows=4).entries
     assert [each.size for each in entries] == [60, 60, 60, 60, 400]
-    assert entries[-1].name == "200 others"
+    assert entries[-1].text == "200 others"
     named = replace(scene, styles=scene.styles.renamed(150, "The twins"))
     entries = Legend(named, communities, 900, rows=4).entries
-    assert [(each.name, each.size) for each in entries[-2:]] == [("The twins", 2), ("199 others", 398)]
+    assert [(each.text, each.size) for each in entries[-2:]] == [("The twins", 2), ("199 others", 398)]
 
 
 def test_the_legend_has_a_strip_of_its_own():

@@ -85,7 +85,10 @@ def test_shapes_follow_the_switch_into_parts_and_groups():
     assert between(scene, None, view, 1.0).squareness(view.groups.leaders) == pytest.approx(
         [0, 1, BOTH_SIDES]
     )
-    assert [each.text for each in Key(scene, 600).entries] == ["bipartite 0 (18)", "bipartite 1 (14)"]
+    assert [(each.text, each.size) for each in Key(scene, 600).entries] == [
+        ("bipartite 0", 18),
+        ("bipartite 1", 14),
+    ]
     assert len(Key(view.scene(scene), 600).entries) == 3
 
     off = replace(snapshot, state=replace(state, scoring=Scoring(two_mode=False)))

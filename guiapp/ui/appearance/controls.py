@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSlider, QVBoxLayout, QWidget
 
-from guiapp.ui.widgets import configured, plain_label, row
+from guiapp.drawing.colour_lists import colour_list
+from guiapp.runtime.errors import CoterieError
+from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
 _STEPS_PER_DOUBLING = 8
 
@@ -35,6 +37,7 @@ class ValueComboBox(QComboBox):
     def __init__(self, entries: Iterable[tuple[str, object]] = ()) -> None:
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._entries: list[tuple[str, object]] = []
         self._values: list[object] = []
         self.offer(entries)
 
@@ -43,11 +46,15 @@ class ValueComboBox(QComboBox):
         return self._values[self.currentIndex()]
 
     def offer(self, entries: Iterable[tuple[str, object]]) -> None:
-        entries = list(entries)
-        if [value for _, value in entries] != self._values:
-            self._values = [value for _, value in entries]
+        """An entry with neither title nor value is a dividing line."""
+        if (entries := list(entries)) != self._entries:
+            self._entries, self._values = entries, [value for _, value in entries]
             self.clear()
-            self.addItems([title for title, _ in entries])
+            for title, value in entries:
+                if title or value is not None:
+                    self.addItem(title)
+                else:
+                    self.insertSeparator(self.count())
 
     def choose(self, value: object) -> None:
         """A value that is not on offer gives the first entry."""
@@ -72,9 +79,45 @@ class FactorSlider(QWidget):
 
     def show_factor(self, factor: float) -> None:
         self.slider.blockSignals(True)
-        self.slider.setValue(round(_STEPS_PER_DOUBLING * math.log2(factor)))
+        self.slider.setValue(round(_STEPS_PER_DOUBLING * math.log2(max(factor, 1e-3))))
         self.slider.blockSignals(False)
         self._reading.setText(f"×{factor:g}")
+
+
+class ColourListEdit(QWidget):
+    """Text that is not a list of colours stays for correcting, with the reason under it."""
+
+    chosen = Signal(str)
+
+    def __init__(self, name: str, example: str) -> None:
+        super().__init__()
+        self.edit = configured(QLineEdit(), accessibleName=name, placeholderText=example)
+        self.edit.setToolTip("Colours in turn, with commas between them: #0072b2, tomato, gold")
+        self.problem = configured(paragraph(), visible=False)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.edit)
+        column.addWidget(self.problem)
+        self.setFocusProxy(self.edit)
+        self._shown = ""
+        self.edit.editingFinished.connect(self._read)
+
+    def show_list(self, colours: str) -> None:
+        if colours != self._shown:
+            self._shown = colours
+            self.edit.setText(colours.replace(",", ", "))
+            self.problem.hide()
+
+    def _read(self) -> None:
+        try:
+            colours = self.edit.text().strip() and colour_list(self.edit.text())
+        except CoterieError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+        else:
+            self.problem.hide()
+            if colours != self._shown:
+                self.chosen.emit(colours)
 
 
 def _factor(step: int) -> float:

@@ -96,10 +96,12 @@ def paint_dragged(
         scene, viewport, dragged, _SMALLEST_DRAGGED_RADIUS if is_single else _SMALLEST_HIGHLIGHTED_RADIUS
     )
     shift = offset * (viewport.scale, -viewport.scale)
-    colours = (
-        origin.colours if target is None else np.full_like(origin.colours, scene.styles.own_colour(target))
-    )
-    moved = Discs(origin.centres + shift, origin.radii + (2 if is_single else 0), colours, origin.squareness)
+    colours, shapes = origin.colours, origin.squareness
+    if target is not None and scene.colouring is None:
+        colours = np.full_like(colours, scene.styles.own_colour(target))
+    if target is not None and scene.has_community_shapes:
+        shapes = np.full_like(shapes, scene.shape_of(target))
+    moved = Discs(origin.centres + shift, origin.radii + (2 if is_single else 0), colours, shapes)
 
     if len(dragged) <= _MOST_THICK_LINES:
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -113,7 +115,7 @@ def paint_dragged(
     others = adjacency.neighbours[slots].astype(np.int64)
     ends, is_dragged = _discs(scene, viewport, others), ~scene.present[others]
     ends.centres[is_dragged] += shift
-    if target is not None:
+    if target is not None and scene.colouring is None:
         ends.colours[is_dragged] = scene.styles.own_colour(target)
     _paint_links(painter, scene, viewport.to_pixels(scene.positions[owners]) + shift, ends, owners, slots)
     if len(others) <= _MOST_THICK_LINES:
@@ -183,8 +185,7 @@ def _discs(scene: Scene, viewport: Viewport, nodes: Int64s, smallest: float = 0.
 def _draw_outlines(painter: QPainter, discs: Discs, margin: float) -> None:
     columns = discs.centres.tolist(), discs.halves.tolist(), discs.squareness.tolist()
     for (x, y), half, squareness in zip(*columns, strict=True):
-        # A margin goes round a square's corners.
-        draw_shape(painter, x, y, half + margin, squareness * half / (half + margin))
+        draw_shape(painter, x, y, half, squareness, margin)
 
 
 def _paint_links(

@@ -65,12 +65,12 @@ class LessonBar(QFrame):
             button.clicked.connect(lambda _=False, index=index: self.tried.emit(index))
             self._trial_row.addWidget(button)
 
-    def show_colours(self, colours: Sequence[int]) -> None:
+    def show_colours(self, colours: Sequence[tuple[int, float | None]]) -> None:
         while self._swatches.count():
             _discard(self._swatches, 0)
-        for colour in colours:
+        for colour, shape in colours:
             label = configured(plain_label(), toolTip="The colours on offer")
-            label.setPixmap(swatch(colour).pixmap(14, 14))
+            label.setPixmap(swatch(colour, shape=shape).pixmap(14, 14))
             self._swatches.addWidget(label)
 
     def show_progress(self, progress: str, *, is_reached: bool, is_over: bool) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.lessons.lesson_file import Lesson, read_lesson
 from guiapp.lessons.puzzle import Puzzle, set_puzzle
 from guiapp.model.operations.lay_out import laid_out
+from guiapp.pictures.encoded import community_shape
 from guiapp.runtime.errors import CoterieError
 from guiapp.session.lesson_controller import LessonController
 from guiapp.session.loaded_document import LoadedDocument, prepare
@@ -157,7 +158,8 @@ class LessonPresenter(QObject):
             bar.text.setText(session.text)
             bar.show_progress(session.progress, is_reached=session.is_reached, is_over=session.is_over)
             offered = range((self._document.rules and self._document.rules.colours) or 0)
-            bar.show_colours([self._document.state.styles.colour(each) for each in offered])
+            state = self._document.state
+            bar.show_colours([(state.styles.colour(each), community_shape(state, each)) for each in offered])
 
     def _end(self) -> None:
         self._workspace.jobs.cancel(_JOB)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from guiapp.drawing.theme import font, qcolour
+from guiapp.pictures.encoded import community_shape
 from guiapp.runtime.arrays import Int64s
 from guiapp.session.document import Document
 from guiapp.ui.look import swatch
@@ -116,7 +117,9 @@ class CommunityModel(QAbstractTableModel):
             Role.EditRole: name,
             _SHORT_NAME: styles.short_name(community) if name == styles.name(community) else name,
             Role.TextAlignmentRole: LEFT,
-            Role.DecorationRole: swatch(colour, min(community, 9)),
+            Role.DecorationRole: swatch(
+                colour, min(community, 9), community_shape(self._document.state, community)
+            ),
             Role.ToolTipRole: plain_tooltip(name),
         }
         return cells

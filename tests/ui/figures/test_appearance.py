@@ -45,7 +45,11 @@ def test_each_control_changes_the_picture_at_once_and_undo_restores_it(open_wind
         (dialog.colours, Qt.Key.Key_Down),
         (dialog.label_column, Qt.Key.Key_End),
         (dialog.label_count, Qt.Key.Key_Up),
-        *((box, Qt.Key.Key_Space) for box in dialog.switches.values()),
+        (dialog.edge_opacity.slider, Qt.Key.Key_PageDown),
+        (dialog.shape_by, Qt.Key.Key_Down),
+        (dialog.colour_by, Qt.Key.Key_Down),
+        (dialog.label_scale.slider, Qt.Key.Key_PageDown),
+        *((box, Qt.Key.Key_Space) for field, box in dialog.switches.items() if field != "names"),
     ]:
         press(control, key)
         before, last = last, shown(user)
