@@ -177,9 +177,26 @@ def _render(parser: ArgumentParser) -> None:
             metavar="NODE",
             help=f"{when} label this node; repeatable",
         )
-    figure.add_argument("--size-by", metavar="MEASURE", help="degree, strength, uniform or a node attribute")
+    figure.add_argument(
+        "--colour-by",
+        "--color-by",
+        metavar="WHAT",
+        help="a node attribute, or a measure such as participation",
+    )
+    figure.add_argument("--shape-by", metavar="WHAT", help="a node attribute, community or uniform")
+    figure.add_argument(
+        "--size-by", metavar="WHAT", help="a node attribute, a measure such as pagerank, or uniform"
+    )
     figure.add_argument("--node-scale", type=_positive, metavar="F", help="from 0.25 to 4")
-    figure.add_argument("--palette", metavar="NAME", help="the manual lists them")
+    figure.add_argument("--edge-opacity", type=float, metavar="F", help="from 0 to 8 times the usual")
+    figure.add_argument(
+        "--palette",
+        metavar="COLOURS",
+        help="the communities': a list such as teal,#e69f00, or a name from the manual",
+    )
+    figure.add_argument("--node-palette", metavar="COLOURS", help="a list for --colour-by")
+    figure.add_argument("--turn", type=float, metavar="DEGREES", help="turn the layout clockwise")
+    figure.add_argument("--flip", choices=["horizontal", "vertical"], help="mirror it, after any turn")
 
 
 def _convert(parser: ArgumentParser) -> None:

@@ -6,15 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from guiapp.detection.registry import LOUVAIN, Method
-from guiapp.drawing.appearance import SIZE_MEASURES, Appearance
+from guiapp.drawing.appearance import Appearance
+from guiapp.drawing.colour_lists import colour_list
 from guiapp.drawing.export import check_image_path
 from guiapp.drawing.figure import FigureOptions
 from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
+from guiapp.drawing.shapes import MOST_NODES_WITH_COMMUNITY_SHAPES, NodeShapes
 from guiapp.drawing.theme import Theme, theme_named
-from guiapp.graph.columns import is_numeric
 from guiapp.model.operations.choose_labels import ids_of, with_node_labels
+from guiapp.model.operations.encode import CUES, encoded_by
 from guiapp.model.operations.label import with_label_column
-from guiapp.model.state import Snapshot
+from guiapp.model.operations.lay_out import laid_out
+from guiapp.model.operations.turn import check_turn, turned
+from guiapp.model.state import Snapshot, State
 from guiapp.pictures import film
 from guiapp.pictures.figures import export_snapshot
 from guiapp.runtime.errors import CoterieError
@@ -28,11 +32,12 @@ _APPEARANCE = (
     "label_count",
     "label_scale",
     "names",
-    "size_by",
     "node_scale",
+    "edge_opacity",
     "curved",
     "arrows",
     "palette",
+    "node_palette",
 )
 SETTINGS = (
     "width",
@@ -42,6 +47,9 @@ SETTINGS = (
     "label_column",
     "show_labels",
     "hide_labels",
+    "turn",
+    "flip",
+    *(f"{cue}_by" for cue in CUES),
     *_OPTIONS,
     *_APPEARANCE,
 )
@@ -58,10 +66,15 @@ class RenderRequest:
     label_column: str | None = None
     show_labels: Iterable[object] = ()
     hide_labels: Iterable[object] = ()
+    cues: Mapping[str, str] = frozendict()
+    """What to colour, shape or size the nodes by."""
+    turn: float = 0.0
+    flip: str | None = None
 
     @classmethod
     def of(cls, path: Path, settings: Mapping[str, Any]) -> RenderRequest:
         """`settings` go by the names in `SETTINGS`. One that is None is left as it is."""
+        settings = {"colour_by" if name == "color_by" else name: value for name, value in settings.items()}
         if unknown := settings.keys() - SETTINGS:
             raise TypeError(f"A figure has no setting '{min(unknown)}'. There are: {', '.join(SETTINGS)}.")
         given = {name: value for name, value in settings.items() if value is not None}
@@ -70,8 +83,11 @@ class RenderRequest:
         usual = film.DEFAULT_WIDTH if film.is_film(path) else DEFAULT_WIDTH
         paper = Paper.of(given.get("width", usual), given.get("dpi", DEFAULT_DPI), given.get("height"))
         appearance = {name: given[name] for name in _APPEARANCE if name in given}
-        if appearance.get("size_by", "degree") not in SIZE_MEASURES:
-            appearance |= {"size_by": "attribute", "size_column": appearance["size_by"]}
+        if "palette" in given:
+            appearance["palette"] = _palette(given["palette"])
+        if "node_palette" in given:
+            appearance["node_palette"] = colour_list(given["node_palette"])
+        check_turn(given.get("turn", 0.0), given.get("flip"))
         Appearance(**appearance)  # refuses a bad value before any long work
         options = FigureOptions(**{name: given[name] for name in _OPTIONS if name in given})
         if film.is_film(path) and options.picture != "map":
@@ -85,6 +101,9 @@ class RenderRequest:
             given.get("label_column"),
             given.get("show_labels", ()),
             given.get("hide_labels", ()),
+            {cue: str(given[f"{cue}_by"]) for cue in CUES if f"{cue}_by" in given},
+            given.get("turn", 0.0),
+            given.get("flip"),
         )
 
     def method_for(self, asked: Method | None, *, has_partition: bool) -> Method | None:
@@ -101,18 +120,37 @@ class RenderRequest:
             state = with_label_column(state, self.label_column)
         for nodes, shown in ((self.show_labels, True), (self.hide_labels, False)):
             state = with_node_labels(state, ids_of(state.whole, nodes), shown=shown)
-        numeric = [name for name, column in state.graph.node_attributes.items() if is_numeric(column)]
-        if (name := self.appearance.get("size_column")) and name not in numeric:
-            raise CoterieError(
-                f"The nodes have no numeric attribute '{name}'. They have: {', '.join(numeric) or 'none'}."
-            )
-        snapshot = replace(
-            snapshot, state=replace(state, appearance=replace(state.appearance, **self.appearance))
-        )
-        if not film.is_film(self.path):
-            return export_snapshot(snapshot, self.path, self.paper, self.theme, self.options)
-        if snapshot.state.history.end == 0:
+        state = replace(state, appearance=replace(state.appearance, **self.appearance))
+        for cue, name in self.cues.items():
+            state = encoded_by(state, cue, name)
+        if "shape" in self.cues:
+            _check_shapes(state)
+        if film.is_film(self.path) and state.history.end == 0:
             raise CoterieError(
                 f"{_ONLY_RUNS}, and this partition has none. Name a method instead of a partition."
             )
-        return film.export_run(snapshot, self.path, self.paper, self.theme)
+        return self._written(replace(snapshot, state=state))
+
+    def _written(self, snapshot: Snapshot) -> Job[None]:
+        if self.turn or self.flip:
+            snapshot = turned((yield from laid_out(snapshot)), self.turn, self.flip)
+        if film.is_film(self.path):
+            yield from film.export_run(snapshot, self.path, self.paper, self.theme)
+        else:
+            yield from export_snapshot(snapshot, self.path, self.paper, self.theme, self.options)
+
+
+def _palette(given: str | Iterable[Any]) -> str:
+    """A single word is a palette's name."""
+    is_name = isinstance(given, str) and given.isalpha()
+    return str(given) if is_name else colour_list(given)
+
+
+def _check_shapes(state: State) -> None:
+    source = state.appearance.shape_by
+    if source != "uniform" and NodeShapes.of(state.graph, state.scoring) is not None:
+        raise CoterieError(
+            "The shapes show this graph's two modes. Colour the nodes instead, or switch those off."
+        )
+    if source == "community" and state.graph.node_count > (most := MOST_NODES_WITH_COMMUNITY_SHAPES):
+        raise CoterieError(f"Communities have shapes only in a graph of up to {most} nodes.")

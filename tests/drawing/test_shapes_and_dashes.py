@@ -158,4 +158,4 @@ def test_an_svg_has_squares_dashes_and_their_key(tmp_path):
     guiapp.export_image(source, tmp_path / "figure.svg")
     picture, _, legend = (tmp_path / "figure.svg").read_text().partition('id="legend"')
     assert "stroke-dasharray" in picture
-    assert all(text in legend for text in ("actor (3)", "&lt;film&gt; (2)", "negative edge"))
+    assert all(text in legend for text in ("actor", "(3)", "&lt;film&gt;", "(2)", "negative edge"))

@@ -18,6 +18,7 @@ from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.selection_commands import SelectionCommands
 lazy from guiapp.ui.appearance.dialog import AppearanceDialog
 lazy from guiapp.ui.appearance.layout_dialog import LayoutDialog
+lazy from guiapp.ui.appearance.turn_dialog import TurnDialog
 
 _ZOOM_STEP = 1.5
 
@@ -118,6 +119,9 @@ def layout_menu(window: QWidget, workspace: Workspace) -> Menu:
     def is_current(kind: LayoutKind) -> bool:
         return document.state.layout == kind
 
+    def choose_turn() -> None:
+        _show_beside(window, window.findChild(TurnDialog) or TurnDialog(window, workspace))
+
     def choose_settings() -> None:
         _show_beside(window, window.findChild(LayoutDialog) or LayoutDialog(window, workspace))
 
@@ -143,7 +147,8 @@ def layout_menu(window: QWidget, workspace: Workspace) -> Menu:
         enabled=lambda: len(document.state.fixed) > 0,
     )
     settings = Command("layout-settings", "Se&ttings…", choose_settings)
-    return Menu("layout", "&Layout", [*kinds, None, settings, fix, free, None, stop])
+    turn = Command("turn", "T&urn or Flip…", choose_turn, enabled=lambda: layouts.can_turn)
+    return Menu("layout", "&Layout", [*kinds, None, settings, turn, fix, free, None, stop])
 
 
 def _show_beside(window: QWidget, dialog: QDialog) -> None:
