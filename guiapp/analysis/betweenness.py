@@ -20,7 +20,7 @@ from guiapp.runtime.work import Job, Progress, on_all_cores
 SAMPLE_SEED = 0
 _SLOTS_PER_NODE = 16
 """Reaching a node costs about as much as looking along this many edges."""
-_MOST_EXACT_WORK, _SAMPLED_WORK, _TASK_WORK = 2 * 10**10, 4 * 10**9, 2**26
+_MOST_EXACT_WORK, _SAMPLED_WORK, _TASK_WORK = 5 * 10**9, 2 * 10**9, 2**26
 _FEWEST_SOURCES, _MOST_LANES = 256, 32
 _MOST_PATHS = 1e290
 _DE_BRUIJN = 0x077CB531
@@ -62,6 +62,7 @@ def betweenness(network: ScoredNetwork, sample: int | None = None) -> Job[Float6
     if sample is not None:
         sources = np.sort(np.random.default_rng(SAMPLE_SEED).choice(count, sample, replace=False))
     ways = _ways(network, also_backwards=sample is not None)
+    sources = sources[np.argsort(_hubs(ways[0])[sources], kind="stable")]
     at_once = max(_TASK_WORK // _work_per_source(network), 1)
     lanes = min(at_once, _MOST_LANES)
     at_once -= at_once % lanes
@@ -79,6 +80,16 @@ def betweenness(network: ScoredNetwork, sample: int | None = None) -> Job[Float6
 
 def _work_per_source(network: ScoredNetwork) -> int:
     return len(network.adjacency.neighbours) + _SLOTS_PER_NODE * network.node_count
+
+
+def _hubs(steps: _Steps) -> Int64s:
+    """A number for the best-connected node near each. Sources that share one share most of a search."""
+    degrees = np.diff(steps.offsets).astype(np.int64)
+    hubs, leads_on = degrees * len(degrees) + np.arange(len(degrees)), degrees > 0
+    hubs[leads_on] = np.maximum(
+        hubs[leads_on], np.maximum.reduceat(hubs[steps.heads], steps.offsets[:-1][leads_on])
+    )
+    return hubs
 
 
 def _ways(network: ScoredNetwork, *, also_backwards: bool) -> list[_Steps]:

@@ -89,6 +89,8 @@ def _central_rows(found: Description, snapshot: Snapshot) -> _Rows:
             yield title, "; ".join(f"{_name(label(node))} ({measure.spell(values[node])})" for node in nodes)
         if name in found.estimates:
             yield "", f"from {found.estimates[name]}; --exact uses them all"
+    if snapshot.state.network.signed:
+        yield "", "negative edges are left out"
 
 
 def _profile_rows(profile: GroupProfile, snapshot: Snapshot) -> _Rows:

@@ -113,6 +113,8 @@ def main(path=None):
     measure("select all rows", side.nodes.grid.selectAll)
     measure("open the community table", side.show_table)
     measure("sort by conductance", lambda: sort(side.show_table(), 4))
+    measure("fill the wide node table", lambda: side.show_table("Nodes"))
+    measure("filter by a measure", lambda: side.show_table("Nodes").filter.setText("core > 2"))
     wait_for_workers()
 
 

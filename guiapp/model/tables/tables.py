@@ -84,6 +84,8 @@ class TableColumn:
     """For a cell that is too narrow for `text`."""
     awaited: NodeMeasure | None = None
     """While a slow measure has no values yet."""
+    longest: str = ""
+    """The figure that needs the most room, wherever its row is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,7 +224,11 @@ def _measure_column(measure: NodeMeasure, partition: Partition, *, waits: bool) 
         measure.explanation(network),
         _NOT_YET if is_awaited else UNDEFINED,
     )
-    return replace(column, awaited=measure if is_awaited else None)
+    if is_awaited:
+        return replace(column, awaited=measure)
+    extremes = [*pc.min_max(values).as_py().values(), pc.min(values.filter(pc.greater(values, 0))).as_py()]
+    figures = [measure.spell(each) for each in extremes if each is not None]
+    return replace(column, longest=max(figures, key=len, default=""))
 
 
 def _measures(columns: Columns, shown: _Measures) -> list[TableColumn]:

@@ -169,7 +169,7 @@ class TableGrid(QTableView):
     def _fitting_width(self, section: int) -> int:
         rows, column = self.rows, self.rows.columns[section]
         texts = (rows.text(row, section) for row in range(min(len(rows.items), _ROWS_MEASURED)))
-        width = max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + 2 * PADDING + 2
+        width = max(map(self.fontMetrics().horizontalAdvance, [column.longest, *texts])) + 2 * PADDING + 2
         if not column.is_numeric:
             swatch_room = 0 if column.colour is None else SWATCH_ROOM
             width = min(max(width + swatch_room, 64), self._widest_text)
