@@ -4,7 +4,7 @@ import numpy as np
 
 from guiapp.runtime.arrays import Bools, Float64s, Int64s
 
-_GAP = 0.25
+_GAP = 0.6
 """Between two discs, against the smaller one's radius."""
 _MOST_SETTLED, _MOST_PAIRS, _MOST_NEAR = 300, 1_500_000, 60
 _TURNS = np.arange(400)

@@ -62,5 +62,9 @@ class Drops:
         is_due &= ~np.isin(self.nodes, fixed)
         return self.nodes[is_due], wanted[is_due]
 
+    def away(self, positions: Float64s, *, besides: Int64s) -> Drops:
+        """Those that stand where they were dropped, and so may yet need their origins."""
+        return self._only((positions[self.nodes] == self.places).all(axis=1) & ~np.isin(self.nodes, besides))
+
     def _only(self, rows: Bools) -> Drops:
         return Drops(**{name: column[rows] for name, column in vars(self).items()})

@@ -61,6 +61,19 @@ def test_a_key_sends_it_back_in_the_same_undo_step(user):
     assert place(user, 9) == origin
 
 
+def test_its_way_back_is_kept_clear(user):
+    home, origin = user.community(9), user.at(9)
+    user.drag(9, 17)
+    user.wait()
+    user.drag(10, origin)
+    user.wait()
+    user.click(9)
+    join(user, home)
+    user.wait()
+    assert user.at(9) == origin
+    assert not touching(user, 9)
+
+
 def test_in_a_watched_run_it_goes_back_at_the_move_that_takes_it(user):
     origin = place(user, 9)
     user.drag(9, 17)

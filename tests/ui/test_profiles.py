@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from guiapp.graph.filters import Filters
+from guiapp.lessons.rules import Rules
 from guiapp.model.profiles.sheet import Row
 from guiapp.session.worker_policy import policy
 from tests.ui.user import CTRL, LEFT
@@ -122,6 +123,13 @@ def test_the_gains_take_its_place_in_a_drag_in_a_run_and_on_request(user):
     assert gains.table.isVisible()
     QTest.mouseClick(gains.to_profile, LEFT)
     assert user.text("profile-title") == "Node 2"
+
+
+def test_a_lesson_starts_with_the_gains(user):
+    user.document.set_rules(Rules(colours=4))
+    assert user.window.side.move_gains.isVisible()
+    user.document.set_rules(None)
+    assert panel(user).isVisible()
 
 
 def test_the_buttons(user):

@@ -16,6 +16,8 @@ from guiapp.runtime.work import Job
 
 _RANKED = "degree", "in_degree", "out_degree", "strength", "participation", "pagerank", "betweenness"
 _ROUNDING = 1e-9
+_MANY_EDGES = 200_000
+"""Beyond this, a measure that every edit outdates is too slow to wait for."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ def node_profile(state: State, partition: Partition, node: int, most: int = 6) -
     ties = yield from ties_of(partition, np.array([node]), is_self)
     ranks = []
     for measure in ranked_measures(partition.network):
-        values = measure.known(partition) if measure.is_slow else (yield from measure.values(partition))
+        is_slow = measure.is_slow or (measure.by_partition and graph.edge_count > _MANY_EDGES)
+        values = measure.known(partition) if is_slow else (yield from measure.values(partition))
         if values is not None:
             value, peers = values[node].item(), values[is_peer]
             higher = int(np.count_nonzero(peers > value * (1 + _ROUNDING)))

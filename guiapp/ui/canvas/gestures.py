@@ -162,13 +162,18 @@ class NodeDrag:
         return self._offset_at(self._pointer)
 
     def _settled_offsets(self) -> Float64s:
-        """For each dragged node, to a spot where it hides no other."""
+        """For each dragged node, to a spot where it hides no other, nor one that goes back."""
         scene, viewport = self._context.picture.scene, self._context.camera.viewport
         points, membership = scene.positions.copy(), scene.partition.membership
         points[scene.dragged] += self._offset
         target = membership[scene.dragged[0]] if self._drag.target is None else self._drag.target
         radii = scene.sizes.radii(viewport) / viewport.scale
-        return settled(points, radii, scene.dragged, membership == target) - scene.positions[scene.dragged]
+        is_friend, workspace = membership == target, self._context.workspace
+        if workspace.views.active_view is None:
+            away = workspace.document.state.shown_drops.away(scene.positions, besides=scene.dragged)
+            points, radii = np.concatenate([points, away.origins]), np.append(radii, radii[away.nodes])
+            is_friend = np.append(is_friend, np.ones(len(away), bool))
+        return settled(points, radii, scene.dragged, is_friend) - scene.positions[scene.dragged]
 
     def _offset_at(self, pointer: QPointF) -> Float64s:
         offset = self._context.camera.viewport.to_layout(pointer) - self._start

@@ -8,14 +8,17 @@ from guiapp.ui.profile.panel import ProfilePanel
 
 
 class Details(QStackedWidget):
-    """The gains show during a drag, while a run is stepped through, and for as long as the user asks."""
+    """The gains show during a drag, while a run is stepped through, and for as long as the user asks.
+
+    A lesson starts with them too: it is about the score, and a profile would give its planted groups away.
+    """
 
     def __init__(self, workspace: Workspace, profile: ProfilePanel, gains: MoveGainsPanel) -> None:
         super().__init__()
         self.setObjectName("details")
         self._document, self._drag = workspace.document, workspace.drag
         self._profile, self._gains = profile, gains
-        self._wants_gains = self._is_stepping = self._has_declined_steps = False
+        self._wants_gains = self._is_stepping = self._has_declined_steps = self._is_lesson = False
         self.addWidget(profile)
         self.addWidget(gains)
         profile.gains_requested.connect(lambda: self._choose(gains=True))
@@ -23,7 +26,13 @@ class Details(QStackedWidget):
         self._drag.changed.connect(self._show)
         self._document.partition_changed.connect(self._follow_cursor)
         self._document.selection_changed.connect(self._follow_selection)
+        self._document.emphasis_changed.connect(self._follow_lesson)
         self._follow_cursor()
+
+    def _follow_lesson(self) -> None:
+        if self._is_lesson != (self._document.rules is not None):
+            self._wants_gains = self._is_lesson = not self._is_lesson
+            self._show()
 
     def _choose(self, *, gains: bool) -> None:
         self._wants_gains, self._has_declined_steps = gains, self._is_stepping and not gains
