@@ -18,6 +18,7 @@ PAGES = [
     "window",
     "tutorial-figure",
     "tutorial-large",
+    "profiles",
     "runs",
     "lessons",
     "checks",

@@ -31,6 +31,7 @@ for name, *words in (
     ["processes", *paths, *peers],
     ["window", *paths, "--edges", "100", "10000", "1000000", "10000000"],
     ["tables"],
+    ["profiles"],
     ["layout", *paths],
 ):
     print(f"\n==== {name}", flush=True)

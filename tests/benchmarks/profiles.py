@@ -69,9 +69,8 @@ def time_profiles(graph):
 
     def measure(title, act, choices):
         times, stalls = 1000 * np.array([timed(partial(act, each)) for each in choices]).T
-        print(
-            f"{title:22} first {times[0]:5.0f} ms   median {np.median(times):5.1f} ms   stall {stalls.max():4.0f} ms"
-        )
+        waits = f"first {times[0]:5.0f} ms   median {np.median(times):5.1f} ms"
+        print(f"{title:22} {waits}   stall {stalls.max():4.0f} ms")
 
     print(f"{graph.node_count:,} nodes, {graph.edge_count:,} edges")
     largest = np.argsort(-document.partition.sizes)[:8].tolist()
