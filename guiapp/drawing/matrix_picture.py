@@ -23,7 +23,7 @@ _BESIDE = STRIP + STRIP_GAP
 _LOWEST_NAMED_ROW, _LARGEST_CELL = 7.0, 40
 _FAINTEST, _STRONGEST, _WIDEST_RANGE = 0.06, 0.88, 10_000
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_NAME_SHARE, _MOST_LISTED = 0.22, 24
+_NAME_SHARE, _MOST_LISTED = 0.22, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +91,16 @@ class MatrixPicture:
         axis, below = _LINE * self._is_directed, (1.6 + 2.4 * len(shades.key_hues)) * _LINE * with_key
         # In a narrow room the blocks go by number, and their names are listed underneath.
         number = metrics.horizontalAdvance("000")
-        self._list_columns = max(int(room.width() // (widest + number + 8)), 1)
-        listed = _LINE * (math.ceil(min(len(self._titles), _MOST_LISTED) / self._list_columns) + 0.5)
+        titles = [self._titles[each] for each in self._named(_MOST_LISTED)]
+        self._list = _flowed(
+            [metrics.horizontalAdvance(f"00: {name} {size}") for name, size in titles], room.width()
+        )
+        listed = self._list[-1].bottom() + _LINE / 2
         left_over = room.height() - _BESIDE - below - listed
         if widest > _NAME_SHARE * room.width() and left_over > room.width() - right:
             right = _BESIDE + _LEADER + number
         else:
-            self._list_columns, listed = 0, 0.0
+            self._list, listed = [], 0.0
         self._listed, below = listed, below + listed
 
         def side_within(names: float) -> float:
@@ -152,6 +155,13 @@ class MatrixPicture:
             medium.begin(painter, "legend")
             self._paint_key(painter)
 
+    def _named(self, most: int) -> list[int]:
+        """The largest blocks, and that of the others."""
+        named = list(range(min(len(self._titles), most)))
+        if self._matrix.communities[-1] == POOLED:
+            named[-1] = len(self._titles) - 1
+        return named
+
     def _paint_cells(self, painter: QPainter, medium: Medium) -> None:
         grid, (upper, lower), densities = self.grid, self._shades.halves, self._matrix.densities
         filled = np.argwhere(densities.any(axis=0))
@@ -169,12 +179,8 @@ class MatrixPicture:
     def _paint_titles(self, painter: QPainter) -> None:
         """Beside their blocks, or as near as the others allow. The smallest go without if room runs out."""
         square, face, blocks = self.grid.square, font(11), self._matrix.blocks
-        fitting = max(
-            min(int(square.height() // _LINE), _MOST_LISTED if self._list_columns else len(blocks)), 1
-        )
-        named = list(range(min(len(blocks), fitting)))
-        if self._matrix.communities[-1] == POOLED:
-            named[-1] = len(blocks) - 1
+        fitting = max(int(square.height() // _LINE), 1)
+        named = self._named(min(fitting, len(self._list) or fitting))
         wanted = np.array([self.grid.box(blocks[each], blocks[each]).center().y() for each in named])
         steps = _LINE * np.arange(len(named))
         pushed_down = np.maximum.accumulate(np.maximum(wanted - steps, square.top() + _LINE / 2))
@@ -185,15 +191,15 @@ class MatrixPicture:
             painter.setPen(qcolour(int(self._shades.hues[blocks[each].start])))
             painter.drawLine(QPointF(start, middle), QPointF(start + _LEADER - 3, y))
             box = QRectF(start + _LEADER, y - _LINE / 2, self._room.right() - start - _LEADER, _LINE)
-            if self._list_columns:
-                number, width = str(place + 1), self._room.width() / self._list_columns
-                column, row = divmod(place, math.ceil(len(named) / self._list_columns))
+            if self._list:
+                number = str(place + 1)
                 paint_text(painter, number, box, face, self._theme.text, 0)
-                box = QRectF(
-                    self._room.left() + column * width, square.bottom() + (row + 0.5) * _LINE, width, _LINE
+                # Where fewer are named than were allowed for, the last is still the last.
+                box = self._list[-1 if each == len(blocks) - 1 else place].translated(
+                    self._room.left(), square.bottom() + _LINE / 2
                 )
-                paint_text(painter, number, box, font(11, bold=True), self._theme.text, 0)
-                box.adjust(metrics.horizontalAdvance("000"), 0, 0, 0)
+                paint_text(painter, f"{number}:", box, font(11, bold=True), self._theme.text, 0)
+                box.adjust(metrics.horizontalAdvance(f"{number}: ") + 1, 0, 3, 0)
             name = elided(name, face, box.width() - metrics.horizontalAdvance(f" {size}"))
             paint_text(painter, name, box, face, self._theme.text, 0)
             box.adjust(metrics.horizontalAdvance(f"{name} "), 0, 0, 0)
@@ -255,6 +261,17 @@ class MatrixPicture:
         if matrix.is_binned:
             text = f"A row or column stands for about {counted(round(np.median(matrix.sizes)), 'node')}."
             paint_text(painter, text, QRectF(left, top - 0.3 * _LINE, 0, _LINE), face, theme.muted, 0)
+
+
+def _flowed(widths: list[float], room: float) -> list[QRectF]:
+    """Boxes that follow each other like words."""
+    boxes, left, top = [], 0.0, 0.0
+    for width in widths:
+        if left and left + width > room:
+            left, top = 0.0, top + _LINE
+        boxes.append(QRectF(left, top, min(width, room), _LINE))
+        left += width + _LINE / 2
+    return boxes
 
 
 def _tick_text(value: float) -> str:

@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from guiapp.analysis.association import Association, p_text, rank_attributes
 from guiapp.analysis.cross_table import CrossTable
+from guiapp.drawing.long_tail import grey_tail
 from guiapp.drawing.palette import Styles
 from guiapp.formats.values import texts, with_formula_guards
 from guiapp.graph.attributes import Numbers, number_text
@@ -82,8 +84,10 @@ def report_on_attributes(
     chosen = next(
         (each for each in known.associations if each.attribute.name == wanted), known.associations[0]
     )
+    sizes = np.bincount(membership)
+    brief_rows = min(_BRIEF_ROWS, int(np.count_nonzero(sizes[~grey_tail(sizes)])) + 1)
     brief, full = (
-        CrossTable.of(chosen.attribute, membership, rows, _MOST_COLUMNS) for rows in (_BRIEF_ROWS, _FULL_ROWS)
+        CrossTable.of(chosen.attribute, membership, rows, _MOST_COLUMNS) for rows in (brief_rows, _FULL_ROWS)
     )
     findings = [_finding(chosen, brief, styles)]
     for each in known.associations[:_MOST_FINDINGS]:
@@ -93,9 +97,9 @@ def report_on_attributes(
             and each.effect - each.by_chance >= _NOTABLE_EFFECT
         ):
             yield Progress("Reading the attributes")
-            table = CrossTable.of(each.attribute, membership, _BRIEF_ROWS, _MOST_COLUMNS)
+            table = CrossTable.of(each.attribute, membership, brief_rows, _MOST_COLUMNS)
             findings.append(_finding(each, table, styles))
-    return AttributeReport(known, chosen, brief, full, styles, findings)
+    return AttributeReport(known, chosen, brief, full, styles, list(filter(None, findings)))
 
 
 def _finding(association: Association, table: CrossTable, styles: Styles) -> str:

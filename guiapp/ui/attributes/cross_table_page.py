@@ -127,7 +127,9 @@ class CrossTablePage(QWidget):
         self.attribute.setCurrentIndex(report.ranking.associations.index(report.chosen))
         self.statistics.setText(report.statistics)
         width = self.fontMetrics().horizontalAdvance
-        self.grid.setColumnWidth(0, max(width(f"{one_line(name)}0000000") for name in self.cells.names[:50]))
+        self.grid.setColumnWidth(
+            0, max(width(f"{one_line(name, 60)}0000000") for name in self.cells.names[:50])
+        )
         for place, heading in enumerate(self.cells.headings[1:], 1):
             self.grid.setColumnWidth(place, max(width(f"{heading}000"), width("000,00000")))
 

@@ -1,5 +1,6 @@
 """The largest communities against one attribute: a shaded table, bars of leading values, or box plots."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,7 +18,7 @@ from guiapp.ui.plots import Plot, fitted
 from guiapp.ui.widgets import plain_tooltip
 
 _NARROWEST_COLUMN, _NARROWEST_BAR = 40, 2
-_NAME_SHARE = 0.42
+_NAME_SHARE, _HEADING_ROWS = 0.42, 1.6
 
 
 class CrossPlot(Plot):
@@ -27,7 +28,7 @@ class CrossPlot(Plot):
     content: AttributeReport
 
     def height_for(self, report: AttributeReport) -> int:
-        return round((len(report.brief.sizes) + 1) * 1.5 * QFontMetricsF(font(11)).height())
+        return round((len(report.brief.sizes) + _HEADING_ROWS) * 1.5 * QFontMetricsF(font(11)).height())
 
     def draw(self) -> None:
         self.hideAxis("left")
@@ -57,10 +58,10 @@ class CrossPlot(Plot):
     def row_box(self, row: int) -> QRectF:
         """Beside its name. Row −1 holds the headings."""
         table, metrics = self.content.brief, QFontMetricsF(font(11))
-        height = min(self.height() / (len(table.sizes) + 1), 2.2 * metrics.height())
+        height = min(self.height() / (len(table.sizes) + _HEADING_ROWS), 2.2 * metrics.height())
         names = max(map(metrics.horizontalAdvance, self.content.row_names(table))) + height
         left = min(names, _NAME_SHARE * self.width())
-        return QRectF(left, (row + 1) * height, self.width() - left - 1, height)
+        return QRectF(left, (row + _HEADING_ROWS) * height, self.width() - left - 1, height)
 
     def cells(self, row: int) -> Iterator[tuple[int, QRectF]]:
         """With too many values for columns, a row is a bar of its own values, the commonest first."""
@@ -97,9 +98,17 @@ class CrossPlot(Plot):
         table, theme, is_grid = self.content.brief, self.theme, self._is_grid()
         heading, metrics = self.row_box(-1), QFontMetricsF(font(11))
         if is_grid:
+            titles = list(map(one_line, table.headings))
+            # Headings that are too long for their columns take turns on two lines.
+            lines = 1 + (
+                max(map(metrics.horizontalAdvance, titles), default=0) * len(titles) > heading.width()
+            )
             for column, box in self.cells(0):
-                box.moveTop(heading.top())
-                text = fitted(one_line(table.headings[column]), box.width())
+                box.moveTop(heading.top() - column % lines * 0.65 * heading.height())
+                text = fitted(titles[column], lines * box.width() - 2)
+                box.translate(
+                    min(heading.right() - box.center().x() - metrics.horizontalAdvance(text) / 2, 0), 0
+                )
                 paint_text(painter, text, box, font(11), theme.muted)
         else:
             paint_text(painter, "Commonest values", heading, font(11), theme.muted, 0)
@@ -152,7 +161,7 @@ class CrossPlot(Plot):
 
     def _place_at(self, point: QPointF) -> tuple[int, int | None] | None:
         table = self.content.brief
-        row = int(point.y() // self.row_box(0).height()) - 1
+        row = math.floor(point.y() / self.row_box(0).height() - _HEADING_ROWS)
         if not 0 <= row < len(table.sizes):
             return None
         cells = () if table.columns is None else self.cells(row)

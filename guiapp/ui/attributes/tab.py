@@ -40,7 +40,6 @@ class AttributesTab(QWidget):
         self.message, self.join = paragraph(role="muted"), button("Join a node table…")
         self.ranking = _ranking_table(round(1.45 * self.fontMetrics().height()))
         self.finding, self.statistics, caveat = paragraph(role=""), paragraph(), paragraph()
-        self.other_findings = paragraph(role="")
         caveat.setText(_CAVEAT)
         self.plot = CrossPlot(workspace, look)
         self.kind = SegmentedControl(kind.title() for kind in AttributeKind)
@@ -50,9 +49,7 @@ class AttributesTab(QWidget):
         )
         self.use = button("Use as partition", "Make a community of each value")
         self.expand = button("Table", "Open the full cross-table, to copy or export")
-        self._result = column(
-            self.ranking, self.finding, self.plot, self.statistics, self.kind, self.other_findings, caveat
-        )
+        self._result = column(self.ranking, self.finding, self.plot, self.statistics, self.kind, caveat)
         page = column(self.message, row(self.join, None), self._result)
         body = QWidget()
         inner = QVBoxLayout(body)
@@ -114,8 +111,7 @@ class AttributesTab(QWidget):
         self._name = attribute.name
         self._list(report)
         self._name_colour_button()
-        say(self.finding, report.findings[0])
-        say(self.other_findings, "\n".join(report.findings[1:]))
+        say(self.finding, "\n".join(report.findings))
         self.statistics.setText(report.statistics)
         self.plot.setFixedHeight(self.plot.height_for(report))
         self.plot.present(report, f"{one_line(attribute.name)} · {report.statistics}")
