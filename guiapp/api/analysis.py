@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from guiapp.api.inputs import AnyGraph, InputAdapter, Membership, Pins, one_of
+from guiapp.detection.problem import numbered_by_size
 from guiapp.detection.recorded_run import rescore
 from guiapp.detection.registry import method_named
+from guiapp.detection.sizes.constraint import SizeConstraint
 from guiapp.detection.trace import Trace
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.operations.detect import Detection
@@ -65,6 +67,10 @@ class Communities:
     proved_optimal: bool
     upper_bound: float | None
     """From the exact method: no partition that obeys the pins has a higher score."""
+    levels: list[Int32s] = field(repr=False)
+    """Memberships, coarsest first. The last is `membership`, and only `max_size` makes more than one."""
+    notes: tuple[str, ...]
+    """Where a constraint on the number or sizes could not be met, and what it forced."""
 
     def as_dict(self) -> dict[Hashable, int]:
         return dict(zip(self.names, self.membership.tolist(), strict=True))
@@ -91,6 +97,9 @@ def find_communities(
     time_limit: float | None = None,
     start: Membership | None = None,
     pins: Pins | None = None,
+    communities: int | None = None,
+    min_size: int | None = None,
+    max_size: int | None = None,
 ) -> Communities:
     """Find communities that score well. The same graph, options and seed give the same result.
 
@@ -98,7 +107,10 @@ def find_communities(
     `method` is "louvain", "leiden", "best" or "exact". `effort` scales the work of "best", and `time_limit`
     gives "exact" so many seconds. `start` is a partition to go on from. `pins` puts some nodes in groups,
     as a dict by node or a list of sets: one group stays together, and different groups stay apart.
+    `communities` asks for exactly so many, `min_size` for none under so many nodes, and `max_size` subdivides
+    until none is over so many.
     """
+    constraint = SizeConstraint(communities=communities, min_size=min_size, max_size=max_size)
     given = InputAdapter(graph)
     overrides = Overrides(
         resolution=resolution,
@@ -116,13 +128,16 @@ def find_communities(
         method_named(method),
         resume_at=None if start is None else 0,
         pins=None if pins is None else given.pinned(pins),
+        constraint=constraint,
     )
     found = finish(detection.job())
     in_force = state.objective
     is_modularity = in_force.kind is MODULARITY
+    coarser = map(numbered_by_size, found.hierarchy.levels(found.membership)[:-1])
+    levels = [given.outward(each) for each in (*coarser, found.membership)]
     return Communities(
         names=given.names,
-        membership=given.outward(found.membership),
+        membership=levels[-1],
         score=found.score,
         modularity=found.score if is_modularity else state.modularity.score_membership(found.membership),
         objective=in_force.kind.name,
@@ -132,6 +147,8 @@ def find_communities(
         trace=None if found.trace is None else RunTrace(found.trace, state, given.order),
         proved_optimal=found.proved,
         upper_bound=found.bound,
+        levels=levels,
+        notes=found.notes,
     )
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple, get_args
 
 from guiapp.analysis.limits import RUNS, SAMPLES, STEPS, Repeats
 from guiapp.detection.registry import EXACT_TIME_LIMIT, LEIDEN, LOUVAIN, METHODS, Method, check_effort
+from guiapp.detection.sizes.constraint import SizeConstraint
 from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
 from guiapp.formats.options import Negative
 from guiapp.graph.provenance import Shape
@@ -76,6 +77,12 @@ def parse(words: Sequence[str]) -> Namespace:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
     if arguments.command == "score" and not arguments.partition and not is_project(arguments.file):
         parser.error("say which partition to score, with --partition")
+    if arguments.command == "detect":
+        sizes = {name: getattr(arguments, name) for name in ("communities", "min_size", "max_size")}
+        try:
+            arguments.constraint = SizeConstraint(**sizes)
+        except CoterieError as error:
+            parser.error(str(error))
     if arguments.command == "render" and arguments.partition and arguments.method:
         parser.error("--partition and --method each give the communities; leave one out")
     return arguments
@@ -84,6 +91,10 @@ def parse(words: Sequence[str]) -> Namespace:
 def _detect(parser: ArgumentParser) -> None:
     _add_output(parser, "membership")
     _add_method(parser, timed=True)
+    sizes = parser.add_argument_group("number or size", "The two sizes may be given together.")
+    sizes.add_argument("--communities", type=_counting, metavar="K", help="exactly this many")
+    sizes.add_argument("--min-size", type=_counting, metavar="N", help="none under this many nodes")
+    sizes.add_argument("--max-size", type=_counting, metavar="N", help="subdivide until none is over this")
 
 
 def _score(parser: ArgumentParser) -> None:
@@ -372,6 +383,12 @@ def _positive(text: str) -> float:
 def _whole(text: str) -> int:
     if not text.isdecimal() or len(text) > 100:
         raise ArgumentTypeError(f"'{text}' is not a whole number from 0 up")
+    return int(text)
+
+
+def _counting(text: str) -> int:
+    if not text.isdecimal() or not _whole(text):
+        raise ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
     return int(text)
 
 

@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 from guiapp.cli.invocation import Invocation
 from guiapp.cli.options import read_overrides
+from guiapp.graph.partition import Partition
 from guiapp.model.facts import Facts
 from guiapp.model.operations.projection import projected
 from guiapp.model.operations.save import as_graph
 from guiapp.model.state import Snapshot
-from guiapp.runtime.text import format_q
+from guiapp.runtime.text import counted, format_q
 lazy from guiapp.drawing.application import application
 lazy from guiapp.pictures.render_request import SETTINGS, RenderRequest
 
@@ -23,14 +24,17 @@ def info(invocation: Invocation, arguments: Namespace) -> None:
 
 
 def detect(invocation: Invocation, arguments: Namespace) -> None:
-    snapshot = invocation.detect(arguments.method)
+    snapshot = invocation.detect(arguments.method, arguments.constraint)
     origin = snapshot.state.history.origin
     assert origin is not None
     invocation.store(snapshot, "membership")
     values, rows = quality(invocation, snapshot)
     values |= {"proved_optimal": origin.proved, "upper_bound": origin.bound, "stopped_early": origin.stopped}
     symbol = origin.objective.symbol
-    if origin.objective.lower_is_better and len(snapshot.partition.communities) == 1:
+    if origin.constraint:
+        values |= {"constraint": origin.constraint.given, "notes": list(origin.notes)}
+        rows["Constraint"] = origin.constraint.title
+    elif origin.objective.lower_is_better and len(snapshot.partition.communities) == 1:
         invocation.terminal.note(origin.objective.on_one_community)
     if origin.proved:
         rows["Proof"] = f"no partition {'that obeys the pins ' if origin.pins else ''}has a higher {symbol}"
@@ -86,4 +90,17 @@ def quality(invocation: Invocation, snapshot: Snapshot) -> tuple[dict[str, objec
     if score is not None and state.objective.kind.lower_is_better:
         values["saving"] = state.objective.saving(score)
         remark = f" ({state.objective.describe_saving(score)})"
-    return values, {**invocation.score_rows(score, modularity, remark), "Communities": f"{count:,}"}
+    rows = {**invocation.score_rows(score, modularity, remark), "Communities": f"{count:,}"}
+    if (shown := state.history.shown_level(snapshot.cursor)).count > 1:
+        rows["Communities"] += f", at {shown.in_words}"
+        levels = []
+        for number, membership in enumerate(state.history.levels_at(snapshot.cursor), 1):
+            partition = Partition.of(state.network, membership)
+            own, count = state.objective.score_if_defined(partition), len(partition.communities)
+            levels.append({"communities": count, "largest": int(partition.sizes.max()), "score": own})
+            rows[f"Level {number}"] = (
+                f"{counted(count, 'community', 'communities')}, the largest of {partition.sizes.max():,}; "
+                f"{state.objective.symbol} = {format_q(own, 6)}"
+            )
+        values |= {"level": shown.index + 1, "levels": levels}
+    return values, rows

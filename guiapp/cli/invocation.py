@@ -7,9 +7,10 @@ from pathlib import Path
 from guiapp.cli.options import read_filters, read_options, read_overrides
 from guiapp.cli.terminal import Interrupted, Terminal
 from guiapp.detection.registry import Method
+from guiapp.detection.sizes.constraint import UNCONSTRAINED, SizeConstraint
 from guiapp.formats.write import TableKind, check_writable
 from guiapp.layout.kinds import LayoutKind
-from guiapp.model.operations.detect import Detection
+from guiapp.model.operations.detect import Detection, numbered_from_top
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.operations.open import open_file, with_partition
@@ -67,14 +68,17 @@ class Invocation:
         self.terminal.note(*snapshot.notes[len(self.opened.notes) :])
         return snapshot
 
-    def detect(self, method: Method) -> Snapshot:
+    def detect(self, method: Method, constraint: SizeConstraint = UNCONSTRAINED) -> Snapshot:
         """As the window does, this obeys a project's pins. Ctrl+C ends a search with its best so far."""
         self.refuse_early()
-        detection = Detection.of(self.state, method)
+        detection = Detection.of(self.state, method, constraint=constraint)
         if detection.origin.pins:
             self.terminal.note(f"Obeyed the project's {counted(detection.origin.pins, 'pin')}.")
         try:
-            history = detection.history(self.run(detection.job()))
+            found = self.run(detection.job())
+            self.terminal.note(*found.notes)
+            is_for_window = found.hierarchy and self._output is not None and is_project(self._output)
+            history = detection.history(numbered_from_top(found) if is_for_window else found)
         except Interrupted as interruption:
             if interruption.so_far is None or not method.keeps_best_so_far:
                 raise

@@ -2,19 +2,14 @@
 
 import pkgutil
 
-import numpy as np
-
-from guiapp.detection.problem import Budget, Problem, Solution, numbered_by_size
+from guiapp.detection.problem import Budget, Problem, Solution
 from guiapp.detection.registry import (
-    LEIDEN,
     LOUVAIN,
     Method,
     check_effort,
 )
-from guiapp.quality.objective import Objective
-from guiapp.runtime.arrays import Int32s, Integers
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.work import Job, Progress, reworded
+from guiapp.runtime.work import Job
 
 
 def find(
@@ -30,21 +25,6 @@ def find(
 def find_on_one_thread(problem: Problem, method: Method, *, effort: float = 1.0) -> Job[Solution]:
     """The same result as `find` without the thread pool, so that a task of `on_all_cores` may run it."""
     return _find(problem, method, Budget(effort, threaded=False))
-
-
-def split_community(
-    objective: Objective, members: Integers, seed: int, pins: Int32s | None = None
-) -> Job[Int32s]:
-    """Run Leiden on some nodes as if they were the whole graph. `pins` is for all the network's nodes.
-
-    Returns the part of each member, from 0 by falling size.
-    """
-    nodes, places = np.unique(members, return_inverse=True)
-    problem = Problem(objective.among(nodes), seed, pins=None if pins is None else pins[nodes])
-    if problem.objective.why_undefined:
-        return numbered_by_size(problem.first_numbers)[places]
-    found = yield from reworded(find(problem, LEIDEN), lambda _: Progress("Splitting the community"))
-    return found.membership[places]
 
 
 def _find(problem: Problem, method: Method, budget: Budget) -> Job[Solution]:

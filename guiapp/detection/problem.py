@@ -9,6 +9,7 @@ import numpy as np
 from guiapp.detection.overlap_match import match_by_overlap
 from guiapp.detection.trace import Trace
 from guiapp.graph.components import connected_pieces
+from guiapp.graph.hierarchy import FLAT, Hierarchy
 from guiapp.graph.network import ScoredNetwork
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Bools, Int32s, Int64s, Integers
@@ -124,6 +125,11 @@ class Solution:
     proved: bool = False
     bound: float | None = None
     """From Exact: no partition that obeys the pins has a better score."""
+    hierarchy: Hierarchy = FLAT
+    is_adjusted: bool = False
+    """Whether the method's own result was changed, to meet a constraint on sizes."""
+    notes: tuple[str, ...] = ()
+    """Where that constraint could not be met, and what it forced."""
 
     @classmethod
     def at_end_of(cls, trace: Trace) -> Solution:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 import numpy as np
 
-from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Bools, Int64s
 
 _TINY_SIZE, _TINY_SHARE = 3, 0.001
@@ -30,19 +29,19 @@ def grey_tail(sizes: Int64s) -> Bools:
     return tail
 
 
-def head_and_tail(partition: Partition, kept: Collection[int] = ()) -> tuple[Int64s, Int64s]:
+def head_and_tail(all_sizes: Int64s, kept: Collection[int] = ()) -> tuple[Int64s, Int64s]:
     """The communities worth a row each, and the long tail of tiny ones, if there is one."""
-    communities = partition.communities
+    communities = np.flatnonzero(all_sizes)
     if len(communities) > _LONGEST_WHOLE_LIST:
-        sizes = partition.sizes[communities]
-        in_head = sizes > max(_TINY_SIZE, int(_TINY_SHARE * len(partition.membership)))
+        sizes = all_sizes[communities]
+        in_head = sizes > max(_TINY_SIZE, int(_TINY_SHARE * sizes.sum()))
         if np.count_nonzero(in_head) < _SHORTEST_HEAD:
             # At the start of a run all are tiny, and the largest still deserve to be seen.
             at_least = np.cumsum(np.bincount(sizes)[::-1])[::-1]
             least = np.flatnonzero(at_least >= _SHORTEST_HEAD)[-1]
             in_head = sizes > least
             in_head[np.flatnonzero(sizes == least)[: _SHORTEST_HEAD - np.count_nonzero(in_head)]] = True
-        in_head[np.searchsorted(communities, [each for each in kept if partition.size_of(each)])] = True
+        in_head |= np.isin(communities, list(kept))
         if len(communities) - np.count_nonzero(in_head) >= _SHORTEST_TAIL:
             return communities[in_head], communities[~in_head]
     return communities, communities[:0]

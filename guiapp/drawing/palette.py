@@ -9,6 +9,8 @@ import numpy as np
 
 from guiapp.drawing.colour_lists import colours_in
 from guiapp.drawing.label_choices import LabelChoice
+from guiapp.drawing.shades import shades
+from guiapp.graph.hierarchy import FLAT, Hierarchy
 from guiapp.runtime.arrays import Bools, Float64s, Integers, UInt32s
 
 PALETTE_SIZE, SAFE_COLOURS = 128, 6
@@ -102,10 +104,11 @@ class Styles:
     """For the names on the map."""
     tail: Bools | None = field(default=None, compare=False)
     """Which communities are grey, unless they have been given a name or a colour."""
+    hierarchy: Hierarchy = field(default=FLAT, compare=False)
 
     @property
     def chosen_only(self) -> Styles:
-        return replace(self, default_name=None, palette=USUAL_PALETTE, tail=None)
+        return replace(self, default_name=None, palette=USUAL_PALETTE, tail=None, hierarchy=FLAT)
 
     @property
     def chosen(self) -> list[int]:
@@ -113,11 +116,11 @@ class Styles:
         return sorted({*self.names, *self.colours, *self.name_choices})
 
     def name(self, community: int) -> str:
-        return self._given_name(community) or f"Community {community + 1}"
+        return self._given_name(community) or f"Community {self.hierarchy.path(community)}"
 
     def short_name(self, community: int) -> str:
         """For a narrow cell, in which a community that goes by its number must keep the number."""
-        return self._given_name(community) or f"No. {community + 1}"
+        return self._given_name(community) or f"No. {self.hierarchy.path(community)}"
 
     def _given_name(self, community: int) -> str | None:
         return self.names.get(community) or (self.default_name(community) if self.default_name else None)
@@ -127,6 +130,8 @@ class Styles:
 
     def own_colour(self, community: int) -> int:
         """The one that it has when it is not grey."""
+        if community < len(self.hierarchy.parents):
+            return int(self._with_shades[community])
         return self.colours.get(community, int(self._colours_in_turn[community % len(self._colours_in_turn)]))
 
     def is_grey(self, community: int) -> bool:
@@ -138,6 +143,8 @@ class Styles:
         greys = np.zeros(0, bool) if self.tail is None else self.tail.copy()
         shown = (each for each, choice in self.name_choices.items() if choice.is_wanted)
         greys[[each for each in (*self.names, *self.colours, *shown) if each < len(greys)]] = False
+        for generation in self.hierarchy.generations[1:] if len(greys) >= len(self.hierarchy.parents) else ():
+            greys[generation] &= greys[self.hierarchy.parents[generation]]
         return greys
 
     def in_colour(self, communities: Integers) -> Styles:
@@ -155,8 +162,23 @@ class Styles:
         is_reordered = self.palette_order and self.palette in PALETTES
         return colours[list(self.palette_order)] if is_reordered else colours
 
+    @cached_property
+    def _with_shades(self) -> UInt32s:
+        """For each community that the hierarchy covers."""
+        hierarchy = self.hierarchy
+        table = np.resize(self._colours_in_turn, len(hierarchy.parents))
+        for depth, generation in enumerate(hierarchy.generations):
+            if depth:
+                parents = table[hierarchy.parents[generation]]
+                table[generation] = shades(parents, hierarchy.ranks[generation], depth)
+            for community, colour in self.colours.items():
+                if community < len(table):
+                    table[community] = colour
+        return table
+
     def colour_table(self, count: int) -> UInt32s:
         table = np.resize(self._colours_in_turn, count)
+        table[: len(self._with_shades)] = self._with_shades[:count]
         table[np.flatnonzero(self.greys[:count])] = TAIL_GREY
         for community, colour in self.colours.items():
             if community < count:

@@ -1,6 +1,6 @@
 """A graph and its annotations as columns, the same for every writer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -42,6 +42,8 @@ class Annotations:
     scoring: Scoring = field(default_factory=Scoring)
     shown_name: Callable[[int], str] | None = None
     """A community's name in the window, chosen or not. The node and community tables give these."""
+    levels: Sequence[Int32s] = ()
+    """Of nested communities, coarsest first. `membership` is one of them."""
 
 
 class Edges(NamedTuple):
@@ -90,6 +92,10 @@ class Export:
                 added[COMMUNITY_NAME] = names.take(membership)
             if colours is not None:
                 added[COLOUR] = colours.take(membership)
+            added |= self._levels
+            for name, values in self._levels.items():
+                if name in columns and as_text(columns[name]) == as_text(values):
+                    del columns[name]  # from an earlier export
         if self.positions is not None and with_positions:
             added["x"], added["y"] = (pa.array(axis, pa.float64()) for axis in self.positions.T)
         for name in added:
@@ -125,7 +131,13 @@ class Export:
         if table == "membership":
             labels = self._chosen_labels if self.graph.label_column else {}
             names = {COMMUNITY_NAME: self._node_community_names} if self.annotations.community_names else {}
-            return {"node": self.names, COMMUNITY: pa.array(self.membership, pa.int64()), **names, **labels}
+            return {
+                "node": self.names,
+                COMMUNITY: pa.array(self.membership, pa.int64()),
+                **names,
+                **self._levels,
+                **labels,
+            }
         if table == "nodes":
             return (yield from self._nodes())
         if table == "communities":
@@ -218,14 +230,22 @@ class Export:
         return {} if self.graph.label_attribute == usual else {LABEL_ATTRIBUTE: self._labels}
 
     @cached_property
+    def _levels(self) -> Columns:
+        annotations = self.annotations
+        return measured.level_columns(annotations.levels, self._name if annotations.community_names else None)
+
+    @property
+    def _name(self) -> Callable[[int], str | None]:
+        return self.annotations.shown_name or self.annotations.community_names.get
+
+    @cached_property
     def _partition(self) -> Partition:
         return Partition.of(ScoredNetwork.of(self.graph, self.annotations.scoring), self.membership)
 
     @cached_property
     def _shown_names(self) -> pa.Array:
         """Of the communities in use."""
-        name = self.annotations.shown_name or self.annotations.community_names.get
-        return measured.community_names(name, self._partition.communities)
+        return measured.community_names(self._name, self._partition.communities)
 
     @property
     def _node_community_names(self) -> pa.Array:
@@ -267,6 +287,7 @@ class Export:
         columns |= measured.community_measures(
             graph, self._partition, objective_for(graph, self.annotations.scoring), self._labels
         )
+        columns |= measured.ancestor_columns(self.annotations.levels, self.membership, self._name)
         return columns if colours is None else columns | {COLOUR: colour_texts(colours[used])}
 
 

@@ -1,6 +1,7 @@
 """The measures of nodes and communities as columns, the same in the window's tables and in files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from guiapp.formats.values import TEXT, as_text, texts
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.quality.objective import Objective
-from guiapp.runtime.arrays import Float64s, Integers
+from guiapp.runtime.arrays import Float64s, Int32s, Integers
 from guiapp.runtime.work import Job
 lazy from guiapp.analysis.node_measures import NodeMeasure
 
@@ -26,6 +27,26 @@ def node_labels(names: pa.Array, column: pa.Array | None) -> pa.Array:
         return names
     labels = as_text(column).fill_null("")
     return pc.if_else(pc.equal(labels, ""), names, labels)
+
+
+def level_columns(levels: Sequence[Int32s], name: Callable[[int], str | None] | None = None) -> Columns:
+    """`level_1` is the coarsest. With `name`, each is followed by the names of its communities."""
+    columns = {}
+    for number, communities in enumerate(levels, 1):
+        columns[f"level_{number}"] = pa.array(communities, pa.int64())
+        if name is not None:
+            used, places = np.unique(communities, return_inverse=True)
+            columns[f"level_{number}_name"] = community_names(name, used).take(places)
+    return columns
+
+
+def ancestor_columns(
+    levels: Sequence[Int32s], membership: Int32s, name: Callable[[int], str | None]
+) -> Columns:
+    """For each community of one of the levels, those above it."""
+    members = np.unique(membership, return_index=True)[1]
+    above = takewhile(lambda level: not np.array_equal(level, membership), levels)
+    return level_columns([level[members] for level in above], name)
 
 
 def community_names(name: Callable[[int], str | None], communities: Integers) -> pa.Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from guiapp.detection.trace import unused_numbers
 from guiapp.graph.components import connected_pieces
+from guiapp.graph.hierarchy import FLAT
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.model.history import Earlier, Edit, History, Run
 from guiapp.model.provenance import CarriedOver
@@ -19,7 +20,7 @@ def carried_over(history: History, before: State, after: State) -> History:
     for index, link in enumerate(chain):
         if link.digest == after.subset_digest and (restored := _restored(chain[index:], after)) is not None:
             return restored
-    everyone = before.membership_in_whole(history, history.result)
+    everyone = before.membership_in_whole(history, history.leaves)
     start = after.from_whole.values(everyone)
     step = CarriedOver(history.name, before.filters)
     if (is_new := start < 0).any():
@@ -45,6 +46,8 @@ def carried_over(history: History, before: State, after: State) -> History:
         outside=None if after.filter_state is None else everyone,
         earlier=history.earlier if is_passing else chain[-1],
         is_renamed=history.is_renamed,
+        start_hierarchy=history.hierarchy,
+        level=history.level,
     )
 
 
@@ -54,7 +57,7 @@ def remapped_edit(edit: Edit, remapping: Remapping) -> Edit | None:
     if (nodes == ABSENT).any():
         return None
     order = np.argsort(nodes)
-    return Edit(nodes[order], edit.targets[order], edit.text, edit.made_by)
+    return replace(edit, nodes=nodes[order], targets=edit.targets[order])
 
 
 def _chain(latest: Earlier) -> list[Earlier]:
@@ -74,7 +77,7 @@ def _restored(chain: list[Earlier], after: State) -> History | None:
     """The first of the chain, and then all that was done since. None if some of that has no place in it."""
     history, latest = chain[0].history, chain[-1].history
     styled = {*latest.styles.names, *latest.styles.colours} - {*history.styles.names, *history.styles.colours}
-    styles_others = bool(styled - set(np.unique(history.result).tolist()))
+    styles_others = bool(styled - set(np.union1d(history.leaves, history.hierarchy.numbers).tolist()))
     has_work = styles_others or any(link.history.segments for link in chain[1:])
     if has_work and any(_new_nodes(link.history) for link in chain[1:]):
         return None
@@ -84,18 +87,20 @@ def _restored(chain: list[Earlier], after: State) -> History | None:
             if (remapped := remapped_edit(edit, remapping)) is None:
                 return None
             history = history.followed_by(remapped)
-    return replace(history, name=latest.name, styles=latest.styles, is_renamed=latest.is_renamed)
+    return replace(
+        history, name=latest.name, styles=latest.styles, is_renamed=latest.is_renamed, level=latest.level
+    )
 
 
 def _as_edits(history: History) -> list[Edit]:
     """A run's moves belong to the graph that it ran on, so on another it is a single step."""
     edits = []
-    for segment in history.segments:
+    for segment, start in zip(history.segments, history.bounds.tolist(), strict=False):
         if isinstance(segment, Run):
             result: Int32s = segment.membership_at(segment.length)
-            nodes = np.flatnonzero(result != segment.trace.first_numbers)
+            nodes = np.flatnonzero(result != history.leaves_at(start))
             text = f"Resume {segment.origin.method.label} under a filter"
-            edits.append(Edit(nodes, result[nodes], text, segment.made_by))
+            edits.append(Edit(nodes, result[nodes], text, segment.made_by, FLAT))
         else:
             edits.append(segment)
     return [each for each in edits if len(each.nodes)]

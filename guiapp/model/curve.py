@@ -23,14 +23,16 @@ _OBJECTIVES_KEPT = 3
 
 @dataclass
 class _Scores[Key, Value]:
-    known: WeakKeyDictionary[Key, dict[Objective, Value]] = field(default_factory=WeakKeyDictionary)
+    known: WeakKeyDictionary[Key, dict[tuple[Objective, int | None], Value]] = field(
+        default_factory=WeakKeyDictionary
+    )
 
-    def get(self, key: Key, objective: Objective) -> Value | None:
-        return self.known.get(key, {}).get(objective)
+    def get(self, key: Key, objective: Objective, level: int | None = None) -> Value | None:
+        return self.known.get(key, {}).get((objective, level))
 
-    def put(self, key: Key, objective: Objective, value: Value) -> Value:
+    def put(self, key: Key, objective: Objective, value: Value, level: int | None = None) -> Value:
         # A new dict each time, since the GUI thread reads while a worker writes.
-        entries = list({**self.known.get(key, {}), objective: value}.items())
+        entries = list({**self.known.get(key, {}), (objective, level): value}.items())
         self.known[key] = dict(entries[-_OBJECTIVES_KEPT:])
         return value
 
@@ -38,7 +40,7 @@ class _Scores[Key, Value]:
         for reference in self.known.keyrefs():
             if (key := reference()) is not None:
                 entries = self.known.get(key, {})
-                self.known[key] = {each: value for each, value in entries.items() if is_wanted(each)}
+                self.known[key] = {each: value for each, value in entries.items() if is_wanted(each[0])}
 
 
 _of_runs: _Scores[object, Trace] = _Scores()
@@ -50,8 +52,8 @@ def note_run(run: Run, objective: Objective) -> None:
     _of_runs.put(run.timeline, objective, run.trace)
 
 
-def note_edit(edit: Edit, objective: Objective, score: float) -> None:
-    _at_positions.put(edit, objective, score)
+def note_edit(edit: Edit, objective: Objective, score: float, level: int | None) -> None:
+    _at_positions.put(edit, objective, score, level)
 
 
 def forget_scores(*graphs: Graph) -> None:
@@ -63,7 +65,7 @@ def forget_scores(*graphs: Graph) -> None:
 
 def is_scored(history: History, objective: Objective) -> bool:
     return all(_of_runs.get(run.timeline, objective) for run in history.runs) and all(
-        _at_positions.get(key, objective) is not None for _, key in _outside_runs(history)
+        _at_positions.get(key, objective, history.level) is not None for _, key in _outside_runs(history)
     )
 
 
@@ -81,7 +83,7 @@ def score_curve(history: History, objective: Objective, positions: Int64s) -> Fl
     """The score at some positions, or None until `rescore_history` has run."""
     scores = np.empty(len(positions))
     for position, key in _outside_runs(history):
-        if (score := _at_positions.get(key, objective)) is None:
+        if (score := _at_positions.get(key, objective, history.level)) is None:
             return None
         scores[positions == position] = score
     for run, start in history.runs_with_starts:
@@ -99,8 +101,9 @@ def score_at(history: History, position: int, objective: Objective) -> float:
             return objective.score_membership(history.membership_at(position))
         return float(trace.scores[segment.timeline.moves_at(step)])
     key = segment or history.start_token
-    if (score := _at_positions.get(key, objective)) is None:
-        score = _at_positions.put(key, objective, objective.score_membership(history.membership_at(position)))
+    if (score := _at_positions.get(key, objective, history.level)) is None:
+        score = objective.score_membership(history.membership_at(position))
+        _at_positions.put(key, objective, score, history.level)
     return score
 
 

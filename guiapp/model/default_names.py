@@ -15,16 +15,20 @@ class DefaultNames:
 
     def name(self, community: int) -> str | None:
         """None where the leader's label is a bare number, which would say less than the community's own."""
-        if community >= len(self._leaders) or self._leaders[community] < 0:
+        leaders, hierarchy = self._leaders, self._history.hierarchy
+        if community >= len(leaders) or leaders[community] < 0:
             return None
-        label = " ".join(self._graph.label(int(self._leaders[community])).split())
+        label = " ".join(self._graph.label(int(leaders[community])).split())
         if not any(each.isalpha() for each in label):
             return None
-        return f"{label}’s group"
+        parent = hierarchy.parent_of(community)
+        leads_parent = parent is not None and leaders[parent] == leaders[community]
+        return f"{label}’s group {hierarchy.path(community)}" if leads_parent else f"{label}’s group"
 
     @cached_property
     def _leaders(self) -> Int64s:
-        membership, least_first = self._history.result, self._graph.ranking[::-1]
-        leaders = np.full(membership.max(initial=-1) + 1, -1)
-        leaders[membership[least_first]] = least_first
+        history, least_first = self._history, self._graph.ranking[::-1]
+        leaders = np.full(max(int(history.leaves.max(initial=-1)) + 1, len(history.hierarchy.parents)), -1)
+        for membership in reversed(history.hierarchy.levels(history.leaves)):
+            leaders[membership[least_first]] = least_first
         return leaders

@@ -17,13 +17,24 @@ def end_of_last_run(history: History) -> int:
 
 
 def tail_of(history: History) -> Bools:
-    """By community. One that is made later has a colour, as has one that grows far out of the tail."""
+    """By community. A part is grey with its parent, unless that was subdivided by hand."""
+    tail, hierarchy = _tail_at_top(history), history.hierarchy
+    if not hierarchy:
+        return tail
+    tail = np.pad(tail, (0, max(len(hierarchy.parents) - len(tail), 0)))
+    by_hand = np.setdiff1d(hierarchy.numbers, history.start_hierarchy.numbers).astype(np.int32)
+    tail[hierarchy.at_level(by_hand, 0)] = False
+    return tail[hierarchy.at_level(np.arange(len(tail), dtype=np.int32), 0)]
+
+
+def _tail_at_top(history: History) -> Bools:
+    """One that is made later has a colour, as has one that grows far out of the tail."""
     key, position = history.runs[-1] if history.runs else history.start_token, end_of_last_run(history)
     if key not in _tails:
-        sizes = np.bincount(history.result if position == history.end else history.membership_at(position))
+        sizes = np.bincount(history.until(position).top)
         tail = grey_tail(sizes)
         _tails[key] = tail, int(sizes[tail].max(initial=0))
     tail, largest = _tails[key]
     if position == history.end or not largest:
         return tail
-    return tail & (np.bincount(history.result, minlength=len(tail))[: len(tail)] <= 1.5 * largest + 3)
+    return tail & (np.bincount(history.top, minlength=len(tail))[: len(tail)] <= 1.5 * largest + 3)

@@ -10,7 +10,8 @@ import numpy as np
 from guiapp.detection.registry import Method
 from guiapp.detection.trace import Trace
 from guiapp.drawing.palette import Styles
-from guiapp.model.provenance import EditedByHand, Given, Origin, PartitionStep, Ran, Split, name_source
+from guiapp.graph.hierarchy import FLAT, Hierarchy, ShownLevel
+from guiapp.model.provenance import EditedByHand, Given, Origin, PartitionStep, Ran, Subdivided, name_source
 from guiapp.model.timeline import Moment, RunTimeline, Section
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 
@@ -48,8 +49,10 @@ class Edit:
     nodes: Int64s
     targets: Int32s
     text: str
-    made_by: Ran | Split | None = None
+    made_by: Ran | Subdivided | None = None
     """None for an edit by hand."""
+    hierarchy: Hierarchy | None = None
+    """From here on, if the edit changes it."""
     length: int = field(default=1, init=False)
 
 
@@ -82,6 +85,9 @@ class History:
     """Under a filter: each node of the whole graph's community when the filter was set, or −1."""
     earlier: Earlier | None = None
     is_renamed: bool = False
+    start_hierarchy: Hierarchy = FLAT
+    level: int | None = None
+    """Of the hierarchy, on show: 0 is the coarsest, and None the finest."""
     start_token: StartToken = field(default_factory=StartToken, repr=False)
 
     @classmethod
@@ -116,8 +122,10 @@ class History:
 
     @cached_property
     def reserved_numbers(self) -> Int64s:
-        """Not for a new community: they bring a name or a colour, or members that a filter hides."""
-        chosen = np.array(self.styles.chosen, np.int64)
+        """Not for a new community: they bring a name, a colour, a parent, or members that a filter hides."""
+        edited = (each.hierarchy for each in self.segments if isinstance(each, Edit))
+        nested = (each.numbers for each in (self.start_hierarchy, *edited) if each)
+        chosen = np.unique(np.concatenate([np.array(self.styles.chosen, np.int64), *nested]))
         return (
             chosen
             if self.outside is None
@@ -135,7 +143,21 @@ class History:
 
     @cached_property
     def result(self) -> Int32s:
-        return self.membership_at(self.end)
+        """At the level on show."""
+        return self.hierarchy.at_level(self.leaves, self.level)
+
+    @cached_property
+    def leaves(self) -> Int32s:
+        return self.leaves_at(self.end)
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        return self.hierarchy_at(self.end)
+
+    @property
+    def top(self) -> Int32s:
+        """The coarsest level."""
+        return self.hierarchy.at_level(self.leaves, 0)
 
     @property
     def runs(self) -> list[Run]:
@@ -159,7 +181,7 @@ class History:
         return len(self.segments) - len(self.runs)
 
     def has_same_course(self, other: History) -> bool:
-        return self.start is other.start and self.segments == other.segments
+        return self.start is other.start and (self.segments, self.level) == (other.segments, other.level)
 
     def locate(self, position: int) -> tuple[Run | Edit | None, int]:
         """The segment that led to a position, and the step within it. A history may open with a run."""
@@ -172,7 +194,35 @@ class History:
         segment, step = self.locate(position)
         return (segment, segment.timeline.moment(step)) if isinstance(segment, Run) else None
 
+    def hierarchy_at(self, position: int) -> Hierarchy:
+        """A run knows of one level only, so it ends any hierarchy."""
+        for segment in reversed(self.until(position).segments):
+            if isinstance(segment, Run):
+                return FLAT
+            if segment.hierarchy is not None:
+                return segment.hierarchy
+        return self.start_hierarchy
+
+    def shown_level(self, position: int) -> ShownLevel:
+        hierarchy = self.hierarchy_at(position)
+        count = (
+            hierarchy.level_count(self.leaves if position == self.end else self.leaves_at(position))
+            if hierarchy
+            else 1
+        )
+        return ShownLevel(count - 1 if self.level is None else min(self.level, count - 1), count)
+
+    def levels_at(self, position: int) -> list[Int32s]:
+        """Coarsest first. Empty unless communities are nested."""
+        levels = self.hierarchy_at(position).levels(self.leaves_at(position))
+        return levels if len(levels) > 1 else []
+
     def membership_at(self, position: int) -> Int32s:
+        """At the level on show."""
+        return self.hierarchy_at(position).at_level(self.leaves_at(position), self.level)
+
+    def leaves_at(self, position: int) -> Int32s:
+        """At the finest level, which is what `start` and the edits hold."""
         segments = self.until(position).segments
         last_run = max((at for at, each in enumerate(segments) if isinstance(each, Run)), default=-1)
         membership = self.start.copy() if last_run < 0 else self.start

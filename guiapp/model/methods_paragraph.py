@@ -58,6 +58,7 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
         "" if hand_edits(steps) else "No node was reassigned by hand.",
         _describe_result(snapshot),
         *(_describe_check(state, record) for kind in _OF_THE_GRAPH if (record := state.current_check(kind))),
+        _describe_limit_of_checks(state, steps),
         (yield from _describe_opinions(snapshot)),
         _describe_estimate(state),
         _describe_layout(snapshot),
@@ -156,12 +157,13 @@ def _describe_step(state: State, step: PartitionStep) -> str:
             )
             search = (
                 f" {describe_search(origin, 'With those settings')}"
-                if origin.method.keeps_best_so_far
+                if origin.method.keeps_best_so_far and not origin.is_adjusted
                 else ""
             )
-            return f"{start} by {_describe_run(state, origin)}{end}.{search}"
-        case provenance.Split():
-            return f"One community was then split by running on it alone {_describe_run(state, step.origin)}."
+            return f"{start} by {_describe_run(state, origin)}{end}.{search}{_describe_constraint(origin)}"
+        case provenance.Subdivided():
+            run = _describe_run(state, step.origin)
+            return f"One community was then subdivided by running on it alone {run}."
         case provenance.EditedByHand():
             return f"{counted(step.edits, 'edit')} by hand then reassigned {counted(step.nodes, 'node')}."
         case provenance.SweepPoint():
@@ -179,6 +181,24 @@ def _describe_step(state: State, step: PartitionStep) -> str:
             return _describe_graph_change(state, step)
         case provenance.Recounted():
             return step.sentences
+
+
+def _describe_constraint(origin: Origin) -> str:
+    constraint, kind, sentences = origin.constraint, origin.objective, []
+    if constraint and not origin.is_adjusted:
+        sentences.append(f"The constraint on the result ({constraint.title}) led to no change.")
+    elif constraint.communities or constraint.min_size:
+        goal = replace(constraint, max_size=None).title
+        sentences.append(
+            f"Under the constraint of {goal}, a heuristic search went on from that result, merging groups "
+            f"at the least cost in {kind.symbol} and then moving nodes as far as the constraint allowed."
+        )
+    if constraint.max_size and origin.is_adjusted:
+        sentences.append(
+            f"Each community of over {counted(constraint.max_size, 'node')} was subdivided by running Leiden "
+            "(Traag et al., 2019) on it alone, and so was each such part in turn."
+        )
+    return "".join(f" {each}" for each in (*sentences, *origin.notes))
 
 
 def _describe_run(state: State, origin: Origin, *, with_resolution: bool = True) -> str:
@@ -213,6 +233,8 @@ def _describe_settings(in_force: InForce, weight: str | None) -> str:
 def _describe_result(snapshot: Snapshot) -> str:
     objective, partition = snapshot.state.objective, snapshot.partition
     result = f"The partition has {counted(len(partition.communities), 'community', 'communities')}"
+    if (level := snapshot.state.history.shown_level(snapshot.cursor)).count > 1:
+        result = f"The communities are nested. At {level.in_words}, t{result[1:]}"
     if (score := objective.score_if_defined(partition)) is None:
         return f"{result}. {objective.why_undefined}"
     settings = _describe_settings(InForce.of(objective), snapshot.state.graph.rows.weight_name)
@@ -232,6 +254,12 @@ def _describe_check(state: State, record: CheckRecord[Any]) -> str:
             return _describe_stability(record.result, _describe_run(state, origin))
         case _:
             return _describe_sweep(record.result, _describe_run(state, origin, with_resolution=False))
+
+
+def _describe_limit_of_checks(state: State, steps: tuple[PartitionStep, ...]) -> str:
+    if not (provenance.shaping_of_sizes(steps) and any(map(state.current_check, _OF_THE_GRAPH))):
+        return ""
+    return "Those checks used unconstrained runs, so they describe the graph and not this partition."
 
 
 def _describe_null_test(test: NullTest, run: str, objective: Objective) -> str:

@@ -54,6 +54,11 @@ def _describe_start(state: State, hints: bool) -> str:
     if (origin := history.basis) is None:
         hint = " Drag nodes to edit the communities, or let Louvain find its own."
         return f"{history.source or 'The nodes start apart'}.{hint if hints else ''}"
+    if origin.is_adjusted:
+        return (
+            f"{origin.method.label}’s result was adjusted to give {origin.constraint.title}, "
+            "so there are no moves to replay."
+        )
     if _is_current(origin, state):
         return f"{origin.method.label} found this partition. {describe_search(origin)}"
     objective = state.objective

@@ -6,6 +6,7 @@ Sentences and the repeating command are made from these last of all, and nothing
 from dataclasses import dataclass, field, replace
 
 from guiapp.detection.registry import Method, recorded_method
+from guiapp.detection.sizes.constraint import UNCONSTRAINED, SizeConstraint
 from guiapp.graph.filters import Filters
 from guiapp.graph.provenance import ProvenanceStep
 from guiapp.graph.scoring import Scoring
@@ -61,6 +62,10 @@ class Origin:
     stopped: bool = False
     proved: bool = False
     bound: float | None = None
+    constraint: SizeConstraint = UNCONSTRAINED
+    is_adjusted: bool = False
+    notes: tuple[str, ...] = ()
+    """These two are as in `Solution`."""
     version: str = VERSION
 
     @property
@@ -90,7 +95,7 @@ class Origin:
         settings = [self.subject] if self.proved else [self.subject, f"seed {self.seed}"]
         if self.scoring.resolution not in (None, Scoring(objective=self.scoring.objective).resolution):
             settings.append(f"γ {self.scoring.resolution:g}")
-        return ", ".join(settings)
+        return ", ".join([*settings, self.constraint.title] if self.constraint else settings)
 
 
 class Given(ProvenanceStep, frozen=True, tag="given"):
@@ -105,7 +110,7 @@ class Ran(ProvenanceStep, frozen=True, tag="run"):
     """The moves that were kept, and all that the run made."""
 
 
-class Split(ProvenanceStep, frozen=True, tag="split"):
+class Subdivided(ProvenanceStep, frozen=True, tag="split"):
     """A run on one community alone."""
 
     origin: Origin
@@ -161,13 +166,23 @@ class Recounted(ProvenanceStep, frozen=True, tag="recounted"):
 
 
 PartitionStep = (
-    Given | Ran | Split | EditedByHand | SweepPoint | Consensus | CarriedOver | GraphChanged | Recounted
+    Given | Ran | Subdivided | EditedByHand | SweepPoint | Consensus | CarriedOver | GraphChanged | Recounted
 )
 
 
 def hand_edits(steps: tuple[PartitionStep, ...]) -> int:
     placed = sum(each.placed for each in steps if isinstance(each, GraphChanged))
     return placed + sum(each.edits for each in steps if isinstance(each, EditedByHand | Recounted))
+
+
+def shaping_of_sizes(steps: tuple[PartitionStep, ...]) -> str:
+    """What, besides the objective, set the communities' number or sizes. Empty if nothing did."""
+    for step in reversed(steps):
+        if isinstance(step, Subdivided):
+            return "was subdivided"
+        if isinstance(step, Ran) and step.origin.constraint:
+            return f"was found under a constraint ({step.origin.constraint.title})"
+    return ""
 
 
 def describe_filtered(filters: Filters) -> str:

@@ -43,7 +43,7 @@ def repeat_command(state: State, origin: Origin, project: str | None) -> str | N
     if source is None:
         return None
     file, ignores_modes = source.file, not scoring.two_mode and state.graph.sides is not None
-    words = [*source.options, f"--method={method.name}", f"--seed={origin.seed}"]
+    words = [*source.options, f"--method={method.name}", f"--seed={origin.seed}", *origin.constraint.options]
     switches = {
         f"--objective={scoring.objective}": {scoring.objective, state.scoring.objective} != {USUAL_OBJECTIVE},
         f"--resolution={scoring.resolution or 0:.12g}": scoring.resolution is not None,

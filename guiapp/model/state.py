@@ -215,11 +215,13 @@ class State:
         """
         if position == self.history.end:
             return self.styles
-        return self._numbered_styles if position < end_of_last_run(self.history) else self._edited_styles
+        styles = self._numbered_styles if position < end_of_last_run(self.history) else self._edited_styles
+        hierarchy = self.history.hierarchy_at(position)
+        return styles if hierarchy is styles.hierarchy else replace(styles, hierarchy=hierarchy)
 
     @cached_property
     def _edited_styles(self) -> Styles:
-        return replace(self._numbered_styles, tail=tail_of(self.history))
+        return replace(self._numbered_styles, tail=tail_of(self.history), hierarchy=self.history.hierarchy)
 
     @cached_property
     def _numbered_styles(self) -> Styles:
@@ -246,8 +248,8 @@ class State:
         styles, kept = replace(history.styles, palette=self.appearance.palette), no_nodes()
         if self.histories and styles.palette_order == self.history.styles.palette_order:
             # It follows on from the partition on show, whose colours the user has got used to.
-            kept = np.flatnonzero(np.bincount(self.history.result) > 1)
-        styles = with_distant_colours(styles, self.graph, history.result, kept)
+            kept = np.flatnonzero(np.bincount(self.history.top) > 1)
+        styles = with_distant_colours(styles, self.graph, history.top, kept)
         named = replace(history, name=self.unused_name(history.name), styles=styles.chosen_only)
         return replace(self, histories=(*self.histories, named), shown=len(self.histories))
 

@@ -90,8 +90,10 @@ def subject_of(
     """`active_view` is what the canvas shows in place of the whole graph."""
     state = snapshot.state
     whole = replace((yield from scene_of(snapshot, theme, sizes)), firmness=firmness)
+    level = state.history.shown_level(snapshot.cursor)
     picture = whole if active_view is None else active_view.scene(whole)
     notes = [
+        f"communities at {level.in_words}" if level.count > 1 else "",
         *caption_notes(state, active_view),
         "paler nodes belong less firmly" if picture.firmness is not None else "",
         "" if active_view is None else active_view.describe(picture),

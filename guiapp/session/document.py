@@ -17,6 +17,7 @@ from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import NodeShapes
 from guiapp.drawing.theme import Theme
 from guiapp.graph.graph import Graph, no_nodes
+from guiapp.graph.hierarchy import ShownLevel
 from guiapp.graph.partition import Move, Partition
 from guiapp.graph.remapping import Remapping
 from guiapp.graph.scoring import Scoring
@@ -25,11 +26,11 @@ from guiapp.model.checks import CheckRecord
 from guiapp.model.drops import Drops
 from guiapp.model.history import History
 from guiapp.model.move_gains import MoveGains
-from guiapp.model.operations.edit import with_edit, with_pinned, with_unpinned
+from guiapp.model.operations.edit import closest_part, with_edit, with_pinned, with_unpinned
 from guiapp.model.operations.label import with_label_column
+from guiapp.model.operations.levels import with_adopted, with_level, with_parts_merged
 from guiapp.model.operations.use_partition import with_recoloured
 from guiapp.model.phrases import describe_nodes
-from guiapp.model.provenance import Split
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.session.loaded_document import LoadedDocument
@@ -123,6 +124,25 @@ class Document(QObject):
         )
 
     @property
+    def level(self) -> ShownLevel:
+        """The one that `partition` and the score are of."""
+        return self.state.history.shown_level(self.cursor)
+
+    @property
+    def selected_parent(self) -> int | None:
+        """The community whose parts are on show and are just what is selected."""
+        if not self.styles.hierarchy:
+            return None
+        communities = np.flatnonzero(np.bincount(self.partition.membership[self.selection]))
+        return self._parent_made_of(communities, len(self.selection))
+
+    def _parent_made_of(self, communities: Int64s, node_count: int) -> int | None:
+        hierarchy = self.styles.hierarchy
+        if not hierarchy or len(communities) < 2 or (parent := hierarchy.enclosing(communities)) is None:
+            return None
+        return parent if hierarchy.totals(self.partition.sizes)[parent] == node_count else None
+
+    @property
     def resolution(self) -> float:
         return self.state.objective.resolution
 
@@ -151,7 +171,7 @@ class Document(QObject):
 
     def unused_communities(self, count: int) -> Int64s:
         """Numbers for new communities. In a lesson a number is a colour, so none is held back."""
-        reserved = no_nodes() if self.rules else self.state.history.reserved_numbers
+        reserved = self.styles.hierarchy.numbers if self.rules else self.state.history.reserved_numbers
         return unused_numbers(np.append(self.partition.communities, reserved), count)
 
     def unused_community(self) -> int:
@@ -259,7 +279,12 @@ class Document(QObject):
         self, nodes: Int64s, community: int, placement: Placement | None = None, text: str = ""
     ) -> None:
         """Move nodes into a community and, if a placement is given, to new places."""
+        hierarchy, history = self.styles.hierarchy, self.state.history
         leaving = nodes[self.partition.membership[nodes] != community]
+        if hierarchy.is_parent(community) and not self.partition.size_of(community):
+            leaving = nodes[~hierarchy.is_within(self.partition.membership[nodes], community)]
+            part = closest_part(self.state, self.cursor, leaving, community)
+            community = int(hierarchy.at_level(np.array([part], np.int32), history.level)[0])
         if len(leaving) == 0 or not self.offers(community):
             return
         is_new = not self.rules and not self.partition.size_of(community)
@@ -268,10 +293,10 @@ class Document(QObject):
         moved = Move(self.partition, leaving, community + 1).to(community)
         self._edit(leaving, moved, text, placement)
 
-    def reassign(self, membership: Integers, text: str, split: Split | None = None) -> None:
+    def reassign(self, membership: Integers, text: str) -> None:
         """An edit that moves any nodes anywhere."""
         if len(changed := np.flatnonzero(membership != self.partition.membership)):
-            self._edit(changed, Partition.of(self.state.network, membership), text, None, split)
+            self._edit(changed, Partition.of(self.state.network, membership), text, None)
 
     def cycle_colour(self, nodes: Int64s) -> None:
         count = (self.rules and self.rules.colours) or len(self.partition.sizes)
@@ -304,7 +329,10 @@ class Document(QObject):
     def add_partition(self, history: History, *, scoring: Scoring | None = None) -> None:
         """Keep and show one without a timeline, under the `scoring` for which it was found."""
         state = replace(self.state, scoring=scoring or self.state.scoring)
-        self.commit(f"Use {history.name}", with_recoloured(state, history, self.partition.membership))
+        self.commit(
+            f"Use {history.name}",
+            with_recoloured(state, history, self.styles.hierarchy.at_level(self.partition.membership, 0)),
+        )
 
     def move(self, placement: Placement) -> None:
         """Change some nodes' places and nothing else."""
@@ -314,8 +342,24 @@ class Document(QObject):
     def merge(self, communities: list[int], into: int) -> None:
         styles, others = self.styles, [each for each in communities if each != into]
         what = styles.name(others[0]) if len(others) == 1 else f"{len(others)} communities"
-        nodes = np.flatnonzero(np.isin(self.partition.membership, others))
-        self.assign(nodes, into, text=f"Merge {what} into {styles.name(into)}")
+        text, merged = f"Merge {what} into {styles.name(into)}", np.union1d(others, into).astype(np.int64)
+        parent = self._parent_made_of(merged, sum(map(self.partition.size_of, merged.tolist())))
+        if parent is not None:
+            self.merge_parts(parent)
+        elif others and styles.hierarchy.is_parent(into):
+            self.commit(text, with_adopted(self.state, self.cursor, others, into, text))
+        else:
+            self.assign(np.flatnonzero(np.isin(self.partition.membership, others)), into, text=text)
+
+    def merge_parts(self, parent: int) -> None:
+        text = f"Merge the parts of {self.styles.name(parent)}"
+        self.commit(text, with_parts_merged(self.state, self.cursor, parent))
+
+    def show_level(self, index: int) -> None:
+        """0 is the coarsest."""
+        if index != (level := self.level).index and 0 <= index < level.count:
+            state = with_level(self.state, None if index == level.count - 1 else index)
+            self.commit(f"Show level {index + 1}", state, cursor=self.cursor)
 
     def rename(self, community: int, name: str) -> None:
         styles = self.styles
@@ -329,15 +373,8 @@ class Document(QObject):
             recoloured = styles.recoloured(community, colour)
             self.commit(f"Recolour {styles.name(community)}", self.state.with_styles(recoloured))
 
-    def _edit(
-        self,
-        nodes: Int64s,
-        result: Partition,
-        text: str,
-        placement: Placement | None,
-        split: Split | None = None,
-    ) -> None:
-        edited = with_edit(self.state, self.cursor, nodes, result, text, split)
+    def _edit(self, nodes: Int64s, result: Partition, text: str, placement: Placement | None) -> None:
+        edited = with_edit(self.state, self.cursor, nodes, result, text)
         self.commit(text, edited, placement=placement, partition=result)
 
     def expect(self, command: UndoCommand, prepared: Snapshot) -> None:

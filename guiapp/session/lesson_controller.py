@@ -107,7 +107,7 @@ class LessonController(QObject):
         elif trial.rescores and trial.scoring != document.state.scoring:
             document.commit(trial.label, replace(document.state, scoring=trial.scoring))
         if outcome.node_to_split is not None:
-            self._workspace.runs.split(int(document.partition.membership[outcome.node_to_split]))
+            self._workspace.runs.subdivide(int(document.partition.membership[outcome.node_to_split]))
         self._say(outcome.note, is_hint=False)
 
     @property

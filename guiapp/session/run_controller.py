@@ -8,11 +8,13 @@ from PySide6.QtCore import QObject, Signal
 
 from guiapp.detection.problem import Solution
 from guiapp.detection.registry import LOUVAIN, METHODS, Method
+from guiapp.detection.sizes.constraint import UNCONSTRAINED, SizeConstraint
 from guiapp.graph.partition import Partition
 from guiapp.model.curve import score_at
 from guiapp.model.history import History
-from guiapp.model.operations.detect import Detection, split
-from guiapp.model.provenance import Origin, Split
+from guiapp.model.operations.detect import Detection
+from guiapp.model.operations.levels import subdivide, with_parts
+from guiapp.model.provenance import Origin, Ran, Subdivided
 from guiapp.model.state import State
 from guiapp.quality.registry import objective_named
 from guiapp.runtime.arrays import Int32s, Int64s
@@ -24,7 +26,7 @@ from guiapp.session.job_runner import JobRunner
 from guiapp.session.loaded_document import prepare_score
 from guiapp.session.playback import Playback
 
-JOB, _SPLIT_JOB = "detection", "split"
+JOB, _SUBDIVISION = "detection", "subdivision"
 
 
 @dataclass(eq=False)
@@ -66,7 +68,7 @@ class RunInProgress:
 class RunController(QObject):
     curve_changed = Signal()
     told = Signal(str)
-    was_split = Signal()
+    subdivided = Signal()
     kept_aside = Signal(str)
     """A run ended after the user had moved on, and was kept under this name but not shown."""
 
@@ -81,13 +83,19 @@ class RunController(QObject):
         document.opened.connect(self.cancel)
         document.state_changed.connect(self._follow_graph)
         for signal in (document.nodes_changed, document.graph_edited):
-            signal.connect(lambda: jobs.cancel(_SPLIT_JOB))
+            signal.connect(lambda: jobs.cancel(_SUBDIVISION))
 
     @property
     def method(self) -> Method:
         """The one to repeat with another seed."""
         method = METHODS.get(self._document.state.history.method_name, LOUVAIN)
         return method if self.can_use(method) else method.for_repeats
+
+    @property
+    def constraint(self) -> SizeConstraint:
+        """The one to repeat with another seed."""
+        runs = (each for each in reversed(self._document.state.history.steps) if isinstance(each, Ran))
+        return next((each.origin.constraint for each in runs), UNCONSTRAINED)
 
     def can_use(self, method: Method) -> bool:
         return method.works_under(objective_named(self._document.state.scoring.objective))
@@ -97,15 +105,26 @@ class RunController(QObject):
         return self.attempt is not None and bool(self.attempt.reports)
 
     def run(
-        self, method: Method, *, watch: bool = False, seed: int | None = None, resume: bool = False
+        self,
+        method: Method,
+        *,
+        watch: bool = False,
+        seed: int | None = None,
+        resume: bool = False,
+        constraint: SizeConstraint = UNCONSTRAINED,
     ) -> None:
         """With `watch`, the run plays from its start as soon as its end, and so its colours, are known."""
         self.cancel()
         self._playback.pause()
         state = self._document.state if seed is None else replace(self._document.state, seed=seed)
-        detection = Detection.of(state, method, resume_at=self._document.cursor if resume else None)
+        detection = Detection.of(
+            state, method, resume_at=self._document.cursor if resume else None, constraint=constraint
+        )
         attempt = self.attempt = RunInProgress(detection, watch)
         self._jobs.start(JOB, attempt.job(), self._arrive, watch=self._stream, failed=self._fail)
+
+    def repeat(self, seed: int) -> None:
+        self.run(self.method, seed=seed, constraint=self.constraint)
 
     def resume(self) -> None:
         """Carry on from the colours on show, with the method of the last run."""
@@ -126,35 +145,42 @@ class RunController(QObject):
         self._arrive(attempt.finished(attempt.so_far, stopped=True))
 
     def cancel(self) -> None:
-        self._jobs.cancel(JOB, _SPLIT_JOB)
+        self._jobs.cancel(JOB, _SUBDIVISION)
         self.attempt = self._waiting = self.streaming = None
         self.curve_changed.emit()
 
-    def split(self, community: int) -> None:
-        """Run on one community as if it were the whole graph. Its largest part keeps its name and colour."""
+    def subdivide(self, community: int) -> None:
+        """Run on one community as if it were the whole graph. It stays, as the parent of its parts."""
         self._playback.pause()
-        partition = self._document.partition
+        document, partition = self._document, self._document.partition
         members = partition.members(community)
-        job = split(self._document.state, partition.membership, members)
-        self._jobs.start(_SPLIT_JOB, job, lambda result: self._apply_split(community, members, *result))
+        if (document.state.history.leaves_at(document.cursor)[members] != community).any():
+            document.show_level(document.level.index + 1)
+            self.told.emit(f"{document.styles.name(community)} has parts already, so these are shown.")
+            return
+        job = subdivide(document.state, partition.membership, members)
+        self._jobs.start(_SUBDIVISION, job, lambda result: self._show_parts(community, members, *result))
 
-    def _apply_split(self, community: int, members: Int64s, parts: Int32s, step: Split) -> None:
+    def _show_parts(self, community: int, members: Int64s, parts: Int32s, step: Subdivided) -> None:
         document, count = self._document, int(parts.max()) + 1
-        name, before = document.styles.name(community), document.score or 0.0
-        objective = document.state.objective
-        if not np.array_equal(members, document.partition.members(community)):
-            self.told.emit(f"{name} changed while it was being split, so it was left as it is.")
+        name, objective = document.styles.name(community), document.state.objective
+        leaves = document.state.history.leaves_at(document.cursor)
+        if not np.array_equal(members, np.flatnonzero(leaves == community)):
+            self.told.emit(f"{name} changed while it was being subdivided, so it was left as it is.")
         elif step.origin.scoring.objective != objective.kind.name:
-            self.told.emit(f"The objective changed while {name} was being split, so it was left as it is.")
+            self.told.emit(
+                f"The objective changed while {name} was being subdivided, so it was left as it is."
+            )
         elif count == 1:
             self.told.emit(
-                f"{name} holds together: taken alone, it has no split that {objective.symbol} prefers."
+                f"{name} holds together: taken alone, it has no division that {objective.symbol} prefers."
             )
         else:
-            membership = document.partition.membership.copy()
-            membership[members] = np.append(community, document.unused_communities(count - 1))[parts]
-            document.reassign(membership, f"Split {name} into {count:,}", step)
-            self.was_split.emit()
+            is_finest = document.state.history.level is None
+            before = (document.score or 0.0) if is_finest else objective.score_membership(leaves)
+            state = with_parts(document.state, document.cursor, community, parts, step)
+            document.commit(f"Subdivide {name} into {count:,}", state)
+            self.subdivided.emit()
             change = objective.describe_change((document.score or 0.0) - before)
             self.told.emit(f"Taken alone, {name} has {counted(count, 'part')}. In the whole graph: {change}.")
 
@@ -199,7 +225,9 @@ class RunController(QObject):
             self._playback.seek(attempt.cursor if attempt.watch else history.end)
             if attempt.watch:
                 self._playback.play()
-            is_free = not (attempt.origin.resumed or attempt.origin.pins)
+            if history.origin is not None and history.origin.notes:
+                self.told.emit(" ".join(history.origin.notes))
+            is_free = not (attempt.origin.resumed or attempt.origin.pins or attempt.origin.constraint)
             if is_free and np.ptp(history.result) == 0:
                 self.told.emit(attempt.origin.objective.on_one_community)
 

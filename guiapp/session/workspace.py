@@ -62,7 +62,7 @@ class Workspace(QObject):
         self.edits = EditController(self.document, self.jobs, self.drag, self.playback, self.layouts)
         self.curve_scores = CurveController(self.document, self.jobs)
         self.views = ViewController(self.document, self.jobs)
-        self.runs.was_split.connect(self.views.regroup)
+        self.runs.subdivided.connect(self.views.regroup)
         self.visits = VisitController(self.document)
         self._asked = Scoring()
         self._asked_column: str | None = None

@@ -34,6 +34,23 @@ class SelectionCommands:
             self._known = membership, selection, np.flatnonzero(np.bincount(membership[selection])).tolist()
         return self._known[2]
 
+    @property
+    def subject(self) -> int | None:
+        """The one community that the selection lies in, or the parent that it makes up."""
+        return self.chosen[0] if len(self.chosen) == 1 else self._document.selected_parent
+
+    @property
+    def has_parts(self) -> bool:
+        return (subject := self.subject) is not None and self._document.styles.hierarchy.is_parent(subject)
+
+    def merge_parts(self) -> None:
+        self._document.merge_parts(self._subject)
+
+    @property
+    def _subject(self) -> int:
+        assert self.subject is not None
+        return self.subject
+
     def join(self, community: int) -> None:
         self._document.assign(self._document.selection, community)
 
@@ -58,10 +75,10 @@ class SelectionCommands:
 
     def rename(self) -> None:
         self._workspace.playback.pause()
-        self._list.rename(self.chosen[0])
+        self._list.rename(self._subject)
 
     def recolour(self) -> None:
-        community, styles = self.chosen[0], self._document.styles
+        community, styles = self._subject, self._document.styles
         for index, colour in enumerate(palette(styles.palette)[: QColorDialog.customCount()].tolist()):
             QColorDialog.setCustomColor(index, qcolour(colour))
         dialog = QColorDialog(qcolour(styles.colour(community)), self._window)
@@ -80,7 +97,7 @@ class SelectionCommands:
         dialog.setIntValue(min(self._document.state.seed, _LARGEST_SEED))
         dialog.setOkButtonText("Run")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.intValueSelected.connect(lambda seed: runs.run(runs.method, seed=seed))
+        dialog.intValueSelected.connect(runs.repeat)
         dialog.open()
 
     def fill_move_menu(self, menu: QMenu) -> None:

@@ -191,7 +191,7 @@ class MainWindow(QMainWindow):
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
         self.canvas.hover_changed.connect(self.side.profile.profiles.hover)
         self.side.profile.offer(
-            open_community=self.commands["open-community"], subdivide=self.commands["split"]
+            open_community=self.commands["open-community"], subdivide=self.commands["subdivide"]
         )
         self.side.score.explanation_requested.connect(lambda: self.wide.toggle_page(_EXPLAIN))
         self.side.score.checks_requested.connect(self.checks.toggle)

@@ -80,6 +80,6 @@ def test_leading_members():
 )
 def test_the_tail(sizes, kept, head):
     _, partition = partition_of(nx.path_graph(sum(sizes)), np.repeat(range(len(sizes)), sizes))
-    found, tail = head_and_tail(partition, kept)
+    found, tail = head_and_tail(partition.sizes, kept)
     assert found.tolist() == list(head)
     assert sorted([*found, *tail]) == list(range(len(sizes)))

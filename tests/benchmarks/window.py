@@ -202,7 +202,7 @@ def merge(bench):
 
 
 def split(bench):
-    bench.workspace.runs.split(int(bench.document.partition.sizes.argmax()))
+    bench.workspace.runs.subdivide(int(bench.document.partition.sizes.argmax()))
 
 
 def suggest(bench):

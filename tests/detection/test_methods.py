@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from guiapp.detection.find import find, find_on_one_thread, split_community
+from guiapp.detection.find import find, find_on_one_thread
 from guiapp.detection.problem import Problem
 from guiapp.detection.registry import LEIDEN, METHODS
+from guiapp.detection.sizes.subdivision import subdivide_community
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.scoring import Scoring
@@ -142,7 +143,7 @@ def test_splitting_finds_the_cliques_that_the_whole_graph_hides():
     network = network_of(source)
     assert len(set(finish(find(Problem(Modularity(network, 1.0)))).membership[:10])) == 1
     members = np.array([9, 0, 8, 1, 7, 2, 6, 3, 5])
-    assert finish(split_community(Modularity(network, 1.0), members, 0)).tolist() == [
+    assert finish(subdivide_community(Modularity(network, 1.0), members, 0)).tolist() == [
         0,
         1,
         0,
@@ -156,7 +157,7 @@ def test_splitting_finds_the_cliques_that_the_whole_graph_hides():
 
     pins = np.full(50, -1, np.int32)
     pins[[0, 9]] = 0
-    parts = finish(split_community(Modularity(network, 1.0), members, 0, pins))
+    parts = finish(subdivide_community(Modularity(network, 1.0), members, 0, pins))
     assert parts[0] == parts[1]
     assert parts.max() > 0
 
@@ -165,15 +166,15 @@ def test_splitting_finds_the_cliques_that_the_whole_graph_hides():
 def test_splitting_is_leiden_on_the_subgraph(directed):
     source, scoring = nx.gnm_random_graph(120, 700, seed=1, directed=True), Scoring(directed=directed)
     alone = quickly(Problem(Modularity(network_of(source.subgraph(range(70)).copy(), scoring), 1.0)), LEIDEN)
-    parts = finish(split_community(Modularity(network_of(source, scoring), 1.0), np.arange(70), 0))
+    parts = finish(subdivide_community(Modularity(network_of(source, scoring), 1.0), np.arange(70), 0))
     assert parts.tolist() == alone.membership.tolist()
 
 
 def test_members_without_edges_between_them_part_unless_pinned():
     network, pins = network_of(nx.star_graph(4)), np.array([-1, -1, 5, 5, -1], np.int32)
-    assert finish(split_community(Modularity(network, 1.0), np.array([1, 2, 3]), 0, pins)).tolist() == [
+    assert finish(subdivide_community(Modularity(network, 1.0), np.array([1, 2, 3]), 0, pins)).tolist() == [
         1,
         0,
         0,
     ]
-    assert finish(split_community(Modularity(network, 1.0), np.array([4]), 0)).tolist() == [0]
+    assert finish(subdivide_community(Modularity(network, 1.0), np.array([4]), 0)).tolist() == [0]

@@ -11,9 +11,10 @@ import pytest
 import guiapp
 from guiapp.analysis import measures
 from guiapp.analysis.stability import stability
-from guiapp.detection.find import find, split_community
+from guiapp.detection.find import find
 from guiapp.detection.problem import Problem
 from guiapp.detection.registry import EXACT, LEIDEN
+from guiapp.detection.sizes.subdivision import subdivide_community
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.graph.scoring import Scoring
@@ -64,7 +65,7 @@ def test_the_sides_go_with_their_nodes_through_stability_and_a_split():
     assert objective == objective_for(replace(WOMEN, title="Another"), Scoring())
     result = finish(stability(WOMEN, Scoring(), method=LEIDEN, runs=8))
     assert 0.3361 < result.run_scores.max() < 0.345538
-    parts = finish(split_community(objective, np.arange(WOMEN.node_count), 0))
+    parts = finish(subdivide_community(objective, np.arange(WOMEN.node_count), 0))
     assert parts.tolist() == finish(find(Problem(objective), LEIDEN)).membership.tolist()
 
 

@@ -9,9 +9,10 @@ import pytest
 
 from guiapp.analysis.stability import stability
 from guiapp.analysis.sweep import sweep
-from guiapp.detection.find import find, split_community
+from guiapp.detection.find import find
 from guiapp.detection.problem import Problem
 from guiapp.detection.registry import BEST, EXACT, LEIDEN, LOUVAIN
+from guiapp.detection.sizes.subdivision import subdivide_community
 from guiapp.formats.read import read_graph
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
@@ -193,8 +194,8 @@ def test_cpm_is_swept_over_densities_and_split_at_the_density_in_force():
     assert point.modularity == pytest.approx(
         unweighted(RING, "modularity").score_membership(point.membership)
     )
-    assert finish(split_community(unweighted(RING, "cpm"), np.arange(10), 0)).max() == 0
-    assert finish(split_community(unweighted(RING, "cpm", 0.1), np.arange(10), 0)).max() == 1
+    assert finish(subdivide_community(unweighted(RING, "cpm"), np.arange(10), 0)).max() == 0
+    assert finish(subdivide_community(unweighted(RING, "cpm", 0.1), np.arange(10), 0)).max() == 1
 
 
 @pytest.mark.parametrize("name", ["modularity", "cpm", "map", "planted"])

@@ -120,7 +120,7 @@ ACTS = {
     "direction": lambda w, r: w.switch(directed=not w.scoring.directed),
     "run": run,
     "resume": lambda w, r: w.runs.resume(),
-    "split": lambda w, r: w.runs.split(a_community(w.document, r)),
+    "subdivide": lambda w, r: w.runs.subdivide(a_community(w.document, r)),
     "pin": lambda w, r: w.document.toggle_pins(some_nodes(w.document, r)),
     "rename": lambda w, r: w.document.rename(a_community(w.document, r), "<b>東京</b>"),
     "recolour": lambda w, r: w.document.recolour(a_community(w.document, r), int(r.integers(1 << 24))),

@@ -99,13 +99,13 @@ def test_a_graph_without_a_file_is_repeated_from_its_project(tmp_path, monkeypat
 def test_a_filter_keeps_what_is_known_of_a_partitions_making(workspace):
     document = workspace.document
     document.assign(np.array([0]), document.unused_community())
-    workspace.runs.split(int(document.partition.sizes.argmax()))
+    workspace.runs.subdivide(int(document.partition.sizes.argmax()))
     settle(workspace)
     for filters in (Filters(core=2), Filters(core=3), Filters()):
         workspace.set_filters(filters)
         settle(workspace)
         text = paragraph(workspace)
-        assert [text.count(each) for each in ("Louvain", "1 edit by hand", "split by")] == [1, 1, 1]
+        assert [text.count(each) for each in ("Louvain", "1 edit by hand", "subdivided by")] == [1, 1, 1]
         assert text.count("carried over") == bool(filters)
         assert "No node was reassigned" not in text
 

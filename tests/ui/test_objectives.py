@@ -95,7 +95,7 @@ def test_a_drag_is_green_when_it_is_for_the_better(user, name):
 def test_nothing_speaks_of_q_under_another_objective(user, name):
     choose(user, name)
     user.document.select(np.array([0]))
-    for command in ("suggest", "split", "resume", "to-end", "check-stability", "sweep-resolution"):
+    for command in ("suggest", "subdivide", "resume", "to-end", "check-stability", "sweep-resolution"):
         user.command(command)
         user.wait()
         assert not re.search(r"Q\b", words_on_show(user)), command

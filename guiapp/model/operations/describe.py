@@ -66,10 +66,13 @@ def description_of(snapshot: Snapshot, *, exact: bool = False) -> Job[Descriptio
                 estimates[measure.name] = measure.sample(network)
     if graph.label_attribute is not None:
         nodes[LABEL_ATTRIBUTE] = labels
+    levels = state.history.levels_at(snapshot.cursor)
+    nodes |= measured.level_columns(levels)
     communities = {
         COMMUNITY: pa.array(partition.communities, pa.int64()),
         "name": measured.community_names(snapshot.styles.name, partition.communities),
         **measured.community_measures(graph, partition, state.objective, labels),
+        **measured.ancestor_columns(levels, partition.membership, snapshot.styles.name),
     }
     ranking = yield from rank_attributes(state.attributes.described(), partition.membership, state.seed)
     return Description(

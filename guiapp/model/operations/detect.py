@@ -5,17 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from guiapp.detection.find import find, split_community
+from guiapp.detection.find import find
 from guiapp.detection.overlap_match import match_by_overlap
-from guiapp.detection.problem import Problem, Solution
-from guiapp.detection.registry import LEIDEN, LOUVAIN, Method
+from guiapp.detection.problem import Problem, Solution, numbered_by_size
+from guiapp.detection.registry import LOUVAIN, Method
 from guiapp.detection.resumed_numbers import numbered_by_overlap
+from guiapp.detection.sizes.constraint import UNCONSTRAINED, SizeConstraint
+from guiapp.detection.trace import unused_numbers
+from guiapp.graph.hierarchy import TOP
 from guiapp.model.curve import note_run
 from guiapp.model.history import History, Run
-from guiapp.model.provenance import Origin, Ran, Split
+from guiapp.model.provenance import Origin, Ran
 from guiapp.model.state import State
-from guiapp.runtime.arrays import Int32s, Int64s
+from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.work import Job
+lazy from guiapp.detection.sizes.constrained import find_constrained
 
 
 def detect(state: State, method: Method = LOUVAIN) -> Job[State]:
@@ -35,7 +39,13 @@ class Detection:
 
     @classmethod
     def of(
-        cls, state: State, method: Method, *, resume_at: int | None = None, pins: Int32s | None = None
+        cls,
+        state: State,
+        method: Method,
+        *,
+        resume_at: int | None = None,
+        pins: Int32s | None = None,
+        constraint: SizeConstraint = UNCONSTRAINED,
     ) -> Detection:
         """It obeys the state's pins, unless others are given. `resume_at` is a position on the timeline."""
         resumed_from = None if resume_at is None else state.history.until(resume_at)
@@ -48,22 +58,29 @@ class Detection:
             state.origin_for(method),
             pins=0 if pins is None else int(np.count_nonzero(pins >= 0)),
             resumed=resumed_from is not None,
+            constraint=constraint,
         )
         return cls(
             state, origin, Problem(state.objective, state.seed, start, pins, reserved.tolist()), resumed_from
         )
 
     def job(self) -> Job[Solution]:
-        return find(
-            self.problem, self.origin.method, effort=self.state.effort, time_limit=self.state.time_limit
-        )
+        origin, effort, seconds = self.origin, self.state.effort, self.state.time_limit
+        if origin.constraint:
+            return find_constrained(
+                self.problem, origin.method, origin.constraint, effort=effort, time_limit=seconds
+            )
+        return find(self.problem, origin.method, effort=effort, time_limit=seconds)
 
     def history(self, found: Solution, *, stopped: bool = False) -> History:
         """Of the result, or of the result so far."""
         origin = replace(self.origin, stopped=stopped, proved=found.proved, bound=found.bound)
+        origin = replace(origin, is_adjusted=found.is_adjusted, notes=found.notes)
         if found.trace is None:
             past = () if self.resumed_from is None else self.resumed_from.steps
-            return History(origin.title, found.membership, past=(*past, Ran(origin)))
+            return History(
+                origin.title, found.membership, past=(*past, Ran(origin)), start_hierarchy=found.hierarchy
+            )
         run = Run.of(origin, found.trace)
         note_run(run, self.problem.objective)
         if self.resumed_from is None:
@@ -76,18 +93,27 @@ class Detection:
         if self.resumed_from is not None and found.trace is not None:
             found = replace(found, trace=numbered_by_overlap(found.trace, self.problem.reserved))
         else:
-            found = _numbered_like(found, shown.result, shown.styles.chosen)
+            found = _numbered_like(found, shown.top, shown.styles.chosen)
         return replace(self.history(found, stopped=stopped), styles=shown.styles)
 
 
-def split(state: State, membership: Int32s, members: Int64s) -> Job[tuple[Int32s, Split]]:
-    """Leiden on some nodes as if they were the whole graph. Gives each one's part, the largest being 0."""
-    origin = replace(state.origin_for(LEIDEN), pins=int(np.isin(state.pins, members).sum()))
-    parts = yield from split_community(state.objective, members, state.seed, state.pin_groups(membership))
-    return parts, Split(origin)
+def numbered_from_top(found: Solution) -> Solution:
+    """For a project, whose reader meets the coarsest level first: that takes the first numbers."""
+    return _numbered_like(found, numbered_by_size(found.hierarchy.at_level(found.membership, 0)), ())
 
 
 def _numbered_like(found: Solution, other: Int32s, reserved: Collection[int]) -> Solution:
-    numbers = match_by_overlap(other, found.membership, reserved)
-    trace = found.trace and found.trace.renumbered(np.arange(len(numbers)), numbers, reserved)
-    return replace(found, membership=numbers.astype(np.int32)[found.membership], trace=trace)
+    if hierarchy := found.hierarchy:
+        sizes = hierarchy.totals(np.bincount(found.membership))
+        order = np.lexsort((-sizes, hierarchy.depths))
+        tops, numbers = (
+            order[: np.count_nonzero(hierarchy.parents == TOP)],
+            np.argsort(order).astype(np.int32),
+        )
+        own = match_by_overlap(other, numbers[hierarchy.at_level(found.membership, 0)], reserved)
+        spare = unused_numbers(np.fromiter([*own, *reserved], int), len(order) - len(tops))
+        numbers = np.append(own, spare).astype(np.int32)[numbers]
+        return replace(found, membership=numbers[found.membership], hierarchy=hierarchy.renumbered(numbers))
+    matched = match_by_overlap(other, found.membership, reserved)
+    trace = found.trace and found.trace.renumbered(np.arange(len(matched)), matched, reserved)
+    return replace(found, membership=matched.astype(np.int32)[found.membership], trace=trace)

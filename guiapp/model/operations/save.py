@@ -58,7 +58,11 @@ def as_graph(snapshot: Snapshot) -> Graph:
         graph = replace(graph, provenance=(*graph.provenance, step))
     if not state.histories:
         return graph
-    communities = Annotations(state.history.membership_at(snapshot.cursor), dict(state.styles.names))
+    communities = Annotations(
+        state.history.membership_at(snapshot.cursor),
+        dict(state.styles.names),
+        levels=state.history.levels_at(snapshot.cursor),
+    )
     columns = Export(graph, communities, Path(), "nodes").node_columns(with_positions=False)
     return replace(graph, node_attributes=columns)
 
@@ -71,8 +75,9 @@ def _annotations(snapshot: Snapshot) -> Annotations:
     return Annotations(
         membership=membership,
         community_names=dict(state.styles.names),
-        colours=state.styles.colour_table(int(membership.max(initial=-1)) + 1),
+        colours=snapshot.styles.colour_table(int(membership.max(initial=-1)) + 1),
         positions=snapshot.positions,
         scoring=state.scoring,
         shown_name=snapshot.styles.name,
+        levels=state.history.levels_at(snapshot.cursor),
     )

@@ -12,6 +12,7 @@ from guiapp.drawing.palette import PALETTE_SIZE, Styles
 from guiapp.formats import limits
 from guiapp.formats.errors import FileProblem, shown
 from guiapp.graph.graph import Graph, build_graph
+from guiapp.graph.hierarchy import FLAT, Hierarchy
 from guiapp.graph.order import canonical_order
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.subset import Subset
@@ -22,10 +23,10 @@ from guiapp.model.history import Earlier, Edit, History, Run
 from guiapp.model.project import schema
 from guiapp.model.state import FilterState, NodeSets, Snapshot, State
 from guiapp.quality.registry import OBJECTIVES
-from guiapp.runtime.arrays import Float64s, Int64s, Integers, UInt32s, stable_order
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, UInt32s, stable_order
 from guiapp.runtime.work import Job, Progress
 
-# Community numbers stay below the node count, plus one for each that was given a name or a colour.
+# Community numbers, with the parents', stay below twice the node count, plus one for each name or colour.
 _SPARE_NUMBERS = 1_000_000
 
 
@@ -107,7 +108,7 @@ def restored_trace(saved: schema.SavedRun, node_count: int, number_limit: int) -
 
 
 def number_limit_for(node_count: int) -> int:
-    return node_count + _SPARE_NUMBERS
+    return 2 * node_count + _SPARE_NUMBERS
 
 
 def _graph(saved: schema.SavedGraph) -> Graph:
@@ -188,7 +189,13 @@ def _history(saved: schema.SavedPartition, node_count: int, whole_count: int) ->
         if isinstance(each, schema.SavedEdit):
             _require(0 < each.nodes <= len(nodes))
             segments.append(
-                Edit(_nodes(nodes[: each.nodes], node_count), targets[: each.nodes], each.text, each.made_by)
+                Edit(
+                    _nodes(nodes[: each.nodes], node_count),
+                    targets[: each.nodes],
+                    each.text,
+                    each.made_by,
+                    _hierarchy(each.parents, limit),
+                )
             )
             nodes, targets = nodes[each.nodes :], targets[each.nodes :]
             continue
@@ -219,7 +226,18 @@ def _history(saved: schema.SavedPartition, node_count: int, whole_count: int) ->
         outside=None if saved.outside is None else saved.outside - 1,
         earlier=earlier,
         is_renamed=saved.is_renamed,
+        start_hierarchy=_hierarchy(saved.parents, limit) or FLAT,
+        level=saved.level,
     )
+
+
+def _hierarchy(parents: Int32s | None, limit: int) -> Hierarchy | None:
+    if parents is None:
+        return None
+    _require_indices(parents, limit + 1)
+    hierarchy = Hierarchy.of(parents - 1)
+    _require(len(hierarchy.depths) <= limit)
+    return hierarchy
 
 
 def _position(history: History, cursor: schema.SavedCursor) -> int:

@@ -20,7 +20,7 @@ from guiapp.graph.scoring import Settings
 from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import Conditions
 from guiapp.model.project_file import SavedBy
-from guiapp.model.provenance import Origin, PartitionStep, Ran, Split
+from guiapp.model.provenance import Origin, PartitionStep, Ran, Subdivided
 from guiapp.model.timeline import Moment
 from guiapp.runtime.arrays import Float64s, Int32s, UInt32s
 from guiapp.runtime.version import VERSION
@@ -81,7 +81,9 @@ class SavedEdit(msgspec.Struct, kw_only=True, tag="edit", tag_field="kind"):
     nodes: Count
     """How many of the partition's `edited_nodes` are this edit's."""
     text: str
-    made_by: Ran | Split | None = None
+    made_by: Ran | Subdivided | None = None
+    parents: Int32s | None = None
+    """As in `SavedPartition`, if the edit changes them."""
 
 
 class SavedPartition(msgspec.Struct, kw_only=True):
@@ -101,6 +103,9 @@ class SavedPartition(msgspec.Struct, kw_only=True):
     outside: Int32s | None = None
     """For each node of the whole graph, 1 + its community when the filter was set; 0 for none."""
     earlier: SavedEarlier | None = None
+    parents: Int32s | None = None
+    """At the start. For each community, 1 + the one that it is a part of; 0 for none."""
+    level: Count | None = None
 
 
 class SavedEarlier(msgspec.Struct, kw_only=True):

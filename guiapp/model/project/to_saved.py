@@ -120,13 +120,20 @@ def _partition(history: History, position: int) -> schema.SavedPartition:
         segments=[
             _run(each)
             if isinstance(each, Run)
-            else schema.SavedEdit(nodes=len(each.nodes), text=each.text, made_by=each.made_by)
+            else schema.SavedEdit(
+                nodes=len(each.nodes),
+                text=each.text,
+                made_by=each.made_by,
+                parents=None if each.hierarchy is None else each.hierarchy.parents + 1,
+            )
             for each in history.segments
         ],
         edited_nodes=np.concatenate([nothing, *(each.nodes for each in edits)], dtype=np.int32),
         edited_targets=np.concatenate([nothing, *(each.targets for each in edits)], dtype=np.int32),
         outside=None if history.outside is None else history.outside + 1,
         earlier=earlier,
+        parents=history.start_hierarchy.parents + 1 if history.start_hierarchy else None,
+        level=history.level,
     )
 
 

@@ -20,6 +20,7 @@ from guiapp.model.checks import CheckKind
 from guiapp.model.operations.check import (
     Check,
 )
+from guiapp.model.provenance import shaping_of_sizes
 from guiapp.model.scoring_words import objective_name, scoring_notes
 from guiapp.model.state import State
 from guiapp.session.check_controller import CheckController
@@ -228,10 +229,15 @@ class RunPage[Result](CheckPage):
             return (
                 f"The last result no longer holds, since you changed the {check.outdated_by}. Run it again."
             )
+        shaped = shaping_of_sizes(self._document.state.history.steps)
+        caveat = shaped and (
+            f"The partition on show {shaped}. This check searches freely, "
+            "so it speaks for the graph and not for that partition."
+        )
         if check.result is not None:
-            return ""
+            return caveat
         if check.was_stopped:
             return "This was stopped before the end, so there is no result."
         is_undivided = len(self._document.partition.communities) == 1
         introduction = self.introduction.format(symbol=self._document.state.objective.symbol)
-        return f"{introduction}\n\n{_UNDIVIDED}" if is_undivided else introduction
+        return "\n\n".join(filter(None, [introduction, _UNDIVIDED if is_undivided else caveat]))

@@ -150,11 +150,11 @@ class LimitList:
         self.message = paragraph(role="")
         self.table = CommunityTable(self._document, "Communities below the resolution limit", editable=False)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.split = button("Split", "Search the chosen community on its own")
-        heading = row(plain_label("Resolution limit", "heading"), None, self.split)
+        self.subdivide = button("Subdivide", "Search the chosen community on its own")
+        heading = row(plain_label("Resolution limit", "heading"), None, self.subdivide)
         self.widget = column(heading, self.message, self.table)
         self.table.clicked.connect(self._select_members)
-        self.split.clicked.connect(lambda: workspace.runs.split(self._chosen()))
+        self.subdivide.clicked.connect(lambda: workspace.runs.subdivide(self._chosen()))
 
     def refresh(self) -> None:
         document, partition = self._document, self._document.partition
@@ -170,7 +170,7 @@ class LimitList:
         )
         self.table.show_rows(self._small, columns, (54,), None)
         fit_rows(self.table)
-        self.split.setVisible(len(self._small) > 0)
+        self.subdivide.setVisible(len(self._small) > 0)
         if len(self._small) == 0:
             self.message.setText("No community on show is small enough for Q to have hidden two inside it.")
             return
@@ -179,7 +179,7 @@ class LimitList:
         subject = counted(len(self._small), "community is", "communities are")
         self.message.setText(
             f"{subject} so small that one edge would hold two halves together. "
-            "Splitting one searches it on its own, and may lower Q."
+            "Subdividing one searches it on its own, and may lower Q."
         )
 
     def _chosen(self) -> int:

@@ -41,6 +41,18 @@ def communities_menu(
     def has_one() -> bool:
         return len(selection.chosen) == 1
 
+    def has_subject() -> bool:
+        return selection.subject is not None
+
+    def step_level(name: str, step: int, key: str) -> Command:
+        return Command(
+            f"level-{name}",
+            f"&{name.title()}",
+            lambda: document.show_level(document.level.index + step),
+            (key,),
+            enabled=lambda: 0 <= document.level.index + step < document.level.count,
+        )
+
     def fill_attributes(menu: QMenu) -> None:
         add_choices(
             menu, [(name, partial(workspace.use_partition, name)) for name in document.graph.node_attributes]
@@ -53,8 +65,8 @@ def communities_menu(
         objective_menu(workspace),
         checks,
         None,
-        Command("rename", "Re&name Community", selection.rename, ("F2",), enabled=has_one),
-        Command("recolour", "Re&colour Community…", selection.recolour, enabled=has_one),
+        Command("rename", "Re&name Community", selection.rename, ("F2",), enabled=has_subject),
+        Command("recolour", "Re&colour Community…", selection.recolour, enabled=has_subject),
         Menu("merge-into", "Mer&ge Community Into", fill=selection.fill_merge_menu, enabled=has_one),
         Command(
             "merge",
@@ -64,11 +76,20 @@ def communities_menu(
             enabled=lambda: len(selection.chosen) > 1,
         ),
         Command(
-            "split",
-            "Sp&lit Community",
-            lambda: runs.split(selection.chosen[0]),
+            "subdivide",
+            "&Subdivide Community",
+            lambda: runs.subdivide(selection.chosen[0]),
             ("S",),
             enabled=lambda: has_one() and is_defined(),
+        ),
+        Command(
+            "merge-parts", "Merge Parts &Back", selection.merge_parts, enabled=lambda: selection.has_parts
+        ),
+        Menu(
+            "levels",
+            "Show Le&vel",
+            [step_level("coarser", -1, "["), step_level("finer", 1, "]")],
+            visible=lambda: document.level.count > 1,
         ),
         None,
         Menu(

@@ -3,7 +3,7 @@
 CONTEXT_MENU = (
     *("move-to", "join-new", "pin", "fix"),
     None,
-    *("rename", "recolour", "merge-into", "merge", "split"),
+    *("rename", "recolour", "merge-into", "merge", "subdivide", "merge-parts"),
     None,
     *("node-label", "map-name"),
     None,

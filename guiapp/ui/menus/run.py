@@ -11,6 +11,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Menu
 from guiapp.ui.budget_dialog import BudgetDialog
 from guiapp.ui.selection_commands import SelectionCommands
+lazy from guiapp.ui.constraint_dialog import ConstraintDialog
 
 
 def find_menu(window: QWidget, workspace: Workspace, selection: SelectionCommands) -> Menu:
@@ -38,14 +39,15 @@ def find_menu(window: QWidget, workspace: Workspace, selection: SelectionCommand
             enabled=lambda: document.score is not None and runs.can_use(method),
         )
 
-    taken = set("nsft")  # the mnemonics of the entries below
+    taken = set("nsftz")  # the mnemonics of the entries below
     entries: list[Command | Menu | None] = [
         *map(for_method, METHODS.values()),
+        command("run-sizes", "By Number or Si&ze…", lambda: ConstraintDialog(window, workspace).open()),
         None,
         command(
             "run-next",
             "Again with the &Next Seed",
-            lambda: runs.run(runs.method, seed=document.state.seed + 1),
+            lambda: runs.repeat(document.state.seed + 1),
             "Ctrl+Shift+R",
         ),
         command("run-seed", "Again with a &Seed…", selection.choose_seed),

@@ -1,7 +1,7 @@
-"""The list of communities."""
+"""The list of communities, which is a tree when they are nested."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 
 from guiapp.drawing.long_tail import head_and_tail
@@ -12,15 +12,17 @@ from guiapp.runtime.arrays import Int64s, stable_order
 from guiapp.runtime.text import UNDEFINED, counted
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
+from guiapp.ui.panels.community_tree import CommunityTree
 from guiapp.ui.panels.table import LONG_TAIL_ROW, CommunityColumn, CommunityTable
 from guiapp.ui.tables.cells import sorted_title
 
-_SWATCH_WIDTH = 24
+_SWATCH_WIDTH, _CELL_MARGINS = 24, 14
 _MOST_ROWS_FOLLOWED = 100
 _MOST_NAMES_SORTED = 1500
 _WIDEST_SHARE = 100_000
 _FAINTEST_SHARE = 1e-4
 _NAME, _SIZE = 0, 1
+_ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right
 
 
 class CommunityList(CommunityTable):
@@ -37,6 +39,8 @@ class CommunityList(CommunityTable):
         self._sorted_by: int | None = None
         self._falling = self._is_unfolded = self._is_syncing = False
         self._fold_row: int | None = None
+        self._opened: dict[int, bool] = {}
+        self._tree = self._make_tree()
         self.rows.fold_colour = lambda: look.theme.accent
         self._document.nodes_changed.connect(self._fold)
         self._document.partition_changed.connect(self._arrange)
@@ -51,6 +55,10 @@ class CommunityList(CommunityTable):
 
     def rename(self, community: int) -> None:
         self.wanted.emit()
+        part = community
+        while (parent := self._tree.hierarchy.parent_of(part)) is not None:
+            self._opened[parent], part = True, parent
+        self._arrange()
         if community not in self.rows.communities:
             self._is_unfolded = True
             self._arrange()
@@ -67,26 +75,69 @@ class CommunityList(CommunityTable):
             and self.currentIndex().row() == self._fold_row
         ):
             self._toggle_fold(self.currentIndex())
+        elif event.key() in _ARROWS and (self._is_parent(self.currentIndex())):
+            self._set_open(self.currentIndex(), event.key() == Qt.Key.Key_Right)
         else:
             super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        """On a parent's row the arrows open and close it, and do not step through the timeline."""
+        is_arrow = isinstance(event, QKeyEvent) and event.key() in _ARROWS and not event.modifiers()
+        if is_arrow and event.type() == QEvent.Type.ShortcutOverride and self._is_parent(self.currentIndex()):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if self._is_parent(index) and event.position().x() < self.indent_of(index):
+            self._set_open(index, not self._tree.is_open(int(self.rows.communities[index.row()])))
+        else:
+            super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
         if not index.isValid() or index.row() == self._fold_row:
             return
-        if event.position().x() < _SWATCH_WIDTH:
+        if event.position().x() < self.indent_of(index):
+            self.mousePressEvent(event)
+        elif event.position().x() < self.indent_of(index) + _SWATCH_WIDTH:
             self.recolour_requested.emit()
         else:
             self.edit(index.siblingAtColumn(0))
 
+    def _is_parent(self, index: QModelIndex) -> bool:
+        return index.isValid() and self._tree.has_parts(int(self.rows.communities[index.row()]))
+
+    def _set_open(self, index: QModelIndex, is_open: bool) -> None:
+        row, scrolled = index.row(), self.verticalScrollBar().value()
+        self._opened[int(self.rows.communities[row])] = is_open
+        self._arrange()
+        self.selectionModel().setCurrentIndex(
+            self.rows.index(row, 0), QItemSelectionModel.SelectionFlag.NoUpdate
+        )
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _make_tree(self) -> CommunityTree:
+        document = self._document
+        found = document.state.history.start_hierarchy
+        return CommunityTree(self._drag.partition, document.styles.hierarchy, found, self._opened)
+
     def _arrange(self) -> None:
-        partition = self._document.partition
-        head, tail = head_and_tail(partition, self._document.styles.chosen)
-        parts = [self._ordered(head)]
-        self._fold_row = len(head) if len(tail) else None
+        tree = self._tree = self._make_tree()
+        chosen = np.array(self._document.styles.chosen, np.int32)
+        head, tail = head_and_tail(tree.top_sizes, tree.hierarchy.at_level(chosen, 0).tolist())
+        parts = [tree.rows(head, self._ordered)]
+        self._fold_row = len(parts[0]) if len(tail) else None
+        is_nested = len(self._document.partition.communities) > len(head) + len(tail)
+        self.rows.tree = tree if is_nested else None
         if len(tail):
-            parts += [np.array([LONG_TAIL_ROW]), self._ordered(tail) if self._is_unfolded else tail[:0]]
-            nodes = counted(len(partition.membership) - int(partition.sizes[head].sum()), "node")
+            parts += [
+                np.array([LONG_TAIL_ROW]),
+                tree.rows(tail, self._ordered) if self._is_unfolded else tail[:0],
+            ]
+            nodes = counted(int(tree.sizes[tail].sum()), "node")
             self.rows.fold_text = (
                 f"{'−' if self._is_unfolded else '+'}  {len(tail):,} tiny communities ({nodes})"
             )
@@ -103,11 +154,12 @@ class CommunityList(CommunityTable):
     def _show(self, communities: Int64s) -> None:
         document, partition = self._document, self._drag.partition
         objective = document.state.objective
+        sizes = document.styles.hierarchy.totals(partition.sizes)
         cells = {
             "Name": document.styles.name,
-            "Nodes": lambda community: f"{partition.size_of(community):,}",
+            "Nodes": lambda community: f"{sizes[community : community + 1].sum():,}",
         }
-        if (shares := objective.shares(partition)) is not None:
+        if self.rows.tree is None and (shares := objective.shares(partition)) is not None:
             largest = np.abs(shares).max(initial=0)
             is_brief = largest >= _WIDEST_SHARE or 0 < largest < _FAINTEST_SHARE
 
@@ -122,10 +174,13 @@ class CommunityList(CommunityTable):
             CommunityColumn(sorted_title(title, self._falling) if section == self._sorted_by else title, text)
             for section, (title, text) in enumerate(cells.items())
         ]
-        widest = self.fontMetrics().horizontalAdvance(f"{document.graph.node_count:,}")
-        self.show_rows(
-            communities, columns, (max(widest + 12, 54), 76)[: len(columns) - 1], self._drag.target
-        )
+        widest = (f"{document.graph.node_count:,}", "−0.0000")
+        headings, figures = self.horizontalHeader().fontMetrics(), self.fontMetrics()
+        widths = [
+            max(headings.horizontalAdvance(column.title), figures.horizontalAdvance(text)) + _CELL_MARGINS
+            for column, text in zip(columns[1:], widest, strict=False)
+        ]
+        self.show_rows(communities, columns, widths, self._drag.target)
 
     def _ordered(self, communities: Int64s) -> Int64s:
         document, sorted_by = self._document, self._sorted_by
@@ -135,10 +190,11 @@ class CommunityList(CommunityTable):
             names = Cells(lambda: community_names(document.styles.name, communities))
             return communities[names.order(falling=self._falling)]
         if sorted_by == _SIZE:
-            sizes = document.partition.sizes[communities]
+            sizes = self._tree.sizes[communities]
             return communities[stable_order(sizes.max(initial=0) - sizes if self._falling else sizes)]
         objective = document.state.objective
-        if objective.why_undefined or (shares := objective.shares(document.partition)) is None:
+        shares = None if objective.why_undefined else objective.shares(document.partition)
+        if shares is None or self._tree.hierarchy:
             return communities
         return communities[np.argsort(-shares[communities] if self._falling else shares[communities])]
 
@@ -148,7 +204,7 @@ class CommunityList(CommunityTable):
         self._arrange()
 
     def _fold(self) -> None:
-        self._is_unfolded = False
+        self._is_unfolded, self._opened = False, {}
 
     def _toggle_fold(self, index: QModelIndex) -> None:
         if (row := index.row()) == self._fold_row:
@@ -160,11 +216,11 @@ class CommunityList(CommunityTable):
     def _select_members(self) -> None:
         if not self._is_syncing and self.currentIndex().row() != self._fold_row:
             partition, spans = self._document.partition, self.selectionModel().selection()
-            chosen = np.zeros(len(partition.sizes) + 1, bool)  # the spare one is the fold's
+            chosen = np.zeros(len(self._tree.sizes) + 1, bool)  # the spare one is the fold's
             for span in map(spans.at, range(spans.count())):
                 chosen[self.rows.communities[span.top() : span.bottom() + 1]] = True
             self._is_syncing = True
-            self._document.select(np.flatnonzero(chosen[partition.membership]))
+            self._document.select(np.flatnonzero(self._tree.with_parts(chosen)[partition.membership]))
             self._is_syncing = False
 
     def _follow_selection(self) -> None:
@@ -174,9 +230,8 @@ class CommunityList(CommunityTable):
         document, spans = self._document, QItemSelection()
         # During a run that would be work for every frame.
         if len(document.selection) and document.cursor == document.state.history.end:
-            sizes = document.partition.sizes
-            counts = np.bincount(document.partition.membership[document.selection], minlength=len(sizes))
-            is_whole = np.append(counts == sizes, False)[np.minimum(self.rows.communities, len(sizes))]
+            wholes = self._tree.topmost_whole(document.partition.membership[document.selection])
+            is_whole = np.append(wholes, False)[np.minimum(self.rows.communities, len(wholes))]
             edges = np.flatnonzero(np.diff(is_whole, prepend=False, append=False)).reshape(-1, 2)
             for first, beyond in edges[:_MOST_ROWS_FOLLOWED].tolist():
                 spans.select(

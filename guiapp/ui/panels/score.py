@@ -120,6 +120,8 @@ class Score(QWidget):
         terms = objective.breakdown(partition)
         self._remark.setToolTip("\n".join(f"{term.title}: {term.text}" for term in terms))
         count = counted(len(partition.communities), "community", "communities")
+        if (level := self._document.level).count > 1:
+            count += f" at {level.in_words}"
         lead = "If dropped here" if self._change.text() else count
         between = " · lower is better\n" if objective.kind.lower_is_better else " · "
         return lead + between + ", ".join(f"{term.text} {term.brief}" for term in terms)

@@ -12,6 +12,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.panels.communities import CommunityList
 from guiapp.ui.panels.communities_tab import CommunitiesTab
 from guiapp.ui.panels.details import Details
+from guiapp.ui.panels.level_chooser import LevelChooser
 from guiapp.ui.panels.move_gains import MoveGainsPanel
 from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
@@ -47,7 +48,8 @@ class SidePanel(QFrame):
         self.tabs.currentChanged.connect(self._make_current)
 
         heading = QWidget()
-        heading.setLayout(row(self.partitions, self._expander(_COMMUNITIES)))
+        self.level = LevelChooser(workspace.document, heading)
+        heading.setLayout(row(self.partitions, self.level, self._expander(_COMMUNITIES)))
         self.tabs.addTab(CommunitiesTab(heading, self.communities, self.details), _COMMUNITIES)
         self.add_tab(_NODES, lambda: self.nodes)
         for title in (_COMMUNITIES, _NODES):

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
+    QWidget,
 )
 
 from guiapp.drawing.theme import font, qcolour
@@ -19,13 +22,15 @@ from guiapp.pictures.encoded import community_shape
 from guiapp.runtime.arrays import Int64s
 from guiapp.session.document import Document
 from guiapp.ui.look import swatch
+from guiapp.ui.panels.community_tree import CommunityTree
 from guiapp.ui.tables.cells import LEFT, RIGHT, Index, Role, fitted_to_cell, set_up_rows
 from guiapp.ui.widgets import plain_tooltip
 
-ROW_HEIGHT = 29
+ROW_HEIGHT = 25
 LONG_TAIL_ROW = -1
 """In place of a community: the row that stands for the tiny ones."""
 _SHORT_NAME = Role.UserRole
+_INDENTS, _IS_OPEN = _SHORT_NAME + 1, _SHORT_NAME + 2
 _ROOT = QModelIndex()
 _MOST_ROWS_COMPARED = 60
 _SWATCH_AND_MARGINS = 28
@@ -52,6 +57,8 @@ class CommunityModel(QAbstractTableModel):
         self._lit: int | None = None
         self._drawn: dict[int, list[dict[int, Any]]] = {}
         self._styles = document.shown_styles
+        self.tree: CommunityTree | None = None
+        """Present while some rows are parts of others."""
         self.fold_text = ""
         self.fold_colour: Callable[[], int] = lambda: 0
         for signal in (document.selection_changed, document.emphasis_changed):
@@ -122,6 +129,9 @@ class CommunityModel(QAbstractTableModel):
             ),
             Role.ToolTipRole: plain_tooltip(name),
         }
+        if (tree := self.tree) is not None:
+            cells[0][_INDENTS] = tree.hierarchy.depth_of(community) + 1
+            cells[0][_IS_OPEN] = tree.is_open(community) if tree.has_parts(community) else None
         return cells
 
     def _fold_cells(self) -> list[dict[int, Any]]:
@@ -142,11 +152,45 @@ class CommunityModel(QAbstractTableModel):
         return True
 
 
+def _indent(index: Index, view: QWidget) -> int:
+    return int(index.sibling(index.row(), 0).data(_INDENTS) or 0) * view.fontMetrics().height()
+
+
 class _NamePainter(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if indent := _indent(index, option.widget):
+            margin = QStyleOptionViewItem(option)
+            margin.state &= ~QStyle.StateFlag.State_HasFocus
+            margin.rect.setWidth(indent)
+            option.widget.style().drawControl(
+                QStyle.ControlElement.CE_ItemViewItem, margin, painter, option.widget
+            )
+            if (is_open := index.data(_IS_OPEN)) is not None:
+                _paint_chevron(painter, margin, is_open)
+            option = QStyleOptionViewItem(option)
+            option.rect.adjust(indent, 0, 0, 0)
+        super().paint(painter, option, index)
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        option = QStyleOptionViewItem(option)
+        option.rect.adjust(_indent(index, option.widget), 0, 0, 0)
+        super().updateEditorGeometry(editor, option, index)
+
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         short, room = index.data(_SHORT_NAME) or option.text, option.rect.width() - _SWATCH_AND_MARGINS
         option.text = fitted_to_cell(option.text, short, option.fontMetrics, room)
+
+
+def _paint_chevron(painter: QPainter, margin: QStyleOptionViewItem, is_open: bool) -> None:
+    line = margin.fontMetrics.height()
+    centre, arm = QPointF(margin.rect.right() - 0.4 * line, margin.rect.center().y() + 1), line / 9
+    corners = ((-2, -1), (0, 1), (2, -1)) if is_open else ((-1, -2), (1, 0), (-1, 2))
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(margin.palette.text(), 1.4, c=Qt.PenCapStyle.RoundCap))
+    painter.drawPolyline([centre + QPointF(*each) * arm for each in corners])
+    painter.restore()
 
 
 class CommunityTable(QTableView):
@@ -160,6 +204,9 @@ class CommunityTable(QTableView):
         self.setIconSize(QSize(16, 16))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def indent_of(self, index: QModelIndex) -> int:
+        return _indent(index, self)
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row."""
@@ -177,8 +224,7 @@ class CommunityTable(QTableView):
     def community_on_screen(self, point: QPoint) -> int | None:
         local = self.viewport().mapFromGlobal(point)
         row = self.rowAt(local.y()) if self.isVisible() and self.viewport().rect().contains(local) else -1
-        return (
-            None
-            if row < 0 or self.rows.communities[row] == LONG_TAIL_ROW
-            else int(self.rows.communities[row])
-        )
+        community = LONG_TAIL_ROW if row < 0 else int(self.rows.communities[row])
+        # The change of score depends on which of a parent's parts the nodes would join.
+        is_parent = self.rows.tree is not None and self.rows.tree.has_parts(community)
+        return None if community == LONG_TAIL_ROW or is_parent else community

@@ -67,7 +67,7 @@ def test_the_cliques_hidden_by_a_large_one_are_marked_and_split(open_page):
     assert page.limit.table.rows.communities.tolist() == [user.community(0)] == [user.community(9)]
     click_row(user, page.limit.table, 0)
     assert user.selected() == set(range(10))
-    press(user, page.limit.split)
+    press(user, page.limit.subdivide)
     assert user.q_shown == 0.05
     assert page.limit.message.text().startswith("No community")
 
