@@ -44,6 +44,7 @@ def describe(invocation: Invocation, arguments: Namespace) -> None:
     listed = found.communities.take(places).to_pylist()
     profiles = [invocation.run(community_profile(state, partition, each["community"])) for each in listed]
 
+    terminal.note(*filter(None, [state.objective.why_undefined]))
     values, rows = quality(invocation, snapshot)
     rows = {"Partition": state.history.name, **rows}
     values |= {

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.tables [GRAPH]
 
-Without a file, the graph has a million labelled nodes and starts in 500,000 communities. Only the side panel
+Without a file, the graph has a million labelled nodes and starts in 500,000 communities. Only the panels
 and Find are on screen, so the canvas's work is not counted.
 """
 
@@ -34,6 +34,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.finder import Finder
 from guiapp.ui.look import Look
 from guiapp.ui.panels.side import SidePanel
+from guiapp.ui.panels.wide import WidePlace
 
 NODES = 1_000_000
 RANDOM = np.random.default_rng(0)
@@ -54,11 +55,13 @@ def main(path=None):
     application()
     start, window = opening(path), QWidget()
     look, workspace = Look(window), Workspace(start, window)
-    side, finder, document = SidePanel(workspace, look), Finder(workspace.document), workspace.document
+    wide = WidePlace(look)
+    side, finder, document = SidePanel(workspace, look, wide), Finder(workspace.document), workspace.document
     layout, count = QVBoxLayout(window), document.graph.node_count
     layout.addWidget(finder)
     layout.addWidget(side)
-    window.resize(350, 800)
+    layout.addWidget(wide.splitter)
+    window.resize(1000, 1000)
     window.show()
     QTest.qWait(300)
     sys.setswitchinterval(0.0005)
