@@ -17,11 +17,18 @@ def contrast(colours: UInt32s, background: int) -> Float64s:
 
 
 @lru_cache(maxsize=1024)
-def legible(colour: int, background: int) -> int:
-    """The colour, made only as much darker or lighter as text needs."""
+def legible(colour: int, background: int, least: float = _LEGIBLE) -> int:
+    """The colour, made only as much darker or lighter as that contrast needs. The usual one is for text."""
     away = 0 if _luminance(np.array([background], np.uint32))[0] > 0.18 else 0xFFFFFF
     shades = blended(np.full(21, colour, np.uint32), away, np.linspace(0, 1, 21))
-    return int(shades[np.argmax(contrast(shades, background) >= _LEGIBLE)])
+    return int(shades[np.argmax(contrast(shades, background) >= least)])
+
+
+def as_clear_as_on_white(colours: UInt32s, background: int) -> UInt32s:
+    """For thin lines on a dark background, into which the deeper colours would sink."""
+    distinct, index = np.unique(colours, return_inverse=True)
+    pairs = zip(distinct.tolist(), (1.1 * contrast(distinct, 0xFFFFFF)).clip(max=9).tolist(), strict=True)
+    return np.array([legible(colour, background, least) for colour, least in pairs], np.uint32)[index]
 
 
 def _luminance(colours: UInt32s) -> Float64s:

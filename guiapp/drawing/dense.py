@@ -30,7 +30,7 @@ def rasterise_edges(marks: Marks, ratio: float, every: int, *meanwhile: Callable
     points = (marks.points * ratio).astype(np.float32)
     points[scene.dragged] = np.nan
     width, opacity = marks.edge_width * ratio, marks.edge_opacity * every / marks.opacity_limit
-    colours, tint_groups = scene.colours, marks.tint_groups
+    colours, tint_groups = marks.tints, marks.tint_groups
     layers = [(each, marks.neutral_share(each)) for each in marks.strokes]
 
     def fill(top: int, band: UInt32s) -> None:

@@ -60,6 +60,12 @@ class LabelRoom:
                 )
         return label
 
+    def is_crossed_by(self, label: Label) -> bool:
+        """Whether its leader line would run through another label."""
+        line = label.leader
+        points = [] if line is None else [line.pointAt(step / 16) for step in range(17)]
+        return any(box.contains(point) for point in points for box in self._taken)
+
     def reserve(self, box: QRectF, margin: float = 0.0) -> None:
         box = box.adjusted(-margin - 1, -margin - 1, margin + 1, margin + 1)
         self._taken.append(box)
@@ -115,7 +121,7 @@ class LabelRoom:
         ways, lengths = np.tile(_AROUND, (len(leaders), 1)), np.repeat(leaders, len(_AROUND))
         starts, ends = centre + ways * reach, centre + ways * (reach + lengths)[:, None]
         middles = ends + np.sign(ways) * half
-        gaps = _gaps(middles, half, centres) - reaches
+        gaps = gaps_from(middles, half, centres) - reaches
         faults = (gaps < np.where(is_rival, _RIVAL_GAP - 1, 0.5)) @ reaches + 1000 * ~self._is_free(
             middles, half
         )
@@ -147,8 +153,8 @@ class LabelRoom:
         lines, width, height = set_in_lines(text, size)
         half = np.array([width, height]) / 2
         middles = self.within(middle + _NUDGES, half)
-        gaps = _gaps(middles, half, self.discs.centres) - self.reaches
-        own_gaps = _gaps(middles, half, centre[None])[:, 0] - reach
+        gaps = gaps_from(middles, half, self.discs.centres) - self.reaches
+        own_gaps = gaps_from(middles, half, centre[None])[:, 0] - reach
         best = ((gaps > 0).all(axis=1) & (own_gaps > 0) & self._is_free(middles, half)).argmax()
         is_plain = not self.among_specks and own_gaps[best] < min(
             _FAR_FOR_MOVED, gaps[best, self.nodes != node].min(initial=np.inf) - 2
@@ -182,7 +188,7 @@ class LabelRoom:
         return np.asarray(is_free, bool)
 
 
-def _gaps(middles: Float64s, half: Float64s, points: Float64s) -> Float64s:
+def gaps_from(middles: Float64s, half: Float64s, points: Float64s) -> Float64s:
     """From each box to each point."""
     across = np.maximum(np.abs(middles[:, :1] - points[:, 0]) - half[0], 0)
     down = np.maximum(np.abs(middles[:, 1:] - points[:, 1]) - half[1], 0)

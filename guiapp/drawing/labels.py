@@ -48,11 +48,13 @@ class Label:
 
 
 @lru_cache(maxsize=4096)
-def set_in_lines(text: str, size: int, *, bold: bool = False) -> tuple[tuple[str, ...], float, float]:
+def set_in_lines(
+    text: str, size: int, *, bold: bool = False, narrow: bool = False
+) -> tuple[tuple[str, ...], float, float]:
     """Users' text in lines of about one length, with the width and the height of a box for them."""
     metrics, words = QFontMetricsF(font(size, bold=bold)), one_line(text, _LONGEST_TEXT).split()
     whole = metrics.horizontalAdvance(" ".join(words))
-    even, lines = whole / (1 + whole // (_LONGEST_LINE * size)), words[:1]
+    even, lines = whole / (1 + narrow + whole // (_LONGEST_LINE * size)), words[:1]
     for word in words[1:]:
         has_room = metrics.horizontalAdvance(f"{lines[-1]} {word[: len(word) // 2]}") <= even
         lines[-1:] = [f"{lines[-1]} {word}"] if has_room else [lines[-1], word]

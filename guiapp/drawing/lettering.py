@@ -21,7 +21,7 @@ CROWD, SPECKS = 300, 2000
 """With more nodes in view than the first, communities are named. Above the second, they are specks."""
 _OUTSIDE_SIZE, _SMALLEST_INSIDE_SIZE, _LARGEST_INSIDE_SIZE = 11, 8, 12
 _AREA_PER_LABEL, _AREA_PER_LABEL_IN_A_CROWD = 6000, 26000
-_FEWEST, _FEWEST_IN_A_CROWD, _LEADING, _MOST_TRIED_IN_A_CROWD = 40, 7, 12, 20
+_FEWEST, _FEWEST_IN_A_CROWD, _LEADING, _MOST_TRIED_IN_A_CROWD = 40, 7, 12, 24
 _SHARE_INSIDE, _SMALLEST_RING = 0.85, 2.5
 
 
@@ -71,9 +71,7 @@ def lettering_of(marks: Marks) -> Lettering:
         most = None if count is None else count + len(asked)
         inside.sort(key=lambda each: each.node not in wanted)
         return Lettering(names + inside[:most], True, guarded)
-    if count is not None or not (
-        (among_specks and names) or (is_crowd and _are_bare_numbers(scene, visible))
-    ):
+    if count is not None or not (is_crowd and (names or _are_bare_numbers(scene, visible))):
         labels += _shared_out(marks, room, visible[~np.isin(visible, [*choices, *wanted])], count)
     if among_specks:
         labels = [_ringed(marks, room, each) for each in labels]

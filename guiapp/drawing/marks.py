@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from guiapp.drawing.contrast import as_clear_as_on_white
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import SQUARE, half_sides
 from guiapp.drawing.strokes import EDGES_SAMPLED, Strokes, edge_lines
+from guiapp.drawing.theme import LIGHT
 from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int32s, Int64s, Integers, UInt32s
 
@@ -97,11 +99,20 @@ class Marks:
             scene.tint_groups if scene.colouring is None else np.arange(len(scene.positions), dtype=np.int32)
         )
 
+    @cached_property
+    def tints(self) -> UInt32s:
+        """By node, the colour of its edges inside its community."""
+        scene = self.scene
+        if scene.theme is LIGHT or scene.pieces is not None or scene.firmness is not None:
+            return scene.colours
+        table = scene.styles.colour_table(len(scene.partition.sizes))
+        return as_clear_as_on_white(table, scene.theme.canvas).take(scene.partition.membership)
+
     def edge_colours(self, edges: Integers) -> tuple[UInt32s, Bools]:
         """For pairs of nodes: the colour of each, and whether it lies inside a community."""
         scene = self.scene
         inside = np.equal(*self.tint_groups[edges].T)
-        return np.where(inside, scene.colours[edges[:, 0]], np.uint32(scene.theme.edge)), inside
+        return np.where(inside, self.tints[edges[:, 0]], np.uint32(scene.theme.edge)), inside
 
     @property
     def edge_opacity(self) -> float:

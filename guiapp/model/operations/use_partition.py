@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from guiapp.detection.overlap_match import match_by_overlap
-from guiapp.drawing.palette import Styles
+from guiapp.drawing.palette import TAIL_GREY, Styles
 from guiapp.formats.errors import FileProblem, listed, naming, shown
 from guiapp.formats.looks import COMMUNITY
 from guiapp.formats.partitions import (
@@ -29,7 +29,9 @@ lazy from guiapp.model.project.read import read_project
 
 
 def given_partition(assignment: Assignment, title: str) -> History:
-    return History.given(title, assignment.membership, Styles(assignment.names, assignment.colours))
+    # Nobody chose the tail's grey, which an export writes as it shows it.
+    colours = {community: colour for community, colour in assignment.colours.items() if colour != TAIL_GREY}
+    return History.given(title, assignment.membership, Styles(assignment.names, colours))
 
 
 def with_given(snapshot: Snapshot, assignment: Assignment, title: str) -> Snapshot:

@@ -9,7 +9,7 @@ from guiapp.drawing.edges import paint_arrows_of, paint_lines, shifted
 from guiapp.drawing.label_choices import USUAL_LABEL
 from guiapp.drawing.label_room import SHORT_LEADERS, LabelRoom
 from guiapp.drawing.labels import Label, paint_labels, paint_text
-from guiapp.drawing.lettering import Lettering, label_size, labels_inside, node_choices
+from guiapp.drawing.lettering import CROWD, Lettering, label_size, labels_inside, node_choices
 from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.painter import paint_discs, ringed
 from guiapp.drawing.scene import Scene
@@ -66,7 +66,9 @@ def hover_labels(
     standing_out = [each for each in kept if each.node in near]
     if lettering.is_inside:
         return receding, standing_out
-    guarded = np.union1d(lettering.guarded, neighbours[:_MOST_DISCS])
+    # In a crowd there is room only over the nodes that have receded.
+    others = lettering.guarded if len(lettering.guarded) < CROWD else np.array([node])
+    guarded = np.union1d(others, neighbours[:_MOST_DISCS])
     room = LabelRoom(viewport.rect, guarded, _discs(scene, viewport, guarded))
     room.reserve(tag)
     for label in kept:
