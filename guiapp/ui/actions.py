@@ -78,13 +78,13 @@ class Actions(QObject):
             menu.aboutToShow.connect(lambda fill=declared.fill: _refill(menu, fill, fixed))
         return menu
 
-    def add_context_menu(self, name: str, entries: Sequence[str | None]) -> QMenu:
+    def add_context_menu(self, name: str, entries: Callable[[], Sequence[str | None]]) -> QMenu:
         """Of commands declared earlier. It leaves out those that do not apply when it opens."""
         menu = self.menus[name] = QMenu(self._window)
 
         def fill() -> None:
             menu.clear()
-            for entry in entries:
+            for entry in entries():
                 if entry is None:
                     menu.addSeparator()
                 elif self[entry].isEnabled():

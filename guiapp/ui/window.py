@@ -23,7 +23,7 @@ from guiapp.ui.files.saver import Saver
 from guiapp.ui.finder import Finder
 from guiapp.ui.lessons.presenter import LessonPresenter
 from guiapp.ui.menus.communities import communities_menu
-from guiapp.ui.menus.context import CONTEXT_MENU
+from guiapp.ui.menus.context import context_entries
 from guiapp.ui.menus.edit import edit_menu
 from guiapp.ui.menus.file import file_menu
 from guiapp.ui.menus.graph import graph_menu
@@ -102,6 +102,9 @@ class MainWindow(QMainWindow):
             help_menu(self, self.commands, self.look),
         ):
             self.commands.add_to_bar(self.menuBar(), menu)
+        context = self.commands.add_context_menu("context", lambda: context_entries(self.document, selection))
+        for signal in (self.canvas.menu_requested, self.side.communities.menu_requested):
+            signal.connect(context.popup)
         self.toolbar = ToolBar(workspace, self.look, self.commands, self.finder)
         self.timeline = Timeline(workspace, self.look, self.commands)
         self.status = StatusBar(workspace)
@@ -183,9 +186,6 @@ class MainWindow(QMainWindow):
             signal.connect(self.commands.refresh)
         for signal in (document.opened, document.undo_changed, self.saver.project_changed):
             signal.connect(self._show_title)
-        context = self.commands.add_context_menu("context", CONTEXT_MENU)
-        for signal in (self.canvas.menu_requested, self.side.communities.menu_requested):
-            signal.connect(context.popup)
         for signal in (self.finder.left, self.toolbar.resolution.left, self.wide.closed):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)

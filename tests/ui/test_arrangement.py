@@ -104,10 +104,13 @@ def test_a_check_fits_and_its_plot_grows_with_the_window(user, check):
 def test_the_context_menu_offers_only_what_applies(user):
     assert [each.objectName() for each in user.menu("context").values() if each.text()] == ["fit"]
     user.click(17)
-    offered = user.menu("context").values()
-    assert all(each.isEnabled() for each in offered)
-    assert user.window.commands["rename"] in offered
-    assert user.window.commands["merge"] not in offered
+    for wanted, unwanted in (("move-to", "rename"), ("rename", "merge")):
+        offered = [each for each in user.menu("context").values() if each.text()]
+        assert all(each.isEnabled() for each in offered)
+        assert user.window.commands[wanted] in offered
+        assert user.window.commands[unwanted] not in offered
+        assert len({each.text().split("&")[1][0].lower() for each in offered}) == len(offered)
+        user.command("select-communities")
 
 
 def test_a_notice_covers_no_node_and_leaves_by_itself(user):
@@ -116,6 +119,12 @@ def test_a_notice_covers_no_node_and_leaves_by_itself(user):
     assert not place(notice).intersects(place(user.canvas))
     notice.findChild(QTimer).start(0)
     user.qtbot.waitUntil(lambda: not user.window.notices.shown)
+
+
+def test_notes_on_a_file_make_way_for_a_profile(user):
+    user.window.opener.tell_notes(("Two rows were empty.",))
+    user.click(17)
+    assert not user.notices
 
 
 def test_find_pans_only_to_a_node_that_is_out_of_view(user):

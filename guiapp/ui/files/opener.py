@@ -70,6 +70,7 @@ class Opener(QObject):
         self._offered: AutosaveFile | None = None
         """Held for its lock, so that no other window makes the same offer."""
         workspace.noted.connect(self.tell_notes)
+        workspace.document.selection_changed.connect(self._make_way_for_profile)
 
     def choose(self) -> None:
         self._chooser.to_read(
@@ -184,6 +185,10 @@ class Opener(QObject):
         self._workspace.jobs.start(
             _JOB, job, lambda ready: self._saver.unless_unsaved(partial(take, ready)), failed=failed
         )
+
+    def _make_way_for_profile(self) -> None:
+        if len(self._workspace.document.selection):
+            self._notices.dismiss(_TOPIC)
 
     def _tell_what_was_read(
         self, path: Path, options: ReadOptions, overrides: Overrides, loaded: LoadedDocument

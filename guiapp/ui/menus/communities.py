@@ -65,12 +65,17 @@ def communities_menu(
         objective_menu(workspace),
         checks,
         None,
-        Command("rename", "Re&name Community", selection.rename, ("F2",), enabled=has_subject),
+        Command("rename", "&Rename Community", selection.rename, ("F2",), enabled=has_subject),
         Command("recolour", "Re&colour Community…", selection.recolour, enabled=has_subject),
-        Menu("merge-into", "Mer&ge Community Into", fill=selection.fill_merge_menu, enabled=has_one),
+        Menu(
+            "merge-into",
+            "Mer&ge Community Into",
+            fill=selection.fill_merge_menu,
+            enabled=lambda: has_one() and len(document.partition.communities) > 1,
+        ),
         Command(
             "merge",
-            "&Merge Selected Communities",
+            "Merge Selecte&d Communities",
             selection.merge_chosen,
             ("M",),
             enabled=lambda: len(selection.chosen) > 1,
@@ -83,7 +88,7 @@ def communities_menu(
             enabled=lambda: has_one() and is_defined(),
         ),
         Command(
-            "merge-parts", "Merge Parts &Back", selection.merge_parts, enabled=lambda: selection.has_parts
+            "merge-parts", "Merge Parts Bac&k", selection.merge_parts, enabled=lambda: selection.has_parts
         ),
         Menu(
             "levels",

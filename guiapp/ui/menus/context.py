@@ -1,13 +1,22 @@
-"""What a right click offers on the canvas, the list and the tables, of which only what applies is shown."""
+"""What a right click offers on the canvas, the list and the tables."""
 
-CONTEXT_MENU = (
-    *("move-to", "join-new", "pin", "fix"),
-    None,
-    *("rename", "recolour", "merge-into", "merge", "subdivide", "merge-parts"),
-    None,
-    *("node-label", "map-name"),
-    None,
-    *("select-communities", "select-neighbours"),
-    None,
-    *("open-community", "isolate", "hide", "go-back", "fit"),
-)
+from guiapp.session.document import Document
+from guiapp.ui.selection_commands import SelectionCommands
+
+
+def context_entries(document: Document, selection: SelectionCommands) -> list[str | None]:
+    """The commands for nodes, or those for communities if whole ones are selected. A lone node is both."""
+    count = len(document.selection)
+    if count == 0:
+        return ["go-back", "fit"]
+    is_whole = count == len(selection.members)
+    entries: list[str | None] = []
+    if count == 1 or not is_whole:
+        entries += "move-to", None if is_whole else "join-new", None, "node-label", "select-neighbours"
+    if is_whole:
+        entries += None, "rename", "recolour", "map-name"
+        entries += None, "subdivide", "merge-parts", "merge-into", "merge"
+        entries += None, "open-community", "isolate", "hide"
+    else:
+        entries.append("select-communities")
+    return [*entries, None, "pin", "fix", None, "go-back"]

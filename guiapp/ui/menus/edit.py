@@ -51,12 +51,12 @@ def edit_menu(
         Command("select-none", "Select &None", lambda: document.select(no_nodes()), enabled=has_selection),
         Command(
             "select-communities",
-            "Select Whole &Community",
+            "Select Who&le Community",
             selection.select_communities,
             enabled=has_selection,
         ),
         Command(
-            "select-neighbours", "Select Nei&ghbours Too", selection.select_neighbours, enabled=has_selection
+            "select-neighbours", "Select N&eighbours Too", selection.select_neighbours, enabled=has_selection
         ),
     ]
     entries: list[Command | Menu | None] = [
@@ -79,9 +79,9 @@ def edit_menu(
             short_text="Redo",
         ),
         None,
-        Menu("move-to", "&Move Selection To", fill=selection.fill_move_menu, enabled=has_selection),
+        Menu("move-to", "Move Selection &To", fill=selection.fill_move_menu, enabled=has_selection),
         Menu("move-by-number", "Move Selection by Num&ber", numbered),
-        Command("join-new", "Move to a &New Community", selection.join_new, ("N",), enabled=has_selection),
+        Command("join-new", "Move to a Ne&w Community", selection.join_new, ("N",), enabled=has_selection),
         Command(
             "suggest",
             "Su&ggest a Move",

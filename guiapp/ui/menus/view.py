@@ -57,23 +57,10 @@ def view_menu(
         Command(f"theme-{choice}", title, partial(look.choose, choice), checked=partial(is_chosen, choice))
         for choice, title in ((SYSTEM, "As the &System"), ("light", "&Light"), ("dark", "&Dark"))
     ]
-    entries: list[Command | Menu | None] = [
-        Command("fit", "&Fit the Graph", camera.fit, ("F",), "fit", short_text="Fit"),
-        Command("zoom-in", "Zoom &In", partial(camera.zoom, _ZOOM_STEP), (Keys.ZoomIn, "Ctrl+=")),
-        Command("zoom-out", "Zoom &Out", partial(camera.zoom, 1 / _ZOOM_STEP), (Keys.ZoomOut,)),
-        None,
-        Command(
-            "community-graph",
-            "&Community Graph",
-            lambda: views.show_communities(not views.shows_communities),
-            ("C",),
-            "communities",
-            checked=lambda: views.shows_communities,
-            short_text="Community graph",
-        ),
+    parts = [
         Command(
             "open-community",
-            "O&pen Community",
+            "&Open Community",
             lambda: views.show_only(selection.members, alone=True),
             ("Ctrl+Down",),
             enabled=has_selection,
@@ -95,6 +82,22 @@ def view_menu(
         Command(
             "go-back", "&Back", views.go_back, ("Backspace", "Ctrl+Up"), enabled=lambda: views.can_go_back
         ),
+    ]
+    entries: list[Command | Menu | None] = [
+        Command("fit", "&Fit the Graph", camera.fit, ("F",), "fit", short_text="Fit"),
+        Command("zoom-in", "Zoom &In", partial(camera.zoom, _ZOOM_STEP), (Keys.ZoomIn, "Ctrl+=")),
+        Command("zoom-out", "Zoom &Out", partial(camera.zoom, 1 / _ZOOM_STEP), (Keys.ZoomOut,)),
+        None,
+        Command(
+            "community-graph",
+            "&Community Graph",
+            lambda: views.show_communities(not views.shows_communities),
+            ("C",),
+            "communities",
+            checked=lambda: views.shows_communities,
+            short_text="Community graph",
+        ),
+        Menu("part", "&Part of the Graph", parts),
         None,
         Command(
             "community-table", "Table of Comm&unities", partial(side.show_table, "Communities"), ("Ctrl+T",)
