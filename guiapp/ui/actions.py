@@ -83,6 +83,10 @@ class Actions(QObject):
         menu = self.menus[name] = QMenu(self._window)
 
         def fill() -> None:
+            # PySide's clear() would invalidate the actions that other menus share.
+            for action in menu.actions():
+                if not action.isSeparator():
+                    menu.removeAction(action)
             menu.clear()
             for entry in entries():
                 if entry is None:

@@ -52,10 +52,10 @@ def labels_menu(document: Document, selection: SelectionCommands, switches: list
         [
             *switches,
             None,
-            Menu("node-label", "Node &Label", node_labels, enabled=has_nodes),
+            Menu("node-label", "&Node Label", node_labels, enabled=has_nodes),
             Menu(
                 "map-name",
-                "Name on &the Map",
+                "Name on the &Map",
                 map_names,
                 enabled=lambda: 0 < len(selection.chosen) <= 2 * MOST_COLOURED,
             ),
