@@ -89,7 +89,9 @@ class ProfileController(QObject):
         profile, styles, network = profiled.profile, self._document.styles, profiled.subject.partition.network
         if isinstance(profile, NodeProfile):
             return node_sheet(profile, styles, network)
-        return group_sheet(profile, styles, network)
+        is_current = profiled.subject.partition is self._document.partition
+        is_selected = is_current and np.array_equal(profiled.nodes, self._document.selection)
+        return group_sheet(profile, styles, network, self._document.selected_parent if is_selected else None)
 
     def set_active(self, is_active: bool) -> None:
         if is_active != self._is_active:

@@ -136,10 +136,12 @@ def test_the_buttons(user):
     buttons, before = panel(user).buttons, len(user.document.partition.communities)
     assert [title for title, button in buttons.items() if button.isVisible()] == ["All measures"]
     choose_community(user, user.community(1))
-    members = user.document.selection
+    members, title = user.document.selection, user.text("profile-title")
     QTest.mouseClick(buttons["Subdivide"], LEFT)
     user.wait()
     assert len(user.document.partition.communities) > before
+    assert user.text("profile-title") == title
+    assert panel(user).rows.rows.lines[0].title == "Parts"
     QTest.mouseClick(buttons["Open"], LEFT)
     user.wait()
     assert np.array_equal(user.window.workspace.views.part.nodes, members)

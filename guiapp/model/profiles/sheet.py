@@ -60,8 +60,11 @@ class Sheet:
     note: str = ""
 
 
-def group_sheet(profile: GroupProfile, styles: Styles, network: ScoredNetwork) -> Sheet:
-    community, facts = profile.community, [counted(profile.size, "node")]
+def group_sheet(
+    profile: GroupProfile, styles: Styles, network: ScoredNetwork, parent: int | None = None
+) -> Sheet:
+    """`parent` is the subdivided community that these nodes are, if they are one."""
+    community, facts = profile.community if parent is None else parent, [counted(profile.size, "node")]
     if profile.is_whole_graph:
         title = "Whole graph"
     elif community is not None:
@@ -83,8 +86,8 @@ def group_sheet(profile: GroupProfile, styles: Styles, network: ScoredNetwork) -
     return Sheet(
         title=_line(title),
         summary=" · ".join(facts),
-        community=profile.parts[0].community if profile.community_count == 1 else None,
-        sections=_filled(_group_sections(profile, styles, network)),
+        community=profile.parts[0].community if profile.community_count == 1 else parent,
+        sections=_filled(_group_sections(profile, styles, network, is_parent=parent is not None)),
         note=note,
     )
 
@@ -145,7 +148,9 @@ def ordinal(place: int) -> str:
     return f"{place:,}{ending}"
 
 
-def _group_sections(profile: GroupProfile, styles: Styles, network: ScoredNetwork) -> Iterator[Section]:
+def _group_sections(
+    profile: GroupProfile, styles: Styles, network: ScoredNetwork, *, is_parent: bool
+) -> Iterator[Section]:
     is_mixed = profile.community_count > 1
 
     def member(each: Member, figure: str, detail: str) -> Row:
@@ -160,7 +165,9 @@ def _group_sections(profile: GroupProfile, styles: Styles, network: ScoredNetwor
         rows = (
             Row(
                 _line(styles.name(each.community)),
-                f"all {each.count:,}" if each.is_whole and each.count > 1 else f"{each.count:,}",
+                f"all {each.count:,}"
+                if each.is_whole and not profile.has_whole_communities
+                else f"{each.count:,}",
                 picks.MembersIn(each.community),
                 "Selects those in this community",
                 each.community,
@@ -168,7 +175,9 @@ def _group_sections(profile: GroupProfile, styles: Styles, network: ScoredNetwor
             for each in profile.parts
         )
         yield Section(
-            "Communities" + more * (profile.community_count > len(profile.parts)), "Nodes", (*rows,)
+            ("Parts" if is_parent else "Communities") + more * (profile.community_count > len(profile.parts)),
+            "Nodes",
+            (*rows,),
         )
     yield from (_contrast_section(each, profile.size) for each in profile.telling)
     for leaders in profile.leaders:
