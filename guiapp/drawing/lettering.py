@@ -46,9 +46,9 @@ def lettering_of(marks: Marks) -> Lettering:
     choices, count = node_choices(scene), scene.appearance.label_count
     is_crowd, among_specks = len(visible) > CROWD, len(visible) > SPECKS
     wanted = [node for node, choice in choices.items() if choice.is_wanted]
-    if len(scene.selected) == 1 and int(scene.selected[0]) not in choices and is_crowd:
-        wanted.append(int(scene.selected[0]))
     asked = visible[np.isin(visible, wanted)] if wanted else no_nodes()
+    is_lone = is_crowd and len(scene.selected) == 1 and int(scene.selected[0]) not in choices
+    selected = visible[visible == scene.selected[0]] if is_lone else no_nodes()
     guarded = np.unique(
         np.concatenate([visible[: CROWD if among_specks else None], asked, scene.dragged[:CROWD]])
     )
@@ -71,8 +71,9 @@ def lettering_of(marks: Marks) -> Lettering:
         most = None if count is None else count + len(asked)
         inside.sort(key=lambda each: each.node not in wanted)
         return Lettering(names + inside[:most], True, guarded)
+    labels += _asked_for(marks, room, selected, choices)
     if count is not None or not (is_crowd and (names or _are_bare_numbers(scene, visible))):
-        labels += _shared_out(marks, room, visible[~np.isin(visible, [*choices, *wanted])], count)
+        labels += _shared_out(marks, room, visible[~np.isin(visible, [*choices, *selected.tolist()])], count)
     if among_specks:
         labels = [_ringed(marks, room, each) for each in labels]
     return Lettering(names + labels, False, guarded)

@@ -1,6 +1,7 @@
 """Communities' names on the map: among specks, on the thick of each; among discs, in a gap at its edge."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -12,12 +13,16 @@ from guiapp.drawing.long_tail import MOST_COLOURED
 from guiapp.drawing.marks import Marks
 from guiapp.drawing.name_grid import CELL, NameGrid
 from guiapp.drawing.scene import Scene
+from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Float32s, Float64s, Int64s
 
 _LEAST_SHARE, _LEAST_MAJORITY, _THIN = 0.01, 0.15, 0.04
 _SMALLEST_SIZE, _LARGEST_SIZE, _SHARE_FOR_LARGEST = 11, 17, 0.15
 _NEAR, _LONGEST_LEADER, _MOST_MEMBERS = 24.0, 90.0, 32
-_UNFIT = 10_000.0
+_MARGIN, _UNFIT = 2, 10_000.0
+_last_names: WeakKeyDictionary[Partition, tuple[Float64s, Float64s, object, list[Label]]] = (
+    WeakKeyDictionary()
+)
 
 
 def middle_of(scene: Scene, community: int) -> Float64s:
@@ -27,15 +32,35 @@ def middle_of(scene: Scene, community: int) -> Float64s:
 
 def place_names(marks: Marks, room: LabelRoom, *, automatic: bool) -> list[Label]:
     """The names that the user asked for and, if `automatic`, those of the coloured communities in view."""
-    scene, view, choices = marks.scene, marks.viewport, marks.scene.styles.name_choices
-    if not (automatic or choices):
+    scene, styles = marks.scene, marks.scene.styles
+    if not (automatic or styles.name_choices):
         return []
     # Dragged nodes count, so that picking one up moves no name.
     nodes = np.append(marks.visible, scene.dragged)
-    communities = scene.partition.membership[nodes]
-    counts = np.bincount(communities, minlength=1)
+    counts = np.bincount(scene.partition.membership[nodes], minlength=1)
     if not (named := _named(scene, counts, automatic=automatic)):
         return []
+    # Selecting and dragging change none of this, and their frames need not wait for the names.
+    looks = [(each, styles.name(each), styles.colour(each), styles.name_choices.get(each)) for each in named]
+    key = (
+        marks.viewport,
+        scene.appearance,
+        scene.sizes.unit,
+        scene.sizes.smallest,
+        looks,
+        room.boxes.tobytes(),
+    )
+    last = _last_names.get(scene.partition)
+    if last and last[0] is scene.positions and last[1] is scene.sizes.relative and last[2] == key:
+        return [room.take(each, _MARGIN) for each in last[3]]
+    labels = _placed(marks, room, nodes, counts, named)
+    _last_names[scene.partition] = scene.positions, scene.sizes.relative, key, labels
+    return labels
+
+
+def _placed(marks: Marks, room: LabelRoom, nodes: Int64s, counts: Int64s, named: list[int]) -> list[Label]:
+    scene, view, choices = marks.scene, marks.viewport, marks.scene.styles.name_choices
+    communities = scene.partition.membership[nodes]
     grid, labels = NameGrid(marks, room, nodes, counts, named), []
     shrink = float(np.interp(view.width, [330, 900], [0.72, 1])) * (1 if room.among_specks else 0.92)
     for community, density in zip(named, grid.densities, strict=False):
@@ -75,7 +100,7 @@ def place_names(marks: Marks, room: LabelRoom, *, automatic: bool) -> list[Label
         if not is_plain:
             label = replace(label, pointer=QPointF(*members[gaps_from(middle[None], half, members).argmin()]))
         if choice.is_wanted or (merit > -_LONGEST_LEADER and not room.is_crossed_by(label)):
-            labels.append(room.take(label, margin=2))
+            labels.append(room.take(label, _MARGIN))
     return labels
 
 
