@@ -13,7 +13,7 @@ from guiapp.graph.attributes import Categories
 from guiapp.runtime.arrays import Float64s, Int32s, Integers, UInt32s
 from guiapp.runtime.text import counted
 
-CATEGORY_COLOURS = (0x8440C0, 0xA8C81E, 0xB8194B, 0x2FDCC8, 0x8F7A10, 0xD08CFF, 0x3F5A80, 0xF59A8A)
+CATEGORY_COLOURS = (0x8440C0, 0x9CBE12, 0xB8194B, 0x12C8BC, 0x8A7A28, 0xD08CFF, 0x3F5A80, 0xF59A8A)
 """Hues that the usual palette's leading communities do not have."""
 OTHER, MISSING = -2, -1
 NO_VALUE = "no value"

@@ -23,7 +23,7 @@ from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job
 
 PICTURES = ("map", "matrix")
-_LOWEST_PICTURE, _MOST_ROWS, _KEY_GAP = 60, 24, 4
+_LOWEST_PICTURE, _MOST_ROWS, _KEY_GAP = 60, 24, 7
 _MOST_NUMBERED_INSIDE, _MOST_NUMBERED = 99, 300
 
 

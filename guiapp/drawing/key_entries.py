@@ -77,8 +77,8 @@ class KeyEntry:
             painter.setPen(edge_pen(colour, 1.0, 1.2, dashed=self.mark == "dashes"))
             painter.drawLine(QLineF(x, y, x + width, y))
         elif self.mark == "region":
-            painter.setPen(QPen(qcolour(colour), 1.3))
-            painter.setBrush(qcolour(colour, 0.15))
+            painter.setPen(edge_pen(colour, 1.0, 1.2, dashed=self.colour is None))
+            painter.setBrush(qcolour(colour, 0.0 if self.colour is None else 0.1))
             painter.drawRoundedRect(QRectF(x + 0.7, y - 5, width - 1.4, 10), 3.5, 3.5)
         elif self.mark != "heading":
             # Hollow, or it would be taken for one more colour.

@@ -124,9 +124,11 @@ def _draft_stride(marks: Marks, ratio: float) -> int:
 
 def _paint_regions(painter: QPainter, marks: Marks, medium: Medium) -> None:
     scene, viewport = marks.scene, marks.viewport
+    # A paler tint leaves the nodes' own colours true.
+    opacity = scene.regions.opacity * (1.0 if scene.colouring is None else 0.65)
     for community, path in scene.regions.paths.items():
         medium.begin(painter, community)
-        paint_region(painter, viewport, path, scene.styles.colour(community), scene.regions.opacity)
+        paint_region(painter, viewport, path, scene.styles.colour(community), opacity)
     medium.begin(painter, "edges")
     for piece, path in scene.piece_regions.paths.items():
         community = int(scene.partition.membership[np.argmax(scene.tint_groups == piece)])
@@ -139,7 +141,9 @@ def _paint_borders(painter: QPainter, marks: Marks, medium: Medium) -> None:
     for community, path in scene.regions.paths.items():
         medium.begin(painter, community)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(QPen(qcolour(scene.styles.colour(community)), 1.3))
+        painter.setPen(
+            QPen(qcolour(scene.styles.colour(community)), 0.6 if scene.styles.is_grey(community) else 1.2)
+        )
         painter.drawPath(marks.viewport.transform.map(path))
 
 

@@ -11,7 +11,7 @@ from guiapp.runtime.arrays import Float64s, UInt32s
 STEPS = 255
 # Lightness falls steadily along the first, and both ways from the middle of the second.
 SEQUENTIAL = (0xF2D22E, 0xF89540, 0xDB5C68, 0xAA2395, 0x5A1AA8)
-DIVERGING = (0x2A4FA8, 0x6FA0D0, 0xE6DCB0, 0xE0845F, 0xB0123F)
+DIVERGING = (0x1C3F9E, 0x4F88CC, 0xC9BC8C, 0xDB7048, 0xB0123F)
 _SKEWED_BELOW, _TICK_LEEWAY = 0.12, 0.07
 
 

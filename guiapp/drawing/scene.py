@@ -70,9 +70,14 @@ class Scene:
     """By the text of a node's id."""
 
     def styled(self, appearance: Appearance, encodings: Encodings = NO_ENCODINGS) -> Scene:
+        sizes = self.sizes.styled(self.graph, self.partition.network, appearance, encodings.sizing)
+        if encodings.colouring is not None:
+            # A speck must be large enough for its colour to be read.
+            least = float(np.interp(self.graph.node_count, [2000, 30_000], [1.05, 0.6]))
+            sizes = replace(sizes, smallest=max(sizes.smallest, least))
         return replace(
             self,
-            sizes=self.sizes.styled(self.graph, self.partition.network, appearance, encodings.sizing),
+            sizes=sizes,
             colouring=encodings.colouring,
             shaping=encodings.shaping if self.shapes is None else None,
             styles=replace(self.styles, palette=appearance.palette),

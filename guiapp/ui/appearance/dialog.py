@@ -85,7 +85,8 @@ class AppearanceDialog(QDialog):
 
     def _arrange(self, close: QPushButton) -> None:
         form, switches = Form(), self.switches
-        form.setContentsMargins(18, 16, 18, 14)
+        form.setContentsMargins(12, 12, 12, 12)
+        form.setHorizontalSpacing(10)
         self._form = form
         form.add_heading("Nodes")
         form.add("Name by", self.label_column)

@@ -71,7 +71,7 @@ class KeyStrip(QWidget):
         if len(scene.dragged) or self._shown == (shown := (scene, view.scale, width)):
             return
         self._shown, self.key = shown, Key(scene, width, view, _LARGEST_RADIUS)
-        self.legend = Legend(scene, scene.partition.communities, width, rows=1) if scene.colouring else None
+        self.legend = Legend(scene, scene.partition.communities, width, rows=2) if scene.colouring else None
         self.setAccessibleDescription(self.key.description)
         height = math.ceil(2 * _PADDING + self.key.height + (self.legend.height if self.legend else 0))
         # Its height sets the canvas's, which sets the sizes in the key. So only a new choice shrinks it.
