@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from guiapp.drawing.key_entries import KeyEntry, Mark
-from guiapp.drawing.palette import TAIL_GREY
+from guiapp.drawing.palette import TAIL_GREY, Styles
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.theme import Theme
-from guiapp.runtime.arrays import Int64s
+from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.runtime.text import counted
 
 _GUTTER, _MOST_ENTRIES, _MOST_COLUMNS, _WIDE = 12, 24, 6, 600
@@ -49,8 +49,8 @@ class Legend:
     ) -> None:
         # As many columns as can be had without breaking a name.
         for columns in range(_MOST_COLUMNS, 0, -1):
-            named = _named(whole, shown, min(columns * rows, _MOST_ENTRIES))
-            self.entries = [each.within(width) for each in _entries(whole, picture, named)]
+            room = min(columns * rows, _MOST_ENTRIES)
+            self.entries = [each.within(width) for each in _entries(whole, picture, shown, room)]
             widths = [
                 max(each.extent.width() for each in self.entries[column::columns])
                 for column in range(min(columns, len(self.entries)))
@@ -67,22 +67,53 @@ class Legend:
             self.height += max(each.extent.height() for each in row)
 
 
-def _named(whole: Scene, shown: Int64s, room: int) -> Int64s:
-    """The largest first. One that the user has named matters, however small it is."""
-    partition, styles = whole.partition, whole.styles
-    named = shown[~np.isin(shown, np.flatnonzero(styles.greys), kind="table")]
-    named = named[np.argsort(-partition.sizes[named], kind="stable")]
-    if len(named) + (len(named) < len(partition.communities)) > room:
+def _level_to_name(styles: Styles, shown: Int32s, room: int) -> int | None:
+    """The finest that has room, short of one at which all that is shown is a single community."""
+    hierarchy, level = styles.hierarchy, None
+    for coarser in reversed(range(hierarchy.level_count(shown) - 1)):
+        fits = len(_coloured(styles, np.unique(hierarchy.at_level(shown, level)))) < room
+        if fits or np.ptp(hierarchy.at_level(shown, coarser)) == 0:
+            break
+        level = coarser
+    return level
+
+
+def _coloured(styles: Styles, communities: Int32s) -> Int32s:
+    return communities[~np.isin(communities, np.flatnonzero(styles.greys), kind="table")]
+
+
+def _named(styles: Styles, sizes: Int64s, shown: Int32s, room: int) -> Int32s:
+    """The largest first, with siblings together. One that the user has named matters, however small it is."""
+    named = _coloured(styles, shown)
+    named = named[np.argsort(-sizes[named], kind="stable")]
+    if len(named) + (len(named) < np.count_nonzero(sizes)) > room:
         is_chosen = np.isin(named, list(styles.names))
         named = named[np.sort(np.argsort(~is_chosen, kind="stable")[: max(room - 1, 1)])]
-    return named
+    totals, levels = styles.hierarchy.totals(sizes), styles.hierarchy.levels(named)[:-1]
+    keys = [key for level in reversed(levels) for key in (level, -totals[level])]
+    return named[np.lexsort(keys)] if keys else named
 
 
-def _entries(whole: Scene, picture: Scene, named: Int64s) -> list[KeyEntry]:
-    styles, sizes, communities = whole.styles, whole.partition.sizes, whole.partition.communities
+def _entries(whole: Scene, picture: Scene, shown: Int64s, room: int) -> list[KeyEntry]:
+    styles, partition, hierarchy = whole.styles, whole.partition, whole.styles.hierarchy
+    level = _level_to_name(styles, shown.astype(np.int32), room)
+    homes = hierarchy.at_level(partition.communities.astype(np.int32), level)
+    parts, sizes = (
+        np.bincount(homes),
+        np.bincount(homes, partition.sizes[partition.communities]).astype(np.int64),
+    )
+    named = _named(styles, sizes, np.unique(hierarchy.at_level(shown.astype(np.int32), level)), room)
+    communities = np.flatnonzero(sizes)
+
+    def text(community: int) -> str:
+        parent = hierarchy.parent_of(community)
+        within = f"{styles.names[parent]}: " if parent is not None and parent in styles.names else ""
+        shades = f", in {parts[community]:,} parts" if parts[community] > 1 else ""
+        return f"{within}{styles.name(community)}{shades}"
+
     mark: Mark = "node" if picture.colouring is None else "region"
     entries = [
-        KeyEntry(styles.name(each), mark, styles.colour(each), picture.shape_of(each), size=int(sizes[each]))
+        KeyEntry(text(each), mark, styles.colour(each), picture.shape_of(each), size=int(sizes[each]))
         for each in named.tolist()
     ]
     if len(others := communities[~np.isin(communities, named, kind="table")]):

@@ -203,13 +203,12 @@ class History:
                 return segment.hierarchy
         return self.start_hierarchy
 
+    @cached_property
+    def level_count(self) -> int:
+        return self.hierarchy.level_count(self.leaves) if self.hierarchy else 1
+
     def shown_level(self, position: int) -> ShownLevel:
-        hierarchy = self.hierarchy_at(position)
-        count = (
-            hierarchy.level_count(self.leaves if position == self.end else self.leaves_at(position))
-            if hierarchy
-            else 1
-        )
+        count = self.until(position).level_count
         return ShownLevel(count - 1 if self.level is None else min(self.level, count - 1), count)
 
     def levels_at(self, position: int) -> list[Int32s]:

@@ -346,7 +346,7 @@ class Document(QObject):
         parent = self._parent_made_of(merged, sum(map(self.partition.size_of, merged.tolist())))
         if parent is not None:
             self.merge_parts(parent)
-        elif others and styles.hierarchy.is_parent(into):
+        elif any(map(self.partition.size_of, others)) and styles.hierarchy.is_parent(into):
             self.commit(text, with_adopted(self.state, self.cursor, others, into, text))
         else:
             self.assign(np.flatnonzero(np.isin(self.partition.membership, others)), into, text=text)

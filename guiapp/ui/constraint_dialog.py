@@ -55,7 +55,7 @@ class ConstraintDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         grid.addWidget(plain_label("Start with"), 3, 0)
-        grid.addWidget(self.method, 3, 1)
+        grid.addWidget(self.method, 3, 1, 1, 2)
         grid.addWidget(self.meaning, 4, 0, 1, 3)
         grid.addWidget(buttons, 5, 0, 1, 3)
         self.setMinimumWidth(_WIDTH_IN_LINES * self.fontMetrics().height())

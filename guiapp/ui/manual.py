@@ -20,6 +20,7 @@ PAGES = [
     "tutorial-large",
     "profiles",
     "runs",
+    "sizes",
     "lessons",
     "checks",
     "attributes",

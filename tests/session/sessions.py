@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from guiapp.detection.registry import EXACT, LEIDEN, LOUVAIN
+from guiapp.detection.sizes.constraint import SizeConstraint
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
 from guiapp.model.operations.open import begin
@@ -120,6 +121,8 @@ ACTS = {
     "direction": lambda w, r: w.switch(directed=not w.scoring.directed),
     "run": run,
     "resume": lambda w, r: w.runs.resume(),
+    "nest": lambda w, r: w.runs.run(w.runs.method, constraint=SizeConstraint(max_size=4)),
+    "level": lambda w, r: w.document.show_level((w.document.level.index + 1) % w.document.level.count),
     "subdivide": lambda w, r: w.runs.subdivide(a_community(w.document, r)),
     "pin": lambda w, r: w.document.toggle_pins(some_nodes(w.document, r)),
     "rename": lambda w, r: w.document.rename(a_community(w.document, r), "<b>東京</b>"),

@@ -79,7 +79,9 @@ def test_no_run_or_edit_overwrites_a_kept_result(source, scoring, session):
 
         before, was_at_end = results(), True
         for name in play(workspace, session):
-            if name in ("run", "resume") or (name in ("drag", "merge", "subdivide") and not was_at_end):
+            if name in ("run", "nest", "resume") or (
+                name in ("drag", "merge", "subdivide") and not was_at_end
+            ):
                 assert results()[: len(before)] == before
             before, was_at_end = results(), document.cursor == document.state.history.end
 

@@ -52,6 +52,7 @@ def contents(snapshot):
         sources = [level.moves.sources.tolist() for run in each.runs for level in run.trace.levels]
         return (
             each.steps,
+            (each.level, each.hierarchy.parents.tolist()),
             earlier,
             sources,
             each.name,

@@ -6,9 +6,13 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from guiapp.drawing.legend import Legend
 from guiapp.drawing.palette import oklab
+from guiapp.drawing.theme import LIGHT
+from guiapp.graph.edits import AddNodes, RemoveNodes
 from guiapp.graph.filters import Filters
 from guiapp.model.methods_paragraph import methods_paragraph
+from guiapp.model.operations.edit_graph import with_edits
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.save import save_project
 from guiapp.model.project.read import read_project
@@ -135,3 +139,25 @@ def test_levels_outlast_a_filter_and_a_project(nested, tmp_path):
     after = finish(filtered(finish(read_project(tmp_path / "club.coterie")), Filters())).state.history
     assert after.level == 0
     assert np.array_equal(after.levels_at(after.end), before.levels_at(before.end))
+
+
+def test_a_legend_names_the_parts_or_else_their_parent(nested):
+    scene = nested.document.scene(LIGHT)
+    parts = scene.styles.hierarchy.parts_of(0)
+    roomy, tight = (Legend(scene, scene.partition.communities, 200, rows).entries for rows in (9, 2))
+    assert [each.text for each in roomy] == [
+        *(f"North: Community 1.{at + 1}" for at in range(len(parts))),
+        "Community 2",
+    ]
+    assert [(each.text, each.size) for each in tight] == [
+        (f"North, in {len(parts)} parts", 17),
+        ("Community 2", 17),
+    ]
+
+
+def test_levels_outlast_edits_of_the_graph(nested):
+    nested.command("level-coarser")
+    edits = AddNodes(("newcomer",), community=0), RemoveNodes(("12",))
+    state = finish(with_edits(snapshot(nested), *edits)).state
+    coarse, fine = (each[state.graph.index_of("newcomer")] for each in state.history.levels_at(0))
+    assert coarse == state.history.hierarchy.parent_of(fine) == 0

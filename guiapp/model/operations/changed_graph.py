@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.detection.trace import unused_numbers
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.subset import select
 from guiapp.model.history import History, StartToken
+from guiapp.model.operations.edit import closest_part
 from guiapp.model.operations.lay_out import layout_job
 from guiapp.model.provenance import GraphChanged
 from guiapp.model.state import FilterState, Snapshot, State
@@ -109,9 +110,11 @@ def _carried(
     step = GraphChanged(history.name)
     if past and isinstance(last := past[-1], GraphChanged):
         past, step = past[:-1], last
-    old = before.membership_in_whole(history, history.result)
+    old = before.membership_in_whole(history, history.leaves)
     everyone, placed = nodes.values(old), 0
     if community is not None:
+        if history.hierarchy.is_parent(community):
+            community = closest_part(before, history.end, no_nodes(), community)
         everyone[is_new := nodes.old_of_new == ABSENT] = community
         placed = int(is_new.sum())
     start = after.from_whole.values(everyone)
@@ -127,6 +130,7 @@ def _carried(
         if np.array_equal(np.asarray(outside), np.asarray(history.outside))
         else outside,
         segments=(),
+        start_hierarchy=history.hierarchy,
         past=(*past, GraphChanged(step.title, step.placed + placed, step.alone + alone)),
         earlier=None,
         start_token=StartToken(),

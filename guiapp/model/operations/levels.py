@@ -7,7 +7,7 @@ import numpy as np
 from guiapp.detection.registry import LEIDEN
 from guiapp.detection.trace import unused_numbers
 from guiapp.model.history import Edit
-from guiapp.model.operations.edit import with_segment
+from guiapp.model.operations.edit import closest_part, with_segment
 from guiapp.model.provenance import Subdivided
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s, Int64s
@@ -49,6 +49,10 @@ def with_adopted(state: State, cursor: int, communities: list[int], parent: int,
     """Merge communities into one that has parts. Each becomes one more, or brings its own."""
     hierarchy, leaves = state.history.hierarchy_at(cursor), state.history.leaves_at(cursor)
     nodes = np.flatnonzero(np.isin(state.history.membership_at(cursor), communities))
+    if any(hierarchy.is_within(np.array([parent], np.int32), each)[0] for each in communities):
+        # An ancestor's own nodes, which a filter hid while it was subdivided.
+        targets = np.full(len(nodes), closest_part(state, cursor, nodes, parent), np.int32)
+        return with_segment(state, cursor, Edit(nodes, targets, text))
     stays_whole = np.isin(communities, leaves)
     parts = np.flatnonzero(np.isin(hierarchy.parents, np.compress(~stays_whole, communities)))
     adopted = hierarchy.with_children(parent, np.append(parts, np.compress(stays_whole, communities)))

@@ -24,6 +24,6 @@ class LevelChooser(QComboBox):
         if (level := self._document.level) != self._shown:
             self._shown = level
             self.clear()
-            self.addItems([ShownLevel(at, level.count).in_words.capitalize() for at in range(level.count)])
+            self.addItems([f"Level {at + 1}" for at in range(level.count)])
             self.setCurrentIndex(level.index)
             self.setVisible(level.count > 1)

@@ -42,7 +42,7 @@ class Score(QWidget):
         )
         runs = self._runs = workspace.runs
         self.run.setToolTip("Choosing an objective moves no node. Every method now searches under it.")
-        self.run.clicked.connect(lambda: runs.run(runs.method))
+        self.run.clicked.connect(lambda: runs.run(runs.method, constraint=runs.constraint))
         self.explain.clicked.connect(self.explanation_requested)
         self.test.clicked.connect(self.checks_requested)
 
@@ -123,7 +123,9 @@ class Score(QWidget):
         if (level := self._document.level).count > 1:
             count += f" at {level.in_words}"
         lead = "If dropped here" if self._change.text() else count
-        between = " · lower is better\n" if objective.kind.lower_is_better else " · "
+        between = (
+            " · lower is better\n" if objective.kind.lower_is_better else "\n" if level.count > 1 else " · "
+        )
         return lead + between + ", ".join(f"{term.text} {term.brief}" for term in terms)
 
 
