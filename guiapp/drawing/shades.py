@@ -6,7 +6,7 @@ from guiapp.runtime.arrays import Int64s, UInt32s
 
 # Steps round the golden angle keep the first few siblings far apart, however many follow.
 _GOLDEN = 0.618034
-_DARKEST, _LIGHTEST, _WIDEST_TURN, _FADE_BY_LEVEL = -0.34, 0.5, 0.3, 0.55
+_DARKEST, _LIGHTEST, _WIDEST_TURN, _FADE_BY_LEVEL = -0.34, 0.5, 0.16, 0.55
 _SHIFTS = np.array([16, 8, 0])
 
 

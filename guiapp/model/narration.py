@@ -56,7 +56,7 @@ def _describe_start(state: State, hints: bool) -> str:
         return f"{history.source or 'The nodes start apart'}.{hint if hints else ''}"
     if origin.is_adjusted:
         return (
-            f"{origin.method.label}’s result was adjusted to give {origin.constraint.title}, "
+            f"{origin.method.label}’s result was adjusted to a constraint ({origin.constraint.title}), "
             "so there are no moves to replay."
         )
     if _is_current(origin, state):

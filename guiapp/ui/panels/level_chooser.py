@@ -1,7 +1,7 @@
 """The choice of a level of nested communities. It is there only while there are several."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from guiapp.graph.hierarchy import ShownLevel
 from guiapp.session.document import Document
@@ -15,6 +15,7 @@ class LevelChooser(QComboBox):
         self.setToolTip("The map, the list and the score are all of this level. Level 1 is the coarsest.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._document, self._shown = document, ShownLevel(0, 1)
         self.activated.connect(document.show_level)
         document.partition_changed.connect(self._refresh)
