@@ -1,11 +1,14 @@
 """The profile: a heading, the rows, and what can be done next."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QToolButton, QVBoxLayout
 
 from guiapp.model.profiles.group import GroupProfile
 from guiapp.model.profiles.sheet import Row
+from guiapp.pictures.encoded import community_shape
 from guiapp.runtime.text import one_line
 from guiapp.session.profile_controller import ProfileController
 from guiapp.session.workspace import Workspace
@@ -86,7 +89,7 @@ class ProfilePanel(QFrame):
         is_idle = shown is None or len(shown.subject.chosen) == 0
         self._title.setText(one_line(sheet.title, 120) if sheet else "Whole graph")
         self._summary.setText(sheet.summary if sheet else "")
-        self.rows.show_sheet(sheet, document.shown_styles)
+        self.rows.show_sheet(sheet, document.shown_styles, partial(community_shape, document.state))
         self.rows.can_go_back = bool(profiles.trail)
         self.back.setVisible(bool(profiles.trail) and not profiles.is_hovering)
         if profiles.trail:

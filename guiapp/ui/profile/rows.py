@@ -1,5 +1,6 @@
 """A profile's sections as one list. Text wraps, so that no name is cut."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QRect, QRectF, QSize, Qt, Signal
@@ -80,6 +81,7 @@ class _LinePainter(QStyledItemDelegate):
         super().__init__(view)
         self._view, self._look = view, look
         self.styles = Styles()
+        self.shape_of: Callable[[int], float | None] = lambda _: None
         self.community: int | None = None
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -147,7 +149,10 @@ class _LinePainter(QStyledItemDelegate):
             return QRect(box.left() + left, box.top(), width, box.height())
 
         if row.community is not None:
-            swatch(self.styles.colour(row.community), min(row.community, 9)).paint(painter, cell(-1, line))
+            icon = swatch(
+                self.styles.colour(row.community), min(row.community, 9), self.shape_of(row.community)
+            )
+            icon.paint(painter, cell(-1, line))
         painter.setFont(self._view.font())
         painter.setPen(qcolour(theme.muted if row.is_field else theme.text))
         _write(painter, cell(columns.swatch, columns.text), row.text, _LEFT)
@@ -227,7 +232,10 @@ class ProfileRows(QListView):
         self.verticalScrollBar().setEnabled(False)
         self.clicked.connect(self._choose)
 
-    def show_sheet(self, sheet: Sheet | None, styles: Styles) -> None:
+    def show_sheet(
+        self, sheet: Sheet | None, styles: Styles, shape_of: Callable[[int], float | None]
+    ) -> None:
+        self._painter.shape_of = shape_of
         self._painter.styles, self._painter.community = styles, sheet.community if sheet else None
         self.viewport().update()
         if sheet == self._sheet:
