@@ -28,7 +28,7 @@ def choose(user, name):
 def caption(user):
     subject = finish(subject_of(user.window.workspace.layouts.snapshot(), LIGHT))
     figure = Figure(subject, Paper(900, 9, 900), FigureOptions())
-    return " ".join([figure.headline, *figure.caption])
+    return " ".join([figure.heading.headline, *figure.heading.caption])
 
 
 def words_on_show(user):
