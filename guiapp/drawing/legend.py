@@ -12,6 +12,7 @@ from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.runtime.text import counted
 
 _GUTTER, _MOST_ENTRIES, _MOST_COLUMNS, _WIDE = 12, 24, 6, 600
+_LONGEST_COLUMN = 8
 
 
 class Legend:
@@ -29,7 +30,11 @@ class Legend:
         if picture.colouring is not None:
             text = "Regions: communities"
             if not (outlined := list(picture.regions.outlines)):
-                text = "Communities are too mixed to outline" if picture.with_regions else "No regions shown"
+                text = (
+                    "Communities are too mixed or small to outline"
+                    if picture.with_regions
+                    else "No regions shown"
+                )
             heading = KeyEntry(text, "heading")
             self._places.append((heading, QPointF()))
             if not outlined or width <= _WIDE:
@@ -47,10 +52,12 @@ class Legend:
     def _arrange(
         self, whole: Scene, picture: Scene, shown: Int64s, left: float, width: float, rows: int
     ) -> None:
-        # As many columns as can be had without breaking a name.
+        # As many columns as can be had without breaking a name, unless that makes one long column.
         for columns in range(_MOST_COLUMNS, 0, -1):
             room = min(columns * rows, _MOST_ENTRIES)
-            self.entries = [each.within(width) for each in _entries(whole, picture, shown, room)]
+            entries = _entries(whole, picture, shown, room)
+            is_long = columns == 2 and len(entries) > _LONGEST_COLUMN
+            self.entries = [each.within((width - _GUTTER) / 2 if is_long else width) for each in entries]
             widths = [
                 max(each.extent.width() for each in self.entries[column::columns])
                 for column in range(min(columns, len(self.entries)))

@@ -11,7 +11,7 @@ from guiapp.drawing.contrast import as_clear_as_on_white
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import SQUARE, half_sides
 from guiapp.drawing.strokes import EDGES_SAMPLED, Strokes, edge_lines
-from guiapp.drawing.theme import LIGHT
+from guiapp.drawing.theme import DARK, LIGHT
 from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int32s, Int64s, Integers, UInt32s
 
@@ -138,7 +138,7 @@ class Marks:
         if self.scene.group_label is not None:
             return 0.85
         if self.scene.colouring is not None:
-            return 0.45
+            return 0.3 if self.scene.theme is DARK else 0.42
         sizes = self.scene.partition.sizes
         return float(np.interp(sizes.max(initial=0) / max(int(sizes.sum()), 1), [0.4, 1], [1, 0.4]))
 

@@ -25,6 +25,7 @@ PAGES = [
     "checks",
     "attributes",
     "tables",
+    "appearance",
     "figures",
     "layouts",
     "formats",

@@ -16,7 +16,9 @@ from tests.ui.user import CTRL, LEFT
 
 def opened_dialog(user):
     user.key(Qt.Key.Key_J, CTRL)
-    return user.dialog(AppearanceDialog)
+    dialog = user.dialog(AppearanceDialog)
+    user.qtbot.waitUntil(dialog.isActiveWindow)
+    return dialog
 
 
 def pick(user, box, text):
@@ -41,13 +43,12 @@ def type_into(edit, text):
 
 def test_the_key_comes_with_an_attribute_and_covers_nothing(open_window):
     user = open_window()
-    user.document.reassign(np.arange(34) // 17, "Halve")
     strip, dialog = user.window.key_strip, opened_dialog(user)
     assert strip.isHidden()
     pick(user, dialog.colour_by, "club")
     user.qtbot.waitUntil(lambda: strip.isVisible() and "Mr. Hi" in strip.accessibleDescription())
     assert not strip.geometry().intersects(user.canvas.geometry())
-    assert len(strip.legend.entries) == 2
+    assert len(strip.legend.entries) == len(user.document.partition.communities)
     scene = user.canvas.picture.scene
     clubs = scene.graph.node_attributes["club"].to_pylist()
     assert len(set(zip(clubs, scene.colours.tolist(), strict=True))) == len(set(scene.colours.tolist())) == 2
