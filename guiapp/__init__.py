@@ -4,6 +4,7 @@ from guiapp.runtime.version import VERSION
 lazy from guiapp.api.analysis import Communities, compute_layout, find_communities, modularity, score
 lazy from guiapp.api.checks import compare, second_opinion, significance, stability, sweep
 lazy from guiapp.api.description import describe
+lazy from guiapp.api.editing import edit_graph
 lazy from guiapp.api.files import filter_graph, project_graph, read_graph, read_partition, write_graph
 lazy from guiapp.api.pictures import export_image
 lazy from guiapp.api.window import show
@@ -18,6 +19,7 @@ __all__ = [
     "compare",
     "compute_layout",
     "describe",
+    "edit_graph",
     "export_image",
     "filter_graph",
     "find_communities",

@@ -40,7 +40,7 @@ class DensityMatrix:
         bins, ranks = bins_by_community(
             np.argsort(by_size)[partition.membership],
             places,
-            count if count <= _MOST_SINGLE_NODES else most_bins,
+            max(count, 1) if count <= _MOST_SINGLE_NODES else most_bins,
         )
         side, (rows, columns) = len(ranks), bins[ends].T
         if not network.directed:

@@ -96,7 +96,7 @@ def bins_by_community(
     ranks[order] = np.arange(len(order)) - _starts(sizes)[membership[order]]
     firsts = np.where(parts > 0, _starts(parts), parts.sum() + _starts(sizes * (parts == 0)) // width)
     bins = firsts[membership] + ranks * parts[membership] // sizes[membership]
-    communities = np.full(bins.max() + 1, POOLED)
+    communities = np.full(bins.max(initial=-1) + 1, POOLED)
     communities[: parts.sum()] = np.repeat(np.arange(len(sizes)), parts)
     return bins, communities
 

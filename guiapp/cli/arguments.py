@@ -216,6 +216,10 @@ def _convert(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--project", metavar="SIDE", help="write a two-mode graph's projection onto this side"
     )
+    parser.add_argument("--reload", type=Path, metavar="FILE", help="read a corrected file into the project")
+    parser.add_argument(
+        "--rename", type=Path, metavar="TABLE", help="rename and merge nodes: old name, new name"
+    )
 
 
 COMMANDS = {

@@ -12,6 +12,8 @@ from guiapp.model.operations.save import as_graph
 from guiapp.model.state import Snapshot
 from guiapp.runtime.text import counted, format_q
 lazy from guiapp.drawing.application import application
+lazy from guiapp.model.operations.reload import reloaded
+lazy from guiapp.model.operations.respell import respelt
 lazy from guiapp.pictures.render_request import SETTINGS, RenderRequest
 
 
@@ -65,6 +67,11 @@ def render(invocation: Invocation, arguments: Namespace) -> None:
 
 
 def convert(invocation: Invocation, arguments: Namespace) -> None:
+    if arguments.reload is not None:
+        invocation.opened = invocation.run(reloaded(invocation.opened, arguments.reload)).snapshot
+        invocation.terminal.note(*invocation.opened.notes)
+    if arguments.rename is not None:
+        invocation.opened = invocation.noting(respelt(invocation.opened, arguments.rename))
     if arguments.project is not None:
         invocation.opened = invocation.run(
             projected(invocation.opened, arguments.project, read_overrides(arguments))

@@ -54,8 +54,8 @@ class Invocation:
     @property
     def inputs(self) -> list[Path | str]:
         """What the options name that may be a file to read."""
-        arguments = self._arguments
-        return list(filter(None, [arguments.file, arguments.nodes, getattr(arguments, "partition", None)]))
+        names = "file", "nodes", "partition", "reload", "rename"
+        return list(filter(None, (getattr(self._arguments, name, None) for name in names)))
 
     def with_partition(self, wanted: str | None) -> Snapshot:
         """The one named, else the one that the file has, else Louvain's."""

@@ -20,6 +20,7 @@ from guiapp.runtime.text import format_amount
 DIRECT_SIZES = ("degree", "strength", "uniform", "attribute")
 """Those that need no worker."""
 _SMALLEST_RADIUS, _LARGEST_UNIT = 0.55, 11.0
+_BLANK_SHEET = Bounds(-5.0, -3.0, 5.0, 3.0)
 _LEAST_CONTRAST, _ROOM_FOR_LOOPS = 3.0, 0.045
 _SAMPLE_SHARES = (0.0, 0.02, 0.1, 0.25, 0.5, 1.0)
 _last_sizing: WeakKeyDictionary[ScoredNetwork | NodeValues, tuple[tuple[str, str], Sizes]] = (
@@ -50,8 +51,13 @@ class Sizes:
 
     @classmethod
     def of(cls, graph: Graph, positions: Float64s) -> Sizes:
+        sizes = cls(np.empty(0), graph.ranking, unit=0.2, reach=0.6, extent=_BLANK_SHEET).for_graph(graph)
+        return sizes.measured(positions) if graph.node_count else sizes
+
+    def for_graph(self, graph: Graph) -> Sizes:
+        """By its degrees, at the same scale."""
         degrees = NodeValues("Degree", np.diff(graph.adjacency.offsets), "{:,}".format)
-        return cls(relative_radii(graph.adjacency), graph.ranking, values=degrees).measured(positions)
+        return replace(self, relative=relative_radii(graph.adjacency), ranking=graph.ranking, values=degrees)
 
     def measured(self, positions: Float64s) -> Sizes:
         bounds = Bounds.around(positions)
@@ -103,6 +109,8 @@ class Sizes:
 
     def framing(self, positions: Float64s) -> Bounds:
         """What a fitted view must hold: the nodes with their regions, or the whole of each group's disc."""
+        if len(positions) == 0:
+            return self.extent
         if math.isinf(self.largest):
             radii = (self.relative * self.unit * self.scale)[:, None]
             discs = Bounds.around(np.concatenate([positions - radii, positions + radii]))

@@ -233,6 +233,13 @@ def revision_of(provenance: Sequence[GraphStep]) -> str:
     return next((step.revision for step in reversed(provenance) if isinstance(step, Edited | Reloaded)), "")
 
 
+def source_file(provenance: Sequence[GraphStep]) -> Read | None:
+    """None if no file holds the graph, as none does a projection or what a script's filters left."""
+    if any(isinstance(step, Projected | Filtered) for step in provenance):
+        return None
+    return next((step for step in provenance if isinstance(step, Read) and step.file), None)
+
+
 def edits_in(provenance: Iterable[GraphStep]) -> list[Edited]:
     return [step for step in provenance if isinstance(step, Edited)]
 

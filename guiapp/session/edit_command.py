@@ -9,7 +9,6 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.graph.editing.difference import PackedRemapping
 from guiapp.graph.graph import no_nodes
 from guiapp.graph.remapping import ABSENT, Remapping
-from guiapp.layout.radii import relative_radii
 from guiapp.model.curve import forget_scores
 from guiapp.model.operations.changed_graph import ChangedGraph
 from guiapp.model.state import Snapshot, State
@@ -29,7 +28,7 @@ class _Picture(NamedTuple):
 
     @classmethod
     def of(cls, nodes: Remapping, positions: Float64s, sizes: Sizes) -> _Picture:
-        hollow = replace(sizes, relative=np.empty(0), ranking=no_nodes())
+        hollow = replace(sizes, relative=np.empty(0), ranking=no_nodes(), values=None)
         return cls(PackedRemapping.of(nodes), positions[nodes.old_of_new == ABSENT], hollow)
 
 
@@ -54,8 +53,7 @@ class EditCommand(UndoCommand):
             self._picture = _Picture.of(nodes.inverse, document.positions, document.sizes)
             positions = nodes.values(document.positions, 0)
             positions[nodes.old_of_new == ABSENT] = picture.points
-            radii = relative_radii(state.graph.adjacency)
-            sizes = replace(picture.sizes, relative=radii, ranking=state.graph.ranking)
+            sizes = picture.sizes.for_graph(state.graph)
             document.restore(
                 state, cursor, Placement(slice(None), positions, sizes, document.is_settled, carried=nodes)
             )

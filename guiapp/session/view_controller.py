@@ -19,7 +19,6 @@ from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.quotient import QuotientGraph
 from guiapp.graph.remapping import ABSENT, Remapping
-from guiapp.layout.radii import relative_radii
 from guiapp.pictures.collapsed_view import CollapsedView, collapse
 from guiapp.pictures.subgraph_view import SubgraphView, refreshed_view, subgraph_view_of
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
@@ -233,7 +232,7 @@ class ViewController(QObject):
         part = finish(refreshed_view(document.state, replace(part, nodes=nodes)))
         if not part.is_alone:
             return _View(part=part.following(document.positions, document.sizes))
-        sizes = replace(part.sizes, relative=relative_radii(part.graph.adjacency), ranking=part.graph.ranking)
+        sizes = part.sizes.for_graph(part.graph)
         return _View(part=replace(part, positions=part.positions[rows[nodes]], sizes=sizes))
 
 

@@ -31,6 +31,8 @@ class Command:
     """Where macOS puts it. Left to itself, Qt would guess that from the text."""
     visible: Callable[[], bool] | None = None
     """For a command that most graphs, or most moments, have no use for."""
+    has_keys: Callable[[], bool] | None = None
+    """While this holds, the command borrows its keys from any other that has them."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,7 @@ class Actions(QObject):
             if icon and self._icons.get(name) != (icon, self._look.theme.name):
                 self._icons[name] = icon, self._look.theme.name
                 action.setIcon(self._look.icon(icon))
+        self._lend_keys()
 
     def by_menu(self) -> dict[str, list[QAction]]:
         """The commands under each title of the menu bar."""
@@ -137,6 +140,17 @@ class Actions(QObject):
             action.trigger()
         return action is not None
 
+    def _lend_keys(self) -> None:
+        commands = [each for each in self._declared.values() if isinstance(each, Command) and each.keys]
+        for borrower in commands:
+            if borrower.has_keys is not None:
+                borrows = borrower.has_keys()
+                for each in commands:
+                    if each.keys == borrower.keys:
+                        self[each.name].setShortcuts(
+                            _shortcuts(each) if (each is borrower) == borrows else []
+                        )
+
     def _add_command(self, command: Command) -> QAction:
         text = command.text() if callable(command.text) else command.text
         action = QAction(text, self._window, checkable=command.checked is not None)
@@ -144,18 +158,21 @@ class Actions(QObject):
         action.setMenuRole(command.role)
         action.setIconText(command.short_text)
         action.setIconVisibleInMenu(False)
-        bindings = [
-            [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-            for key in command.keys
-        ]
-        # A shortcut listed twice would be ambiguous, and do nothing.
-        action.setShortcuts(list({keys.toString(): keys for each in bindings for keys in each}.values()))
+        action.setShortcuts(_shortcuts(command))
         if command.keys:
             action.setToolTip(f"{command.short_text or text.replace('&', '')} ({shortcut_text(action)})")
         action.triggered.connect(lambda _=False: command.run())
         action.triggered.connect(self.refresh)
         self._actions[command.name], self._declared[command.name] = action, command
         return action
+
+
+def _shortcuts(command: Command) -> list[QKeySequence]:
+    bindings = [
+        [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in command.keys
+    ]
+    # A shortcut listed twice would be ambiguous, and do nothing.
+    return list({keys.toString(): keys for each in bindings for keys in each}.values())
 
 
 def shortcut_text(action: QAction) -> str:

@@ -18,6 +18,7 @@ PAGES = [
     "window",
     "tutorial-figure",
     "tutorial-large",
+    "editing",
     "profiles",
     "runs",
     "sizes",

@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from guiapp.graph.provenance import edits_in
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.workspace import Workspace
@@ -19,8 +20,10 @@ from guiapp.ui.checks.tab import Checks
 from guiapp.ui.files.exporter import Exporter
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.opener import Opener
+from guiapp.ui.files.reloader import Reloader
 from guiapp.ui.files.saver import Saver
 from guiapp.ui.finder import Finder
+from guiapp.ui.graph_edits import GraphEdits
 from guiapp.ui.lessons.presenter import LessonPresenter
 from guiapp.ui.menus.communities import communities_menu
 from guiapp.ui.menus.context import context_entries
@@ -42,6 +45,7 @@ from guiapp.ui.settings import WindowSettings
 from guiapp.ui.status import StatusBar
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.toolbar import ToolBar
+lazy from guiapp.graph.editing.lookup import heirs
 lazy from guiapp.ui.explain.tab import ExplainTab
 lazy from guiapp.ui.matrix_page import MatrixPage
 
@@ -56,7 +60,8 @@ class MainWindow(QMainWindow):
     ) -> None:
         """A script gets its graph's partition back, in `order`, so closing that graph asks nothing."""
         super().__init__()
-        self._is_scripts_graph, self._order, self._may_close = for_script, order, False
+        self._scripts_graph = loaded.snapshot.state.whole if for_script else None
+        self._order, self._may_close = order, False
         self._settings = WindowSettings(self)
         self.look = self._settings.restore_look()
         workspace = self.workspace = Workspace(loaded, self)
@@ -89,10 +94,22 @@ class MainWindow(QMainWindow):
             self.checks.test_significance,
         )
 
+        self.graph_edits = GraphEdits(self, workspace, self.notices, self.side.communities)
+        reloads = Reloader(workspace, chooser, self.notices).commands()
+
         self.commands = Actions(self, self.look)
         for menu in (
-            file_menu(self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods),
-            edit_menu(workspace, selection, self.navigator, self._suggester, self.finder.setFocus),
+            file_menu(
+                self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods, reloads
+            ),
+            edit_menu(
+                workspace,
+                selection,
+                self.navigator,
+                self._suggester,
+                self.finder.setFocus,
+                self.graph_edits.commands(),
+            ),
             view_menu(
                 self, workspace, selection, self.canvas.camera, self.side, self.look, self._panel_commands()
             ),
@@ -127,9 +144,11 @@ class MainWindow(QMainWindow):
         self.canvas.setFocus()
 
     def membership(self) -> Int32s:
-        """The community of each node, as the user left it. −1 marks one that a filter kept out of a run."""
+        """The community of each node, as the user left it. −1 marks one that is deleted or filtered out."""
         state = self.document.state
         membership = state.membership_in_whole(state.history, self.document.partition.membership)
+        if (given := self._scripts_graph) is not None and given.names is not state.whole.names:
+            membership = heirs(given, state.whole).values(membership)
         return membership if self._order is None else membership[self._order]
 
     def point_of(self, name: Hashable) -> QPoint:
@@ -239,7 +258,15 @@ class MainWindow(QMainWindow):
         self.setWindowModified(not self.document.undo_stack.isClean())
 
     def _forget_script(self) -> None:
-        self._is_scripts_graph, self._order = False, None
+        self._scripts_graph = self._order = None
+
+    @property
+    def _is_scripts_graph(self) -> bool:
+        """A script gets no edits of the graph back, so closing asks about those."""
+        given = self._scripts_graph
+        return given is not None and edits_in(given.provenance) == edits_in(
+            self.document.state.whole.provenance
+        )
 
     def _close_now(self) -> None:
         self._may_close = True

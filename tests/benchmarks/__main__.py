@@ -32,6 +32,7 @@ for name, *words in (
     ["processes", *paths, *peers],
     ["window", *paths, "--edges", "100", "10000", "1000000", "10000000"],
     ["tables"],
+    ["editing"],
     ["profiles"],
     ["layout", *paths],
 ):

@@ -68,7 +68,7 @@ def researcher(user, edges, nodes, folder, corrected, group_names):
         user.release()
     for member, group_name in group_names.items():
         find(user, member)
-        user.key(Qt.Key.Key_F2)
+        user.command("rename")
         selection = user.window.focusWidget()
         QTest.keyClicks(selection, group_name)
         QTest.keyClick(selection, Qt.Key.Key_Return)

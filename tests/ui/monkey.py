@@ -1,6 +1,7 @@
 """Random actions on the real window, none of which waits for the workers."""
 
 import networkx as nx
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from guiapp.graph.filters import Filters
 from guiapp.quality.registry import OBJECTIVES
+from tests.session.graph_edits import random_edit
 from tests.ui.user import CTRL, LEFT, NONE, SHIFT
 
 # These close the window, or only take long.
@@ -52,6 +54,7 @@ class Monkey:
         weights = {
             self.command: 26,
             self.edit_menu: 4,
+            self.edit_graph: 9,
             self.press: 10,
             self.move: 12,
             self.release: 10,
@@ -91,7 +94,7 @@ class Monkey:
         ]
         action = self.dice.choice([each for each in actions if not each.objectName().startswith(_LEFT_OUT)])
         # Opening something else ends whatever was building up, so it is made rarer.
-        if not action.objectName().startswith(("sample", "lesson")) or self.dice.random() < 0.25:
+        if not action.objectName().startswith(("sample", "lesson", "new")) or self.dice.random() < 0.25:
             action.trigger()
         return action.objectName()
 
@@ -102,6 +105,13 @@ class Monkey:
         text, action = self.dice.choice(list(self.user.menu(name).items()))
         action.trigger()
         return f"{name} {text}"
+
+    def edit_graph(self):
+        edit = random_edit(
+            self.window.document.state.whole, np.random.default_rng(self.dice.randrange(2**32))
+        )
+        self.window.workspace.edits.make(edit)
+        return edit
 
     def press(self):
         if not self.is_holding:

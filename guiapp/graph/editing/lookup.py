@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from guiapp.graph.edits import Edges, Names
+from guiapp.graph.edits import Edges, MergeNodes, Names, RemoveNodes, RenameNodes
 from guiapp.graph.graph import Graph
 from guiapp.graph.order import as_texts
-from guiapp.graph.remapping import ABSENT
+from guiapp.graph.provenance import edits_in
+from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.rows import keys_of
 from guiapp.runtime.arrays import Int64s, Integers
 from guiapp.runtime.errors import CoterieError
@@ -98,6 +99,22 @@ def free_numbers(graph: Graph, count: int, taken: Sequence[str] = ()) -> list[st
     while pc.is_in(as_texts(range(first, first + count)), numbers).true_count:
         first += count
     return [str(number) for number in range(first, first + count)]
+
+
+def heirs(original: Graph, edited: Graph) -> Remapping:
+    """From an edited graph's nodes back to the original's, through any renaming and merging."""
+    names = list(map(str, original.names))
+    for step in edits_in(edited.provenance)[len(edits_in(original.provenance)) :]:
+        if isinstance(edit := step.edit, RenameNodes | MergeNodes | RemoveNodes):
+            fates = dict.fromkeys(edit.names, "") | _successors(edit)
+            names = [fates.get(name, name) for name in names]
+    return Remapping(find_nodes(edited, names), edited.node_count)
+
+
+def _successors(edit: RenameNodes | MergeNodes | RemoveNodes) -> dict[str, str]:
+    if isinstance(edit, RemoveNodes):
+        return {}
+    return dict(zip(edit.names, edit.into if isinstance(edit, MergeNodes) else edit.new_names, strict=True))
 
 
 def _places(wanted: pa.Array, among: pa.Array) -> Int64s:

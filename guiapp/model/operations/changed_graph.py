@@ -1,11 +1,13 @@
 """Carrying a study over to its graph as an edit or a reload has left it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from guiapp.detection.trace import unused_numbers
+from guiapp.graph.editing.lookup import find_nodes
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.subset import select
@@ -48,7 +50,10 @@ def with_changed_graph(
     if new_places is not None:
         places[new], marks = new_places, marks._replace(moved=np.union1d(marks.moved, new))
     after = yield from _filtered_again(before, whole, nodes, places, told)
-    after = replace(after, drops=before.drops.remapped(nodes)).with_marks_in_whole(marks)
+    labels = _renamed(before.label_choices, before.whole, whole, nodes)
+    after = replace(after, drops=before.drops.remapped(nodes), label_choices=labels).with_marks_in_whole(
+        marks
+    )
     shown = before.from_whole.inverse.then(nodes).then(after.from_whole)
     told += _consequences(before, after, nodes)
 
@@ -77,6 +82,16 @@ def with_changed_graph(
             positions = beside_neighbours(after.graph.adjacency, positions)
     result = replace(snapshot, state=after, cursor=cursor, positions=positions, notes=tuple(told))
     return ChangedGraph(result, nodes, shown, is_laid_out)
+
+
+def _renamed[Value](
+    by_name: Mapping[str, Value], old: Graph, new: Graph, nodes: Remapping
+) -> Mapping[str, Value]:
+    if not by_name or old.names is new.names:
+        return by_name
+    places = np.append(nodes.inverse.old_of_new, ABSENT)[find_nodes(old, list(by_name))].tolist()
+    pairs = zip(places, by_name.values(), strict=True)
+    return {str(new.names[node]): value for node, value in pairs if node != ABSENT}
 
 
 def _filtered_again(

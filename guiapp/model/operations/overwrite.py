@@ -10,7 +10,7 @@ import numpy as np
 from guiapp.drawing.appearance import Appearance
 from guiapp.formats.errors import FileProblem
 from guiapp.graph.graph import Graph
-from guiapp.graph.provenance import Joined, Read
+from guiapp.graph.provenance import Joined, Read, edits_in
 from guiapp.layout.tuning import Tuning
 from guiapp.model.project_file import SavedBy
 from guiapp.model.provenance import hand_edits
@@ -108,6 +108,7 @@ def _hand_work(snapshot: Snapshot) -> dict[str, set[Hashable]]:
             for each in histories
             if hand_edits(each.steps)
         },
+        "edits of the graph": {repr(step.edit) for step in edits_in(state.whole.provenance)},
         "names": {item for each in histories for item in each.styles.names.items()}
         | {each.name for each in histories if each.is_renamed},
         "colours": {item for each in histories for item in each.styles.colours.items()},

@@ -20,14 +20,12 @@ from guiapp.graph.edits import describe_edit
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import (
     Edited,
-    Filtered,
     Joined,
-    Projected,
-    Read,
     Reloaded,
     Reweighed,
     edits_in,
     reading_of,
+    source_file,
 )
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.weights import weight_choices, with_weight
@@ -41,15 +39,6 @@ from guiapp.runtime.work import Job, Progress
 _MOST_EDITS_NAMED = 3
 
 
-def can_reload(graph: Graph) -> bool:
-    """A projection, or what a script's filters left, is not what any file holds."""
-    return not any(isinstance(step, Projected | Filtered) for step in graph.provenance)
-
-
-def source_of(graph: Graph) -> Read | None:
-    return next((step for step in graph.provenance if isinstance(step, Read) and step.file), None)
-
-
 def path_of(graph: Graph, file: str | None) -> Path | None:
     """Of one that the graph was read from, if it is still there. A project does not say where they lie."""
     return next((path for path in graph.input_paths if path.name == file and path.is_file()), None)
@@ -57,12 +46,12 @@ def path_of(graph: Graph, file: str | None) -> Path | None:
 
 def reloaded(snapshot: Snapshot, path: Path, *, keeps_edits: bool = True) -> Job[ChangedGraph]:
     """Read as the graph's own file was. Joined tables, the choice of weight and edits are applied again."""
-    old, source = snapshot.state.whole, source_of(snapshot.state.whole)
-    if not can_reload(old):
-        raise CoterieError("This graph was projected or cut from another, so no file can take its place.")
+    old, source = snapshot.state.whole, source_file(snapshot.state.whole.provenance)
+    if source is None:
+        raise CoterieError("This graph is not one that was read from a file, so it cannot be reloaded.")
     if is_project(path):
         raise CoterieError(f"{path.name} is a project. Choose the file that holds the corrected graph.")
-    read = yield from read_graph(path, DEFAULTS.choosing({} if source is None else source.options))
+    read = yield from read_graph(path, DEFAULTS.choosing(source.options))
     notes: list[str] = []
     if (reading := reading_of(read.provenance)) not in (None, reading_of(old.provenance)) and reading:
         notes.append(reading.describe())
@@ -78,7 +67,7 @@ def reloaded(snapshot: Snapshot, path: Path, *, keeps_edits: bool = True) -> Job
     label = old.label_column if old.label_column in ("", *new.node_attributes) else new.label_column
     new = replace(
         new,
-        title=old.title if source is not None and source.file == path.name else new.title,
+        title=old.title if source.file == path.name else new.title,
         label_column=label,
         positions=None,
         settings=old.settings,

@@ -29,13 +29,14 @@ from guiapp.runtime import warmup
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 from guiapp.session.autosave_files import AutosaveFile, claim_abandoned_copy
-from guiapp.session.loaded_document import LoadedDocument, prepare
+from guiapp.session.loaded_document import LoadedDocument, prepare, prepared
 from guiapp.session.workspace import Workspace
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.import_dialog import ImportDialog
 from guiapp.ui.files.saver import PROJECTS, Saver
 from guiapp.ui.look import Look
 from guiapp.ui.notices import Notices
+lazy from guiapp.model.operations.edit_graph import blank
 
 _JOB, _TOPIC, _RECOVERY = "opening", "file", "recovery"
 _TABLES = READABLE_TABLES | {"Other text": (".txt",)}
@@ -120,6 +121,9 @@ class Opener(QObject):
 
     def open_sample(self, sample: Sample) -> None:
         self.start(prepare(sample.begin()))
+
+    def open_blank(self) -> None:
+        self.start(prepared(blank()))
 
     def change_reading(self) -> None:
         if self.file is not None:

@@ -19,4 +19,5 @@ def context_entries(document: Document, selection: SelectionCommands) -> list[st
         entries += None, "open-community", "isolate", "hide"
     else:
         entries.append("select-communities")
-    return [*entries, None, "pin", "fix", None, "go-back"]
+    graph_edits = ["rename-node", "delete"] if count == 1 else [] if is_whole else ["merge-nodes", "delete"]
+    return [*entries, None, "pin", "fix", None, *graph_edits, None, "go-back"]

@@ -21,6 +21,7 @@ def edit_menu(
     navigator: Navigator,
     suggester: MoveSuggester,
     find: Callable[[], None],
+    graph_edits: list[Command],
 ) -> Menu:
     document, stack = workspace.document, workspace.document.undo_stack
 
@@ -104,6 +105,8 @@ def edit_menu(
             lambda: document.toggle_pins(document.state.pins),
             enabled=lambda: len(document.state.pins) > 0,
         ),
+        None,
+        *graph_edits,
         None,
         Command("find", "&Find a Node", find, (Keys.Find,)),
         Menu("select", "&Select", selecting),

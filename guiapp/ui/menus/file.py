@@ -23,6 +23,7 @@ def file_menu(
     exporter: Exporter,
     chooser: FileChooser,
     copy_methods: Callable[[], None],
+    reloads: list[Command],
 ) -> Menu:
     def fill_recent(menu: QMenu) -> None:
         add_choices(
@@ -69,9 +70,11 @@ def file_menu(
         Command("export-graph", "&Graph for Another Program…", exporter.choose_graph),
     ]
     entries: list[Command | Menu | None] = [
+        Command("new", "&New", opener.open_blank, (Keys.New,)),
         Command("open", "&Open…", opener.choose, (Keys.Open,), "open", short_text="Open"),
         Menu("recent", "Open &Recent", fill=fill_recent),
         Menu("samples", "Sa&mples", [*samples, None, generators_menu(window, opener)]),
+        *reloads,
         Command(
             "columns", "&Change the Reading…", opener.change_reading, enabled=lambda: opener.file is not None
         ),

@@ -1,0 +1,36 @@
+import guiapp
+
+_EDGES = "source,target\nJon,Ann\nJohn,Bob\nJhon,Cy\nAnn,Bob\nBob,Cy\n"
+
+
+def test_a_table_renames_and_merges_and_a_reload_keeps_that_and_the_joined_table(run, tmp_path):
+    edges, names, ages, first, second = (
+        tmp_path / name for name in ("ties.csv", "names.csv", "ages.csv", "first.coterie", "second.coterie")
+    )
+    edges.write_text(_EDGES)
+    names.write_text("old,new\nJon,John\nJhon,John\nCy,Cyril\nZed,Z\n")
+    ages.write_text("id,age\nAnn,31\nCy,47\n")
+    outcome = run("convert", edges, "--nodes", ages, "--rename", names, "-o", first)
+    assert "renamed 1 node and merged 2" in outcome.err
+    assert "matched no node: 'Zed'" in outcome.err
+    assert list(guiapp.read_graph(first).names) == ["Ann", "Bob", "Cyril", "John"]
+
+    edges.write_text(_EDGES.replace("Jon,", "John,") + "Di,Cy\n")
+    outcome = run("convert", first, "--reload", edges, "-o", second)
+    assert "1 node added (Di), 1 edge added." in outcome.err
+    assert "Skipped all or part of 1 edit" in outcome.err
+    graph = guiapp.read_graph(second)
+    assert list(graph.names) == ["Ann", "Bob", "Cyril", "Di", "John"]
+    assert graph.node_attributes["age"].to_pylist() == [31, None, 47, None, None]
+
+
+def test_an_edge_added_by_hand_counts_once_when_the_file_gains_it(run, tmp_path):
+    edges, first, second = (tmp_path / name for name in ("ties.csv", "first.coterie", "second.coterie"))
+    edges.write_text(_EDGES)
+    guiapp.write_graph(
+        guiapp.edit_graph(guiapp.read_graph(edges), add_edges=[("Ann", "Cy"), ("Ann", "Eve")]), first
+    )
+    edges.write_text(_EDGES + "Cy,Ann\n")
+    assert run("convert", first, "--reload", edges, "-o", second).code == 0
+    assert guiapp.read_graph(second).weights.tolist() == [1] * 7
+    assert run("convert", first, "--reload", edges, "-o", edges).code != 0
