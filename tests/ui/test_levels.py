@@ -5,13 +5,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
+from guiapp.detection.registry import LOUVAIN
 from guiapp.drawing.legend import Legend
 from guiapp.drawing.palette import oklab
 from guiapp.drawing.theme import LIGHT
 from guiapp.graph.edits import AddNodes, RemoveNodes
 from guiapp.graph.filters import Filters
 from guiapp.model.methods_paragraph import methods_paragraph
+from guiapp.model.operations.check import stability_of
 from guiapp.model.operations.edit_graph import with_edits
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.save import save_project
@@ -70,6 +73,17 @@ def test_the_constraint_is_named_described_and_repeated(user):
     user.command("run-next")
     user.wait()
     assert user.document.state.history.name == "Louvain, seed 1, exactly 2 communities"
+
+
+def test_a_check_is_not_taken_for_a_test_of_the_constraint(user):
+    ask(user, communities=2)
+    state = user.document.state
+    checked = state.with_check(finish(stability_of(state, LOUVAIN, 2).job()))
+    assert "Those checks used unconstrained runs" in finish(methods_paragraph(Snapshot(checked)))
+    user.command("check-stability")
+    user.wait()
+    texts = [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
+    assert any("was found under a constraint (exactly 2 communities)" in each for each in texts)
 
 
 def test_what_could_not_be_divided_is_told(open_window):

@@ -130,8 +130,7 @@ class CommunityList(CommunityTable):
         head, tail = head_and_tail(tree.top_sizes, tree.hierarchy.at_level(chosen, 0).tolist())
         parts = [tree.rows(head, self._ordered)]
         self._fold_row = len(parts[0]) if len(tail) else None
-        is_nested = len(self._document.partition.communities) > len(head) + len(tail)
-        self.rows.tree = tree if is_nested else None
+        self.rows.tree = tree if tree.is_nested else None
         if len(tail):
             parts += [
                 np.array([LONG_TAIL_ROW]),
@@ -194,7 +193,7 @@ class CommunityList(CommunityTable):
             return communities[stable_order(sizes.max(initial=0) - sizes if self._falling else sizes)]
         objective = document.state.objective
         shares = None if objective.why_undefined else objective.shares(document.partition)
-        if shares is None or self._tree.hierarchy:
+        if shares is None or self._tree.is_nested:
             return communities
         return communities[np.argsort(-shares[communities] if self._falling else shares[communities])]
 

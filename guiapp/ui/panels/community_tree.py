@@ -28,6 +28,7 @@ class CommunityTree:
         self._own = np.pad(partition.sizes, (0, len(self.sizes) - len(partition.sizes)))
         self._parents = hierarchy.padded(len(self.sizes))
         self._is_open = self.sizes > self._own
+        self.is_nested = bool(self._is_open.any())
         if len(partition.communities) > _MOST_ROWS_OPENED:
             self._is_open[np.flatnonzero(found.has_children[: len(self.sizes)])] = False
         for community, is_open in (opened or {}).items():
