@@ -12,7 +12,7 @@ from guiapp.detection.trace import Trace
 from guiapp.drawing.palette import Styles
 from guiapp.graph.hierarchy import FLAT, Hierarchy, ShownLevel
 from guiapp.model.provenance import EditedByHand, Given, Origin, PartitionStep, Ran, Subdivided, name_source
-from guiapp.model.timeline import Moment, RunTimeline, Section
+from guiapp.model.timeline import Moment, Pass, RunTimeline, Section
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 
 # In units of time, of which a whole run takes one.
@@ -262,8 +262,43 @@ class History:
     @cached_property
     def stays(self) -> frozenset[int]:
         """The positions at which a node is visited and stays."""
-        stays = {start + step for run, start in self.runs_with_starts for step in run.timeline.stays.tolist()}
-        return frozenset(stays.difference(self.bounds.tolist()))
+        return frozenset(
+            start + step
+            for run, start in self.runs_with_starts
+            for step in run.timeline.stays.tolist()
+            if step <= run.length
+        )
+
+    @cached_property
+    def passes(self) -> list[Pass]:
+        """Those that were begun, with their starts and ends as positions."""
+        return [
+            each._replace(start=start + each.start, end=start + each.end)
+            for run, start in self.runs_with_starts
+            for each in run.timeline.passes
+            if each.start < run.length
+        ]
+
+    @cached_property
+    def pass_ending_at(self) -> dict[int, Pass]:
+        """By position. A pass's own start and end are steps of its run."""
+        return {
+            start + each.end: each
+            for run, start in self.runs_with_starts
+            for each in reversed(run.timeline.passes)
+            if 0 < each.end <= run.length
+        }
+
+    @cached_property
+    def run_ends(self) -> frozenset[int]:
+        """The positions at which a run is complete."""
+        runs = self.runs_with_starts
+        return frozenset(start + run.length for run, start in runs if run.length == len(run.timeline))
+
+    @property
+    def is_narrated(self) -> bool:
+        """Whether its runs are short enough to be played move by move, with time to read."""
+        return all(run.timeline.with_stays for run in self.runs)
 
     @cached_property
     def sections(self) -> list[Section]:

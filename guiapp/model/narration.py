@@ -1,159 +1,164 @@
-"""What happened at a position of the timeline, in one or two sentences."""
+"""What is said at each beat of a timeline. It names no key or button, since films say it too."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.graph.graph import Graph
-from guiapp.graph.scoring import Scoring
+from guiapp.drawing.palette import Styles
 from guiapp.model.history import Edit, Run
-from guiapp.model.methods_paragraph import describe_search
 from guiapp.model.phrases import describe_nodes
-from guiapp.model.provenance import Origin
+from guiapp.model.run_summaries import describe_start, describe_turn, summarise_pass, summarise_run
+from guiapp.model.script import Beat, Phase
 from guiapp.model.state import State
 from guiapp.model.timeline import Event, Moment
 from guiapp.model.visit import Visit
-from guiapp.quality.objective import Objective
-from guiapp.quality.registry import OBJECTIVES
-from guiapp.runtime.arrays import Int64s
-from guiapp.runtime.text import counted
+from guiapp.quality.arithmetic import arithmetic, describe_givens, formula
+from guiapp.runtime.text import counted, one_line
+
+# The pace of subtitles for adults, after a moment to find the place.
+_CHARACTERS_PER_SECOND, _SECONDS_TO_LOOK = 17, 1.0
+_MOST_OPTIONS_NAMED = 3
 
 
-def describe_position(state: State, position: int, visit: Visit | None, *, hints: bool = True) -> str:
-    """With a `visit`, a move comes with its reason. `hints` say what the user can do next."""
-    history = state.history
-    segment, step = history.locate(position)
+class Narration(NamedTuple):
+    sentence: str
+    when: str = ""
+    """As in "Level 1, pass 2"."""
+    working: str = ""
+    """As in "ΔQ = (2 − 0.23) / 78 = +0.0227"."""
+    note: str = ""
+    """Where the working's numbers come from."""
+
+    @property
+    def headline(self) -> str:
+        return f"{self.when}: {self.sentence}" if self.when else self.sentence
+
+    @property
+    def seconds(self) -> float:
+        """Long enough to read."""
+        return _SECONDS_TO_LOOK + len(self.sentence + self.working + self.note) / _CHARACTERS_PER_SECOND
+
+
+def narrate(state: State, beat: Beat, visit: Visit | None) -> Narration:
+    """With the beat's `visit`, a move comes with its reason."""
+    history, position = state.history, beat.position
+    segment, step = history.locate(position + (beat.phase is Phase.QUESTION))
     if segment is None:
-        return _describe_start(state, hints)
+        return Narration(describe_start(state))
     if isinstance(segment, Edit):
-        return f"Edit {history.until(position).edit_count}: {segment.text}."
-    if position == history.end and step == len(segment.timeline):
-        return _summarise(segment, state) + (" Press Space to replay them." if hints else "")
+        return Narration(f"{segment.text}.", f"Edit {history.until(position).edit_count}")
+    if beat.phase is Phase.RESULT:
+        return Narration(summarise_run(segment, state))
+    if beat.phase is Phase.SUMMARY:
+        sentence, working = summarise_pass(state, segment, position - step, history.pass_ending_at[position])
+        return Narration(sentence, working=working)
     moment = segment.timeline.moment(step)
     if moment.event not in (Event.MOVE, Event.STAY):
-        return _describe_turn(segment, moment, state.objective)
-    level = segment.trace.levels[moment.level]
-    who = _describe_aggregate(state.graph, np.flatnonzero(level.aggregate_of_node == moment.aggregate))
+        return Narration(describe_turn(segment, moment, state.objective))
+    return _narrate_visit(state, beat, segment, moment, visit)
+
+
+def narrate_sweep(state: State, position: int) -> Narration:
+    """For a run that plays too fast to be told: one sentence throughout, beside the level and the pass."""
+    run, moment = state.history.moment_at(position) or (None, None)
+    if run is None or moment is None:
+        return narrate(state, Beat(position), None)
+    objective, level = state.objective, min(moment.level, len(run.trace.levels) - 1)
+    return Narration(
+        f"{run.origin.method.label} makes {counted(len(run.trace), 'move')}, too many to tell one by one. "
+        f"Nodes move to {objective.improve} {objective.symbol}, and then their communities collapse.",
+        note=_when(run, moment._replace(level=level)) if level >= 0 else "",
+    )
+
+
+def _when(run: Run, moment: Moment) -> str:
+    return run.timeline.title(moment.level) + (f", pass {moment.pass_number}" if moment.pass_number else "")
+
+
+def _narrate_visit(state: State, beat: Beat, run: Run, moment: Moment, visit: Visit | None) -> Narration:
+    graph, level, styles = state.graph, run.trace.levels[moment.level], state.styles_at(beat.position)
+    nodes, when = np.flatnonzero(level.aggregate_of_node == moment.aggregate), _when(run, moment)
+    leader = nodes[[graph.degrees[nodes].argmax()]]
+    who = describe_nodes(graph, leader, capital=True)
+    if len(nodes) > 1:
+        who = f"Merged node {one_line(graph.label(int(leader[0])), 40)} ({len(nodes):,} nodes)"
+    if beat.phase is Phase.QUESTION:
+        return Narration(f"{who} is next.", when) if visit is None else _question(who, when, styles, visit)
     if level.splits:
-        name = state.history.styles.name(segment.trace.step(moment.moves).source)
-        return f"Last step: {name} is not connected, so a piece ({who}) leaves it."
+        name = _quoted(styles, run.trace.step(moment.moves).source)
+        return Narration(f"{who} leaves {name}, to which no edge connects it.", "Last step")
     if level.merges:
-        name = state.history.styles.name(segment.trace.step(moment.moves).target)
-        return f"Last step: no division scores better than leaving the graph whole, so {who} joins {name}."
-    when = f"{segment.timeline.title(moment.level)}, pass {moment.pass_number}"
-    if level.guided and visit is not None and _is_current(segment.origin, state):
-        return f"{when}: {who} {_guided_reason(state, visit)}."
-    if visit is not None:
-        caveat = "" if _is_current(segment.origin, state) else " The run used other settings."
-        return f"{when}: {who} {_reason(state, visit)}.{caveat}"
-    if moment.event is Event.STAY:
-        return f"{when}: {who} stays."
-    return f"{when}: {who} joins {state.history.styles.name(segment.trace.step(moment.moves).target)}."
-
-
-def _describe_start(state: State, hints: bool) -> str:
-    history = state.history
-    if (origin := history.basis) is None:
-        hint = " Drag nodes to edit the communities, or let Louvain find its own."
-        return f"{history.source or 'The nodes start apart'}.{hint if hints else ''}"
-    if origin.is_adjusted:
-        return (
-            f"{origin.method.label}’s result was adjusted to a constraint ({origin.constraint.title}), "
-            "so there are no moves to replay."
+        name = _quoted(styles, run.trace.step(moment.moves).target)
+        return Narration(
+            f"No division scores better than leaving the graph whole. {who} joins {name}.", "Last step"
         )
-    if _is_current(origin, state):
-        return f"{origin.method.label} found this partition. {describe_search(origin)}"
-    objective = state.objective
-    return (
-        f"{origin.method.label} found this partition under other settings. "
-        f"Under these, a {objective.kind.better} {objective.symbol} may exist."
+    if visit is None:
+        if moment.event is Event.STAY:
+            return Narration(f"{who} stays.", when)
+        return Narration(f"{who} joins {_quoted(styles, run.trace.step(moment.moves).target)}.", when)
+    remark = _why_guided(visit) if level.guided else None
+    if not run.origin.holds_for(state.scoring, graph.rows.weight_name):
+        remark = " The run used other settings."
+    return _answer(who, when, styles, visit, remark)
+
+
+def _quoted(styles: Styles, community: int) -> str:
+    """A name may have a comma of its own."""
+    return f"“{one_line(styles.name(community), 48)}”"
+
+
+def _question(who: str, when: str, styles: Styles, visit: Visit) -> Narration:
+    move, objective = visit.move_gains.move, visit.move_gains.objective
+    others, is_alone = visit.options[1:], move.others_in(visit.source) == 0
+    if len(others) > _MOST_OPTIONS_NAMED:
+        choice = f"join one of {len(others):,} neighbouring communities"
+    elif others:
+        choice = "join " + " or ".join(_quoted(styles, each) for each in others)
+    else:
+        choice = "join a community that it has no edge to" if is_alone else "leave to stand alone"
+    stay = "stay alone" if is_alone else f"stay in {_quoted(styles, visit.source)}"
+    return Narration(
+        f"{who}: {stay}, or {choice}?", when, formula(objective), describe_givens(objective, move)
     )
 
 
-def _is_current(origin: Origin, state: State) -> bool:
-    return origin.holds_for(state.scoring, state.graph.rows.weight_name)
-
-
-def _summarise(run: Run, state: State) -> str:
-    trace, origin = run.trace, run.origin
-    levels = counted(sum(not level.splits for level in trace.levels), "level")
-    settings = _other_settings(origin.scoring, state.scoring)
-    moves = counted(len(trace), "more move" if origin.resumed else "move")
-    return f"{origin.method.label} made {moves} in {levels}{settings}."
-
-
-def _other_settings(then: Scoring, now: Scoring) -> str:
-    if then.objective != now.objective:
-        kind = OBJECTIVES.get(then.objective)
-        return f" under another objective ({then.objective if kind is None else kind.label})"
-    if then.resolution == now.resolution:
-        return ""
-    return " at the usual resolution" if then.resolution is None else f" at resolution {then.resolution:g}"
-
-
-def _describe_turn(run: Run, moment: Moment, objective: Objective) -> str:
-    levels, is_leiden = run.trace.levels, run.origin.method.refines
-    if moment.event is Event.START:
-        if run.origin.resumed:
-            return f"{run.origin.method.label} starts from these communities."
-        return "Every node starts alone" + (", but pinned ones start together." if run.origin.pins else ".")
-    if moment.event is Event.REFINE:
-        following = levels[moment.level + 1]
-        communities = counted(len(np.unique(following.start)), "community", "communities")
-        return (
-            f"Refinement: Leiden rebuilds the {communities} as {len(following.start):,} connected pieces, "
-            f"so that a piece can still leave at the next level. {objective.symbol} does not change."
-        )
-    if moment.event is Event.COLLAPSE:
-        what, count = "piece" if is_leiden else "community", len(levels[moment.level].start)
-        return (
-            f"{run.timeline.title(moment.level)}: each {what} collapses into one node, {count:,} in all. "
-            f"Its inner edges become a self-loop, so {objective.symbol} does not change."
-        )
-    if moment.level < len(levels) and not levels[moment.level].splits:
-        return (
-            f"Round {levels[moment.level].round} starts again on the original nodes, from these communities."
-        )
-    return (
-        f"No further move {objective.improve}s {objective.symbol}. "
-        "These are the communities, on the original nodes."
+def _answer(who: str, when: str, styles: Styles, visit: Visit, remark: str | None) -> Narration:
+    """A `remark` says why the gains shown did not decide."""
+    gains, source, target = visit.move_gains, visit.source, visit.target
+    move, objective = gains.move, gains.objective
+    assert target is not None
+    rival = next((each for each in gains.linked if each not in (source, target)), None)
+    is_tied = (
+        rival is not None and abs(gains.changes[rival] - gains.changes[target]) <= 100 * objective.rounding
     )
+    was_alone, worked = move.others_in(source) == 0, target
+    if source != target:
+        leaves = f"leaves {_quoted(styles, source)}"
+        if move.others_in(target) == 0:
+            sentence = f"{leaves} to stand alone."
+        else:
+            sentence = f"{'joins' if was_alone else f'{leaves} for'} {_quoted(styles, target)}."
+        if rival is not None and is_tied and remark is None:
+            sentence += f" {_quoted(styles, rival)} gains as much, so either would do."
+    elif rival is not None:
+        worked, stays = rival, "stays alone" if was_alone else "stays"
+        sentence = f"{stays}. Its best move would be to {_quoted(styles, rival)}"
+        if remark is None:
+            sentence += ", but a tie is no reason to move" if is_tied else ", and that is a loss"
+        sentence += "."
+    elif was_alone:
+        return Narration(f"{who} stays alone: it has no neighbour to join.", when)
+    else:
+        worked, sentence = (
+            gains.new_community,
+            "stays. It has no neighbour elsewhere, and this is for standing alone:",
+        )
+    return Narration(f"{who} {sentence}{remark or ''}", when, *arithmetic(objective, move, source, worked))
 
 
-def _describe_aggregate(graph: Graph, nodes: Int64s) -> str:
-    leader = describe_nodes(graph, nodes[[graph.degrees[nodes].argmax()]])
-    return leader if len(nodes) == 1 else f"{leader}’s group of {len(nodes):,}"
-
-
-def _guided_reason(state: State, visit: Visit) -> str:
-    objective, name = visit.move_gains.objective, state.history.styles.name(visit.target)
+def _why_guided(visit: Visit) -> str:
+    objective, move, target = visit.move_gains.objective, visit.move_gains.move, visit.target
+    if target is not None and target != visit.source and move.others_in(target) and move.links[target] == 0:
+        return " Lone nodes and lone pairs are cheaper to describe together."
     guide = (objective.guide or objective).title
-    why = f"{guide} guides the start, as lone nodes seldom {objective.improve} {objective.symbol}"
-    if visit.source == visit.target:
-        return f"stays. {why}"
-    if visit.move_gains.move.others_in(visit.target) == 0:
-        return f"leaves to stand alone. {why}"
-    if visit.move_gains.move.links[visit.target] == 0:
-        why = "Lone nodes and lone pairs are cheaper to describe together"
-    return f"joins {name}: {objective.describe_change(visit.move_gains.changes[visit.target])}. {why}"
-
-
-def _reason(state: State, visit: Visit) -> str:
-    move_gains, move, objective = visit.move_gains, visit.move_gains.move, visit.move_gains.objective
-
-    def side(community: int) -> str:
-        return f"{state.history.styles.name(community)} ({objective.describe_tie(move, community)})"
-
-    was_alone = move.others_in(visit.source) == 0
-    if visit.source != visit.target:
-        result = objective.describe_change(move_gains.changes[visit.target])
-        if move.others_in(visit.target) == 0:
-            return f"leaves {side(visit.source)} to stand alone: {result}"
-        if was_alone:
-            return f"was alone, with nothing to lose, and joins {side(visit.target)}: {result}"
-        return f"leaves {side(visit.source)} for {side(visit.target)}: {result}"
-    stays = "stays alone" if was_alone else f"stays in {side(visit.source)}"
-    rival = next((each for each in move_gains.linked if each != visit.source), None)
-    if rival is None:
-        return f"{stays}: it has no neighbour elsewhere"
-    return (
-        f"{stays}. The next best, {side(rival)}, gives {objective.describe_change(move_gains.changes[rival])}"
-    )
+    return f" {guide} guides the start, as lone nodes seldom {objective.improve} {objective.symbol}."

@@ -40,6 +40,18 @@ class Moment(NamedTuple):
     aggregate: int = -1
 
 
+class Pass(NamedTuple):
+    """One turn of visits, from the step before its first to the step of its last."""
+
+    level: int
+    number: int
+    start: int
+    end: int
+    moves: int
+    is_last: bool
+    """Of its level. Without stays, the pass after it, in which nothing moves, has no steps."""
+
+
 class Section(NamedTuple):
     title: str
     start: int
@@ -130,12 +142,28 @@ class RunTimeline:
     def stays(self) -> Int64s:
         return self._event_steps[[each.event is Event.STAY for each in self._events]]
 
+    @cached_property
+    def passes(self) -> list[Pass]:
+        passes = []
+        for index, level in enumerate(self.trace.levels):
+            start = int(self.trace.level_bounds[index]) + sum(
+                each.level < index or (each.level == index and each.event in (Event.COLLAPSE, Event.EXPAND))
+                for each in self._events
+            )
+            visits = (
+                len(level.order) if self.with_stays and level.order is not None and not level.splits else 0
+            )
+            ends = [*level.pass_ends, len(level)] if visits else [*level.pass_ends[:-1], len(level)]
+            for number, (before, made) in enumerate(pairwise([0, *ends]), 1):
+                end = start + (visits or made - before)
+                passes.append(Pass(index, number, start, end, made - before, number == len(ends)))
+                start = end
+        return passes
+
     def stops(self, unit: str) -> Int64s:
         """The steps at which a "pass" or a "level" ends. A refinement or a collapse is a stop of its own."""
-        stops = [np.setdiff1d(self._event_steps, self.stays), np.array([0, len(self)])]
-        bounds = self.trace.pass_bounds if unit == "pass" else self.trace.level_bounds
-        moves_before = np.array([each.moves for each in self._events], np.int64)
-        return np.unique(np.concatenate([*stops, bounds + np.searchsorted(moves_before, bounds)]))
+        ends = [each.end for each in self.passes if each.is_last or unit == "pass"]
+        return np.union1d(np.setdiff1d(self._event_steps, self.stays), [0, *ends, len(self)])
 
     @cached_property
     def keyframes(self) -> tuple[Int64s, Float64s]:

@@ -1,4 +1,4 @@
-"""The visit that a run made at a moment: who was visited, what they could do, and what they did."""
+"""A visit of a run: who is visited, what they can do, and, once it is shown, what they did."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ import numpy as np
 from guiapp.graph.partition import Partition
 from guiapp.model.history import History
 from guiapp.model.move_gains import MoveGains
+from guiapp.model.script import Beat, Phase
 from guiapp.model.timeline import Event
 from guiapp.quality.objective import Objective
 
@@ -16,16 +17,36 @@ class Visit:
     move_gains: MoveGains
     """As they were before the move."""
     source: int
-    target: int
+    target: int | None
+    """None while the visit is a question. Then no gain may be shown."""
 
     @classmethod
-    def at(cls, history: History, position: int, partition: Partition, objective: Objective) -> Visit | None:
-        """`partition` is the one at that position."""
-        run, moment = history.moment_at(position) or (None, None)
-        if run is None or moment is None or moment.event not in (Event.MOVE, Event.STAY):
+    def at(cls, history: History, beat: Beat, partition: Partition, objective: Objective) -> Visit | None:
+        """`partition` is the one at the beat's position."""
+        is_question = beat.phase is Phase.QUESTION
+        found = history.moment_at(beat.position + is_question)
+        if found is None or beat.phase in (Phase.SUMMARY, Phase.RESULT):
+            return None
+        run, moment = found
+        if moment.event not in (Event.MOVE, Event.STAY):
             return None
         nodes = np.flatnonzero(run.trace.levels[moment.level].aggregate_of_node == moment.aggregate)
-        target = int(partition.membership[nodes[0]])
-        source = target if moment.event is Event.STAY else run.trace.step(moment.moves).source
+        here = int(partition.membership[nodes[0]])
+        source = here if is_question or moment.event is Event.STAY else run.trace.step(moment.moves).source
         spare = max(len(partition.sizes), source + 1)
-        return cls(MoveGains(partition, objective, nodes, spare, source), source, target)
+        return cls(
+            MoveGains(partition, objective, nodes, spare, source), source, None if is_question else here
+        )
+
+    @property
+    def is_question(self) -> bool:
+        return self.target is None
+
+    @property
+    def options(self) -> list[int]:
+        """Home and the neighbours' communities: by falling gain, but for a question by falling size."""
+        linked = self.move_gains.linked
+        if not self.is_question:
+            return linked
+        sizes = self.move_gains.move.sizes
+        return sorted(linked, key=lambda each: (each != self.source, -sizes[each], -each))

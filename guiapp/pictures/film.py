@@ -24,7 +24,8 @@ from guiapp.graph.partition import Partition
 from guiapp.graph.quotient import QuotientGraph
 from guiapp.model.curve import rescore_history, score_curve
 from guiapp.model.history import History
-from guiapp.model.narration import describe_position
+from guiapp.model.narration import narrate
+from guiapp.model.script import Beat
 from guiapp.model.state import Snapshot, State
 from guiapp.model.timeline import SECONDS_PER_RUN
 from guiapp.model.visit import Visit
@@ -74,7 +75,11 @@ def export_run(
 
 
 def _stills(history: History) -> Iterator[Still]:
-    positions = [each for each in history.sampled(_MOST_POSITIONS).tolist() if each not in history.stays]
+    positions = [
+        each
+        for each in history.sampled(_MOST_POSITIONS).tolist()
+        if each not in history.stays or each == history.end
+    ]
     times, level_changes, previous = (
         history.time_of(np.array(positions)),
         set(history.stops("level").tolist()),
@@ -104,9 +109,8 @@ class _FilmRenderer:
     def render(self, still: Still) -> Job[Image.Image]:
         state, history, objective = self._state, self._state.history, self._state.objective
         partition = Partition.of(state.network, history.membership_at(still.position))
-        visit = (
-            Visit.at(history, still.position, partition, objective) if still.position < history.end else None
-        )
+        beat = Beat.at(history, still.position)
+        visit = Visit.at(history, beat, partition, objective)
         found = history.moment_at(still.position)
         scene = replace(
             self._scene,
@@ -122,7 +126,7 @@ class _FilmRenderer:
             scene = between(scene, before, after, still.share)
         elif after is not None:
             scene = after.scene(scene)
-        caption = describe_position(state, still.position, visit, hints=False)
+        caption = narrate(state, beat, visit).headline
         time, value = float(history.time_of(still.position)), state.objective.score(partition)
         image = yield from self.frame_layout.paint(scene, time, value, caption)
         return Image.frombytes("RGB", self.frame_layout.pixels, bytes(image.constBits()), "raw", "RGBX")

@@ -258,8 +258,8 @@ class Objective(ABC):
         return f"{self.symbol} = {self.format_score(score, decimals)} {self.unit}".rstrip()
 
     def describe_change(self, change: float) -> str:
-        """As in "Q +0.0123" or "L −0.0123 bits"."""
-        return f"{self.symbol} {self.format_change(change)} {self.unit}".rstrip()
+        """As in "ΔQ = +0.0123" or "ΔL = −0.0123 bits"."""
+        return f"Δ{self.symbol} = {self.format_change(change)} {self.unit}".rstrip()
 
     def describe(self) -> list[str]:
         """The settings in force, for a caption."""

@@ -2,47 +2,83 @@
 
 import time
 
-import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from guiapp.model.history import History
+from guiapp.model.narration import Narration, narrate, narrate_sweep
+from guiapp.model.script import Beat, Phase, Script
 from guiapp.model.timeline import SECONDS_PER_RUN
+from guiapp.model.visit import Visit
 from guiapp.session.document import Document
 from guiapp.session.drag import Drag
 from guiapp.session.seeker import Seeker
 
-SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0)
-STEP_UNITS = ("visit", "move", "pass", "level")
-_SECONDS_PER_VISIT = 0.7
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 30.0)
 _FRAME_MILLISECONDS = 33
 
 
 class Playback(QObject):
     changed = Signal()
+    beat_changed = Signal()
+    """There is something else to say, though the cursor has not moved."""
 
     def __init__(self, document: Document, drag: Drag) -> None:
         super().__init__(document)
         self._document = document
         self.speed = 1.0
         self.step_unit = "move"
-        self._time = self._last_tick = 0.0
+        self._chosen: tuple[History, Beat] | None = None
+        self._timed: tuple[Beat, float] | None = None
+        self._has_asked = False
+        self._time = self._last_tick = self._seconds_read = 0.0
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._seeker = Seeker(document, drag)
         for signal in (document.about_to_restore, drag.changed):
             signal.connect(self.pause)
+        document.nodes_changed.connect(self._forget)
 
     @property
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
+    @property
+    def beat(self) -> Beat:
+        """The one on show."""
+        return self._beat_at(self._document.cursor)
+
+    @property
+    def hides_future(self) -> bool:
+        """From the first question on, until a jump or the result, nothing may show what is to come."""
+        beat = self.beat
+        is_stepped_to = self._chosen is not None and self._chosen[1] is beat
+        return self._has_asked and is_stepped_to and beat.phase is not Phase.RESULT
+
+    @property
+    def is_sweeping(self) -> bool:
+        """Playing a large run, whose moves are not told."""
+        return self.is_playing and self._script.tells_moves and not self._document.state.history.is_narrated
+
+    def narration(self, visit: Visit | None) -> Narration:
+        state, beat = self._document.state, self.beat
+        return narrate_sweep(state, beat.position) if self.is_sweeping else narrate(state, beat, visit)
+
+    def can_step(self, direction: int) -> bool:
+        history, beat = self._document.state.history, self.beat
+        return (
+            beat > (0, Phase.STEP) and history.end > 0
+            if direction < 0
+            else beat < Beat.at(history, history.end)
+        )
+
     def play(self) -> None:
         """From the cursor, or from the start if the cursor is at the end."""
-        document = self._document
-        if document.state.history.end == 0:
+        history = self._document.state.history
+        if history.end == 0:
             return
-        if self._seeker.position == document.state.history.end:
-            self._seeker.go(0)
-        self._time = float(document.state.history.time_of(self._seeker.position))
+        if self._script.after(self._wanted) is None:
+            self.seek(0)
+        self._time, self._seconds_read = float(history.time_of(self._seeker.position)), 0.0
         self._last_tick = time.monotonic()
         self._timer.start(_FRAME_MILLISECONDS)
         self.changed.emit()
@@ -62,46 +98,88 @@ class Playback(QObject):
         self.speed = speed
         self.changed.emit()
 
+    def speed_up(self) -> None:
+        self.set_speed(next((each for each in SPEEDS if each >= 2.5 * self.speed), SPEEDS[-1]))
+
     def set_step_unit(self, unit: str) -> None:
         self.step_unit = unit
+        self._time = float(self._document.state.history.time_of(self._seeker.position))
         self.changed.emit()
-
-    @property
-    def shows_stays(self) -> bool:
-        return self.step_unit == "visit" and bool(self._document.state.history.stays)
 
     def seek(self, position: int) -> None:
         self.pause()
-        self._seeker.go(self._shown(position, -1))
+        history = self._document.state.history
+        position = min(max(position, 0), history.end)
+        while self.step_unit != "visit" and position in history.stays and position not in history.bounds:
+            position -= 1
+        self._has_asked = False
+        self._go(Beat.at(history, position))
+
+    def show(self, beat: Beat) -> None:
+        self.pause()
+        self._go(beat)
 
     def step(self, direction: int) -> None:
-        """One visit, move, pass or level forwards (1) or backwards (−1)."""
-        cursor = self._seeker.position
-        if self.step_unit in ("visit", "move"):
-            self.seek(self._shown(cursor + direction, direction))
-            return
-        stops = self._document.state.history.stops(self.step_unit)
-        index = (
-            np.searchsorted(stops, cursor, "right") if direction > 0 else np.searchsorted(stops, cursor) - 1
-        )
-        self.seek(int(stops.take(index, mode="clip")))
+        """One beat forwards (1) or backwards (−1). A visit takes two: the question, and the answer."""
+        self.show(self._script.after(self._wanted, direction) or self._wanted)
 
     def advance(self, seconds: float) -> None:
         history = self._document.state.history
-        if self.shows_stays:
-            position = history.position_at(self._time) + seconds * self.speed / _SECONDS_PER_VISIT
-            self._time = float(history.time_of(position))
-        else:
+        if self.is_sweeping:
             self._time += seconds * self.speed / SECONDS_PER_RUN
-        self._seeker.go(self._shown(history.showing_at(self._time), -1))
-        if self._time >= history.time_of(history.end):
-            self.pause()
+            self._has_asked = False
+            self._go(Beat.at(history, min(history.showing_at(self._time), history.end)))
+            if self._time >= history.time_of(history.end):
+                self.pause()
+            return
+        if self._wanted != self.beat:
+            return  # time to read starts once there is something to read
+        self._seconds_read += seconds * self.speed
+        if self._seconds_read >= self._seconds_to_read():
+            self._seconds_read = 0.0
+            self._go(self._script.after(self._wanted) or self._wanted)
+            if not self._script.after(self._wanted):
+                self.pause()
 
-    def _shown(self, position: int, direction: int) -> int:
-        """The nearest position that is not a visit to be skipped."""
-        while not self.shows_stays and position in self._document.state.history.stays:
-            position += direction
-        return position
+    def _seconds_to_read(self) -> float:
+        document, beat = self._document, self.beat
+        if self._timed is None or self._timed[0] != beat:
+            state = document.state
+            visit = (
+                None
+                if document.score is None
+                else Visit.at(state.history, beat, document.partition, state.objective)
+            )
+            self._timed = beat, 0.0 if document.score is None else narrate(state, beat, visit).seconds
+        return self._timed[1]
+
+    @property
+    def _script(self) -> Script:
+        return Script(self._document.state.history, self.step_unit)
+
+    @property
+    def _wanted(self) -> Beat:
+        """The beat on show, or about to be."""
+        return self._beat_at(self._seeker.position)
+
+    def _beat_at(self, position: int) -> Beat:
+        history = self._document.state.history
+        if self._chosen and self._chosen[1].position == position and self._chosen[0].has_same_course(history):
+            return self._chosen[1]
+        return Beat.at(history, position)
+
+    def _go(self, beat: Beat) -> None:
+        old, is_here = self.beat, beat.position == self._document.cursor
+        self._chosen, self._timed = (self._document.state.history, beat), None
+        self._has_asked |= beat.phase is Phase.QUESTION
+        self._seeker.go(beat.position)
+        if is_here and (beat != old or not self.is_playing):
+            self.beat_changed.emit()
+            if not self.is_playing:
+                self.changed.emit()
+
+    def _forget(self) -> None:
+        self._chosen = None
 
     def _tick(self) -> None:
         previous, self._last_tick = self._last_tick, time.monotonic()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from guiapp.model.visit import Visit
 from guiapp.session.document import Document
+from guiapp.session.playback import Playback
 from guiapp.session.worker_policy import Cost, policy
 
 # On a larger graph, the working waits until the cursor has come to rest.
@@ -13,14 +14,22 @@ _REST_MILLISECONDS = 150
 class VisitController(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__(document)
-        self._document = document
+        self._document, self._playback = document, playback
         self.current: Visit | None = None
+        self._is_sweeping = False
         self._timer = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._timer.timeout.connect(self._work_out)
         document.partition_changed.connect(self._follow_cursor)
+        playback.beat_changed.connect(self._follow_cursor)
+        playback.changed.connect(self._follow_sweep)
         self._follow_cursor()
+
+    def _follow_sweep(self) -> None:
+        if self._is_sweeping != self._playback.is_sweeping:
+            self._is_sweeping = not self._is_sweeping
+            self._follow_cursor()
 
     def _follow_cursor(self) -> None:
         if policy.is_quick(self._document.graph.node_count, Cost.SORT):
@@ -32,10 +41,9 @@ class VisitController(QObject):
 
     def _work_out(self) -> None:
         document, history = self._document, self._document.state.history
-        # The end of a run is its result, which should stand clear of any working.
-        is_told = document.cursor < history.end and document.score is not None
+        is_told = document.score is not None and not self._playback.is_sweeping
         self.current = (
-            Visit.at(history, document.cursor, document.partition, document.state.objective)
+            Visit.at(history, self._playback.beat, document.partition, document.state.objective)
             if is_told
             else None
         )

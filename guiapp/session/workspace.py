@@ -63,7 +63,7 @@ class Workspace(QObject):
         self.curve_scores = CurveController(self.document, self.jobs)
         self.views = ViewController(self.document, self.jobs)
         self.runs.subdivided.connect(self.views.regroup)
-        self.visits = VisitController(self.document)
+        self.visits = VisitController(self.document, self.playback)
         self._asked = Scoring()
         self._asked_column: str | None = None
         self.document.nodes_changed.connect(self._drop_stale_jobs)

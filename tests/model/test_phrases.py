@@ -13,14 +13,15 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.graph.scoring import Scoring
 from guiapp.model.move_gains import MoveGains
-from guiapp.model.narration import describe_position
+from guiapp.model.narration import narrate
 from guiapp.model.operations.detect import detect
 from guiapp.model.phrases import explain_move
+from guiapp.model.script import Beat
 from guiapp.model.state import State
-from guiapp.model.visit import Visit
 from guiapp.quality.in_force import objective_for
 from guiapp.quality.planted import PlantedPartition
 from guiapp.runtime.work import finish
+from tests.model.telling import told
 
 CLIQUES = Graph.from_networkx(nx.barbell_graph(5, 0))
 SIGNED = Graph.from_edges(CLIQUES.edges, [-1 if pair == [4, 5] else 1 for pair in CLIQUES.edges.tolist()])
@@ -34,29 +35,29 @@ def moving_the_bridge(graph, scoring):
 @pytest.mark.parametrize(
     ("graph", "scoring", "sentence"),
     [
-        (CLIQUES, Scoring(), "4 edges to A and 1 edge to B; chance expects 1.90 and 2.50: Q −0.1712"),
+        (CLIQUES, Scoring(), "4 edges to A and 1 edge to B; chance expects 1.90 and 2.50: ΔQ = −0.1712"),
         (
             SIGNED,
             Scoring(),
             "4 friends and 0 enemies in A, 0 friends and 1 enemy in B; "
-            "chance expects a net 1.60 and 1.50: Q −0.2333",
+            "chance expects a net 1.60 and 1.50: ΔQ = −0.2333",
         ),
         (
             CLIQUES,
             Scoring(0.5, objective="cpm"),
-            "4 edges to A and 1 edge to B; a density of 0.5 needs 2 and 2.50: H −3.5000",
+            "4 edges to A and 1 edge to B; a density of 0.5 needs 2 and 2.50: ΔH = −3.5000",
         ),
         (
             CLIQUES,
             Scoring(objective="map"),
             "a flow of 19.05% with A and 4.76% with B, "
-            "where the walker spends 38.10% and 50% of its time: L +0.6531 bits",
+            "where the walker spends 38.10% and 50% of its time: ΔL = +0.6531 bits",
         ),
         (
             CLIQUES,
             Scoring(objective="planted"),
             "4 edges to A and 1 edge to B; "
-            "against standing alone, belonging saves 4.22 and −1.07 nats: Σ +5.2811 nats",
+            "against standing alone, belonging saves 4.22 and −1.07 nats: ΔΣ = +5.2811 nats",
         ),
     ],
 )
@@ -71,7 +72,7 @@ def test_a_move_is_explained_with_the_graphs_own_numbers(graph, scoring, sentenc
     ("name", "phrases"),
     [
         ("cpm", ["needed", "H does not change"]),
-        ("map", ["of steps", "bits", "L does not change"]),
+        ("map", ["L after", "bits", "L does not change"]),
         ("planted", ["Modularity guides the start", "nats", "describe together", "Σ does not change"]),
     ],
 )
@@ -81,13 +82,7 @@ def test_a_whole_run_is_narrated_without_a_word_of_q(name, phrases):
         Scoring(weighted=False, objective=name),
     )
     state = finish(detect(State(graph=graph, scoring=scoring, seed=0), LEIDEN))
-    history, lines = state.history, []
-    for position in range(history.end + 1):
-        partition = Partition.of(state.objective.network, history.membership_at(position))
-        lines.append(
-            describe_position(state, position, Visit.at(history, position, partition, state.objective))
-        )
-    text = "\n".join(lines)
+    text = "\n".join(" ".join(narration) for _, _, narration in told(state, "visit"))
     assert not re.search(r"\bQ\b", text)
     assert [phrase for phrase in phrases if phrase not in text] == []
 
@@ -99,4 +94,4 @@ def test_a_run_ends_by_joining_everything_where_one_group_is_better():
     (run,) = state.history.runs
     assert run.trace.levels[-1].merges
     assert run.trace.final_score == pytest.approx(state.objective.baseline)
-    assert "leaving the graph whole" in describe_position(state, state.history.end - 2, None)
+    assert "leaving the graph whole" in narrate(state, Beat(state.history.end - 2), None).sentence

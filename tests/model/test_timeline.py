@@ -11,8 +11,9 @@ from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.quotient import QuotientGraph
 from guiapp.graph.scoring import Scoring
-from guiapp.model.narration import describe_position
+from guiapp.model.narration import narrate
 from guiapp.model.operations.detect import detect
+from guiapp.model.script import Beat
 from guiapp.model.state import State
 from guiapp.model.timeline import Event
 from guiapp.model.visit import Visit
@@ -31,7 +32,7 @@ def steps(state):
     history = state.history
     for position in range(1, history.end + 1):
         partition = Partition.of(state.network, history.membership_at(position))
-        visit = Visit.at(history, position, partition, state.objective)
+        visit = Visit.at(history, Beat(position), partition, state.objective)
         yield position, history.moment_at(position)[1], visit
 
 
@@ -40,7 +41,7 @@ def test_each_visit_is_scored_as_from_scratch_and_takes_its_best_choice(source, 
     state = run_on(Graph.from_networkx(source), scoring, 0, method)
     for position, moment, visit in steps(state):
         before = state.history.membership_at(position - 1)
-        assert describe_position(state, position, visit)
+        assert narrate(state, Beat(position), visit).sentence
         if moment.event is not Event.MOVE:
             assert before.tolist() == state.history.membership_at(position).tolist()
         if visit is None:

@@ -16,10 +16,11 @@ from hypothesis import given
 from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import Scoring
 from guiapp.model.methods_paragraph import methods_paragraph
-from guiapp.model.narration import describe_position
+from guiapp.model.narration import narrate
 from guiapp.model.operations.open import begin, load
 from guiapp.model.operations.save import store
 from guiapp.model.project import archive, write
+from guiapp.model.script import Beat
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
 from tests.session.sessions import SESSIONS, play, working_on
@@ -77,7 +78,11 @@ def contents(snapshot):
             finish(methods_paragraph(snapshot)),
         ),
         "partitions": [history(each) for each in state.histories],
-        "place": (state.shown, snapshot.cursor, describe_position(state, snapshot.cursor, None)),
+        "place": (
+            state.shown,
+            snapshot.cursor,
+            narrate(state, Beat.at(state.history, snapshot.cursor), None),
+        ),
         "nodes": (
             [each.tolist() for each in (state.pins, state.fixed, *state.marks_in_whole)],
             np.nan_to_num(snapshot.positions_in_whole, nan=1e9).tolist(),

@@ -34,8 +34,8 @@ def test_a_move_is_lit_scored_and_explained(user):
     user.wait()
     gain, visit_highlight = f"{user.true_q() - before:+.4f}", user.canvas.visit_highlight
     visit, rows = visit_highlight.visit, user.window.side.move_gains.table.rows
-    assert user.text("caption").count("expected") == 2
-    assert user.text("caption").endswith(f"Q {gain}.")
+    assert user.text("working-note").count("expected") == 2
+    assert user.text("working").endswith(f"/ 78 = {gain}")
     assert visit_highlight.badges.shown[visit.target].text == f"ΔQ {gain}"
     assert (rows.communities[0], rows.data(rows.index(0, 3))) == (visit.target, gain)
     assert visit.source in rows.communities
@@ -46,10 +46,37 @@ def test_stays_are_stepped_only_by_visit(user):
         user.command(f"step-by-{unit}")
         user.key(Qt.Key.Key_Home)
         captions = []
-        for _ in range(30):
+        for _ in range(60):
             user.key(Qt.Key.Key_Right)
             captions.append(user.text("caption"))
         assert any("stays" in each for each in captions) == has_stays
+
+
+def test_a_question_gives_nothing_away_and_the_next_step_answers_it(user):
+    user.key(Qt.Key.Key_Home)
+    curve, rows, start = user.window.timeline.curve, user.window.side.move_gains.table.rows, user.true_q()
+
+    def on_screen():
+        user.wait()
+        badges = [badge.text for badge in user.canvas.visit_highlight.badges.shown.values()]
+        changes = [rows.data(rows.index(row, 3)) for row in range(rows.rowCount())]
+        return user.text("caption"), user.text("working"), badges, changes, user.true_q()
+
+    user.key(Qt.Key.Key_Right)
+    question = caption, working, badges, changes, q = on_screen()
+    assert caption.endswith("?")
+    assert working == "ΔQ = (edges gained − expected) / 78"
+    assert (set(badges), set(changes), q) == ({"ΔQ ?"}, {"–", "?"}, start)
+    assert user.window.timeline.is_open
+    assert not curve.line.isVisible()
+    assert [mark.number for mark in curve.pass_marks] == [1]
+    user.key(Qt.Key.Key_Right)
+    assert on_screen()[1].endswith(f"= {user.true_q() - start:+.4f}")
+    user.key(Qt.Key.Key_Left)
+    assert on_screen() == question
+    user.key(Qt.Key.Key_End)
+    assert curve.line.isVisible()
+    assert [mark.number for mark in curve.pass_marks][:3] == [1, 2, 3]
 
 
 def test_the_collapse_plays_forwards_and_backwards(user):

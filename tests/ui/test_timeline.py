@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from guiapp.model.samples import SAMPLES
-from guiapp.session import playback
+from guiapp.model.script import Phase
 from tests.ui.user import CTRL, LEFT
 
 
@@ -32,7 +32,8 @@ def test_at_every_position_q_is_that_of_the_colours_shown(user):
         (time,), (value,) = curve.dot.getData()
         assert value == pytest.approx(user.true_q(), abs=1e-9)
         assert np.interp(time, *curve.line.getData()) == pytest.approx(value, abs=1e-9)
-        user.key(Qt.Key.Key_Right)
+        while user.document.cursor == position < end:
+            user.key(Qt.Key.Key_Right)
     assert user.document.cursor == end
 
 
@@ -48,12 +49,16 @@ def test_stepping_by_pass_and_level(user, unit, bounds):
     stops, (run,) = history.stops(unit), history.runs
     assert set(run.timeline.moves_at(stops)) == set(getattr(run.trace, bounds))
     user.command(f"step-by-{unit}")
-    for stop in stops[-2::-1]:
+    player = user.window.workspace.playback
+    beats = [player.beat]
+    while user.window.commands["step-back"].isEnabled():
         user.key(Qt.Key.Key_Left)
-        assert user.document.cursor == stop
-    for stop in stops[1:]:
+        beats.append(player.beat)
+        assert ("ends" in user.text("caption")) == (player.beat.phase is Phase.SUMMARY)
+    assert {beat.position for beat in beats} == set(stops)
+    for beat in beats[-2::-1]:
         user.key(Qt.Key.Key_Right)
-        assert user.document.cursor == stop
+        assert player.beat == beat
 
 
 def test_scrubbing(user):
@@ -70,28 +75,47 @@ def test_scrubbing(user):
     assert len(set(seen)) > 10
 
 
-def test_watching_plays_pauses_and_ends_at_the_result(user, monkeypatch):
+def test_watching_plays_pauses_and_ends_at_the_result(user):
     player = user.window.workspace.playback
     user.key(Qt.Key.Key_L, CTRL)
     user.qtbot.waitUntil(lambda: player.is_playing)
     assert user.document.cursor < user.document.state.history.end
     user.key(Qt.Key.Key_Space)
     assert not player.is_playing
-    monkeypatch.setattr(playback, "SECONDS_PER_RUN", 0.2)
     user.key(Qt.Key.Key_Space)
-    user.qtbot.waitUntil(lambda: not player.is_playing)
+    QTest.mouseClick(user.window.timeline.faster, LEFT)
+    assert (player.is_playing, player.speed) == (True, 4)
+    QTest.mouseClick(user.window.timeline.skip, LEFT)
+    assert not player.is_playing
     assert user.document.cursor == user.document.state.history.end
     user.check_q()
 
 
-@pytest.mark.parametrize("source", [nx.karate_club_graph(), nx.barabasi_albert_graph(3000, 3, seed=1)])
+def test_a_sentence_stays_long_enough_to_read(user):
+    player = user.window.workspace.playback
+    player.play()
+    for _ in range(6):
+        beat, length = player.beat, len("".join(user.window.timeline.caption.narration))
+        player.advance(length / 20)
+        assert player.beat == beat
+        player.advance(4)
+        assert player.beat > beat
+    while player.is_playing:
+        player.advance(60)
+    assert player.beat == (user.document.state.history.end, Phase.RESULT)
+
+
 @pytest.mark.parametrize("speed", [1, 4])
-def test_a_run_of_any_size_plays_in_twenty_seconds(open_window, source, speed):
-    user = open_window(source)
+def test_a_large_run_plays_in_twenty_seconds_under_one_sentence(open_window, speed):
+    user = open_window(nx.barabasi_albert_graph(3000, 3, seed=1))
     user.command(f"speed-{speed}")
     player = user.window.workspace.playback
     player.play()
-    player.advance(19.9 / speed)
+    player.advance(1 / speed)
+    caption = user.text("caption")
+    player.advance(17 / speed)
+    assert user.text("caption") == caption
+    player.advance(1.9 / speed)
     assert player.is_playing
     player.advance(0.2 / speed)
     assert not player.is_playing

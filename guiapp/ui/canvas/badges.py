@@ -39,10 +39,17 @@ class Badges:
     """For one drag in one view. A badge keeps its place once it has one, and can itself be dropped on."""
 
     def __init__(
-        self, gains: MoveGains, scene: Scene, viewport: Viewport, around: Int64s | None = None
+        self,
+        gains: MoveGains,
+        scene: Scene,
+        viewport: Viewport,
+        around: Int64s | None = None,
+        *,
+        asks: bool = False,
     ) -> None:
         """`around` are nodes that a run is visiting, whose badges stand by their neighbours."""
         self.gains, self.scene, self.viewport, self._around = gains, scene, viewport, around
+        self._asks = asks
         self._outlines = {
             community: viewport.to_pixels(max(curves, key=len))
             for community, curves in scene.regions.outlines.items()
@@ -91,7 +98,7 @@ class Badges:
     def paint(self, painter: QPainter, target: int | None) -> None:
         theme, styles, gains = self.scene.theme, self.scene.styles, self.gains
         for community, badge in self.shown.items():
-            colour = change_colour(theme, gains.gains[community])
+            colour = change_colour(theme, 0 if self._asks else gains.gains[community])
             highlighted = community == target
             painter.setPen(QPen(qcolour(colour if highlighted else theme.border), 1))
             painter.setBrush(qcolour(colour if highlighted else theme.control, 1.0 if highlighted else 0.95))
@@ -130,13 +137,13 @@ class Badges:
 
     @property
     def _home_text(self) -> str:
-        if self._around is None:
+        if self._around is None or self._asks:
             return "here now"
         return "stays" if self.gains.home == self.gains.move.home else "was here"
 
     def _place(self, community: int) -> Badge | None:
         is_home = community == self.gains.home
-        change = f"Δ{self.gains.objective.symbol} {change_text(self.gains, community)}"
+        change = f"Δ{self.gains.objective.symbol} {'?' if self._asks else change_text(self.gains, community)}"
         text = self._home_text if is_home else change
         width = QFontMetricsF(font(12, bold=True)).horizontalAdvance(text) + 34
         taken = [self.new_community_box, *(badge.box for badge in self._placed.values() if badge)]

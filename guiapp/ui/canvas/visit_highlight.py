@@ -16,8 +16,9 @@ _MOST_BADGES = 8
 class VisitHighlight:
     def __init__(self, visit: Visit, scene: Scene, viewport: Viewport, shown: Int64s) -> None:
         self.visit, self._shown = visit, shown
-        self.badges = Badges(visit.move_gains, scene, viewport, around=shown)
-        self.badges.show([visit.target, visit.source, *visit.move_gains.linked[:_MOST_BADGES]])
+        self.badges = Badges(visit.move_gains, scene, viewport, around=shown, asks=visit.is_question)
+        first = [] if visit.target is None else [visit.target]
+        self.badges.show([*first, visit.source, *visit.options[:_MOST_BADGES]])
 
     def paint(self, painter: QPainter, lettering: Lettering) -> None:
         overlay.paint_visited(painter, self.badges.scene, self.badges.viewport, self._shown, lettering)

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from guiapp.session.playback import SPEEDS, STEP_UNITS
+from guiapp.model.script import STEP_UNITS
+from guiapp.session.playback import SPEEDS
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Menu
 
@@ -11,10 +12,10 @@ def timeline_menu(workspace: Workspace) -> Menu:
     document, playback = workspace.document, workspace.playback
 
     def can_go_back() -> bool:
-        return document.cursor > 0
+        return playback.can_step(-1)
 
     def can_go_on() -> bool:
-        return document.cursor < document.state.history.end
+        return playback.can_step(1)
 
     def is_unit(unit: str) -> bool:
         return playback.step_unit == unit
@@ -62,6 +63,14 @@ def timeline_menu(workspace: Workspace) -> Menu:
             ("End",),
             "end",
             can_go_on,
+            short_text="Skip to the end",
+        ),
+        Command(
+            "faster",
+            "F&aster",
+            playback.speed_up,
+            enabled=lambda: playback.speed < SPEEDS[-1],
+            short_text="Faster",
         ),
         None,
         Menu("step-by", "Step B&y", units),

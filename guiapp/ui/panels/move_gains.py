@@ -12,6 +12,7 @@ from guiapp.graph.partition import Partition
 from guiapp.model.move_gains import MoveGains
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.visit import Visit
+from guiapp.quality.arithmetic import givens
 from guiapp.quality.objective import Objective, WorkingColumn
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import UNDEFINED, counted
@@ -82,7 +83,11 @@ class MoveGainsPanel(QFrame):
     @property
     def _visit(self) -> Visit | None:
         """Of the selection and the run's visit, the table shows whichever changed last."""
-        return self._visits.current if self._follows_run and not self._drag.is_on else None
+        visit = None if self._drag.is_on else self._visits.current
+        is_asked = (
+            visit and visit.is_question and np.array_equal(visit.move_gains.nodes, self._document.selection)
+        )
+        return visit if self._follows_run or is_asked else None
 
     def _follow(self, *, run: bool) -> None:
         self._follows_run = run
@@ -98,7 +103,7 @@ class MoveGainsPanel(QFrame):
             describe_nodes(document.graph, nodes, capital=True) if len(nodes) else "No selection"
         )
         pins = document.state.pins
-        details = [] if visit is None else ["just visited"]
+        details = [] if visit is None else ["its turn" if visit.is_question else "just visited"]
         if 0 < len(nodes) <= len(pins) and np.isin(nodes, pins).all():
             details.append("pinned")
         if len(nodes) == 1:
@@ -109,7 +114,7 @@ class MoveGainsPanel(QFrame):
             return
         self._latest.cancel()
         if visit is not None and has_options:
-            self._show(visit.move_gains, visit.move_gains.linked[:_MOST_ROWS], visit.target)
+            self._show(visit.move_gains, visit.options[:_MOST_ROWS], visit.target, asks=visit.is_question)
         else:
             self._say(_EMPTY if document.state.objective.why_undefined is None else "")
 
@@ -143,22 +148,32 @@ class MoveGainsPanel(QFrame):
         self._empty.setText(text)
         self._empty.show()
 
-    def _show(self, move_gains: MoveGains, best: list[int], lit: int | None) -> None:
+    def _show(self, move_gains: MoveGains, best: list[int], lit: int | None, *, asks: bool = False) -> None:
         objective = move_gains.objective
 
         def amounts(column: WorkingColumn) -> CommunityColumn:
             return CommunityColumn(column.title, lambda each: brief_amount(column.values[each]))
 
-        working = objective.working(move_gains.move)
+        def change(community: int) -> str:
+            return (
+                UNDEFINED
+                if community == move_gains.home
+                else "?"
+                if asks
+                else change_text(move_gains, community)
+            )
+
+        working = givens(objective, move_gains.move) if asks else objective.working(move_gains.move)
         columns = (
             CommunityColumn(
-                "If it joins" if len(move_gains.nodes) == 1 else "If they join", self._document.styles.name
+                "If it joins" if len(move_gains.nodes) == 1 else "If they join",
+                self._document.shown_styles.name,
             ),
             *map(amounts, working),
             CommunityColumn(
                 f"Δ{objective.symbol}",
-                lambda each: UNDEFINED if each == move_gains.home else change_text(move_gains, each),
-                lambda each: change_colour(self._look.theme, move_gains.gains[each]),
+                change,
+                lambda each: change_colour(self._look.theme, 0 if asks else move_gains.gains[each]),
             ),
         )
         widest = max(self.fontMetrics().horizontalAdvance(columns[-1].text(each)) for each in best)

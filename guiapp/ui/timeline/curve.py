@@ -9,6 +9,8 @@ from guiapp.drawing.labels import paint_text
 from guiapp.drawing.score_text import axis_label, brief_score
 from guiapp.drawing.theme import font, qcolour
 from guiapp.model.curve import score_curve
+from guiapp.model.script import Phase
+from guiapp.pictures.pass_marks import PassMark, paint_pass_marks, pass_marks
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s
 from guiapp.session.workspace import Workspace
@@ -33,6 +35,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         self._times = self._values = np.zeros(0)
         self._message = ""
         self._here = 0.0, 0.0
+        self._known_until: int | None = None
         self.setAccessibleName("Curve of the score; drag along it to scrub")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -65,6 +68,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         ):
             signal.connect(self._plot)
         self._document.partition_changed.connect(self._mark)
+        workspace.playback.beat_changed.connect(self._mark)
         workspace.drag.changed.connect(self._mark_drag)
         look.changed.connect(self._restyle)
         self._restyle()
@@ -86,7 +90,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
             self._workspace.playback.step(-1 if event.angleDelta().y() > 0 else 1)
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        """A band and a title for each level and for the edits."""
+        """A band and a title for each level and for the edits, and a mark for each pass."""
         theme, view = self._look.theme, self.getViewBox()
         painter.fillRect(rect, qcolour(theme.panel))
         area = view.sceneBoundingRect()
@@ -98,10 +102,11 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
             painter.fillRect(area, qcolour(theme.band))
             return
         for index, section in enumerate(self._history.sections):
-            left, right = (
-                view.mapViewToScene(pg.Point(each, 0)).x()
-                for each in self._history.time_of(np.array([section.start, section.end]))
-            )
+            left, right = self._x_of(section.start), self._x_of(section.end)
+            if self._known_until is not None and section.end >= self._known_until:
+                if section.start >= self._known_until:
+                    break
+                right = area.right()
             band = QRectF(left, area.top(), right - left, area.height())
             if not band.intersects(rect):
                 continue
@@ -115,6 +120,15 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
             is_low = (index == 0) == self._document.state.objective.kind.lower_is_better
             box = QRectF(left + 5, area.bottom() - 19 if is_low else area.top() + 2, band.width(), 17)
             paint_text(painter, title, box, font(11), theme.muted, align=0)
+        paint_pass_marks(painter, area, self.pass_marks, theme, self._document.state.objective)
+
+    @property
+    def pass_marks(self) -> list[PassMark]:
+        return pass_marks(self._history, self._x_of, self._known_until)
+
+    def _x_of(self, position: int) -> float:
+        time = float(self._history.time_of(position))
+        return float(self.getViewBox().mapViewToScene(pg.Point(time, 0)).x())
 
     def _restyle(self) -> None:
         theme = self._look.theme
@@ -199,6 +213,13 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
             time, value = self._times[-1], self._values[-1]
         else:
             time = float(self._history.time_of(document.cursor))
+        playback = self._workspace.playback
+        is_hidden = playback.hides_future and not self._is_streaming
+        known_until = document.cursor + (playback.beat.phase is Phase.QUESTION) if is_hidden else None
+        self.line.setVisible(not is_hidden)
+        if known_until != self._known_until:
+            self._known_until = known_until
+            self.viewport().update()
         played = self._times < time
         self._played.setData(np.append(self._times[played], time), np.append(self._values[played], value))
         self._cursor.setPos(time)

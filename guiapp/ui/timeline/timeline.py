@@ -2,18 +2,17 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout, QWidget
 
-from guiapp.model.narration import describe_position
-from guiapp.model.phrases import explain_move
-from guiapp.session.playback import STEP_UNITS
+from guiapp.model.script import STEP_UNITS
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions
 from guiapp.ui.look import Look
+from guiapp.ui.timeline.caption import Caption
 from guiapp.ui.timeline.curve import ScoreCurve
 from guiapp.ui.widgets import configured, plain_label, row, switch, tool_button
 
-_LINES_WHEN_OPEN = 12
+_LINES_WHEN_OPEN = 13
 
 
 class Timeline(QFrame):
@@ -36,13 +35,11 @@ class Timeline(QFrame):
         step_by = plain_label("Step by", "muted")
         step_by.setContentsMargins(10, 0, 2, 0)
         self._speed = tool_button(actions.menus["speed"])
-        self._speed.setToolTip("Speed. At 1× a whole run takes about 20 seconds.")
-        self.caption = plain_label(name="caption")
-        self.caption.setWordWrap(True)
-        # Two lines always fit, and no text changes the size of anything.
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        self.caption.setContentsMargins(2, 0, 0, 0)
+        self._speed.setToolTip(
+            "Speed. At 1× there is time to read each sentence, and a large run takes 20 seconds."
+        )
+        self.caption = Caption(workspace)
+        self.faster, self.skip = (tool_button(actions[name], "link") for name in ("faster", "to-end"))
         self.curve = ScoreCurve(workspace, look)
 
         original = switch(
@@ -52,7 +49,7 @@ class Timeline(QFrame):
             original,
             *(tool_button(actions[name], "link") for name in ("suggest", "resume")),
         )
-        self._essentials = *transport, step_by, segments, self._speed
+        self._essentials = *transport, step_by, segments, self._speed, self.faster, self.skip
         self._play = tool_button(actions["play"], with_text=False)
         self.toggle = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.toggle.clicked.connect(actions["show-timeline"].trigger)
@@ -70,13 +67,8 @@ class Timeline(QFrame):
         self.set_open(False)
         workspace.playback.changed.connect(self._open_for_playing)
         workspace.document.opened.connect(lambda: self.set_open(False))
-        for signal in (
-            workspace.visits.changed,
-            workspace.runs.curve_changed,
-            workspace.drag.changed,
-            workspace.playback.changed,
-        ):
-            signal.connect(self._refresh)
+        workspace.playback.changed.connect(self._refresh)
+        workspace.visits.changed.connect(self._open_for_working)
         self._refresh()
 
     @property
@@ -98,9 +90,13 @@ class Timeline(QFrame):
         if self._workspace.playback.is_playing:
             self.set_open(True)
 
+    def _open_for_working(self) -> None:
+        if self._workspace.playback.hides_future and not self.is_open:
+            self.set_open(True)
+
     def _fit_height(self) -> None:
         line = self.fontMetrics().height()
-        self.caption.setFixedHeight(2 * line)
+        self.caption.setFixedHeight(round((3.4 if self.is_open else 2) * line))
         self.setMinimumHeight(_LINES_WHEN_OPEN * line if self.is_open else 2 * line + 2)
         self.setMaximumHeight(self._details.maximumHeight() if self.is_open else self.minimumHeight())
 
@@ -112,21 +108,4 @@ class Timeline(QFrame):
             widget.setVisible(room >= 0)
 
     def _refresh(self) -> None:
-        document, drag, state = self._workspace.document, self._workspace.drag, self._workspace.document.state
         self._speed.setText(f"{self._workspace.playback.speed:g}×")
-        attempt = self._workspace.runs.attempt
-        if document.score is None:
-            text = ""
-        elif drag.move_gains is not None and drag.target is not None:
-            text = explain_move(state.graph, document.styles, drag.move_gains, drag.target)
-        elif attempt is not None and attempt.reports:
-            # The objective may have changed since the search began.
-            objective, (_, best, bound) = attempt.state.objective, attempt.reports[-1]
-            decimals = min(objective.decimals + 2, 6)
-            text = f"{attempt.origin.method.label} has reached {objective.equation(best, decimals)} so far."
-            if bound is not None:
-                rounded_outwards = bound + objective.gain(0.5 * 10.0**-decimals)
-                text += f" No partition beats {objective.format_score(rounded_outwards, decimals)}."
-        else:
-            text = describe_position(state, document.cursor, self._workspace.visits.current)
-        self.caption.setText(text)

@@ -1,0 +1,99 @@
+"""The order in which a timeline is told: a question before each visit, and a summary after each pass."""
+
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from guiapp.model.history import History
+from guiapp.model.timeline import Event
+
+STEP_UNITS = ("visit", "move", "pass", "level")
+
+
+class Phase(enum.IntEnum):
+    """What may be said at one position, in the order in which it is said."""
+
+    STEP = enum.auto()
+    """What led here: the answer to a visit, a collapse, an edit."""
+    SUMMARY = enum.auto()
+    """Of the pass that ends here, and of its level if that ends too."""
+    RESULT = enum.auto()
+    """Of the run that ends here."""
+    QUESTION = enum.auto()
+    """The visit that comes next, with its options and without their gains."""
+
+
+class Beat(NamedTuple):
+    """One press of the step key. The colours and the score are those of the position."""
+
+    position: int
+    phase: Phase = Phase.STEP
+
+    @classmethod
+    def at(cls, history: History, position: int) -> Beat:
+        """What is said at a position that was jumped to."""
+        return cls(position, Phase.RESULT if position in history.run_ends else Phase.STEP)
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    history: History
+    unit: str
+    """One of `STEP_UNITS`."""
+
+    def after(self, beat: Beat, direction: int = 1) -> Beat | None:
+        """The next one forwards (1) or backwards (−1)."""
+        return next(self.beyond(beat, direction), None)
+
+    def beyond(self, beat: Beat, direction: int = 1) -> Iterator[Beat]:
+        for position in self._positions(beat.position, direction):
+            for phase in self._phases(position)[::direction]:
+                if (each := Beat(position, phase)) != beat and (each > beat) == (direction > 0):
+                    yield each
+
+    @property
+    def tells_moves(self) -> bool:
+        return self.unit in ("visit", "move")
+
+    def _positions(self, start: int, direction: int) -> range | list[int]:
+        if self.tells_moves:
+            return range(start, self.history.end + 1 if direction > 0 else -1, direction)
+        return [each for each in self._stops if (each - start) * direction >= 0][::direction]
+
+    @cached_property
+    def _stops(self) -> list[int]:
+        return [int(each) for each in self.history.stops(self.unit)]
+
+    def _phases(self, position: int) -> list[Phase]:
+        history = self.history
+        is_result, ended = position in history.run_ends, history.pass_ending_at.get(position)
+        applies = {
+            Phase.STEP: self._tells_visit(position) if self._is_visit(position) else not is_result,
+            Phase.SUMMARY: ended is not None and (ended.is_last or self.unit != "level"),
+            Phase.RESULT: is_result,
+            Phase.QUESTION: position < history.end and self._asks(position + 1),
+        }
+        return [phase for phase, does in applies.items() if does]
+
+    def _is_visit(self, position: int) -> bool:
+        found = self.history.moment_at(position)
+        return found is not None and found[1].event in (Event.MOVE, Event.STAY)
+
+    def _tells_visit(self, position: int) -> bool:
+        is_skipped = self.unit == "move" and position in self.history.stays
+        # Where a run was cut short there is no summary to stop at.
+        return (self.tells_moves and not is_skipped) or (
+            position in self.history.bounds and position not in self.history.run_ends
+        )
+
+    def _asks(self, position: int) -> bool:
+        """Only where the gains decide."""
+        found = self.history.moment_at(position)
+        if found is None or not (
+            self.tells_moves and self._is_visit(position) and self._tells_visit(position)
+        ):
+            return False
+        level = found[0].trace.levels[found[1].level]
+        return not (level.splits or level.merges or level.guided)
