@@ -52,7 +52,7 @@ class Sizes:
     @classmethod
     def of(cls, graph: Graph, positions: Float64s) -> Sizes:
         sizes = cls(np.empty(0), graph.ranking, unit=0.2, reach=0.6, extent=_BLANK_SHEET).for_graph(graph)
-        return sizes.measured(positions) if graph.node_count else sizes
+        return sizes.measured(positions)
 
     def for_graph(self, graph: Graph) -> Sizes:
         """By its degrees, at the same scale."""
@@ -60,6 +60,8 @@ class Sizes:
         return replace(self, relative=relative_radii(graph.adjacency), ranking=graph.ranking, values=degrees)
 
     def measured(self, positions: Float64s) -> Sizes:
+        if len(positions) == 0:
+            return self
         bounds = Bounds.around(positions)
         longest = max(bounds.width, bounds.height) or 1.0
         spacing = math.sqrt(max(bounds.width * bounds.height, longest**2 / 3) / max(len(positions), 1))

@@ -18,7 +18,6 @@ from guiapp.pictures.collapsed_view import CollapsedView
 from guiapp.pictures.encoded import encodings_of
 from guiapp.pictures.subgraph_view import SubgraphView
 from guiapp.runtime.arrays import Float64s
-from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 lazy from guiapp.pictures.matrix_figure import matrix_sheet
 
@@ -41,8 +40,6 @@ def sheet_of(
     snapshot: Snapshot, subject: Job[FigureSubject], paper: Paper, theme: Theme, options: FigureOptions
 ) -> Job[Sheet]:
     """`subject` is run only for a map."""
-    if snapshot.state.graph.node_count == 0:
-        raise CoterieError("The graph has no nodes, so there is nothing to draw.")
     if options.picture == "matrix":
         return (yield from matrix_sheet(snapshot, paper, theme, options))
     return Figure((yield from subject), paper, options).sheet

@@ -27,6 +27,8 @@ def matrix_shades(snapshot: Snapshot, theme: Theme) -> Job[MatrixShades]:
 
 
 def matrix_sheet(snapshot: Snapshot, paper: Paper, theme: Theme, options: FigureOptions) -> Job[Sheet]:
+    if snapshot.state.graph.node_count == 0:
+        raise CoterieError("The graph has no nodes, so it has no matrix to draw.")
     state, shades = snapshot.state, (yield from matrix_shades(snapshot, theme))
     notes = [
         f"filtered to {', '.join(state.filters.describe())}" if state.filters else "",

@@ -35,7 +35,7 @@ class GraphEdits:
         return [
             Command(
                 "rename-node",
-                "R&ename Node…",
+                "Rena&me Node…",
                 self.rename,
                 ("F2",),
                 enabled=lambda: selected() == 1,

@@ -41,7 +41,7 @@ class MatrixView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), qcolour(self._look.theme.canvas))
-            if shades := self.follower.result:
+            if (shades := self.follower.result) and shades.matrix.graph.node_count:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
                 self.picture = MatrixPicture(shades, room)

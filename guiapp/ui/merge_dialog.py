@@ -12,7 +12,6 @@ from guiapp.runtime.text import counted, one_line
 from guiapp.ui.widgets import plain_label
 
 _MOST_CHOICES = 50
-_Button = QDialogButtonBox.StandardButton
 
 
 class MergeDialog(QDialog):
@@ -29,13 +28,15 @@ class MergeDialog(QDialog):
         between = (
             int(np.isin(graph.adjacency.neighbours[graph.adjacency.slots_of(nodes)[0]], nodes).sum()) // 2
         )
-        self.keeps_loops = QCheckBox(f"Keep the {counted(between, 'edge')} between them as a &self-loop")
+        self.keeps_loops = QCheckBox(
+            f"Keep the {'edge' if between == 1 else 'edges'} between them as a &self-loop"
+        )
         about = plain_label(
             "It gets the others’ edges, which add up, and any attribute values that it lacks."
         )
         about.setWordWrap(True)
-        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        buttons.button(_Button.Ok).setText("Merge")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Merge", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)

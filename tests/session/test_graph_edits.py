@@ -28,7 +28,19 @@ from tests.session.sessions import ACTS, settle, true_score, working_on
 from tests.session.test_projects import contents
 from tests.strategies import SCORINGS, multigraphs
 
-_BETWEEN = ("drag", "run", "filter", "pin", "rename", "weights", "direction", "seek", "keep")
+_BETWEEN = (
+    "drag",
+    "run",
+    "filter",
+    "pin",
+    "rename",
+    "weights",
+    "direction",
+    "seek",
+    "keep",
+    "subdivide",
+    "level",
+)
 
 
 def karate():

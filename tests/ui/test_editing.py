@@ -1,4 +1,6 @@
+import gc
 import traceback
+import weakref
 
 import numpy as np
 import pytest
@@ -133,3 +135,19 @@ def test_reload_carries_the_study_over_and_asks_for_a_reopened_projects_file(use
     assert "Ann" in user.document.graph.names
     user.command("undo")
     assert "Anne" in user.document.graph.names
+
+
+def test_the_window_keeps_no_former_version_of_an_edited_graph(user):
+    versions = weakref.WeakSet()
+    for turn, page in enumerate(["node-table", "matrix", "attributes", "community-table"] * 2):
+        user.command(page)
+        user.window.workspace.edits.make(edits.RemoveNodes((str(10 + turn),)))
+        user.wait()
+        versions.add(user.document.graph.rows)
+        versions.add(user.document.state.network)
+        user.drag(3, 34 if turn % 2 else 1)
+        user.command("run-leiden")
+        user.wait()
+    gc.collect()
+    # Each hidden page may hold the one that it last showed.
+    assert len(versions) <= 2 * 4

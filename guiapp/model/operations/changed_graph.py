@@ -11,6 +11,7 @@ from guiapp.graph.editing.lookup import find_nodes
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.subset import select
+from guiapp.layout.kinds import LayoutKind
 from guiapp.model.history import History, StartToken
 from guiapp.model.operations.edit import closest_part
 from guiapp.model.operations.lay_out import layout_job
@@ -76,6 +77,7 @@ def with_changed_graph(
         positions = after.from_whole.values(places)
         placed = np.flatnonzero(np.isfinite(positions[:, 0]))
         if is_laid_out := 2 * len(placed) < len(positions):
+            after = replace(after, layout=after.layout or LayoutKind.FORCE_ATLAS_2)
             membership = after.history.result if after.histories else None
             positions = yield from layout_job(after, membership, positions, placed)
         elif len(placed) < len(positions):
