@@ -13,7 +13,7 @@ from guiapp.api.inputs import AnyGraph, AnyPath, InputAdapter, Membership, Posit
 from guiapp.formats.errors import AmbiguousTable
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.write import TableKind
-from guiapp.graph.filters import Filters
+from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.named_sides import value_text
 from guiapp.graph.scoring import Settings
@@ -60,19 +60,26 @@ def filter_graph(
     graph: AnyGraph,
     *,
     where: tuple[str, Iterable[object]] | None = None,
+    edge_where: tuple[str, Iterable[object]] | None = None,
+    edge_range: tuple[str, float | None, float | None] | None = None,
     no_loops: bool = False,
     min_weight: float = 0.0,
     min_degree: int = 0,
     core: int = 0,
     largest_component: bool = False,
 ) -> Graph:
-    """What the filters leave, applied in this order. `where` is an attribute and the values to keep."""
+    """What the filters leave, applied in this order. `where` is an attribute and the values to keep.
+
+    `edge_where` is the same for edges. `edge_range` is an edge attribute with its least and greatest value.
+    """
     whole, (attribute, values) = InputAdapter(graph).graph, where or (None, ())
-    listed = [values] if isinstance(values, str) else list(values)
-    texts = tuple(pa.array([each]).cast(pa.string()).fill_null("")[0].as_py() for each in listed)
+    edge_values = [] if edge_where is None else [(edge_where[0], text) for text in _texts(edge_where[1])]
+    if edge_where is not None and not edge_values:
+        raise CoterieError("`edge_where` needs at least one value to keep.")
     filters = Filters(
         attribute=attribute,
-        values=texts,
+        values=_texts(values),
+        edges=EdgeFilter.of(edge_values, edge_range),
         no_loops=bool(no_loops),
         least_weight=float(min_weight),
         least_degree=math.ceil(min_degree),
@@ -80,6 +87,11 @@ def filter_graph(
         largest_component=bool(largest_component),
     )
     return as_graph(finish(filtered(open_graph(whole), filters)))
+
+
+def _texts(values: Iterable[object]) -> tuple[str, ...]:
+    listed = [values] if isinstance(values, str) else list(values)
+    return tuple(pa.array([each]).cast(pa.string()).fill_null("")[0].as_py() for each in listed)
 
 
 def project_graph(graph: AnyGraph, side: object) -> Graph:

@@ -296,6 +296,20 @@ def _add_filters(parser: ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="keep nodes whose attribute has this value; repeat it for more values",
     )
+    group.add_argument(
+        "--edge-where",
+        type=_pair,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="keep edges whose attribute has this value; repeat it for more values",
+    )
+    group.add_argument(
+        "--edge-range",
+        type=_named_range,
+        metavar="NAME=LOW:HIGH",
+        help="keep edges whose attribute lies in this range; either bound may be left out",
+    )
     group.add_argument("--no-loops", action="store_true", help="drop self-loops")
     group.add_argument(
         "--min-weight", type=_not_negative, default=0.0, metavar="W", help="drop lighter edges"
@@ -413,6 +427,15 @@ def _pair(text: str) -> tuple[str, str]:
     if not mark:
         raise ArgumentTypeError(f"'{text}' is not of the form NAME=VALUE")
     return name, value
+
+
+def _named_range(text: str) -> tuple[str, float | None, float | None]:
+    name, _, bounds = text.rpartition("=")
+    numbers = [_number(each) if each else None for each in bounds.split(":")]
+    given = [each for each in numbers if each is not None]
+    if not (name and given and len(numbers) == 2 and all(map(math.isfinite, given))):
+        raise ArgumentTypeError(f"'{text}' is not of the form NAME=LOW:HIGH")
+    return name, numbers[0], numbers[1]
 
 
 def _method(text: str) -> Method:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import fields
 
 from guiapp.formats.options import ReadOptions
-from guiapp.graph.filters import Filters
+from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.model.overrides import Overrides
 from guiapp.runtime.errors import CoterieError
 
@@ -25,6 +25,7 @@ def read_filters(arguments: Namespace) -> Filters:
         arguments.min_degree,
         arguments.core,
         arguments.largest_component,
+        edges=EdgeFilter.of(arguments.edge_where, arguments.edge_range),
     )
 
 

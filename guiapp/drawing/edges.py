@@ -177,7 +177,7 @@ def _headed_ends(graph: Graph) -> Bools:
     """(m, 2): whether an arc arrives at each end of each pair."""
     if graph not in _heads:
         rows, heads = graph.rows, np.zeros((graph.edge_count, 2), bool)
-        pairs = np.cumsum(np.diff(rows.pair_keys(), prepend=-1) > 0) - 1
+        pairs = rows.pair_numbers()
         heads[pairs[rows.one_way], (rows.ends[:, 1] > rows.ends[:, 0])[rows.one_way].astype(np.intp)] = True
         _heads[graph] = heads
     return _heads[graph]

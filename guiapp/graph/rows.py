@@ -58,9 +58,7 @@ class EdgeRows:
 
         Rows that are `nearly` in order are merged, in one pass.
         """
-        keys = self.pair_keys()
-        keys <<= 1
-        keys |= self.ends[:, 0] > self.ends[:, 1]
+        keys = order_keys(self.ends)
         order = np.argsort(keys, stable=nearly)
         repeats = same_as_next(keys.take(order))
         if repeats.any():
@@ -71,8 +69,11 @@ class EdgeRows:
 
     def pair_keys(self) -> Int64s:
         """A number for each row that is equal for the rows between the same two nodes."""
-        sources, targets = self.ends.T
-        return keys_of(np.minimum(sources, targets), np.maximum(sources, targets))
+        return pair_keys(self.ends)
+
+    def pair_numbers(self) -> Int64s:
+        """The place of each sorted row among the `pairs`."""
+        return np.cumsum(np.diff(self.pair_keys(), prepend=-1) > 0) - 1
 
     def pairs(self) -> Pairs:
         return _add_up(self.pair_keys(), self.weights)
@@ -99,6 +100,19 @@ def keys_of(firsts: Integers, seconds: Integers) -> Int64s:
     keys = firsts.astype(np.int64)
     keys <<= 31
     keys |= seconds
+    return keys
+
+
+def pair_keys(ends: Integers) -> Int64s:
+    sources, targets = ends.T
+    return keys_of(np.minimum(sources, targets), np.maximum(sources, targets))
+
+
+def order_keys(ends: Integers) -> Int64s:
+    """Rows are sorted by these, which are equal for the same source and the same target."""
+    keys = pair_keys(ends)
+    keys <<= 1
+    keys |= ends[:, 0] > ends[:, 1]
     return keys
 
 

@@ -7,7 +7,7 @@ import sys
 from typing import NamedTuple
 
 from guiapp.formats.options import SEPARATORS, as_arguments
-from guiapp.graph.filters import Filters
+from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.provenance import Adjustment, Joined, Read, Reloaded, Reweighed
 from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.provenance import Origin
@@ -111,8 +111,12 @@ def _from_project(state: State, origin: Origin, project: str | None) -> _Source 
 
 
 def _filter_options(filters: Filters) -> list[str]:
+    edges = filters.edges or EdgeFilter("")
+    bounds = ["" if each is None else repr(each).removesuffix(".0") for each in (edges.least, edges.most)]
     options = {
         **{f"--where={filters.attribute}={value}": True for value in filters.values},
+        **{f"--edge-where={edges.attribute}={value}": True for value in edges.values},
+        f"--edge-range={edges.attribute}={':'.join(bounds)}": any(bounds),
         "--no-loops": filters.no_loops,
         f"--min-weight={filters.least_weight:.12g}": filters.least_weight > 0,
         f"--min-degree={filters.least_degree}": filters.least_degree > 0,

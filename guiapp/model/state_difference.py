@@ -20,15 +20,22 @@ class _PackedSubset(NamedTuple):
     nodes: Runs
     pairs: UInt8s
     """A bit for each of the whole graph's."""
+    dropped_rows: UInt8s
+    """Likewise, up to the last that is dropped."""
 
     @classmethod
     def of(cls, filtered: FilterState) -> _PackedSubset:
         stays = np.zeros(filtered.whole.edge_count, bool)
         stays[filtered.subset.pairs] = True
-        return cls(Runs.of(filtered.subset.nodes), np.packbits(stays))
+        return cls(
+            Runs.of(filtered.subset.nodes),
+            np.packbits(stays),
+            np.packbits(np.bincount(filtered.subset.dropped_rows)),
+        )
 
     def unpacked(self) -> Subset:
-        return Subset(self.nodes.numbers(), np.flatnonzero(np.unpackbits(self.pairs)))
+        pairs, dropped = (np.flatnonzero(np.unpackbits(bits)) for bits in (self.pairs, self.dropped_rows))
+        return Subset(self.nodes.numbers(), pairs, dropped)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,16 +1,13 @@
 """The filters, in a small window that stays open while the picture follows."""
 
-from collections.abc import Sequence
+from functools import partial
 
-import pyarrow.compute as pc
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
     QFormLayout,
-    QListWidget,
-    QListWidgetItem,
     QPushButton,
     QSpinBox,
     QWidget,
@@ -23,10 +20,11 @@ from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.workspace import Workspace
+from guiapp.ui.filter_edges import EdgeFilterControls
+from guiapp.ui.filter_values import Counted, ValueList, commonest
 from guiapp.ui.widgets import DecimalBox, configured, plain_label, row
 
-_MOST_VALUES, _TYPING_MILLISECONDS = 300, 350
-_VALUE = Qt.ItemDataRole.UserRole
+_TYPING_MILLISECONDS = 350
 
 
 class FilterDialog(QDialog):
@@ -40,7 +38,8 @@ class FilterDialog(QDialog):
         self._jobs = JobRunner(self)
         self._jobs.failed.connect(workspace.jobs.failed)
         self.attribute = configured(QComboBox(), accessibleName="Attribute")
-        self.values = configured(QListWidget(), accessibleName="Values to keep", maximumHeight=150)
+        self.values = ValueList("Values to keep")
+        self.edges = EdgeFilterControls(self._document, self._jobs)
         self.no_loops, self.largest = QCheckBox("No self-loops"), QCheckBox("Largest component only")
         self.least_weight = DecimalBox(1e15)
         self.least_degree, self.core = (QSpinBox(maximum=10**7) for _ in range(2))
@@ -52,10 +51,13 @@ class FilterDialog(QDialog):
         self.clear, close = QPushButton("Remove all"), QPushButton("Close")
         self.clear.setAutoDefault(False)
 
-        form = self._form = QFormLayout(self, verticalSpacing=9, horizontalSpacing=14)
+        form = QFormLayout(self, verticalSpacing=9, horizontalSpacing=14)
         form.setContentsMargins(18, 16, 18, 14)
-        form.addRow(plain_label("By attribute"), self.attribute)
+        form.addRow(plain_label("By node attribute"), self.attribute)
         form.addRow(self.values)
+        form.addRow(plain_label("By edge attribute"), self.edges.attribute)
+        form.addRow(self.edges.values)
+        form.addRow(self.edges)
         form.addRow(self.no_loops)
         for title, box in (
             ("Least edge weight", self.least_weight),
@@ -75,27 +77,28 @@ class FilterDialog(QDialog):
         self._timer.timeout.connect(self._apply)
         self.attribute.activated.connect(self._list_values)
         self.values.itemChanged.connect(self._apply_soon)
+        self.edges.changed.connect(self._apply_soon)
         for check in (self.no_loops, self.largest):
             check.clicked.connect(self._apply)
         self.clear.clicked.connect(self._remove_all)
         close.clicked.connect(self.accept)
         self.finished.connect(self._apply_if_typed)
-        self._document.nodes_changed.connect(self._show_state)
+        self._document.state_changed.connect(self._show_state)
         self._show_state()
         self.move(window.mapToGlobal(QPoint(16, 110)))
 
     @property
     def filters(self) -> Filters:
-        items = (self.values.item(at) for at in range(self.values.count()))
-        values = sorted(each.data(_VALUE) for each in items if each.checkState() == Qt.CheckState.Checked)
+        values = self.values.ticked
         return Filters(
             self.attribute.currentData() if values else None,
-            tuple(values),
+            values,
             self.no_loops.isChecked(),
             self.least_weight.value(),
             self.least_degree.value(),
             self.core.value(),
             self.largest.isChecked(),
+            edges=self.edges.chosen,
         )
 
     def _apply_soon(self) -> None:
@@ -125,7 +128,10 @@ class FilterDialog(QDialog):
         )
         names = [self.attribute.itemData(at) for at in range(1, self.attribute.count())]
         if not self._timer.isActive() and (
-            state.filters != self.filters or names != list(whole.node_attributes) or not names
+            state.filters != self.filters
+            or names != list(whole.node_attributes)
+            or self.edges.is_stale
+            or not self.attribute.count()
         ):
             self._show(state.filters)
 
@@ -136,7 +142,8 @@ class FilterDialog(QDialog):
             self.attribute.addItem(one_line(name), name)
         self.attribute.setCurrentIndex(max(self.attribute.findData(filters.attribute), 0))
         self.attribute.setEnabled(self.attribute.count() > 1)
-        self._offer([(value, None) for value in filters.values], filters.values)
+        self.values.offer(filters.values)
+        self.edges.show_filter(filters.edges)
         if filters.attribute is not None:
             self._list_values()
         self.no_loops.setChecked(filters.no_loops)
@@ -149,28 +156,13 @@ class FilterDialog(QDialog):
     def _list_values(self) -> None:
         name, state = self.attribute.currentData(), self._document.state
         kept = state.filters.values if name == state.filters.attribute else ()
-        self._offer([(value, None) for value in kept], kept)
+        self._jobs.cancel("values")
+        self.values.offer(kept)
         if name is not None:
-            self._jobs.start(
-                "values", _commonest(state.whole, name, kept), lambda found: self._offer(found, kept)
-            )
+            self._jobs.start("values", _counted(state.whole, name), partial(self.values.offer, kept))
         self._apply_soon()
 
-    def _offer(self, values: Sequence[tuple[str, int | None]], kept: tuple[str, ...]) -> None:
-        self.values.clear()
-        for value, count in values:
-            item = QListWidgetItem(
-                (one_line(value, 40) or "(missing)") + ("" if count is None else f"  ({count:,})")
-            )
-            item.setData(_VALUE, value)
-            item.setCheckState(Qt.CheckState.Checked if value in kept else Qt.CheckState.Unchecked)
-            self.values.addItem(item)
-        self._form.setRowVisible(self.values, bool(values))
 
-
-def _commonest(graph: Graph, name: str, kept: tuple[str, ...]) -> Job[list[tuple[str, int | None]]]:
+def _counted(graph: Graph, name: str) -> Job[Counted]:
     yield Progress("Counting values")
-    counts = pc.value_counts(attribute_texts(graph, name))
-    order = pc.array_sort_indices(counts.field("counts"), "descending")[:_MOST_VALUES]
-    found = {each["values"]: each["counts"] for each in counts.take(order).to_pylist()}
-    return list((dict.fromkeys(each for each in kept if each not in found) | found).items())
+    return commonest(attribute_texts(graph, name))

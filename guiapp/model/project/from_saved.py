@@ -173,6 +173,8 @@ def _drops(saved: schema.SavedDrops, node_count: int) -> Drops:
 def _filter_state(saved: schema.SavedFilter, whole: Graph, places: Float64s) -> FilterState:
     _nodes(np.sort(saved.nodes), whole.node_count)
     subset = Subset(saved.nodes.astype(np.int64), _nodes(saved.pairs, whole.edge_count))
+    if saved.dropped_rows is not None:
+        subset = replace(subset, dropped_rows=_nodes(saved.dropped_rows, len(whole.rows.ends)))
     _require(bool(np.isin(whole.edges[subset.pairs], subset.nodes).all()))
     _require(len(subset.nodes) < whole.node_count or bool((np.diff(subset.nodes) > 0).all()))
     return FilterState(whole, saved.filters, subset, places, by_former_weight=saved.by_former_weight)

@@ -54,6 +54,7 @@ class SavedFilter(msgspec.Struct, kw_only=True):
     nodes: Int32s
     pairs: Int32s
     by_former_weight: bool = False
+    dropped_rows: Int32s | None = None
 
 
 class SavedLevel(msgspec.Struct, kw_only=True):

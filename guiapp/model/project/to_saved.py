@@ -23,6 +23,7 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
             filters=state.filters,
             nodes=subset.nodes.astype(np.int32),
             pairs=subset.pairs.astype(np.int32),
+            dropped_rows=subset.dropped_rows.astype(np.int32) if len(subset.dropped_rows) else None,
             by_former_weight=state.filter_state.by_former_weight,
         )
     pins, fixed, moved = (each.astype(np.int32) for each in state.marks_in_whole)
