@@ -1,29 +1,26 @@
-"""Small marks beside nodes and edges: self-loops, pins, fixed nodes, and the weights of a collapsed graph."""
+"""Small marks beside nodes and edges: self-loops, pins and fixed nodes."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from guiapp.drawing.edges import edge_pen
-from guiapp.drawing.labels import paint_text
 from guiapp.drawing.marks import Marks
-from guiapp.drawing.scene import Scene
 from guiapp.drawing.shapes import reaches
-from guiapp.drawing.theme import font, qcolour
+from guiapp.drawing.theme import qcolour
 from guiapp.runtime.arrays import Float64s, Int32s
-from guiapp.runtime.text import MINUS, format_amount
 
-_MOST_LOOPS, _MOST_PINS, _MOST_WEIGHTS = 1200, 500, 45
+_MOST_LOOPS, _MOST_PINS = 1200, 500
 _MOST_LOOPED_GROUPS = 40
 
 
 def paint_loops(painter: QPainter, marks: Marks) -> None:
     """A node with a positive and a negative loop has the dashed one around the other."""
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for node, centre, radius in _loops(marks):
+    for node, centre, radius in loop_circles(marks):
         for strokes in marks.strokes:
             if (loop := _loop_of(strokes.edges, node)) is None:
                 continue
@@ -63,56 +60,13 @@ def paint_fixed_frames(painter: QPainter, marks: Marks) -> None:
         painter.drawRect(QRectF(x - half, y - half, 2 * half, 2 * half))
 
 
-def paint_weights(painter: QPainter, marks: Marks, labels: Iterable[QRectF] = ()) -> None:
-    """On a small collapsed graph, each edge and loop says how much weight it stands for."""
-    scene, network = marks.scene, marks.scene.partition.network
-    if scene.group_label is None or len(network.edges) > _MOST_WEIGHTS:
-        return
-    spots = [
-        (_loop_of(network.edges, node) or 0, [centre + 0.12 * radius * np.array([1, -1])])
-        for node, centre, radius in _loops(marks)
-    ]
-    sizes = network.edge_weights if scene.signs is None else scene.signs.positive + scene.signs.negative
-    for edge in np.argsort(-sizes, kind="stable").tolist():
-        first, second = ends = network.edges[edge]
-        along = marks.points[second] - marks.points[first]
-        length = float(np.hypot(*along))
-        free = length - marks.radii[ends].sum()
-        if first != second and scene.present[ends].all() and free > 0:
-            shares = (marks.radii[first] + free * np.array([0.5, 0.35, 0.65])) / length
-            bulges = (2 * scene.bend * shares * (1 - shares))[:, None] * along[::-1] * (1, -1)
-            places = list(marks.points[first] + shares[:, None] * along + bulges)
-            spots.append((edge, places))
-    taken = list(labels)
-    for edge, places in spots:
-        text = _weight_text(scene, edge)
-        width = QFontMetricsF(font(11)).horizontalAdvance(text) + 8
-        for x, y in places:
-            box = QRectF(x - width / 2, y - 7, width, 14)
-            is_clear = (np.hypot(*(marks.points - (x, y)).T) > marks.radii + 7)[scene.present].all()
-            if is_clear and marks.viewport.rect.contains(box) and not any(map(box.intersects, taken)):
-                taken.append(box)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(qcolour(scene.theme.canvas, 0.9))
-                painter.drawRoundedRect(box, 7, 7)
-                paint_text(painter, text, box, font(11), scene.theme.muted)
-                break
-
-
-def _weight_text(scene: Scene, edge: int) -> str:
-    if (signs := scene.signs) is None:
-        return format_amount(scene.partition.network.edge_weights[edge])
-    parts = {"+": signs.positive[edge], MINUS: signs.negative[edge]}
-    return " ".join(sign + format_amount(size) for sign, size in parts.items() if size) or "0"
-
-
 def _loop_of(edges: Int32s, node: int) -> int | None:
     """Among sorted pairs, a node's loop is the first that starts with it."""
     first = bisect_left(edges[:, 0], node)
     return first if first < len(edges) and edges[first, 0] == edges[first, 1] == node else None
 
 
-def _loops(marks: Marks) -> Iterator[tuple[int, Float64s, float]]:
+def loop_circles(marks: Marks) -> Iterator[tuple[int, Float64s, float]]:
     """Each looped node, with the centre and radius of its loop."""
     if marks.scene.group_label is not None and marks.scene.graph.node_count > _MOST_LOOPED_GROUPS:
         return  # nearly every group has one, so among many they say nothing

@@ -44,6 +44,8 @@ class Appearance:
     label_scale: float = 1.0
     names: bool = True
     """Of communities, on the map."""
+    weights: bool = True
+    """Written on the edges of a small graph."""
     palette: str = USUAL_PALETTE
     """For the communities: a name, or a list of colours."""
     node_palette: str = ""

@@ -9,8 +9,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from guiapp.drawing.annotations import paint_fixed_frames, paint_loops, paint_pins, paint_weights
+from guiapp.drawing.annotations import paint_fixed_frames, paint_loops, paint_pins
 from guiapp.drawing.dense import paint_layer, rasterise_discs, rasterise_edges
+from guiapp.drawing.edge_weights import paint_weights, place_weights, shows_weights
 from guiapp.drawing.edges import paint_arrows, paint_edges
 from guiapp.drawing.labels import paint_labels
 from guiapp.drawing.lettering import SPECKS, Lettering, lettering_of
@@ -76,8 +77,8 @@ def paint_scene(
     medium.begin(painter, "labels")
     paint_fixed_frames(painter, marks)
     paint_pins(painter, marks)
-    if scene.with_labels:
-        paint_weights(painter, marks, [each.box for each in lettering().labels])
+    if shows_weights(scene):
+        paint_weights(painter, place_weights(marks, [each.box for each in lettering().labels]), scene.theme)
     if before_labels is not None:
         before_labels(lettering())
     paint_labels(painter, lettering().labels, scene.theme)

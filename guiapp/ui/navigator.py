@@ -23,7 +23,7 @@ class Navigator:
         if not canvas.rect().contains(point := canvas.point_of(node)):
             canvas.camera.fly_to(node)
         elif self._document.graph.node_count > _FEW_NODES:
-            canvas.camera.close_in(point.toPointF())
+            canvas.camera.close_in(point.toPointF() / canvas.camera.magnification)
 
     def step(self, direction: int) -> None:
         """To the next node by falling degree, or the one before."""

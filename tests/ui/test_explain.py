@@ -180,7 +180,7 @@ def test_the_experiment_settles_on_the_two_terms(open_window):
     exact = [*user.document.state.objective.terms(user.document.partition), user.true_q()]
     assert [each[1] for each in first] == pytest.approx(exact, abs=6e-4)
     assert [each[0] for each in first] == pytest.approx(exact, abs=0.02)
-    assert page.play.text() == "Draw again"
+    assert page.play.text() == "Play again"
     QTest.mouseClick(page.play, LEFT)
     assert final_tallies() != first
 

@@ -1,5 +1,6 @@
 """Panning, zooming and fitting."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -24,6 +25,8 @@ class Camera(QObject):
         self._from = self._to = Viewport(640, 480)
         self._easing = Easing(self, self.changed.emit)
         self._extent, self._view = document.sizes.extent, self._kind_of_view
+        self.magnification = 1.0
+        """The widget's pixels for each of the viewport's. It enlarges nodes, edges and text alike."""
         self.follows = True
         """Keeps the whole graph in view, until the user takes over."""
         document.nodes_changed.connect(self._follow_nodes)
@@ -34,6 +37,13 @@ class Camera(QObject):
     def viewport(self) -> Viewport:
         return self._from.towards(self._to, self._easing.share)
 
+    def restore(self, viewport: Viewport, *, follows: bool) -> None:
+        self.follows = follows
+        self._move_to(
+            self._fitted() if follows else replace(viewport, width=self._to.width, height=self._to.height),
+            ease=False,
+        )
+
     def follow(self) -> None:
         self.follows = True
         self._move_to(self._fitted(), ease=False)
@@ -42,8 +52,10 @@ class Camera(QObject):
         self.follows = True
         self._move_to(self._fitted(), ease=True)
 
-    def resize(self, width: int, height: int) -> None:
-        self._to = replace(self._to, width=max(width, 1), height=max(height, 1))
+    def resize(self, width: int, height: int, magnification: float) -> None:
+        scale, self.magnification = self._to.scale * self.magnification / magnification, magnification
+        width, height = (max(math.ceil(each / magnification), 1) for each in (width, height))
+        self._to = replace(self._to, width=width, height=height, scale=scale)
         self._move_to(self._fitted() if self.follows else self._to, ease=False)
 
     def pan(self, pixels: QPointF) -> None:

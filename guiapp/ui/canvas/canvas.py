@@ -61,6 +61,7 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
         self._views, self._visits, self._playback = workspace.views, workspace.visits, workspace.playback
+        self._spotlight = workspace.spotlight
         self._visit_highlight: VisitHighlight | None = None
         self.camera = Camera(self._document, self._views, self)
         self.picture = Picture(workspace, look, self.camera, self)
@@ -68,7 +69,9 @@ class Canvas(QWidget):
             workspace,
             self.camera,
             self.picture,
-            lambda point: community_on_screen(self.mapToGlobal(point.toPoint())),
+            lambda point: community_on_screen(
+                self.mapToGlobal((point * self.camera.magnification).toPoint())
+            ),
         )
         self.hovered: int | None = None
         self._hover_easing = Easing(self, self.update)
@@ -80,8 +83,9 @@ class Canvas(QWidget):
         self.picture.changed.connect(self.update)
         self._drag.changed.connect(self._follow_drag)
         self._document.nodes_changed.connect(self._end_gesture)
-        self._document.about_to_restore.connect(self._drop_hint)
+        self._document.about_to_restore.connect(self.drop_hint)
         self._visits.changed.connect(self.update)
+        self._spotlight.changed.connect(self.update)
         for signal in (
             self._document.nodes_changed,
             self._document.positions_changed,
@@ -96,7 +100,7 @@ class Canvas(QWidget):
         if len(shown := self._views.holding(np.array([node]))) == 0:
             raise CoterieError(f"The node {self._document.graph.names[node]!r} is hidden in this view.")
         (place,) = self._views.positions[shown]
-        return QPointF(*self.camera.viewport.to_pixels(place)).toPoint()
+        return (QPointF(*self.camera.viewport.to_pixels(place)) * self.camera.magnification).toPoint()
 
     @property
     def visit_highlight(self) -> VisitHighlight | None:
@@ -125,6 +129,7 @@ class Canvas(QWidget):
         theme, viewport = self._look.theme, self.camera.viewport
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), qcolour(theme.canvas))
+            painter.scale(self.camera.magnification, self.camera.magnification)
             if not self.picture.paint(painter):
                 paint_text(painter, "Arranging the graph…", viewport.rect, font(14), theme.muted)
                 return
@@ -133,6 +138,10 @@ class Canvas(QWidget):
                 self.gesture.paint(painter)
             elif self.hovered is not None:
                 self._paint_hover(painter, self.hovered)
+            elif (pair := self._spotlight.pair) is not None and not self.picture.collapsing.is_running:
+                ends = self._views.holding(pair.first), self._views.holding(pair.second)
+                scene, lettering = self.picture.scene, self.picture.lettering
+                overlay.paint_pair(painter, scene, viewport, ends, lettering, is_loose=pair.is_loose)
             elif (visit_highlight := self.visit_highlight) is not None:
                 visit_highlight.paint(painter, self.picture.lettering)
             if hint := self._hint if self.gesture is None else self.gesture.hint:
@@ -147,7 +156,10 @@ class Canvas(QWidget):
         overlay.paint_hover(painter, self.picture.scene, viewport, node, self._hover_easing.share, lettering)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.camera.resize(self.width(), self.height())
+        self.magnify(self.camera.magnification)
+
+    def magnify(self, times: float) -> None:
+        self.camera.resize(self.width(), self.height(), times)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._press is None and event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton):
@@ -201,8 +213,9 @@ class Canvas(QWidget):
         if self._press is not None:
             return
         if event.reason() == QContextMenuEvent.Reason.Mouse:
-            node, region = self._nodes_at(QPointF(event.pos())), self._region_at(QPointF(event.pos()))
-            if node is None and len(labelled := self._labelled_at(QPointF(event.pos()))):
+            pixel = QPointF(event.pos()) / self.camera.magnification
+            node, region = self._nodes_at(pixel), self._region_at(pixel)
+            if node is None and len(labelled := self._labelled_at(pixel)):
                 self._document.select(labelled)
             elif node is not None and node[0] not in self._document.selection:
                 self._document.select(node)
@@ -213,15 +226,21 @@ class Canvas(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         # A touchpad's many small steps are smooth already.
         factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
-        self.camera.zoom(factor, event.position(), ease=abs(event.angleDelta().y()) >= 120)
+        self.camera.zoom(
+            factor, event.position() / self.camera.magnification, ease=abs(event.angleDelta().y()) >= 120
+        )
 
     def event(self, event: QEvent) -> bool:
         if (
             isinstance(event, QNativeGestureEvent)
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
         ):
-            self.camera.zoom(1 + event.value(), event.position(), ease=False)
+            self.camera.zoom(1 + event.value(), event.position() / self.camera.magnification, ease=False)
             return True
+        if isinstance(event, QMouseEvent) and self.camera.magnification != 1:
+            # So that every handler gets its position in the viewport's pixels.
+            pixel, buttons = event.position() / self.camera.magnification, (event.button(), event.buttons())
+            event = QMouseEvent(event.type(), pixel, event.globalPosition(), *buttons, event.modifiers())
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -324,5 +343,5 @@ class Canvas(QWidget):
     def _end_hover(self) -> None:
         self._hover(None)
 
-    def _drop_hint(self) -> None:
+    def drop_hint(self) -> None:
         self._hint = ""

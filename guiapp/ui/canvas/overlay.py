@@ -1,10 +1,10 @@
 """What is painted over the last frame, so that hovering and dragging never wait for a new one."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
 
-from guiapp.drawing.annotations import paint_weights
+from guiapp.drawing.edge_weights import paint_weights, place_weights, shows_weights
 from guiapp.drawing.edges import paint_arrows_of, paint_lines, shifted
 from guiapp.drawing.label_choices import USUAL_LABEL
 from guiapp.drawing.label_room import SHORT_LEADERS, LabelRoom
@@ -45,6 +45,7 @@ def paint_hover(
     _paint_links(painter, scene, np.repeat(own.centres, len(neighbours), axis=0), theirs, owners, slots)
     if scene.has_arrows and 0 < len(neighbours) == scene.graph.degrees[node]:
         paint_arrows_of(painter, scene, viewport, node)
+    _paint_weights_at(painter, scene, viewport, centre, lettering)
     highlighted = _discs(scene, viewport, neighbours[:_MOST_DISCS][::-1], _SMALLEST_HIGHLIGHTED_RADIUS)
     paint_discs(painter, highlighted, scene.theme.canvas)
     paint_discs(painter, own, scene.theme.canvas)
@@ -151,12 +152,47 @@ def paint_visited(
     _draw_outlines(painter, discs, 11 if len(nodes) <= _MOST_THICK_LINES else 3)
     starts = viewport.to_pixels(scene.positions[owners])
     _paint_links(painter, scene, starts, _discs(scene, viewport, others), owners, slots)
-    if scene.group_label is not None and scene.with_labels:
-        paint_weights(painter, Marks(scene, viewport), (each.box for each in lettering.labels))
+    _paint_weights_at(painter, scene, viewport, nodes, lettering)
     if len(others) <= _MOST_THICK_LINES:
         _paint_nodes(painter, scene, viewport, np.unique(others), lettering)
     paint_discs(painter, ringed(discs, scene.theme.text), scene.theme.canvas)
     _paint_nodes(painter, scene, viewport, nodes, lettering, discs)
+
+
+def paint_pair(
+    painter: QPainter,
+    scene: Scene,
+    viewport: Viewport,
+    ends: tuple[Int64s, Int64s],
+    lettering: Lettering,
+    *,
+    is_loose: bool,
+) -> None:
+    """Two nodes or groups stand out, with the edges between them. Two unlinked nodes get a dotted line."""
+    theme, adjacency = scene.theme, scene.graph.adjacency
+    painter.fillRect(viewport.rect, qcolour(theme.canvas, 0.6))
+    first, second = (_sample(each, _MOST_DISCS) for each in ends)
+    nodes = np.union1d(first, second)
+    slots, owners = adjacency.slots_of(first)
+    between = np.isin(adjacency.neighbours[slots], second) & (not is_loose)
+    pairs = np.column_stack([owners[between], adjacency.neighbours[slots[between]]])[:_MOST_LINES]
+    lines = viewport.to_pixels(scene.positions[np.sort(pairs, axis=1)])
+    width = 3.0 if len(lines) <= _MOST_THICK_LINES else 1.0
+    paint_lines(painter, lines, np.full(len(lines), theme.text, np.uint32), width, 1.0, scene.bend)
+    if len(pairs):
+        _paint_weights_at(painter, scene, viewport, nodes, lettering, both_ends=True)
+    elif len(nodes) == 2 and not is_loose:
+        painter.setPen(QPen(qcolour(theme.muted), 1.6, Qt.PenStyle.DotLine))
+        painter.drawLine(QLineF(*viewport.to_pixels(scene.positions[nodes]).ravel().tolist()))
+    discs = _discs(scene, viewport, nodes, _SMALLEST_HIGHLIGHTED_RADIUS)
+    paint_discs(painter, ringed(discs, theme.text), theme.canvas)
+    _paint_nodes(painter, scene, viewport, nodes, lettering, discs)
+    if not lettering.is_inside:
+        kept = [each for each in lettering.labels if each.node in nodes.tolist()]
+        paint_labels(painter, kept, theme)
+        unnamed = nodes[~np.isin(nodes, [each.node for each in kept if each.node is not None])]
+        if len(nodes) <= 2 and len(unnamed):
+            _paint_dragged_labels(painter, scene, viewport, unnamed, _discs(scene, viewport, unnamed, 4.0))
 
 
 def paint_lasso(painter: QPainter, lasso: QPolygonF, theme: Theme) -> None:
@@ -207,6 +243,22 @@ def _paint_links(
     for chosen, side in ((solid, 1), (dashed, -1)):
         moved = shifted(lines[chosen], side * shifts[chosen])
         paint_lines(painter, moved, ends.colours[chosen], width, opacity, scene.bend, dashed=side < 0)
+
+
+def _paint_weights_at(
+    painter: QPainter,
+    scene: Scene,
+    viewport: Viewport,
+    nodes: Int64s,
+    lettering: Lettering,
+    *,
+    both_ends: bool = False,
+) -> None:
+    """Over the lines that have just been painted, where the image has them."""
+    if shows_weights(scene):
+        written = place_weights(Marks(scene, viewport), (each.box for each in lettering.labels))
+        wanted = (each for each in written if np.isin(each.ends, nodes).sum() > both_ends)
+        paint_weights(painter, wanted, scene.theme)
 
 
 def _paint_nodes(

@@ -97,7 +97,7 @@ class Picture(QObject):
     def frame(self) -> Frame | None:
         """The newest image, after asking for one of the present scene."""
         if not self.is_blank:
-            ratio = self._widget.devicePixelRatioF()
+            ratio = self._widget.devicePixelRatioF() * self.camera.magnification
             self.frames.request(FrameRequest(self.scene, self.camera.viewport, ratio, self._is_moving))
         return self.frames.latest
 

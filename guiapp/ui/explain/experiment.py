@@ -39,6 +39,7 @@ class ExperimentPage[Explained: Objective](ExplainPage[Explained]):
         self._document.opened.connect(self._start_afresh)
 
     def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         if self.clock.state() == _RUNNING:
             self.clock.pause()
 

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from guiapp.graph.partition import Partition
@@ -19,6 +19,7 @@ class ExplainPage[Explained: Objective](QWidget):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
+        self._spotlight = workspace.spotlight
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(18, 4, 12, 10)
         self._column.setSpacing(6)
@@ -32,6 +33,9 @@ class ExplainPage[Explained: Objective](QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._spotlight.clear()
 
     def _follow(self) -> None:
         if not self.isVisible():

@@ -5,23 +5,24 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolTip, QWidget
 
 from guiapp.analysis.sorted_matrix import POOLED, SortedMatrix
 from guiapp.graph.partition import Partition
 from guiapp.model.phrases import describe_nodes
 from guiapp.quality.objective import Objective
 from guiapp.quality.pairwise import PairwiseObjective
-from guiapp.runtime.text import counted, format_change
+from guiapp.runtime.text import counted, format_change, one_line
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.job_runner import JobRunner
+from guiapp.session.spotlight import LitPair
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.explain import formulas
 from guiapp.ui.explain.heat_map import HeatMap
 from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.explain.pair_notation import GENERAL_MATRIX_TITLE, pair_notation
-from guiapp.ui.explain.typeset import Formula
+from guiapp.ui.explain.typeset import Formula, beside
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import ElidedLabel, configured, paragraph, row
 
@@ -42,6 +43,7 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         self.kind = configured(
             QComboBox(), accessibleName="Matrix to show", focusPolicy=Qt.FocusPolicy.TabFocus
         )
+        self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.kind.addItems(list(_KINDS))
         self._formula, self._term = Formula(look, "by-pair"), Formula(look, "of-cell")
         self._pair, self._verdict = ElidedLabel("figure"), ElidedLabel("small")
@@ -51,19 +53,20 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         self._with_map: tuple[QWidget, ...] = (self.map, self._pair, self._term, self._verdict)
         self.map.setMinimumHeight(_LEAST_MAP_IN_LINES * self.fontMetrics().height())
         self.map.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        legend, picture = QVBoxLayout(), row(spacing=12)
-        legend.addWidget(self.kind)
-        legend.addWidget(self._key)
-        legend.addStretch()
-        picture.addWidget(self.map, 2)
-        picture.addLayout(legend, 1)
+        self._key.setAlignment(Qt.AlignmentFlag.AlignTop)
+        picture = row(spacing=10)
+        picture.addWidget(self.map, 3)
+        picture.addWidget(self._key, 1)
         self._column.addWidget(self._formula)
         self._column.addLayout(picture, 1)
-        for widget in (self._pair, self._term, self._verdict):
-            self._column.addWidget(widget)
+        self._column.addLayout(working := row(self._pair, self.kind))
+        working.setStretch(0, 1)
+        self._column.addWidget(self._term)
+        self._column.addWidget(self._verdict)
         self.kind.currentIndexChanged.connect(self._paint)
         self.map.pointed.connect(self._describe)
         self.map.pointed.connect(self._tip)
+        self.map.pointed.connect(self._light)
         self._document.opened.connect(self._forget)
 
     @staticmethod
@@ -71,10 +74,11 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         return isinstance(objective, PairwiseObjective)
 
     def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         self.jobs.cancel_all()
 
     def _show(self, partition: Partition, objective: PairwiseObjective) -> None:
-        self._formula.show_lines(*formulas.by_pair(partition, objective))
+        self._formula.show_lines(beside(*formulas.by_pair(partition, objective)))
         self.kind.setItemText(0, pair_notation(objective).matrix_title)
         if self.matrix is not None and not _is_alike(self.matrix.objective, objective):
             self._forget()
@@ -115,9 +119,21 @@ class PairsPage(ExplainPage[PairwiseObjective]):
             self._key.setText("Sorting the matrix…")
             return
         values = matrix.observed if self.kind.currentIndex() else matrix.terms
-        self.map.show_matrix(matrix, values, self._document.state.styles, self._look.theme)
+        graph = self._document.graph
+        is_named = not matrix.is_binned and len(matrix.bin_of_node) == graph.node_count
+        nodes = matrix.bin_of_node.argsort().tolist() if is_named else []
+        names = [one_line(graph.label(node), 40) for node in nodes]
+        self.map.show_matrix(matrix, values, names, self._document.state.styles, self._look.theme)
         self._key.setText(f"{_colours(matrix.objective, self.kind.currentIndex())} {_key(matrix)}")
         self._describe()
+        self._light()
+
+    def _light(self) -> None:
+        matrix, cell = self.matrix, self.map.cell
+        if matrix is None or cell is None or len(matrix.bin_of_node) != self._document.graph.node_count:
+            self._spotlight.clear()
+        elif self.isVisible():
+            self._spotlight.light(LitPair(matrix.nodes_in(cell[0]), matrix.nodes_in(cell[1])))
 
     def _describe(self) -> None:
         matrix = self.matrix

@@ -15,6 +15,7 @@ from guiapp.ui.explain.density import DensityPage, DensitySharesPage
 from guiapp.ui.explain.description import DescriptionPage
 from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.explain.pairs import PairsPage
+from guiapp.ui.explain.proof import ProofPage
 from guiapp.ui.explain.signs import SignsPage
 from guiapp.ui.explain.strings import StringsPage
 from guiapp.ui.explain.sums import SumsPage
@@ -24,7 +25,7 @@ from guiapp.ui.widgets import SegmentedControl, paragraph, scrolling
 
 _PageKind = type[ExplainPage[Any]]
 _PAGES: tuple[_PageKind, ...] = (
-    *(SignsPage, DensityPage, SumsPage, DensitySharesPage, PairsPage, StringsPage),
+    *(SignsPage, DensityPage, SumsPage, DensitySharesPage, PairsPage, ProofPage, StringsPage),
     *(CodebooksPage, WalkPage, DescriptionPage),
 )
 

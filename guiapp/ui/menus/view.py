@@ -109,7 +109,13 @@ def view_menu(
         Command("appearance", "&Appearance…", choose_appearance, ("Ctrl+J",)),
         switch("regions", "&Regions"),
         labels_menu(
-            document, selection, [switch("labels", "&Show Labels"), switch("names", "&Community Names")]
+            document,
+            selection,
+            [
+                switch("labels", "&Show Labels"),
+                switch("names", "&Community Names"),
+                switch("weights", "Edge &Weights"),
+            ],
         ),
         Menu("theme", "&Theme", themes),
     ]
