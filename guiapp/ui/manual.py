@@ -34,6 +34,7 @@ PAGES = [
     "projects",
     "cli",
     "api",
+    "networkx",
     "modularity",
     "objectives",
     "methods",
