@@ -171,12 +171,13 @@ def _last(source: nx.Graph[Any], levels: Iterator[Int32s], max_level: int | None
 
 
 def _as_sets(source: nx.Graph[Any], levels: Iterable[Int32s]) -> Iterator[NodeSets]:
-    """Communities come in the order of their first nodes."""
+    """Communities come in the order of their last nodes, which is the nearest to networkx's own."""
     nodes = np.fromiter(source, object, len(source))
 
     def sets_of(membership: Int32s) -> NodeSets:
-        _, firsts, numbers = np.unique(membership, return_index=True, return_inverse=True)
-        grouped = iter(nodes[stable_order(firsts[numbers])].tolist())
-        return [set(islice(grouped, size)) for size in np.bincount(numbers)[firsts.argsort()].tolist()]
+        lasts = np.zeros(membership.max(initial=-1) + 1, np.int64)
+        lasts[membership] = np.arange(len(membership))
+        grouped, sizes = iter(nodes[stable_order(lasts[membership])].tolist()), np.bincount(lasts[membership])
+        return [set(islice(grouped, size)) for size in sizes[sizes > 0].tolist()]
 
     return map(sets_of, levels)

@@ -9,15 +9,14 @@ import networkx as nx
 import pytest
 from networkx import community
 
-# Each of these also fails in networkx itself when its shuffle is given another seed.
+# Each of these also fails in networkx itself under other seeds.
 PIN_THE_SHUFFLE = {
     "test_karate_club_partition",
     "test_undirected_selfloops",
-    "test_directed_partition",
     "test_none_weight_param",
     "test_petersen",
     "test_expected_stable_across_code_changes_cpm",
-    "test_undirected_selfloops[cpm]",
+    "test_undirected_selfloops[cpm]",  # Loops cannot matter to CPM, so it needs two seeds to disagree.
     "test_weights_matter[modularity]",
     "test_cpm_node_weights_on_G",
 }
