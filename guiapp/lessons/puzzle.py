@@ -8,20 +8,21 @@ import numpy as np
 from guiapp.detection.find import find
 from guiapp.detection.overlap_match import match_by_overlap
 from guiapp.detection.problem import Problem
-from guiapp.detection.registry import BEST
+from guiapp.detection.registry import BEST, LOUVAIN
 from guiapp.drawing.appearance import Appearance
 from guiapp.formats.partitions import Assignment, partition_from_attribute
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph
 from guiapp.graph.partition import Move, Partition
-from guiapp.graph.scoring import Scoring
+from guiapp.graph.scoring import Scoring, Settings
 from guiapp.lessons.graph_sources import GraphSource
 from guiapp.lessons.kernighan_lin import best_colouring
 from guiapp.lessons.lesson_file import MOST_NODES, Stage, Trial
 from guiapp.lessons.placeholders import LessonFacts, filled
 from guiapp.lessons.toml_values import within
 from guiapp.model.generators import GROUP_ATTRIBUTE
+from guiapp.model.operations.detect import detect
 from guiapp.model.operations.lay_out import laid_out
-from guiapp.model.operations.open import begin
+from guiapp.model.operations.open import begin, open_graph
 from guiapp.model.state import Snapshot
 from guiapp.quality.in_force import objective_for
 from guiapp.quality.objective import Objective
@@ -32,6 +33,7 @@ from guiapp.runtime.work import Job
 
 OWN_COLOURING = "Your colouring"
 _TOLERANCE = 1e-9
+_MOST_PREDICTED = 30
 _SCRAMBLES_TO_TRY = 50
 _MOST_LABELLED = 45
 """Above this, nodes are of one size and bare, which keeps them easy to hit under the lesson's text."""
@@ -55,6 +57,19 @@ class Puzzle:
     solution: Int32s
     target: float
     outcomes: tuple[Outcome, ...]
+
+    @property
+    def tolerance(self) -> float:
+        return _tolerance(self.objective)
+
+    def on(self, saved: Graph) -> Puzzle:
+        """The same puzzle, set on the copy of its graph that a project holds."""
+        own = self.start.state.graph
+        parts = ((list(map(str, each.names)), each.edges, each.weights) for each in (own, saved))
+        if not all(map(np.array_equal, *parts, strict=True)):
+            raise CoterieError("The graph is no longer its lesson’s, so it opens as an ordinary project.")
+        state = replace(self.start.state, graph=saved)
+        return replace(self, objective=state.objective, start=replace(self.start, state=state))
 
     def is_solved_by(self, partition: Partition) -> bool:
         return _meets(self.stage, self.objective, self.target, partition)
@@ -95,19 +110,29 @@ class _Searches:
             self.found[scoring, is_compared] = LessonFacts(objective, best, known)
         return self.found[scoring, is_compared]
 
+    def filled(self, text: str, scoring: Scoring) -> Job[str]:
+        return (yield from filled(text, scoring, self.facts)) if self.stage.has_figures else text
+
 
 def set_puzzle(stage: Stage, title: str) -> Job[Puzzle]:
     with within(stage.place):
         scoring, graph = stage.scoring, replace((yield from _playable(stage.graph)), title=title)
         searches = _Searches(stage, graph)
         facts = yield from searches.facts(scoring)
-        target = facts.objective.score(facts.best if stage.goal == "best" else facts.groups)
-        if not _meets(stage, facts.objective, target, facts.best):
+        target = facts.objective.score(facts.groups if stage.goal == "beat-groups" else facts.best)
+        graph, solution = _without_answers(graph, stage, facts.objective, target), facts.best.membership
+        if stage.plays_louvain:
+            start = yield from _before_louvain(graph, stage)
+            solution = start.state.history.result
+            target = facts.objective.score_membership(solution)
+        elif _meets(stage, facts.objective, target, facts.best):
+            given = Assignment(_scrambled(stage, facts, target))
+            start = yield from begin(graph, scoring, stage.seed, given, OWN_COLOURING)
+        else:
             raise CoterieError(
                 "No colouring was found that beats the groups. Offer more colours, or change the goal."
             )
-        given = Assignment(_scrambled(stage, facts, target))
-        start = yield from laid_out((yield from begin(graph, scoring, stage.seed, given, OWN_COLOURING)))
+        start = yield from laid_out(start)
         look = Appearance(shape_by="community")
         if graph.node_count > _MOST_LABELLED:
             look = replace(look, labels=False, size_by="uniform")
@@ -117,16 +142,56 @@ def set_puzzle(stage: Stage, title: str) -> Job[Puzzle]:
             outcomes.append((yield from _outcome(trial, searches)))
         stage = replace(
             stage,
-            text=(yield from filled(stage.text, scoring, searches.facts)),
-            hint=(yield from filled(stage.hint, scoring, searches.facts)),
-            closing=(yield from filled(stage.closing, scoring, searches.facts)),
+            text=(yield from searches.filled(stage.text, scoring)),
+            hint=(yield from searches.filled(stage.hint, scoring)),
+            closing=(yield from searches.filled(stage.closing, scoring)),
+            question=(yield from searches.filled(stage.question, scoring)),
         )
-        return Puzzle(stage, facts.objective, start, facts.best.membership, target, tuple(outcomes))
+        return Puzzle(stage, start.state.objective, start, solution, target, tuple(outcomes))
+
+
+def _before_louvain(graph: Graph, stage: Stage) -> Job[Snapshot]:
+    """The engine's own run, with the cursor at its start."""
+    if graph.node_count > _MOST_PREDICTED or stage.colours is not None:
+        raise CoterieError(f"To play Louvain, leave 'colours' out and use up to {_MOST_PREDICTED} nodes.")
+    snapshot = open_graph(graph)
+    state = yield from detect(snapshot.state.with_settings(Settings(stage.scoring, stage.seed)), LOUVAIN)
+    if state.history.end == 0:
+        raise CoterieError("Louvain has no visit to make on this graph.")
+    return replace(snapshot, state=state, cursor=0)
+
+
+def _without_answers(graph: Graph, stage: Stage, objective: Objective, target: float) -> Graph:
+    """Tables and profiles would show an attribute that reaches the target. A withheld stage keeps none."""
+
+    def is_kept(name: str) -> bool:
+        if graph.sides is not None and name.lower() in SIDE_ATTRIBUTES:
+            return True
+        if stage.withholds and name != graph.label_attribute:
+            return False
+        try:
+            groups = _known_groups(graph, objective, name)
+        except CoterieError:
+            return True
+        return groups is None or not _meets(stage, objective, target, groups)
+
+    kept = {name: column for name, column in graph.node_attributes.items() if is_kept(name)}
+    kinds = tuple(each for each in graph.settings.attribute_kinds if each[0] in kept)
+    return replace(
+        graph,
+        node_attributes=kept,
+        rows=replace(graph.rows, attributes={}) if stage.withholds else graph.rows,
+        label_column=graph.label_column if graph.label_column in ("", *kept) else None,
+        settings=replace(graph.settings, attribute_kinds=kinds),
+    )
+
+
+def _tolerance(objective: Objective) -> float:
+    return max(_TOLERANCE, objective.rounding)
 
 
 def _meets(stage: Stage, objective: Objective, target: float, partition: Partition) -> bool:
-    tolerance = max(_TOLERANCE, objective.rounding)
-    margin = -tolerance if stage.goal == "best" else tolerance
+    margin = _tolerance(objective) * (1 if stage.goal == "beat-groups" else -1)
     is_allowed = stage.colours is None or len(partition.communities) <= stage.colours
     return is_allowed and objective.gain(objective.score(partition) - target) > margin
 
@@ -189,5 +254,5 @@ def _outcome(trial: Trial, searches: _Searches) -> Job[Outcome]:
         raise CoterieError(
             f"'split' names the node '{trial.split}', which the graph does not have."
         ) from None
-    note = yield from filled(trial.note, trial.scoring, searches.facts)
+    note = yield from searches.filled(trial.note, trial.scoring)
     return Outcome(trial, None if shown is None else shown.membership, node, note)

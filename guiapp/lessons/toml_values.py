@@ -62,8 +62,8 @@ def number(table: TomlTable, key: str, least: float, most: float) -> float | Non
     return None if value is None else float(value)
 
 
-def flag(table: TomlTable, key: str) -> bool:
-    value = table.get(key, False)
+def flag(table: TomlTable, key: str, default: bool = False) -> bool:
+    value = table.get(key, default)
     if not isinstance(value, bool):
         raise CoterieError(f"'{key}' must be true or false.")
     return value

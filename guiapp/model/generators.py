@@ -29,6 +29,8 @@ class Parameter:
     default: int | float | tuple[int, ...]
     least: int
     most: int
+    decimals: int = 2
+    """That a dialog offers for a number that need not be whole."""
 
     def check(self, value: object) -> None:
         is_list = isinstance(self.default, tuple)
@@ -55,6 +57,8 @@ class GraphPlan(NamedTuple):
     weigh: Callable[[np.random.Generator, Int64s], Float64s] = lambda _, ends: np.ones(len(ends))
     side_sizes: tuple[int, int] | None = None
     """Of a two-mode graph: each group's nodes on the first side, and then those on the second."""
+    is_expected: bool = False
+    """Whether `edges` is only the number to expect."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ class Generator:
     description: str
     parameters: tuple[Parameter, ...]
     planner: Callable[..., GraphPlan]
+    alternatives: tuple[str, ...] = ()
+    """Parameters of which only one is given. The first is the usual one."""
 
     def plan(self, values: Values) -> GraphPlan:
         """Refuses, quickly, whatever cannot be made. A value that is left out takes its default."""
@@ -75,6 +81,12 @@ class Generator:
         settings = {each.name: values.get(each.name, each.default) for each in self.parameters}
         for parameter in self.parameters:
             parameter.check(settings[parameter.name])
+        given = [name for name in self.alternatives if name in values] or self.alternatives[:1]
+        if len(given) > 1:
+            raise CoterieError(f"Give only one of: {', '.join(self.alternatives)}.")
+        settings = {
+            name: each for name, each in settings.items() if name in given or name not in self.alternatives
+        }
         settings.pop(SEED.name, None)
         plan = self.planner(**settings)
         if plan.nodes > MOST_NODES or plan.edges > MOST_EDGES:
@@ -110,8 +122,23 @@ class Generator:
         return finish(self.generate(values))
 
 
-def _random_graph(nodes: int, edges: int) -> GraphPlan:
+def _random_graph(
+    nodes: int, edges: int = 0, p: float | None = None, degree: float | None = None
+) -> GraphPlan:
+    """G(n, m), or with `p` G(n, p): its number of edges is binomial, and given that, all graphs are alike."""
     room = _pair_count(nodes)
+    if p is not None:
+
+        def link(random: np.random.Generator) -> Int64s:
+            return _pairs(random.choice(room, random.binomial(room, p), replace=False))
+
+        return GraphPlan(nodes, round(p * room), link, is_expected=0 < p < 1)
+    if degree is not None:
+        if degree > nodes - 1:
+            raise CoterieError(
+                f"With {counted(nodes, 'node')}, the mean degree can be at most {nodes - 1:,}."
+            )
+        edges = round(nodes * degree / 2)
     if edges > room:
         raise CoterieError(
             f"A graph of {counted(nodes, 'node')} has room for only {counted(room, 'edge')}. "
@@ -212,8 +239,15 @@ RANDOM_GRAPH = Generator(
     "random",
     "Random graph",
     "Every pair of nodes is equally likely to be linked, so any communities found are accidents.",
-    (Parameter("nodes", "Nodes", 40, 1, MOST_NODES), Parameter("edges", "Edges", 41, 0, MOST_EDGES), SEED),
+    (
+        Parameter("nodes", "Nodes", 40, 1, MOST_NODES),
+        Parameter("edges", "Edges", 41, 0, MOST_EDGES),
+        Parameter("p", "Probability p", 0.05, 0, 1, decimals=8),
+        Parameter("degree", "Mean degree", 2.0, 0, 1000),
+        SEED,
+    ),
     _random_graph,
+    alternatives=("edges", "p", "degree"),
 )
 PLANTED_PARTITION = Generator(
     "planted",

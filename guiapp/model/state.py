@@ -27,6 +27,7 @@ from guiapp.model.default_names import DefaultNames
 from guiapp.model.drops import Drops
 from guiapp.model.grey_tail import end_of_last_run, tail_of
 from guiapp.model.history import History
+from guiapp.model.lesson_record import LessonRecord
 from guiapp.model.node_attributes import NodeAttributes
 from guiapp.model.project_file import ProjectFile
 from guiapp.model.provenance import InForce, Origin
@@ -303,6 +304,8 @@ class Snapshot:
     """What the user should know about how this was read."""
     project: ProjectFile | None = None
     """The one that it was opened from."""
+    lesson: LessonRecord | None = None
+    """The one in play."""
 
     @cached_property
     def partition(self) -> Partition:

@@ -64,6 +64,9 @@ class CheckController[Result](QObject):
 
     def start(self, check: Check[Result], *, live: bool) -> None:
         """`live` says that the job's partial results are of the same kind as its final one."""
+        if refusal := self._document.why_no_search:
+            self._jobs.failed.emit(refusal)
+            return
 
         def show(so_far: Result) -> None:
             self._running = _Running(check.conditions, so_far)

@@ -21,10 +21,11 @@ from guiapp.graph.hierarchy import ShownLevel
 from guiapp.graph.partition import Move, Partition
 from guiapp.graph.remapping import Remapping
 from guiapp.graph.scoring import Scoring
-from guiapp.lessons.rules import Rules
+from guiapp.lessons.rules import WITHHELD, Rules
 from guiapp.model.checks import CheckRecord
 from guiapp.model.drops import Drops
 from guiapp.model.history import History
+from guiapp.model.lesson_record import LessonRecord
 from guiapp.model.move_gains import MoveGains
 from guiapp.model.operations.edit import closest_part, with_edit, with_pinned, with_unpinned
 from guiapp.model.operations.label import with_label_column
@@ -33,6 +34,7 @@ from guiapp.model.operations.use_partition import with_recoloured
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
+from guiapp.runtime.errors import CoterieError
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.undo_command import Placement, UndoCommand
 
@@ -58,6 +60,9 @@ class Document(QObject):
     """Use this, not the stack's own signals, which also fire while it is being destroyed."""
     emphasis_changed = Signal()
     """The firmness, the rules or the communities zoomed into changed."""
+    suggested = Signal()
+    """The user was told the best move."""
+    lesson_changed = Signal()
     about_to_restore = Signal(object)
     """A command is about to be done or undone, or a graph opened. Carries the placement, if there is one."""
 
@@ -86,6 +91,7 @@ class Document(QObject):
         self.firmness: Float64s | None = None
         """How firmly each node belongs, from 0 to 1, while the canvas fades the doubtful ones."""
         self.rules: Rules | None = None
+        self.lesson = loaded.snapshot.lesson
         self.zoomed_into = no_nodes()
         """The communities that fill a close view, and so are not grey."""
         self._checks_beside_undo: tuple[CheckRecord[Any], ...] = ()
@@ -180,6 +186,15 @@ class Document(QObject):
     def offers(self, community: int) -> bool:
         return self.rules is None or self.rules.colours is None or community < self.rules.colours
 
+    @property
+    def is_guided(self) -> bool:
+        return self.rules is not None and self.rules.is_guided
+
+    @property
+    def why_no_search(self) -> CoterieError | None:
+        is_barred = self.rules is not None and (self.rules.withholds or self.rules.is_guided)
+        return CoterieError(WITHHELD) if is_barred else None
+
     def move_gains(self, nodes: Int64s) -> MoveGains:
         gains = MoveGains(self.partition, self.state.objective, nodes, self.unused_community())
         gains.offers_new &= self.offers(gains.new_community)
@@ -191,7 +206,7 @@ class Document(QObject):
         chosen = np.zeros(self.graph.node_count, bool)
         chosen[nodes] = True
         nodes = np.flatnonzero(chosen)
-        if not np.array_equal(nodes, self.selection):
+        if not (self.is_guided or np.array_equal(nodes, self.selection)):
             self.selection = nodes
             self.selection_changed.emit()
 
@@ -207,6 +222,13 @@ class Document(QObject):
     def set_rules(self, rules: Rules | None) -> None:
         self.rules = rules
         self.emphasis_changed.emit()
+
+    def keep_lesson(self, record: LessonRecord) -> None:
+        """It is unsaved work, though no undo step."""
+        self.lesson = record
+        self.undo_stack.resetClean()
+        self.undo_changed.emit()
+        self.lesson_changed.emit()
 
     def seek(self, position: int, partition: Partition | None = None) -> None:
         """`partition` is the one at that position, if a worker has made it already."""
@@ -297,10 +319,6 @@ class Document(QObject):
         """An edit that moves any nodes anywhere."""
         if len(changed := np.flatnonzero(membership != self.partition.membership)):
             self._edit(changed, Partition.of(self.state.network, membership), text, None)
-
-    def cycle_colour(self, nodes: Int64s) -> None:
-        count = (self.rules and self.rules.colours) or len(self.partition.sizes)
-        self.assign(nodes, (int(self.partition.membership[nodes[0]]) + 1) % count)
 
     def toggle_pins(self, nodes: Int64s) -> None:
         """Unpin the nodes if all are pinned, and otherwise pin them."""

@@ -94,8 +94,10 @@ class LayoutController(QObject):
         has_chosen_places = self._by_hand.any() or len(document.state.fixed) > 0
         is_unfinished = not document.is_placed or (self.is_running and not has_chosen_places)
         if is_unfinished:
-            return Snapshot(document.state, document.cursor)
-        return Snapshot(document.state, document.cursor, document.positions, document.is_settled)
+            return Snapshot(document.state, document.cursor, lesson=document.lesson)
+        return Snapshot(
+            document.state, document.cursor, document.positions, document.is_settled, lesson=document.lesson
+        )
 
     def stop(self) -> None:
         self._waiting = None

@@ -1,18 +1,17 @@
-"""One stage of a lesson being played in the open document."""
+"""One stage of a lesson being played in the open document: the help that is taken, and the win."""
 
 from dataclasses import fields, replace
+from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from guiapp.graph.scoring import Scoring
 from guiapp.lessons.placeholders import format_score
 from guiapp.lessons.puzzle import Outcome, Puzzle
 from guiapp.lessons.rules import Rules
 from guiapp.model.history import History
-from guiapp.model.phrases import describe_nodes
-from guiapp.runtime.arrays import Int32s
-from guiapp.runtime.text import counted
+from guiapp.model.lesson_record import Help, LessonRecord
+from guiapp.model.state import Snapshot
+from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.workspace import Workspace
 
 # Playing changes these parts of the state. A change to any other is the user's own work.
@@ -20,58 +19,61 @@ _PLAY = {"histories", "shown", "scoring", "seed", "layout", "moved", "drops", "c
 
 
 class LessonController(QObject):
+    """A kind of lesson gives the rules, the texts and what a click does."""
+
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, puzzle: Puzzle) -> None:
-        """The document must already show the puzzle's start."""
+    def __init__(self, workspace: Workspace, puzzle: Puzzle, record: LessonRecord) -> None:
+        """The document must already show the puzzle's graph."""
         super().__init__(workspace)
         self._workspace, self._document, self.puzzle = workspace, workspace.document, puzzle
-        self.is_over = False
-        """Whether the target was ever reached. It stays so while the user looks around."""
+        self.record = self._document.lesson = record
         self._remark = ""
         self._is_hint = False
-        self._document.partition_changed.connect(self._judge)
-        self._judge()
+
+    def begin(self) -> None:
+        self._document.partition_changed.connect(self._follow_partition)
+        self._document.suggested.connect(self._note_suggestion)
+        self._follow_partition()
 
     def end(self) -> None:
-        self._document.partition_changed.disconnect(self._judge)
-        self._document.set_rules(None)
+        self._document.partition_changed.disconnect(self._follow_partition)
+        self._document.suggested.disconnect(self._note_suggestion)
         self.deleteLater()
 
     @property
+    def is_over(self) -> bool:
+        """Whether the target was ever reached. It stays so while the user looks around."""
+        return self.record.win is not None
+
+    @property
     def is_reached(self) -> bool:
-        return self._is_scored_as_set and self.puzzle.is_solved_by(self._document.partition)
+        raise NotImplementedError
 
     @property
     def text(self) -> str:
-        stage = self.puzzle.stage
-        if self._remark:
-            return self._remark
-        if self.is_over:
-            return stage.closing or stage.text
-        if not self._is_scored_as_set:
-            objective = self.puzzle.objective
-            at = f" at resolution {objective.resolution:g}" if objective.kind.has_resolution else ""
-            return (
-                f"The target holds for {objective.symbol} ({objective.title_in_sentence}){at}, with weights "
-                "and direction unchanged. Undo your change, or restart."
-            )
-        return stage.text
+        raise NotImplementedError
 
     @property
     def progress(self) -> str:
-        history, stage = self._document.state.history, self.puzzle.stage
-        is_own = history.start is self.puzzle.start.state.history.start and history.method is None
-        moves = counted(self._document.cursor, "move")
-        if self.is_reached:
-            return f"Target reached in {moves}" if is_own else "Target reached, with help"
-        if not self._is_scored_as_set:
-            return ""
-        if stage.colours is not None and len(self._document.partition.communities) > stage.colours:
-            return f"Use at most {stage.colours} colours"
-        target = format_score(self.puzzle.objective, self.puzzle.target)
-        goal = f"{'Target' if stage.goal == 'best' else 'Beat'} {target}"
-        return f"{moves}  ·  {goal}" if is_own else goal
+        raise NotImplementedError
+
+    @property
+    def can_hint(self) -> bool:
+        raise NotImplementedError
+
+    def hint(self) -> None:
+        raise NotImplementedError
+
+    def show_solution(self) -> None:
+        raise NotImplementedError
+
+    def click(self, nodes: Int64s) -> None:
+        raise NotImplementedError
+
+    def result(self) -> tuple[Snapshot, list[tuple[str, str]]]:
+        """The colouring that is handed in, and what is to be said of it."""
+        raise NotImplementedError
 
     @property
     def holds_only_play(self) -> bool:
@@ -79,31 +81,15 @@ class LessonController(QObject):
         now, start = self._document.state, self.puzzle.start.state
         names = (field.name for field in fields(now) if field.name not in _PLAY)
         is_same = all(getattr(now, name) is getattr(start, name) for name in names)
-        return is_same and not any(map(_is_personalised, now.histories))
+        return is_same and not self.record.answer and not any(map(_is_personalised, now.histories))
 
-    def hint(self) -> None:
-        """The lesson's own advice, and one move towards the solution, whose node is selected."""
-        document = self._document
-        move = None if self.is_reached else self.puzzle.next_move(document.partition)
-        sentences = [self.puzzle.stage.hint]
-        if move is not None:
-            node, community = np.array([move[0]]), move[1]
-            document.select(node)
-            is_new = document.partition.size_of(community) == 0
-            name = "a colour of its own" if is_new else document.state.styles.name(community)
-            sentences.append(
-                f"Try moving {describe_nodes(document.graph, node)} to {name}. It is selected now."
-            )
-        self._say(" ".join(filter(None, sentences)), is_hint=True)
-
-    def show_solution(self) -> None:
-        self._remark = ""
-        self._show("Solution", self.puzzle.solution, self.puzzle.stage.scoring)
+    def write(self, student: str, answer: str) -> None:
+        self._keep(student=student, answer=answer)
 
     def show_outcome(self, outcome: Outcome) -> None:
         trial, document = outcome.trial, self._document
         if outcome.membership is not None:
-            self._show(trial.label, outcome.membership, trial.scoring)
+            document.add_partition(History.given(trial.label, outcome.membership), scoring=trial.scoring)
         elif trial.rescores and trial.scoring != document.state.scoring:
             document.commit(trial.label, replace(document.state, scoring=trial.scoring))
         if outcome.node_to_split is not None:
@@ -114,22 +100,57 @@ class LessonController(QObject):
     def _is_scored_as_set(self) -> bool:
         return self._document.state.objective == self.puzzle.objective
 
-    def _show(self, name: str, membership: Int32s, scoring: Scoring) -> None:
-        """As another partition, under the scoring for which it was found."""
-        self._document.add_partition(History.given(name, membership), scoring=scoring)
+    @property
+    def _other_settings(self) -> str:
+        objective = self.puzzle.objective
+        at = f" at resolution {objective.resolution:g}" if objective.kind.has_resolution else ""
+        return (
+            f"The target holds for {objective.symbol} ({objective.title_in_sentence}){at}, on the whole "
+            "graph, with weights and direction unchanged. Undo your change, or restart."
+        )
+
+    @property
+    def _with_help(self) -> str:
+        return ", with help" if self.record.counted_helps else ""
+
+    def _handed_in(self, membership: Int32s) -> tuple[Snapshot, list[tuple[str, str]]]:
+        """As the lesson draws and scores it, with the nodes where the student has them."""
+        start, objective, document = self.puzzle.start, self.puzzle.objective, self._document
+        history = History.given("Result", membership, document.state.history.styles)
+        positions = document.positions if document.graph is document.state.whole else start.positions
+        snapshot = Snapshot(replace(start.state, histories=(history,), shown=0), 0, positions)
+        score = format_score(objective, objective.score(snapshot.partition))
+        helps = ", ".join(self.record.counted_helps)
+        return snapshot, [
+            ("Score", f"{objective.symbol} = {score} ({objective.title_in_sentence})"),
+            ("Help", f"Used {helps}" if helps else "None used"),
+        ]
+
+    def _judge(self) -> Rules:
+        """Note any help or win that the document shows, and give the rules that now hold."""
+        raise NotImplementedError
+
+    def _follow_partition(self) -> None:
+        if (rules := self._judge()) != self._document.rules:
+            self._document.set_rules(rules)
+        if self._is_hint:
+            self._remark = ""
+        self.changed.emit()
+
+    def _note_suggestion(self) -> None:
+        self._note_help(Help.SUGGESTION)
+
+    def _note_help(self, *helps: Help) -> None:
+        self._keep(helps=tuple(dict.fromkeys((*self.record.helps, *helps))))
+
+    def _keep(self, **changes: Any) -> None:
+        if (record := replace(self.record, **changes)) != self.record:
+            self.record = record
+            self._document.keep_lesson(record)
+            self.changed.emit()
 
     def _say(self, remark: str, *, is_hint: bool) -> None:
         self._remark, self._is_hint = remark, is_hint
-        self.changed.emit()
-
-    def _judge(self) -> None:
-        stage = self.puzzle.stage
-        rules = Rules(stage.colours, self.puzzle.target) if self._is_scored_as_set else Rules(None, None)
-        if rules != self._document.rules:
-            self._document.set_rules(rules)
-        self.is_over |= self.is_reached
-        if self._is_hint:
-            self._remark = ""
         self.changed.emit()
 
 

@@ -114,6 +114,9 @@ class RunController(QObject):
         constraint: SizeConstraint = UNCONSTRAINED,
     ) -> None:
         """With `watch`, the run plays from its start as soon as its end, and so its colours, are known."""
+        if refusal := self._document.why_no_search:
+            self._jobs.failed.emit(refusal)
+            return
         self.cancel()
         self._playback.pause()
         state = self._document.state if seed is None else replace(self._document.state, seed=seed)
@@ -151,6 +154,9 @@ class RunController(QObject):
 
     def subdivide(self, community: int) -> None:
         """Run on one community as if it were the whole graph. It stays, as the parent of its parts."""
+        if refusal := self._document.why_no_search:
+            self._jobs.failed.emit(refusal)
+            return
         self._playback.pause()
         document, partition = self._document, self._document.partition
         members = partition.members(community)

@@ -1,6 +1,6 @@
 """Commands are declared once, as data. Menus, buttons and shortcuts are all made from them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
@@ -49,9 +49,10 @@ class Menu:
 
 
 class Actions(QObject):
-    def __init__(self, window: QWidget, look: Look) -> None:
+    def __init__(self, window: QWidget, look: Look, barred: Callable[[], Collection[str]] = tuple) -> None:
+        """`barred` names the commands and whole menus that are off for now, whatever they say themselves."""
         super().__init__(window)
-        self._window, self._look = window, look
+        self._window, self._look, self._barred = window, look, barred
         self._actions: dict[str, QAction] = {}
         self._declared: dict[str, Command | Menu] = {}
         self._icons: dict[str, tuple[str, str]] = {}
@@ -101,10 +102,10 @@ class Actions(QObject):
 
     def refresh(self) -> None:
         """Bring every action's text, icon and state up to date."""
+        barred = self._with_entries(self._barred())
         for name, declared in self._declared.items():
             action = self[name]
-            if declared.enabled is not None:
-                action.setEnabled(declared.enabled())
+            action.setEnabled(name not in barred and (declared.enabled is None or declared.enabled()))
             if declared.visible is not None:
                 action.setVisible(declared.visible())
             if isinstance(declared, Menu):
@@ -150,6 +151,12 @@ class Actions(QObject):
                         self[each.name].setShortcuts(
                             _shortcuts(each) if (each is borrower) == borrows else []
                         )
+
+    def _with_entries(self, names: Collection[str]) -> set[str]:
+        menus = (each for name in names if isinstance(each := self._declared.get(name), Menu))
+        entries = [each for menu in menus for each in menu.entries if each is not None]
+        inner = [each if isinstance(each, str) else each.name for each in entries]
+        return {*names, *(self._with_entries(inner) if inner else ())}
 
     def _add_command(self, command: Command) -> QAction:
         text = command.text() if callable(command.text) else command.text

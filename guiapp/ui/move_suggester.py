@@ -40,6 +40,7 @@ class MoveSuggester:
             return
         nodes = np.array([found.node])
         self._reveal(found.node)
+        document.suggested.emit()
         reason = explain_move(document.graph, document.styles, document.move_gains(nodes), found.target)
         choices = {"Make this move": lambda: document.assign(nodes, found.target)}
         self._notices.tell(f"The best single move: {reason}", choices, topic=_TOPIC, stays=True)

@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._scripts_graph = loaded.snapshot.state.whole if for_script else None
         self._order, self._may_close = order, False
+        self._is_guided = False
         self._settings = WindowSettings(self)
         self.look = self._settings.restore_look()
         workspace = self.workspace = Workspace(loaded, self)
@@ -90,6 +91,7 @@ class MainWindow(QMainWindow):
             self.look,
             self.opener,
             self.saver,
+            self.notices,
             self.show_above_canvas,
             self.checks.test_significance,
         )
@@ -97,7 +99,7 @@ class MainWindow(QMainWindow):
         self.graph_edits = GraphEdits(self, workspace, self.notices, self.side.communities)
         reloads = Reloader(workspace, chooser, self.notices).commands()
 
-        self.commands = Actions(self, self.look)
+        self.commands = Actions(self, self.look, lambda: self.lessons.barred_commands)
         for menu in (
             file_menu(
                 self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods, reloads
@@ -141,6 +143,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._settings.restore_layout()
         self._wire()
+        self.lessons.follow_document()
         self.canvas.setFocus()
 
     def membership(self) -> Int32s:
@@ -208,6 +211,9 @@ class MainWindow(QMainWindow):
         for signal in (self.finder.left, self.toolbar.resolution.left, self.wide.closed):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
+        self.canvas.clicked.connect(self.lessons.click)
+        self.canvas.escaped.connect(self.lessons.put_brush_down)
+        self.lessons.changed.connect(self._follow_lesson)
         self.canvas.hover_changed.connect(self.side.profile.profiles.hover)
         self.side.profile.offer(
             open_community=self.commands["open-community"], subdivide=self.commands["subdivide"]
@@ -237,6 +243,13 @@ class MainWindow(QMainWindow):
             Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
             timeline,
         ]
+
+    def _follow_lesson(self) -> None:
+        """While a run is predicted, the lesson's bar tells it, and the curve would give it away."""
+        if self._is_guided != self.document.is_guided:
+            self._is_guided = self.document.is_guided
+            self.timeline.set_open(False)
+            self.timeline.setVisible(not self._is_guided)
 
     def _make_matrix(self) -> QWidget:
         page = MatrixPage(self.workspace, self.look)

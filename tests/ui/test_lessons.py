@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMessageBox
 from guiapp.lessons.rules import Rules
 from guiapp.model.samples import KARATE_CLUB
 from guiapp.ui.lessons.generator_dialog import GeneratorDialog
-from guiapp.ui.lessons.presenter import LESSONS
 from tests.ui.user import LEFT
 
 MOST_MOVES = 8
@@ -38,18 +37,29 @@ def answer(user, choice):
     user.wait()
 
 
+def paint(user, name, colour=None):
+    """In the next colour, unless one is given."""
+    swatches = user.window.lessons.bar.swatches
+    swatch = swatches[(user.community(name) + 1) % len(swatches) if colour is None else colour]
+    if not swatch.isChecked():
+        press(user, swatch)
+    user.click(name)
+
+
 def play_to_the_target(user):
-    """Clicks through the colours where they are few, and otherwise drags a node onto its new community."""
+    """Paints where the colours are few, and otherwise drags a node onto its new community."""
     session, document = user.window.lessons.session, user.document
+    size = user.canvas.size()
     for _ in range(MOST_MOVES):
+        assert user.canvas.size() == size
         node, community = session.puzzle.next_move(document.partition)
         name = document.graph.names[node]
         if document.rules.colours is None:
             members = document.partition.members(community)
             user.drag(name, document.graph.names[members[0]])
             user.wait()
-        for _ in range((community - user.community(name)) % (document.rules.colours or 1)):
-            user.click(name)
+        else:
+            paint(user, name, community)
         assert user.community(name) == community
         if session.is_over:
             return
@@ -65,7 +75,6 @@ def test_each_lesson_can_be_played_to_its_target(user, number):
         assert user.text("lesson-progress").startswith("0 moves")
         assert user.true_q() - 1e-12 < user.document.rules.target == puzzle.target
         assert not lessons.session.is_over
-        size = user.canvas.size()
         play_to_the_target(user)
         user.wait()
         user.check_q()
@@ -74,17 +83,16 @@ def test_each_lesson_can_be_played_to_its_target(user, number):
             f"Target reached in {user.document.state.history.edit_count} move"
         )
         assert user.text("lesson-text") == puzzle.stage.closing
-        assert user.canvas.size() == size
         if strip.next.text() != "Next part":
             break
         press(user, strip.next)
         assert lessons.session.puzzle is not puzzle
-    assert strip.next.text() == ("Finish" if number == len(LESSONS) else "Next lesson")
+    assert strip.next.text() == "Next lesson"
 
 
-def test_the_last_lesson_is_played_downhill_and_its_buttons_change_the_objective(user):
+def test_the_seventh_lesson_is_played_downhill_and_its_buttons_change_the_objective(user):
     bar, lessons, document = start(user, 7), user.window.lessons, user.document
-    for name, onward in (("planted", "Next part"), ("map", "Next part"), ("planted", "Finish")):
+    for name, onward in (("planted", "Next part"), ("map", "Next part"), ("planted", "Next lesson")):
         puzzle = lessons.session.puzzle
         assert (document.state.scoring.objective, bar.next.text()) == (name, onward)
         assert document.score + 1e-9 > document.rules.target == puzzle.target
@@ -92,13 +100,13 @@ def test_the_last_lesson_is_played_downhill_and_its_buttons_change_the_objective
         play_to_the_target(user)
         assert document.score < puzzle.target + 1e-9
         assert user.text("lesson-text") == puzzle.stage.closing
-        for button, outcome in zip(bar.trials, puzzle.outcomes, strict=True):
+        for button, outcome in zip(bar.choices, puzzle.outcomes, strict=True):
             press(user, button)
             assert document.state.scoring == outcome.trial.scoring
             assert f" {len(document.partition.communities)} " in user.text("lesson-text")
             assert (document.rules.target is not None) == (document.state.scoring.objective == name)
         press(user, bar.next)
-    assert not bar.isVisible()
+    assert bar.title.text() == "8. Be Louvain"
 
 
 def test_another_objective_cannot_reach_the_target_and_the_solution_restores_the_lessons_own(user):
@@ -117,23 +125,27 @@ def test_a_hint_names_and_selects_a_node_until_the_next_move(user):
     task = user.text("lesson-text")
     press(user, strip.hint)
     (name,) = user.selected()
-    assert f"Try moving node {name} to Community {2 - user.community(name)}" in user.text("lesson-text")
+    other = user.document.styles.name(1 - user.community(name))
+    assert f"Try moving node {name} to {other}" in user.text("lesson-text")
     before = user.true_q()
-    user.click(name)
+    paint(user, name)
     assert user.true_q() > before
-    assert (user.text("lesson-text"), user.text("lesson-progress")) == (task, "1 move  ·  Target 0.4524")
+    assert (user.text("lesson-text"), user.text("lesson-progress")) == (
+        task,
+        "1 move, with help  ·  Target 0.4524",
+    )
 
 
 def test_the_solution_is_one_undo_step_and_restart_scrambles_again(user):
     strip = start(user, 2)
     scrambled = user.window.membership().tolist()
-    user.click(1)
+    paint(user, 1)
     own = user.window.membership().tolist()
     press(user, strip.solution)
     assert (user.q_shown, user.text("lesson-progress")) == (0.4524, "Target reached, with help")
     user.command("undo")
     assert user.window.membership().tolist() == own
-    assert user.text("lesson-progress").startswith("1 move")
+    assert user.text("lesson-progress") == "Target reached, with help"
     press(user, strip.restart)
     assert user.window.membership().tolist() == scrambled
     assert user.text("lesson-text").startswith("The same graph")
@@ -154,12 +166,12 @@ def test_another_resolution_cannot_reach_the_target(user):
 
 def test_the_buttons_change_the_resolution_and_split(user):
     strip = start(user, 4)
-    assert not strip.trials[0].isVisible()
+    assert not strip.choices
     press(user, strip.solution)
-    press(user, strip.trials[1])
+    press(user, strip.choices[1])
     assert (user.document.resolution, len(user.document.partition.communities)) == (4, 42)
     assert "42 communities" in user.text("lesson-text")
-    press(user, strip.trials[2])
+    press(user, strip.choices[2])
     assert user.document.resolution == 1
     assert sorted(user.document.partition.sizes[user.document.partition.communities]) == [5, 5, 40]
 
@@ -167,7 +179,7 @@ def test_the_buttons_change_the_resolution_and_split(user):
 def test_a_button_runs_the_null_test(user):
     strip = start(user, 5)
     press(user, strip.solution)
-    QTest.mouseClick(strip.trials[0], LEFT)
+    QTest.mouseClick(strip.choices[0], LEFT)
     assert user.window.workspace.jobs.running
     assert user.window.wide.title == "Is it real?"
 
@@ -198,7 +210,7 @@ def test_going_on_asks_only_about_the_users_own_work(user, tmp_path, work, asks)
     strip = start(user, 1)
     work(user, tmp_path)
     user.wait()
-    user.click(1)
+    paint(user, 1)
     press(user, strip.next)
     assert is_asking(user) == asks
     if asks:
@@ -209,6 +221,7 @@ def test_going_on_asks_only_about_the_users_own_work(user, tmp_path, work, asks)
 
 def test_leaving_or_opening_a_graph_ends_the_lesson(user):
     strip = start(user, 1)
+    press(user, strip.swatches[1 - user.community(1)])
     press(user, strip.leave)
     colour = user.community(1)
     user.click(1)

@@ -45,6 +45,9 @@ _PANS: dict[int, tuple[int, int]] = {
 
 class Canvas(QWidget):
     menu_requested = Signal(QPoint)
+    clicked = Signal(object)
+    """Carries the original nodes behind one that was clicked, and is now the selection."""
+    escaped = Signal()
     hover_changed = Signal(object)
     """Carries the original nodes under the pointer, or None."""
 
@@ -84,6 +87,7 @@ class Canvas(QWidget):
         self._drag.changed.connect(self._follow_drag)
         self._document.nodes_changed.connect(self._end_gesture)
         self._document.about_to_restore.connect(self.drop_hint)
+        self._document.lesson_changed.connect(self.drop_hint)
         self._visits.changed.connect(self.update)
         self._spotlight.changed.connect(self.update)
         for signal in (
@@ -194,8 +198,8 @@ class Canvas(QWidget):
             clicked = self._labelled_at(event.position()) if node is None else node
             adds = event.modifiers() & Modifiers.ControlModifier
             self._document.select(np.setxor1d(self._document.selection, clicked) if adds else clicked)
-            if self._document.rules is not None and node is not None and not adds:
-                self._document.cycle_colour(clicked)
+            if node is not None and not adds:
+                self.clicked.emit(node)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """On a region, selects its community. On a node it is one more press, which may start a drag."""
@@ -249,6 +253,7 @@ class Canvas(QWidget):
             self._drag.cancel()
         elif event.key() == Qt.Key.Key_Escape:
             self._document.select(no_nodes())
+            self.escaped.emit()
         elif event.key() in _PANS and event.modifiers() & Modifiers.ShiftModifier:
             self.camera.pan(QPointF(*_PANS[event.key()]))
         elif event.key() == Qt.Key.Key_Shift:
@@ -272,7 +277,7 @@ class Canvas(QWidget):
         if frame and label and nodes is None and button == Qt.MouseButton.LeftButton and not adds:
             return LabelDrag(self._context, frame, label, start)
         # The view may have changed since the press, and hidden the node.
-        if nodes is None or len(self._views.holding(nodes)) == 0:
+        if nodes is None or self._document.is_guided or len(self._views.holding(nodes)) == 0:
             return Lasso(self._context, start) if adds else Pan(self._context, start)
         moved = np.append(selection, nodes) if adds or np.isin(nodes, selection).any() else nodes
         self._document.select(self._views.members(self._views.holding(moved)))

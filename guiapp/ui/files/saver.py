@@ -40,7 +40,8 @@ class Saver(QObject):
         workspace.jobs.changed.connect(self._proceed_if_written)
         self.autosave = Autosave(self._document, workspace.layouts.snapshot, lambda: self._file)
         self.autosave.failed.connect(notices.show_error)
-        self._document.state_changed.connect(self._count_revision)
+        for signal in (self._document.state_changed, self._document.lesson_changed):
+            signal.connect(self._count_revision)
         self._document.opened.connect(self._count_opening)
 
     @property
@@ -130,9 +131,15 @@ class Saver(QObject):
         box.finished.connect(lambda answer: answers[answer]() if answer in answers else None)
         box.open()
 
-    def write[Result](self, path: Path, job: Job[Result], done: Callable[[Result], None]) -> None:
+    def write[Result](
+        self,
+        path: Path,
+        job: Job[Result],
+        done: Callable[[Result], None],
+        failed: Callable[[Exception], None] | None = None,
+    ) -> None:
         """The window does not close while such a job is running."""
-        self._write(path, lambda: job, done, None)
+        self._write(path, lambda: job, done, failed)
 
     @property
     def stem(self) -> str:

@@ -1,16 +1,44 @@
-"""The bar above the canvas that holds a lesson's text and buttons."""
+"""The bar above the canvas that holds a lesson's colours, buttons and text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedLayout, QToolButton, QVBoxLayout
 
 from guiapp.ui.look import Look, swatch
-from guiapp.ui.widgets import ElidedLabel, configured, menu_text, plain_label, row, set_style_property
+from guiapp.ui.widgets import (
+    ElidedLabel,
+    configured,
+    menu_text,
+    plain_label,
+    plain_tooltip,
+    row,
+    set_style_property,
+)
+
+
+class Paint(NamedTuple):
+    community: int
+    colour: int
+    shape: float | None
+
+
+class Choice(NamedTuple):
+    """A button under the text."""
+
+    text: str
+    key: str = ""
+    paint: Paint | None = None
 
 
 class LessonBar(QFrame):
-    tried = Signal(int)
+    chosen = Signal(int)
+    """With the index of a choice."""
+    brush_taken = Signal(object)
+    """With a community, or None to inspect."""
 
     def __init__(self, look: Look) -> None:
         super().__init__()
@@ -22,65 +50,92 @@ class LessonBar(QFrame):
         self.text = plain_label(name="lesson-text")
         self.text.setWordWrap(True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.leave = configured(
-            QToolButton(),
-            accessibleName="Leave the lesson",
-            toolTip="Leave the lesson and keep its graph",
-            focusPolicy=Qt.FocusPolicy.TabFocus,
+        self.leave = _tool("Leave the lesson")
+        self.inspect = configured(_tool("A click selects a node, and changes nothing (Esc)"), checkable=True)
+        self.inspect.setText("Inspect")
+        self.inspect.clicked.connect(lambda: self.brush_taken.emit(None))
+        self.hint, self.solution, self.result, self.restart, self.next = map(
+            _button, ("Hint", "Solution", "Result…", "Restart", "Next")
         )
-        self.hint, self.solution, self.restart, self.next = map(
-            _button, ("Hint", "Show the solution", "Restart", "Next")
-        )
-        self.trials: list[QPushButton] = []
-        self._swatches, self._trial_row = row(spacing=2), row()
+        self.swatches: dict[int, QToolButton] = {}
+        self.choices: list[QPushButton] = []
+        self._paints: Sequence[Paint] = ()
+        self._offered: Sequence[Choice] = ()
+        self._swatch_row, self._choice_row = row(spacing=0), row()
+        self._palette = configured(QFrame(), objectName="segments")
+        self._palette.setLayout(palette := row(self.inspect, spacing=0))
+        palette.setContentsMargins(2, 1, 2, 1)
+        palette.addLayout(self._swatch_row)
         self._texts = QStackedLayout()
         self._texts.addWidget(self.text)
 
-        heading = row(self.title, spacing=10)
-        heading.addLayout(self._swatches)
-        heading.addLayout(row(None, self.progress, self.leave), 1)
-        buttons = row(self.hint, self.solution)
-        buttons.addLayout(self._trial_row)
-        buttons.addLayout(row(None, self.restart, self.next), 1)
+        heading = row(self.title, self._palette, None, self.progress, spacing=12)
+        heading.addLayout(
+            row(self.hint, self.solution, self.result, self.restart, self.next, self.leave, spacing=4)
+        )
+        choices = row(None)
+        choices.insertLayout(0, self._choice_row)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 5, 10, 8)
-        layout.setSpacing(4)
+        layout.setContentsMargins(16, 4, 8, 5)
+        layout.setSpacing(3)
         layout.addLayout(heading)
         layout.addLayout(self._texts)
-        layout.addLayout(buttons)
+        layout.addLayout(choices)
         look.changed.connect(self._restyle)
         self._restyle()
 
-    def set_stage(self, title: str, texts: Sequence[str], trials: Sequence[str]) -> None:
-        """Room is kept for the longest of the texts, so that the canvas never moves under the pointer."""
-        self.title.setText(title)
-        while self._texts.count() > 1:
-            _discard(self._texts, 1)
+    def keep_room_for(self, texts: Sequence[str]) -> None:
+        """For the longest of them, so that the canvas holds still during play."""
+        _empty(self._texts, keep=1)
         for text in texts:
             self._texts.addWidget(configured(plain_label(text), wordWrap=True))
-        while self._trial_row.count():
-            _discard(self._trial_row, 0)
-        self.trials = [_button(menu_text(label), "try") for label in trials]
-        for index, button in enumerate(self.trials):
-            button.clicked.connect(lambda _=False, index=index: self.tried.emit(index))
-            self._trial_row.addWidget(button)
 
-    def show_colours(self, colours: Sequence[tuple[int, float | None]]) -> None:
-        while self._swatches.count():
-            _discard(self._swatches, 0)
-        for colour, shape in colours:
-            label = configured(plain_label(), toolTip="The colours on offer")
-            label.setPixmap(swatch(colour, shape=shape).pixmap(14, 14))
-            self._swatches.addWidget(label)
+    def show_palette(self, paints: Sequence[Paint] | None, brush: int | None) -> None:
+        self._palette.setVisible(paints is not None)
+        if (paints := paints or []) != self._paints:
+            self._paints = paints
+            _empty(self._swatch_row)
+            self.swatches = {each.community: self._add_swatch(each) for each in paints}
+        self.inspect.setChecked(brush is None)
+        for community, button in self.swatches.items():
+            button.setChecked(community == brush)
 
-    def show_progress(self, progress: str, *, is_reached: bool, is_over: bool) -> None:
+    def show_choices(self, choices: Sequence[Choice]) -> None:
+        if choices == self._offered:
+            return
+        had_focus, self._offered = any(each.hasFocus() for each in self.choices), choices
+        _empty(self._choice_row)
+        self.choices = [
+            self._add_choice(each, partial(self.chosen.emit, at)) for at, each in enumerate(choices)
+        ]
+        if had_focus and self.choices:
+            self.choices[0].setFocus()
+
+    def show_progress(self, progress: str, *, is_over: bool) -> None:
         self.progress.setText(progress)
-        set_style_property(self.progress, "reached", is_reached)
+        set_style_property(self.progress, "reached", is_over)
         set_style_property(self.next, "onward", is_over)
-        for button in (self.hint, self.solution):
-            button.setVisible(not (is_over and self.trials))
-        for button in self.trials:
-            button.setVisible(is_over)
+
+    def _add_swatch(self, paint: Paint) -> QToolButton:
+        button = configured(_tool(f"Paint in colour {paint.community + 1}"), checkable=True, role="swatch")
+        button.setIcon(swatch(paint.colour, paint.community, paint.shape))
+        button.setIconSize(QSize(side := self.fontMetrics().height() + 2, side))
+        button.clicked.connect(lambda is_down: self.brush_taken.emit(paint.community if is_down else None))
+        self._swatch_row.addWidget(button)
+        button.show()
+        return button
+
+    def _add_choice(self, choice: Choice, choose: Callable[[], object]) -> QPushButton:
+        # A swatch shows its own key.
+        key = f" ({choice.key})" if choice.key and choice.paint is None else ""
+        button = _button(menu_text(choice.text) + key, "try")
+        button.setShortcut(QKeySequence(choice.key))
+        if (paint := choice.paint) is not None:
+            button.setIcon(swatch(paint.colour, paint.community, paint.shape))
+        button.clicked.connect(lambda: choose())
+        self._choice_row.addWidget(button)
+        button.show()
+        return button
 
     def _restyle(self) -> None:
         self.leave.setIcon(self._look.icon("close"))
@@ -90,8 +145,17 @@ def _button(text: str, role: str = "") -> QPushButton:
     return configured(QPushButton(text), role=role, focusPolicy=Qt.FocusPolicy.TabFocus)
 
 
-def _discard(layout: QLayout, index: int) -> None:
-    item = layout.takeAt(index)
-    if item is not None and (widget := item.widget()) is not None:
-        widget.hide()
-        widget.deleteLater()
+def _tool(purpose: str) -> QToolButton:
+    return configured(
+        QToolButton(),
+        accessibleName=purpose,
+        toolTip=plain_tooltip(purpose),
+        focusPolicy=Qt.FocusPolicy.TabFocus,
+    )
+
+
+def _empty(layout: QLayout, keep: int = 0) -> None:
+    while (item := layout.takeAt(keep)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()

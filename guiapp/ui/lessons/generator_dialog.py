@@ -5,11 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import (
+    QComboBox,
     QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -72,10 +74,25 @@ class GeneratorDialog(QDialog):
             each.name: _field(each, values.get(each.name, each.default)) for each in generator.parameters
         }
         form = QFormLayout()
+        self.given_by, alternatives = QComboBox(self), QStackedWidget(self)
+        self.given_by.setAccessibleName("Given by")
+        self.given_by.currentIndexChanged.connect(alternatives.setCurrentIndex)
+        for widget in (self.given_by, alternatives):
+            widget.setVisible(bool(generator.alternatives))
         for parameter in generator.parameters:
             field = self.fields[parameter.name]
-            form.addRow(parameter.label, field)
+            field.setAccessibleName(parameter.label)
             field.textChanged.connect(self._check)
+            if parameter.name not in generator.alternatives:
+                form.addRow(parameter.label, field)
+                continue
+            if alternatives.addWidget(field) == 0:
+                form.addRow(self.given_by, alternatives)
+                alternatives.setFixedHeight(field.sizeHint().height())
+            self.given_by.addItem(parameter.label, parameter.name)
+            if parameter.name in values:
+                self.given_by.setCurrentIndex(self.given_by.count() - 1)
+        self.given_by.currentIndexChanged.connect(self._check)
         buttons = QDialogButtonBox()
         buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self.generate = buttons.addButton("Generate", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -94,7 +111,8 @@ class GeneratorDialog(QDialog):
 
     @property
     def values(self) -> Values:
-        return {name: _value(field) for name, field in self.fields.items()}
+        unused = set(self._generator.alternatives) - {self.given_by.currentData()}
+        return {name: _value(field) for name, field in self.fields.items() if name not in unused}
 
     def _check(self) -> None:
         try:
@@ -102,7 +120,11 @@ class GeneratorDialog(QDialog):
         except CoterieError as error:
             text, is_possible = str(error), False
         else:
-            text, is_possible = f"{counted(plan.nodes, 'node')} and {counted(plan.edges, 'edge')}.", True
+            edges = ("about " if plan.is_expected else "") + counted(plan.edges, "edge")
+            text, is_possible = f"{counted(plan.nodes, 'node')} and {edges}.", True
+            if self._generator.alternatives and plan.nodes > 1:
+                degree = 2 * plan.edges / plan.nodes
+                text += f" The mean degree is {degree:.3g}, and the density {degree / (plan.nodes - 1):.3g}."
             if plan.group_sizes:
                 text += f" The node attribute '{GROUP_ATTRIBUTE}' says where each node belongs."
         self._outcome.setText(text)
@@ -110,13 +132,18 @@ class GeneratorDialog(QDialog):
         self.generate.setEnabled(is_possible)
 
 
+class _NumberBox(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.8f}".rstrip("0").rstrip(".")
+
+
 def _field(parameter: Parameter, value: Any) -> QLineEdit | QDoubleSpinBox:
     if isinstance(parameter.default, tuple):
         return configured(QLineEdit(", ".join(map(str, value))), placeholderText="For example: 5, 5, 40")
-    box = QDoubleSpinBox()
+    box = _NumberBox()
     box.setLocale(QLocale.c())
     box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-    box.setDecimals(2 if isinstance(parameter.default, float) else 0)
+    box.setDecimals(parameter.decimals if isinstance(parameter.default, float) else 0)
     box.setRange(parameter.least, parameter.most)
     box.setSingleStep(min(parameter.most / 20, 1))
     box.setValue(value)

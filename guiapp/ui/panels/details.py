@@ -10,7 +10,7 @@ from guiapp.ui.profile.panel import ProfilePanel
 class Details(QStackedWidget):
     """The gains show during a drag, while a run is stepped through, and for as long as the user asks.
 
-    A lesson starts with them too: it is about the score, and a profile would give its planted groups away.
+    A lesson starts with them too: it is about the score.
     """
 
     def __init__(self, workspace: Workspace, profile: ProfilePanel, gains: MoveGainsPanel) -> None:

@@ -95,5 +95,7 @@ class Caption(QWidget):
         if workspace.playback.beat == (history.end, Phase.RESULT):
             return " Press Space to replay."
         if history.locate(document.cursor)[0] is None and history.basis is None:
-            return " Drag nodes to edit the communities, or let Louvain find its own."
+            return " Drag nodes to edit the communities" + (
+                "." if document.rules else ", or let Louvain find its own."
+            )
         return ""
