@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from guiapp.detection.registry import EXACT_TIME_LIMIT, METHODS, MOST_EFFORT
 from guiapp.session.workspace import Workspace
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import DecimalBox, configured, paragraph, plain_label
 
 _LEAST, _MOST_SECONDS = 0.01, 1e6
@@ -43,7 +44,7 @@ class BudgetDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         form.addRow(buttons)
-        self.setMinimumWidth(380)
+        keep_scaled(self, minimumWidth=380)
         self.accepted.connect(self._apply)
 
     def _apply(self) -> None:

@@ -22,6 +22,7 @@ from guiapp.session.job_runner import JobRunner
 from guiapp.session.workspace import Workspace
 from guiapp.ui.filter_edges import EdgeFilterControls
 from guiapp.ui.filter_values import Counted, ValueList, commonest
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import DecimalBox, configured, plain_label, row
 
 _TYPING_MILLISECONDS = 350
@@ -71,7 +72,7 @@ class FilterDialog(QDialog):
         form.addRow(self.largest)
         form.addRow(self.summary)
         form.addRow(row(self.clear, None, close))
-        self.setMinimumWidth(330)
+        keep_scaled(self, minimumWidth=330)
 
         self._timer = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._timer.timeout.connect(self._apply)

@@ -10,6 +10,7 @@ from guiapp.model.facts import Facts
 from guiapp.runtime.version import VERSION
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.workspace import Workspace
+from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import configured, plain_label
 
 
@@ -42,7 +43,7 @@ def show_page(window: QWidget, title: str, rows: Mapping[str, str]) -> None:
     for heading, text in rows.items():
         label = plain_label(text[:3000])
         label.setWordWrap(len(text) > 70)
-        label.setMinimumWidth(420 if label.wordWrap() else 0)
+        label.setMinimumWidth(scaled(420) if label.wordWrap() else 0)
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         form.addRow(plain_label(heading, "muted"), label)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)

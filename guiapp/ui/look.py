@@ -1,5 +1,6 @@
 """The window's theme: palette, style sheet and icons."""
 
+import re
 from dataclasses import asdict
 from functools import cache, lru_cache
 from pathlib import Path
@@ -14,11 +15,14 @@ from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import is_light
 from guiapp.drawing.shapes import DISC, SQUARE, TRIANGLE, WEDGE, draw_shape
 from guiapp.drawing.theme import DARK, LIGHT, THEMES, Theme, font, qcolour
+from guiapp.ui.text_size import scaled, text_size
 
 SYSTEM = "system"
 # A wheel holds the resources inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parents[1]
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+_GOES_WITH_TEXT = re.compile(r"(font-size: |min-height: )(\d+)px")
+"""The style sheets give these at the usual size of text."""
 
 
 class Look(QObject):
@@ -34,6 +38,7 @@ class Look(QObject):
         window.setAttribute(Qt.WidgetAttribute.WA_WindowPropagation)
         window.setWindowIcon(QIcon(str(RESOURCES / "icons" / "coterie.svg")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        text_size.changed.connect(self._apply)
         self._apply()
 
     @property
@@ -109,7 +114,8 @@ def _style_sheet(theme: Theme) -> str:
         "accent_hover": mixed(theme.accent, theme.on_accent, 0.16),
     }
     values = {name: f"#{colour:06x}" for name, colour in colours.items()}
-    sheet = Template("".join(path.read_text() for path in sorted(RESOURCES.glob("*.qss"), reverse=True)))
+    rules = "".join(path.read_text() for path in sorted(RESOURCES.glob("*.qss"), reverse=True))
+    sheet = Template(_GOES_WITH_TEXT.sub(lambda found: f"{found[1]}{scaled(int(found[2]))}px", rules))
     return sheet.safe_substitute(values, name=theme.name, icons=(RESOURCES / "icons").as_posix())
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 from guiapp.drawing.theme import Theme, qcolour
 from guiapp.ui.actions import Actions, shortcut_text
 from guiapp.ui.look import RESOURCES, Look
+from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import configured
 
 DOCS = RESOURCES / "docs" if (RESOURCES / "docs").is_dir() else RESOURCES.parent / "docs"
@@ -114,7 +115,7 @@ class ManualPage(QTextBrowser):
 def show_manual(window: QWidget, look: Look) -> None:
     paths = [DOCS / f"{name}.md" for name in PAGES]
     names, page = [path.name for path in paths], ManualPage()
-    contents = configured(QListWidget(), accessibleName="Contents", maximumWidth=230, wordWrap=True)
+    contents = configured(QListWidget(), accessibleName="Contents", maximumWidth=scaled(230), wordWrap=True)
     contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     contents.setSpacing(2)
     contents.addItems([path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in paths])
@@ -157,5 +158,7 @@ def _show(window: QWidget, title: str, width: int, *widgets: QWidget) -> None:
     layout = QHBoxLayout(dialog)
     for widget in widgets:
         layout.addWidget(widget)
-    dialog.resize(width, min(760, window.height() - 40))
+    dialog.resize(
+        min(scaled(width), window.screen().availableSize().width() - 40), min(760, window.height() - 40)
+    )
     dialog.show()

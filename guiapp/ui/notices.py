@@ -12,7 +12,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, plain_label, row
 
 Choices = Mapping[str, Callable[[], None]]
-_GAP, _BORDERS = 8, 70
+_GAP, _BORDERS, _LINES_WIDE_ON_CANVAS = 8, 70, 24
 
 
 class Notice(QFrame):
@@ -91,6 +91,16 @@ class Notices(QObject):
             text += f" The details are in {log}." if log else ""
         self._show("problem", text, choices or {}, is_problem=True)
 
+    def move_to(self, panel: QWidget) -> QWidget:
+        """While the usual panel is hidden. Returns the one that had them."""
+        before, self._panel = self._panel, panel
+        panel.installEventFilter(self)
+        for notice in self._shown.values():
+            notice.setParent(panel)
+            notice.show()
+        self._arrange()
+        return before
+
     def set_hidden(self, is_hidden: bool) -> None:
         """For a drag, whose table of gains may lie beneath."""
         for notice in self._shown.values():
@@ -125,7 +135,9 @@ class Notices(QObject):
     def _arrange(self) -> None:
         """The newest is lowest."""
         top, width = self._panel.height(), self._panel.width() - 2 * _GAP
+        if self._panel is self._canvas:
+            width = min(width, _LINES_WIDE_ON_CANVAS * self._panel.fontMetrics().height())
         for notice in reversed(self._shown.values()):
             height = notice.heightForWidth(width)
             top -= height + _GAP
-            notice.setGeometry(_GAP, max(top, 0), width, height)
+            notice.setGeometry(self._panel.width() - _GAP - width, max(top, 0), width, height)

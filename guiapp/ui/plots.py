@@ -13,12 +13,13 @@ from guiapp.drawing.export import Sheet, export_sheet
 from guiapp.drawing.labels import elided, paint_text
 from guiapp.drawing.painter import Medium
 from guiapp.drawing.paper import Paper
-from guiapp.drawing.theme import LIGHT, Theme, font, qcolour
+from guiapp.drawing.theme import LIGHT, Theme, qcolour
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress, finish
 from guiapp.session.workspace import Workspace
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import scaled, scaled_font, text_size
 
 _PAPER = QSize(540, 340)
 _PAPER_MARGIN, _CAPTION_HEIGHT, _LINE = 14, 22, 17
@@ -45,11 +46,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
-        plot.setContentsMargins(0, 2 + _LINE, 2, _LINE - 2)
         for side in ("left", "bottom", "right"):
             axis = plot.getAxis(side)
-            axis.setStyle(tickFont=font(11), tickLength=0, tickTextOffset=5, maxTickLevel=0)
+            axis.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=0)
             axis.enableAutoSIPrefix(False)
+        self._fit_text()
         look.changed.connect(self.redraw)
 
     def sizeHint(self) -> QSize:
@@ -71,6 +72,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def redraw(self) -> None:
         plot = self.getPlotItem()
         plot.clear()
+        self._fit_text()
         for side in ("left", "bottom", "right"):
             plot.getAxis(side).setPen(qcolour(self.theme.muted, 0.0))
             plot.getAxis(side).setTextPen(qcolour(self.theme.muted))
@@ -78,6 +80,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.draw()
         plot.layout.activate()  # now, since an export does not return to the event loop
         self.viewport().update()
+
+    def _fit_text(self) -> None:
+        plot, line = self.getPlotItem(), scaled(_LINE)
+        plot.setContentsMargins(0, 2 + line, 2, line - 2)
+        for side in ("left", "bottom", "right"):
+            plot.getAxis(side).setStyle(tickFont=scaled_font(11))
 
     def draw(self) -> None:
         """Add the items and set the ranges."""
@@ -107,11 +115,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         painter.drawPolyline(list(points))
 
     def write_above(self, painter: QPainter, text: str, colour: int, align: float) -> None:
-        paint_text(painter, text, QRectF(2, 0, self.width() - 4, _LINE - 2), font(11), colour, align)
+        paint_text(
+            painter, text, QRectF(2, 0, self.width() - 4, scaled(_LINE) - 2), scaled_font(11), colour, align
+        )
 
     def write_below(self, painter: QPainter, text: str) -> None:
-        box = QRectF(0, self.height() - _LINE, self.width(), _LINE)
-        paint_text(painter, fitted(text, box.width()), box, font(11), self.theme.muted)
+        box = QRectF(0, self.height() - scaled(_LINE), self.width(), scaled(_LINE))
+        paint_text(painter, fitted(text, box.width()), box, scaled_font(11), self.theme.muted)
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         painter.fillRect(rect, qcolour(self.theme.canvas if self._on_paper else self.theme.panel))
@@ -145,6 +155,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def export(self, path: Path) -> None:
         """Write the plot as PNG, SVG or PDF, whichever the name ends in."""
+        with text_size.as_usual():
+            self._export(path)
+
+    def _export(self, path: Path) -> None:
         copy = type(self)(self._workspace, self._look, on_paper=True)
         try:
             copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -190,9 +204,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         target = QRectF(_PAPER_MARGIN, _PAPER_MARGIN, self.width(), self.height())
         self.render(painter, target, self.rect())
         box = QRectF(target.left(), target.bottom() + 6, target.width(), _CAPTION_HEIGHT)
-        paint_text(painter, fitted(self.caption, box.width()), box, font(11), self.theme.text)
+        paint_text(painter, fitted(self.caption, box.width()), box, scaled_font(11), self.theme.text)
 
 
 def fitted(text: str, width: float) -> str:
     """Shortened, if need be, for a plot's small type."""
-    return elided(text, font(11), width)
+    return elided(text, scaled_font(11), width)

@@ -6,6 +6,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QValidator
 
+from guiapp.ui.text_size import scaled, text_size
 from guiapp.ui.widgets import DecimalBox
 
 _HIGHEST, _DECIMALS, _STEP = 1e15, 40, 0.1
@@ -19,6 +20,7 @@ class ResolutionBox(DecimalBox):
         super().__init__(_HIGHEST)
         self.setDecimals(_DECIMALS)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        text_size.changed.connect(self._fit)
 
     def show_resolution(self, resolution: float, density: float | None) -> None:
         """`density` is the graph's own, if γ is a density."""
@@ -27,7 +29,10 @@ class ResolutionBox(DecimalBox):
             self._density = density
             self.setValue(resolution)
         self.blockSignals(False)
-        self.setFixedWidth(58 if density is None else 80)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedWidth(scaled(58 if self._density is None else 80))
 
     def stepBy(self, steps: int) -> None:
         """A density goes through round numbers of every size, and stops at the graph's own on the way."""

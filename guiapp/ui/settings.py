@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from guiapp.session.autosave_files import data_folder
 from guiapp.ui.look import SYSTEM, Look
+from guiapp.ui.text_size import PERCENTAGES, USUAL, text_size
 
 _PREFERRED_WIDTH, _PREFERRED_HEIGHT, _LEAST_WIDTH = 1440, 900, 1024
 _FRAME_WIDTH, _FRAME_HEIGHT = 16, 40
@@ -19,8 +20,11 @@ class WindowSettings:
         self._window, self._settings = window, open_settings(window)
 
     def restore_look(self) -> Look:
+        percentages = {str(each): each for each in PERCENTAGES}
+        text_size.choose(percentages.get(str(self._settings.value("text-size")), USUAL))
         look = Look(self._window, str(self._settings.value("theme", SYSTEM)))
         look.changed.connect(lambda: self._settings.setValue("theme", look.choice))
+        look.changed.connect(lambda: self._settings.setValue("text-size", text_size.percentage))
         return look
 
     def restore_layout(self) -> None:

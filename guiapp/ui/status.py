@@ -8,6 +8,7 @@ from guiapp.runtime import warmup
 from guiapp.runtime.text import counted, one_line
 from guiapp.session import run_controller
 from guiapp.session.workspace import Workspace
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import ElidedLabel, ProgressBar, configured, plain_label
 
 _DOT = "  ·  "
@@ -20,7 +21,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(12, 0, 10, 0)
         self.facts, self.activity, self._seed = ElidedLabel(), plain_label(), plain_label()
         self._progress = configured(ProgressBar(), textVisible=False, accessibleName="Progress")
-        self._progress.setFixedWidth(110)
+        keep_scaled(self._progress, minimumWidth=110, maximumWidth=110)
         self.cancel = configured(QToolButton(), text="Cancel", accessibleName="Cancel the running work")
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.cancel.clicked.connect(workspace.cancel_newest)

@@ -17,7 +17,8 @@ from guiapp.ui.finder import Finder
 from guiapp.ui.look import Look
 from guiapp.ui.menus.file import quick_open_menu
 from guiapp.ui.resolution_box import ResolutionBox
-from guiapp.ui.widgets import configured, plain_label, switch, tool_button
+from guiapp.ui.text_size import keep_scaled
+from guiapp.ui.widgets import ICON_SIZE, configured, plain_label, switch, tool_button
 
 _RESOLUTION_TIP = (
     "Resolution: a larger γ gives smaller communities; 1 is classic modularity.\n"
@@ -60,7 +61,7 @@ class ToolBar(QToolBar):
         self.watch = configured(
             QToolButton(), text="Watch", role="boxed", focusPolicy=Qt.FocusPolicy.TabFocus
         )
-        self.watch.setIconSize(self.export.iconSize())
+        keep_scaled(self.watch, iconSize=ICON_SIZE)
         self.watch.setToolTip("Watch the method find its communities, move by move")
         runs = workspace.runs
         self.watch.clicked.connect(lambda: runs.run(runs.watchable, watch=True))
@@ -109,6 +110,7 @@ class ToolBar(QToolBar):
         self._fitted_for: tuple[object, ...] = ()
         self._document.state_changed.connect(self._show_settings)
         look.changed.connect(self._restyle)
+        look.changed.connect(self._fit)
         self._show_settings()
         self._restyle()
 

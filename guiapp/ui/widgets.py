@@ -22,6 +22,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from guiapp.ui.text_size import keep_scaled
+
+ICON_SIZE = QSize(16, 16)
+
 
 def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
     """Set Qt properties by name. PySide's constructors take inherited ones too, but its type stubs do not."""
@@ -105,7 +109,7 @@ def tool_button(source: QAction | QMenu, role: str = "", *, with_text: bool = Tr
         button.setDefaultAction(source)
     button.setProperty("role", role)
     button.setAccessibleName(button.text().replace("&", ""))
-    button.setIconSize(QSize(16, 16))
+    keep_scaled(button, iconSize=ICON_SIZE)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if with_text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -116,7 +116,7 @@ def test_reload_carries_the_study_over_and_asks_for_a_reopened_projects_file(use
     user.key(Qt.Key.Key_P)
     user.document.rename(user.community("Ed"), "Lunch")
     path.write_text(corrected := _TRIANGLES.replace("Cy,Di", "Abe,Di"))
-    user.key(Qt.Key.Key_F5)
+    user.key(Qt.Key.Key_F5, Qt.KeyboardModifier.ControlModifier)
     user.wait()
     assert "Reloaded friends.csv: 1 node added (Abe), 1 edge added, 1 edge removed." in user.notices
     assert "Made 1 edit of yours again." in user.notices

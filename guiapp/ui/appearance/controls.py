@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSlider, QVBoxL
 
 from guiapp.drawing.colour_lists import colour_list
 from guiapp.runtime.errors import CoterieError
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
 _STEPS_PER_DOUBLING = 8
@@ -72,7 +73,7 @@ class FactorSlider(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         configured(self.slider, accessibleName=name, minimum=-steps, maximum=steps, tracking=while_held)
         self.slider.setPageStep(_STEPS_PER_DOUBLING // 2)
-        self._reading = configured(plain_label("×1", "small"), minimumWidth=36)
+        self._reading = keep_scaled(plain_label("×1", "small"), minimumWidth=36)
         self.setLayout(row(self.slider, self._reading))
         self.slider.sliderMoved.connect(lambda step: self._reading.setText(f"×{_factor(step):g}"))
         self.slider.valueChanged.connect(lambda step: self.moved.emit(_factor(step)))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QWidget
 from guiapp.layout.tuning import GREATEST_FACTOR, Tuning
 from guiapp.session.workspace import Workspace
 from guiapp.ui.appearance.controls import FactorSlider, Form
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, plain_label, row
 
 
@@ -34,7 +35,7 @@ class LayoutDialog(QDialog):
         form.addRow(configured(plain_label(note, "small"), wordWrap=True))
         form.addRow(row(self.reset, None, close))
         self.setLayout(form)
-        self.setMinimumWidth(340)
+        keep_scaled(self, minimumWidth=340)
 
         self.spacing.moved.connect(lambda factor: self._change(spacing=factor))
         self.gravity.moved.connect(lambda factor: self._change(gravity=factor))

@@ -9,12 +9,13 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import is_light
-from guiapp.drawing.theme import DARK, LIGHT, font, qcolour
+from guiapp.drawing.theme import DARK, LIGHT, qcolour
 from guiapp.graph.attributes import number_text
 from guiapp.model.attribute_report import AttributeReport
 from guiapp.runtime.text import counted, one_line
 from guiapp.ui.look import mixed
 from guiapp.ui.plots import Plot, fitted
+from guiapp.ui.text_size import scaled, scaled_font
 from guiapp.ui.widgets import plain_tooltip
 
 _NARROWEST_COLUMN, _NARROWEST_BAR = 40, 2
@@ -28,7 +29,9 @@ class CrossPlot(Plot):
     content: AttributeReport
 
     def height_for(self, report: AttributeReport) -> int:
-        return round((len(report.brief.sizes) + _HEADING_ROWS) * 1.5 * QFontMetricsF(font(11)).height())
+        return round(
+            (len(report.brief.sizes) + _HEADING_ROWS) * 1.5 * QFontMetricsF(scaled_font(11)).height()
+        )
 
     def draw(self) -> None:
         self.hideAxis("left")
@@ -44,11 +47,16 @@ class CrossPlot(Plot):
             painter.drawEllipse(QPointF(dot + 1, box.center().y()), dot, dot)
             label = QRectF(3.2 * dot, box.top(), box.left() - 3.2 * dot - 5, box.height())
             ink = theme.text if row < len(table.rows.groups) else theme.muted
-            paint_text(painter, fitted(name, label.width()), label, font(11), ink, 0)
+            paint_text(painter, fitted(name, label.width()), label, scaled_font(11), ink, 0)
         corner = self.row_box(-1)
         corner.setCoords(0, corner.top(), corner.left() - 5, corner.bottom())
         paint_text(
-            painter, fitted(one_line(table.attribute.name), corner.width()), corner, font(11), theme.muted, 0
+            painter,
+            fitted(one_line(table.attribute.name), corner.width()),
+            corner,
+            scaled_font(11),
+            theme.muted,
+            0,
         )
         if table.columns is None:
             self._paint_numbers(painter)
@@ -57,7 +65,7 @@ class CrossPlot(Plot):
 
     def row_box(self, row: int) -> QRectF:
         """Beside its name. Row −1 holds the headings."""
-        table, metrics = self.content.brief, QFontMetricsF(font(11))
+        table, metrics = self.content.brief, QFontMetricsF(scaled_font(11))
         height = min(self.height() / (len(table.sizes) + _HEADING_ROWS), 2.2 * metrics.height())
         names = max(map(metrics.horizontalAdvance, self.content.row_names(table))) + height
         left = min(names, _NAME_SHARE * self.width())
@@ -88,7 +96,7 @@ class CrossPlot(Plot):
             self.picked.emit(self.content.brief.nodes(*place))
 
     def _is_grid(self) -> bool:
-        return len(self.content.brief.headings) * _NARROWEST_COLUMN <= self.row_box(0).width()
+        return len(self.content.brief.headings) * scaled(_NARROWEST_COLUMN) <= self.row_box(0).width()
 
     def _colour(self, row: int) -> int:
         groups = self.content.brief.rows.groups
@@ -96,7 +104,7 @@ class CrossPlot(Plot):
 
     def _paint_counts(self, painter: QPainter) -> None:
         table, theme, is_grid = self.content.brief, self.theme, self._is_grid()
-        heading, metrics = self.row_box(-1), QFontMetricsF(font(11))
+        heading, metrics = self.row_box(-1), QFontMetricsF(scaled_font(11))
         if is_grid:
             titles = list(map(one_line, table.headings))
             # Headings that are too long for their columns take turns on two lines.
@@ -109,9 +117,9 @@ class CrossPlot(Plot):
                 box.translate(
                     min(heading.right() - box.center().x() - metrics.horizontalAdvance(text) / 2, 0), 0
                 )
-                paint_text(painter, text, box, font(11), theme.muted)
+                paint_text(painter, text, box, scaled_font(11), theme.muted)
         else:
-            paint_text(painter, "Commonest values", heading, font(11), theme.muted, 0)
+            paint_text(painter, "Commonest values", heading, scaled_font(11), theme.muted, 0)
         for row, present in enumerate(table.present.tolist()):
             if not is_grid:
                 painter.fillRect(self.row_box(row).adjusted(0, 1, -1, -1), qcolour(theme.band))
@@ -123,11 +131,13 @@ class CrossPlot(Plot):
                 ink = theme.muted if count == 0 else LIGHT.text if is_light(shade) else DARK.text
                 choices = [f"{count:,}"] if is_grid else [f"{value} · {share:.0%}", value]
                 fitting = (each for each in choices if metrics.horizontalAdvance(each) < box.width() - 2)
-                short = fitted(value, box.width() - 4) if box.width() > _NARROWEST_COLUMN else ""
-                paint_text(painter, next(fitting, choices[0] if is_grid else short), box, font(11), ink)
+                short = fitted(value, box.width() - 4) if box.width() > scaled(_NARROWEST_COLUMN) else ""
+                paint_text(
+                    painter, next(fitting, choices[0] if is_grid else short), box, scaled_font(11), ink
+                )
 
     def _paint_numbers(self, painter: QPainter) -> None:
-        table, theme, face = self.content.brief, self.theme, font(11)
+        table, theme, face = self.content.brief, self.theme, scaled_font(11)
         if not table.present[-1]:
             return
         # A few extreme values must not squeeze every box into a line, so a whisker may run off the scale.
@@ -150,7 +160,7 @@ class CrossPlot(Plot):
         for row, (first, lower, median, upper, last) in enumerate(xs.tolist()):
             box, colour = self.row_box(row), self._colour(row)
             is_telling = table.most_telling is not None and table.most_telling[0] == row
-            paint_text(painter, medians[row], box, font(11, bold=is_telling), theme.text, 1)
+            paint_text(painter, medians[row], box, scaled_font(11, bold=is_telling), theme.text, 1)
             if table.present[row]:
                 y, half = box.center().y(), 0.27 * box.height()
                 self.trace(painter, (QPointF(first, y), QPointF(last, y)), colour, 1.2)

@@ -47,6 +47,7 @@ class KeyStrip(QWidget):
             painter.fillRect(self.rect(), qcolour(theme.canvas))
             painter.fillRect(0, 0, self.width(), 1, qcolour(theme.band))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(times := self._picture.camera.magnification, times)
             for part in (self.key, self.legend):
                 if part is not None:
                     part.paint(painter, corner, theme)
@@ -73,7 +74,8 @@ class KeyStrip(QWidget):
         self._shown, self.key = shown, Key(scene, width, view, _LARGEST_RADIUS)
         self.legend = Legend(scene, scene.partition.communities, width, rows=2) if scene.colouring else None
         self.setAccessibleDescription(self.key.description)
-        height = math.ceil(2 * _PADDING + self.key.height + (self.legend.height if self.legend else 0))
+        height = 2 * _PADDING + self.key.height + (self.legend.height if self.legend else 0)
+        height = math.ceil(height * self._picture.camera.magnification)
         # Its height sets the canvas's, which sets the sizes in the key. So only a new choice shrinks it.
         is_same = self._sized_for == (sized_for := (scene.appearance, width))
         self._sized_for = sized_for

@@ -1,6 +1,6 @@
 """Says when the canvas shows something other than all the nodes, and offers the way back."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from guiapp.runtime.text import counted
@@ -24,6 +24,11 @@ class ViewBanner(QFrame):
         for signal in (self._views.changed, self._document.nodes_changed):
             signal.connect(self._refresh)
         self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.adjustSize()
+        return super().event(event)
 
     def _refresh(self) -> None:
         views, everyone = self._views, counted(self._document.graph.node_count, "node")

@@ -16,6 +16,7 @@ from guiapp.ui.checks.page import CheckPage, CompactComboBox, KeyFigures, button
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.opener import PARTITION_FILES
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled, scaled
 from guiapp.ui.widgets import paragraph, plain_label, row
 
 _JOB, _READING_JOB = "comparing", "reading to compare"
@@ -42,7 +43,7 @@ class ComparePage(CheckPage):
         rows = []
         for word, choice in (("Compare", self.first), ("with", self.second)):
             label = plain_label(word, "muted")
-            label.setFixedWidth(60)
+            keep_scaled(label, minimumWidth=60, maximumWidth=60)
             rows.append(row(label))
             rows[-1].addWidget(choice, 1)
             choice.activated.connect(self._choose)
@@ -149,7 +150,7 @@ class ComparePage(CheckPage):
         nodes = counted(compared.comparison.shared_nodes, "shared node")
         say(self.message, "")
         self.figures.fill(ami, nmi, ari)
-        self.plot.setMinimumHeight(max(140, 40 + 15 * max(flows.sizes.shape)))
+        self.plot.setMinimumHeight(scaled(max(140, 40 + 15 * max(flows.sizes.shape))))
         self.plot.present(flows, f"AMI {ami} · NMI {nmi} · adjusted Rand {ari} · {nodes}")
         self.select.setText(f"Select the {counted(compared.differing, 'differing node')}")
         self.select.setVisible(compared.differing > 0)

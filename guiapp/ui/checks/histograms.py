@@ -10,9 +10,10 @@ from guiapp.analysis.stability import FIRM, Stability
 from guiapp.detection.registry import recorded_method
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.score_text import axis_label, brief_score
-from guiapp.drawing.theme import font, qcolour
+from guiapp.drawing.theme import qcolour
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.ui.plots import Plot
+from guiapp.ui.text_size import scaled, scaled_font
 
 _BINS = 36
 _ROOM_FOR_TICKS = 260
@@ -51,15 +52,18 @@ class NullHistogram(_Histogram):
         step, ticks = axis.tickValues(bounds[0], bounds[-1], _ROOM_FOR_TICKS)[0]
         axis.setTicks([[(each, axis_label(each, 10 * step)) for each in ticks]])
         self.getAxis("left").setTicks([[(each, f"{each:,}") for each in {peak // 2, peak} - {0}]])
-        self.getAxis("left").setWidth(12 + 7 * len(f"{peak:,}"))
+        self.getAxis("left").setWidth(12 + scaled(7) * len(f"{peak:,}"))
 
     def annotate(self, painter: QPainter) -> None:
         method, objective, score = recorded_method(self.content.method), self._objective, self.content.score
-        text, face = f"A fresh {method.label} run: {brief_score(objective, score)}", font(11, bold=True)
+        text, face = (
+            f"A fresh {method.label} run: {brief_score(objective, score)}",
+            scaled_font(11, bold=True),
+        )
         width, centre = QFontMetricsF(face).horizontalAdvance(text), self.point_at(score, 0)
         self.trace(painter, (centre, QPointF(centre.x(), self.area.top())), self.theme.accent, 2)
         left = min(max(centre.x() - width / 2, 0), self.width() - width - 2)
-        paint_text(painter, text, QRectF(left, 0, width, 16), face, self.theme.accent)
+        paint_text(painter, text, QRectF(left, 0, width, scaled(16)), face, self.theme.accent)
         lower = "; lower is better" if objective.kind.lower_is_better else ""
         self.write_below(painter, f"Optimised {objective.symbol} of the rewired graphs{lower}")
 
@@ -77,15 +81,15 @@ class FirmnessHistogram(_Histogram):
         self._add_bars(np.linspace(0, 1, 11), self._counts, colours)
         self.hideAxis("left")
         self.getAxis("bottom").setTicks([[(each / 100, f"{each}%") for each in (10, 30, 50, 70, 90)]])
-        self.getPlotItem().setContentsMargins(0, 2, 2, 15)
+        self.getPlotItem().setContentsMargins(0, 2, 2, scaled(15))
         self.getViewBox().setYRange(0, 1.32 * self._counts.max(), padding=0)
 
     def annotate(self, painter: QPainter) -> None:
         for tenth in np.flatnonzero(self._counts).tolist():
             count = int(self._counts[tenth])
-            box = QRectF(0, 0, 40, 14)
-            box.moveCenter(self.point_at(tenth / 10 + 0.05, count) - QPointF(0, 9))
-            paint_text(painter, _short(count), box, font(10), self.theme.muted)
+            box = QRectF(0, 0, scaled(40), scaled(14))
+            box.moveCenter(self.point_at(tenth / 10 + 0.05, count) - QPointF(0, scaled(9)))
+            paint_text(painter, _short(count), box, scaled_font(10), self.theme.muted)
         self.write_below(painter, "Nodes, by the share of runs that agree on their place")
 
 

@@ -16,6 +16,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.histograms import NullHistogram
 from guiapp.ui.checks.page import KeyFigures, RunPage, column, say
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import paragraph
 
 
@@ -35,7 +36,7 @@ class NullTestPage(RunPage[NullTest]):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self.plot = NullHistogram(workspace, look)
-        self.plot.setMinimumHeight(150)
+        keep_scaled(self.plot, minimumHeight=150)
         self.figures = KeyFigures(
             {
                 "p-value": "How often chance does this well: (1 + rewirings that do) / (1 + rewirings)",

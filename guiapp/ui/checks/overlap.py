@@ -11,11 +11,12 @@ from PySide6.QtGui import QPainter, QPainterPath
 from guiapp.analysis.comparison import ComparedPartition
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import Styles
-from guiapp.drawing.theme import font, qcolour
+from guiapp.drawing.theme import qcolour
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import counted, one_line
 from guiapp.session.comparison_choices import Compared
 from guiapp.ui.plots import Plot, fitted
+from guiapp.ui.text_size import scaled, scaled_font
 
 MOST_BLOCKS = 14
 _BLOCK_WIDTH, _GAP, _LABEL_SHARE, _LABEL_HEIGHT = 7, 3, 0.285, 11
@@ -120,11 +121,16 @@ class OverlapPlot(Plot):
             last_label = -1000.0
             for index, box in enumerate(boxes):
                 painter.fillRect(box, qcolour(self._colour(blocks, index)))
-                if box.center().y() - last_label >= _LABEL_HEIGHT:
+                if box.center().y() - last_label >= scaled(_LABEL_HEIGHT):
                     last_label = box.center().y()
                     place = QRectF(box.right() + 5 if align else 0, box.top(), room, box.height())
                     paint_text(
-                        painter, fitted(blocks.names[index], room), place, font(11), theme.text, 1 - align
+                        painter,
+                        fitted(blocks.names[index], room),
+                        place,
+                        scaled_font(11),
+                        theme.text,
+                        1 - align,
                     )
             name = (flows.compared.first, flows.compared.second)[align].name
             self.write_above(painter, fitted(one_line(name), 0.47 * self.width()), theme.muted, align)
@@ -153,7 +159,7 @@ class OverlapPlot(Plot):
         return self.theme.edge if colour is None else colour
 
     def _blocks(self) -> list[list[QRectF]]:
-        sizes, top, height = self.content.sizes, 21, self.height() - 40
+        sizes, top, height = self.content.sizes, scaled(21), self.height() - scaled(40)
         unit = (height - _GAP * (max(sizes.shape) - 1)) / sizes.sum()
         inset = _LABEL_SHARE * self.width()
         columns = []

@@ -26,6 +26,7 @@ from guiapp.ui.checks.rows import ShortTable, fit_rows
 from guiapp.ui.checks.sweep_plot import SweepPlot, SweepView
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import CommunityColumn, CommunityTable
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import paragraph, plain_label, row
 
 
@@ -45,7 +46,7 @@ class ResolutionPage(RunPage[Sweep]):
         self._span = 0.0, 0.0
         self._applied: tuple[Point, State] | None = None
         self.plot = SweepPlot(workspace, look)
-        self.plot.setMinimumHeight(130)
+        keep_scaled(self.plot, minimumHeight=130)
         self.ranges = ShortTable("Stable ranges", "Communities")
         self.explanation, self.footnote = paragraph(role=""), paragraph()
         self._result = column(self.plot, self.explanation, self.footnote)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QTableWidget, QTableWidgetItem
 
 from guiapp.ui.look import swatch
+from guiapp.ui.text_size import keep_scaled, scaled, text_size
 from guiapp.ui.widgets import plain_tooltip
 
 _ROW_HEIGHT, _MOST_IN_VIEW = 25, 6
@@ -14,10 +15,10 @@ _ROW_HEIGHT, _MOST_IN_VIEW = 25, 6
 
 def fit_rows(table: QTableView) -> None:
     count = table.model().rowCount()
-    table.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+    table.verticalHeader().setDefaultSectionSize(scaled(_ROW_HEIGHT))
     table.ensurePolished()
     heading = table.horizontalHeader().sizeHint().height()
-    table.setFixedHeight(heading + min(count, _MOST_IN_VIEW) * _ROW_HEIGHT + 2)
+    table.setFixedHeight(heading + min(count, _MOST_IN_VIEW) * scaled(_ROW_HEIGHT) + 2)
     table.setVisible(count > 0)
 
 
@@ -35,7 +36,7 @@ class ShortTable(QTableWidget):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
-        self.setIconSize(QSize(16, 16))
+        keep_scaled(self, iconSize=QSize(16, 16))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -44,9 +45,13 @@ class ShortTable(QTableWidget):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.setColumnWidth(1, 84)
+        keep_scaled(self.horizontalHeader(), defaultSectionSize=84)
+        text_size.changed.connect(self._fit)
         self.cellClicked.connect(lambda row, _: self.chosen.emit(row))
         self._shown: list[tuple[str, str, int | None]] | None = None
+
+    def _fit(self) -> None:
+        fit_rows(self)
 
     def fill(self, rows: Sequence[tuple[str, str, int | None]]) -> None:
         """Each row is a name, a figure and perhaps a colour."""

@@ -20,6 +20,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.page import RunPage, button, column, say
 from guiapp.ui.checks.rows import ShortTable, fit_rows
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import paragraph, row
 
 _COLUMNS = {
@@ -162,7 +163,7 @@ class _OpinionTable(ShortTable):
     def __init__(self) -> None:
         super().__init__("What each objective finds", "")
         self.setColumnCount(len(_COLUMNS))
-        self.horizontalHeader().setMinimumSectionSize(_LEAST_COLUMN_WIDTH)
+        keep_scaled(self.horizontalHeader(), minimumSectionSize=_LEAST_COLUMN_WIDTH)
         for index, (title, meaning) in enumerate(_COLUMNS.items()):
             self.setHorizontalHeaderItem(index, _cell(title, index, meaning))
             if index:

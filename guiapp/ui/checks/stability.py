@@ -23,6 +23,7 @@ from guiapp.ui.checks.histograms import FirmnessHistogram
 from guiapp.ui.checks.page import RunPage, button, column
 from guiapp.ui.checks.rows import ShortTable
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, paragraph, row
 
 _MOST_LISTED = 50
@@ -44,7 +45,7 @@ class StabilityPage(RunPage[Stability]):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__(workspace, look)
         self.plot = FirmnessHistogram(workspace, look)
-        self.plot.setMinimumHeight(112)
+        keep_scaled(self.plot, minimumHeight=112)
         self.headline, self.explanation, self.footnote = (
             paragraph(role="heading"),
             paragraph(role=""),

@@ -11,10 +11,11 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from guiapp.analysis.sweep import Point, Sweep
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.score_text import axis_label, brief_equation
-from guiapp.drawing.theme import font, qcolour
+from guiapp.drawing.theme import qcolour
 from guiapp.quality.objective import Objective
 from guiapp.runtime.text import counted
 from guiapp.ui.plots import Plot
+from guiapp.ui.text_size import scaled, scaled_font
 
 _ROUND_NUMBERS = [step * 10.0**power for power in range(-15, 15) for step in (1, 3)]
 _HEADROOM = 0.2
@@ -72,9 +73,9 @@ class SweepPlot(Plot):
             band = QRectF(left - 1, area.top(), right - left + 2, area.height())
             painter.fillRect(band, qcolour(theme.gain, 0.18))
             text = f"{stable.communities:,}"
-            if QFontMetricsF(font(10)).horizontalAdvance(text) <= band.width() + 2:
-                band.setHeight(16)
-                paint_text(painter, text, band, font(10), theme.gain)
+            if QFontMetricsF(scaled_font(10)).horizontalAdvance(text) <= band.width() + 2:
+                band.setHeight(scaled(16))
+                paint_text(painter, text, band, scaled_font(10), theme.gain)
 
     def annotate(self, painter: QPainter) -> None:
         view, theme, area = self.content, self.theme, self.area
@@ -82,7 +83,9 @@ class SweepPlot(Plot):
         self.write_above(painter, f"{view.objective.symbol}, dashed", theme.muted, 1)
         if view.low <= view.objective.resolution <= view.high:
             x = self.point_at(np.log(view.objective.resolution), 0).x()
-            self.trace(painter, (QPointF(x, area.top() + 16), QPointF(x, area.bottom())), theme.text, 1)
+            self.trace(
+                painter, (QPointF(x, area.top() + scaled(16)), QPointF(x, area.bottom())), theme.text, 1
+            )
         self.trace(
             painter,
             map(self.point_at, self._xs, self._heights[1], strict=True),
@@ -118,7 +121,9 @@ class SweepPlot(Plot):
     def _label(self, side: str, ticks: dict[float, str]) -> None:
         self.showAxis(side)
         self.getAxis(side).setTicks([list(ticks.items())])
-        self.getAxis(side).setWidth(8 + max(map(QFontMetricsF(font(11)).horizontalAdvance, ticks.values())))
+        self.getAxis(side).setWidth(
+            8 + max(map(QFontMetricsF(scaled_font(11)).horizontalAdvance, ticks.values()))
+        )
 
 
 def _scale(low: float, high: float) -> Callable[[np.ndarray], np.ndarray]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.theme import font, qcolour
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import scaled, text_size
 
 _TEXT, _BAR, _GAP = 18, 9, 6
 
@@ -34,17 +35,18 @@ class Bars(QWidget):
     def show_bars(self, *bars: LabelledBar) -> None:
         self.bars = bars
         self.setAccessibleDescription(" ".join(f"{bar.title}: {bar.figure}." for bar in bars))
-        self.setFixedHeight(len(bars) * (_TEXT + _BAR + _GAP))
+        self.setFixedHeight(len(bars) * scaled(_TEXT + _BAR + _GAP))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(text_size.factor, text_size.factor)
             for index, bar in enumerate(self.bars):
                 self._paint_bar(painter, bar, index * (_TEXT + _BAR + _GAP))
 
     def _paint_bar(self, painter: QPainter, bar: LabelledBar, top: float) -> None:
-        theme, width = self._look.theme, self.width() - 1
+        theme, width = self._look.theme, self.width() / text_size.factor - 1
         line, bold = QRectF(0, top, width, _TEXT), font(12, bold=True)
         room = width - QFontMetricsF(bold).horizontalAdvance(bar.figure) - 8
         title = QFontMetricsF(font(12)).elidedText(bar.title, Qt.TextElideMode.ElideRight, room)

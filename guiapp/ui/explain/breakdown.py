@@ -5,6 +5,7 @@ from itertools import zip_longest
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from guiapp.quality.objective import Term
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import ElidedLabel, ProgressBar, configured, plain_label, row
 
 
@@ -31,7 +32,7 @@ class _TermBar(QWidget):
         self._title, self._figure = ElidedLabel("small"), plain_label(role="figure")
         self._bar = configured(ProgressBar(), objectName=name, textVisible=False)
         # So that the bars are of one length, which a changing figure does not alter.
-        self._figure.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.000 bits"))
+        keep_scaled(self._figure, minimumWidth=62)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 2)
         layout.setSpacing(0)

@@ -9,12 +9,13 @@ from PySide6.QtCore import QAbstractAnimation, Qt, QVariantAnimation
 from PySide6.QtGui import QHideEvent, QWheelEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from guiapp.drawing.theme import Theme, font, qcolour
+from guiapp.drawing.theme import Theme, qcolour
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s
 from guiapp.session.workspace import Workspace
 from guiapp.ui.explain.page import ExplainPage
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled, scaled, scaled_font, text_size
 from guiapp.ui.widgets import configured
 
 _RUNNING, _PAUSED = QAbstractAnimation.State.Running, QAbstractAnimation.State.Paused
@@ -80,17 +81,16 @@ class TallyPlot(pg.PlotWidget):  # type: ignore[misc]
 
     def __init__(self, names: tuple[str, str], trials: int) -> None:
         super().__init__(enableMenu=False)
-        self._theme: Theme | None = None
+        self._style: tuple[Theme, int] | None = None
         self._plotted = np.unique(np.geomspace(1, trials, 240).round().astype(np.int64))
         self.setAccessibleName("The tallies as the experiment goes on")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumHeight(120)
+        keep_scaled(self, minimumHeight=120)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
         plot.setXRange(0, math.log10(trials) + 0.1, padding=0)
-        plot.getAxis("left").setWidth(26)
         plot.getAxis("bottom").setTicks([[(power, f"{10**power:,}") for power in range(1, 5)]])
         self._curves = [pg.PlotCurveItem(antialias=True) for _ in names]
         self._levels = [pg.InfiniteLine(angle=0, label=name, labelOpts={"position": 0.99}) for name in names]
@@ -111,21 +111,22 @@ class TallyPlot(pg.PlotWidget):  # type: ignore[misc]
             level.setPos(term)
             level.label.anchors = [(1, int(is_above))] * 2
             level.label.updatePosition()
-        if theme is not self._theme:
+        if (theme, text_size.percentage) != self._style:
             self._restyle(theme)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the page scrolls instead
 
     def _restyle(self, theme: Theme) -> None:
-        self._theme = theme
+        self._style = theme, text_size.percentage
+        self.getPlotItem().getAxis("left").setWidth(scaled(26))
         self.setBackground(qcolour(theme.panel))
         for curve, level, colour in zip(self._curves, self._levels, (theme.accent, theme.muted), strict=True):
             curve.setPen(qcolour(colour), width=2)
             level.setPen(qcolour(colour), style=Qt.PenStyle.DashLine)
             level.label.setColor(qcolour(colour))
-            level.label.setFont(font(11))
+            level.label.setFont(scaled_font(11))
         for axis in map(self.getPlotItem().getAxis, ("left", "bottom")):
-            axis.setStyle(tickFont=font(11), tickLength=3)
+            axis.setStyle(tickFont=scaled_font(11), tickLength=3)
             axis.setPen(qcolour(theme.border))
             axis.setTextPen(qcolour(theme.muted))

@@ -27,7 +27,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.widgets import ElidedLabel, configured, paragraph, row
 
 _JOB = "matrix"
-_LEAST_MAP_IN_LINES = 14
+_LEAST_MAP_HEIGHT = 210
 _KINDS = GENERAL_MATRIX_TITLE, "Adjacency matrix"
 
 
@@ -51,7 +51,7 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         self._verdict.setObjectName("pair-verdict")
         self._key = paragraph("matrix-key")
         self._with_map: tuple[QWidget, ...] = (self.map, self._pair, self._term, self._verdict)
-        self.map.setMinimumHeight(_LEAST_MAP_IN_LINES * self.fontMetrics().height())
+        self.map.setMinimumHeight(_LEAST_MAP_HEIGHT)
         self.map.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._key.setAlignment(Qt.AlignmentFlag.AlignTop)
         picture = row(spacing=10)

@@ -14,6 +14,7 @@ from guiapp.ui.explain.typeset import Box, Formula
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import ROW_HEIGHT, CommunityColumn, CommunityTable
 from guiapp.ui.tables.cells import Index
+from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import ElidedLabel, paragraph
 
 _FEWEST_ROWS = 4
@@ -58,8 +59,10 @@ class SharesPage[Explained: Objective](ExplainPage[Explained]):
         columns = CommunityColumn("Name", styles.name), *shares.columns
         self.table.show_rows(communities, columns, shares.widths, lit)
         heading = self.table.horizontalHeader().sizeHint().height()
-        self.table.setMinimumHeight(heading + ROW_HEIGHT * min(len(communities), _FEWEST_ROWS))
-        self.table.setMaximumHeight(min(heading + ROW_HEIGHT * len(communities), self.maximumHeight()))
+        self.table.setMinimumHeight(heading + scaled(ROW_HEIGHT) * min(len(communities), _FEWEST_ROWS))
+        self.table.setMaximumHeight(
+            min(heading + scaled(ROW_HEIGHT) * len(communities), self.maximumHeight())
+        )
         if self._drag.target is not None:
             self.table.scrollTo(self.table.rows.index(int(np.searchsorted(communities, lit)), 0))
         self._formula.show_lines(*shares.formula)

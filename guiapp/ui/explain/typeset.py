@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from guiapp.drawing.theme import qcolour
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import text_size
 
 _USUAL_WIDTH_IN_EMS, _MOST_ZOOM = 28, 1.6
 _EM = 17
@@ -142,17 +143,23 @@ class Formula(QWidget):
             painter.setPen(QPen(qcolour(self._look.theme.text), 1, c=Qt.PenCapStyle.SquareCap))
             painter.scale(self._zoom, self._zoom)
             top = _LINE_GAP / 2
-            for line in self._lines:
-                fitted = _scaled(line, min(1.0, (self.width() - 1) / self._zoom / line.width))
-                _paint_at(painter, fitted, 0, top + line.ascent)
+            for line in self._fitted_lines:
+                _paint_at(painter, line, 0, top + line.ascent)
                 top += line.ascent + line.descent + _LINE_GAP
 
     @property
     def _zoom(self) -> float:
-        return min(max(self.width() / (_USUAL_WIDTH_IN_EMS * _EM), 1), _MOST_ZOOM)
+        return min(
+            max(self.width() / (_USUAL_WIDTH_IN_EMS * _EM), text_size.factor), _MOST_ZOOM * text_size.factor
+        )
+
+    @property
+    def _fitted_lines(self) -> list[Box]:
+        room = max(self.width() - 1, 1) / self._zoom
+        return [_scaled(line, min(1.0, room / line.width)) for line in self._lines]
 
     def _fit_height(self) -> None:
-        height = sum(line.ascent + line.descent + _LINE_GAP for line in self._lines)
+        height = sum(line.ascent + line.descent + _LINE_GAP for line in self._fitted_lines)
         self.setFixedHeight(round(self._zoom * height))
 
 

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import Styles
-from guiapp.drawing.theme import font, qcolour
+from guiapp.drawing.theme import qcolour
 from guiapp.graph.partition import Partition
 from guiapp.lessons.walker import Meaning, Walk, Word
 from guiapp.runtime.arrays import Float64s, Integers
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled, scaled_font
 
 _LEAST_MAP_HEIGHT, _MARGIN, _TAPE_HEIGHT = 112, 9, 24
 _MOST_NODES, _MOST_EDGES, _TRAIL = 600, 700, 7
@@ -30,7 +31,7 @@ class WalkMap(QWidget):
         self._centre, self._scale = np.zeros(2), 1.0
         self._trail: list[tuple[int, int]] = []
         self._flight = 1.0
-        self.setMinimumHeight(_LEAST_MAP_HEIGHT)
+        keep_scaled(self, minimumHeight=_LEAST_MAP_HEIGHT)
         self.setAccessibleName("The walker on a map of the graph")
         look.changed.connect(self._repaint_graph)
 
@@ -109,7 +110,7 @@ class CodeTape(QWidget):
         self._look = look
         self._words: Sequence[Word] = ()
         self._styles = Styles()
-        self.setFixedHeight(_TAPE_HEIGHT)
+        keep_scaled(self, minimumHeight=_TAPE_HEIGHT, maximumHeight=_TAPE_HEIGHT)
         self.setObjectName("code")
         self.setAccessibleName("The walk's code")
 
@@ -123,10 +124,12 @@ class CodeTape(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not self._words:
-                paint_text(painter, "The code appears here", QRectF(self.rect()), font(12), theme.muted)
+                paint_text(
+                    painter, "The code appears here", QRectF(self.rect()), scaled_font(12), theme.muted
+                )
             for word in reversed(self._words):
-                width = QFontMetricsF(font(12)).horizontalAdvance(word.digits) + 9
-                box, right = QRectF(right - width, 1, width, _TAPE_HEIGHT - 3), right - width - 3
+                width = QFontMetricsF(scaled_font(12)).horizontalAdvance(word.digits) + 9
+                box, right = QRectF(right - width, 1, width, self.height() - 3), right - width - 3
                 if box.left() < 0:
                     break
                 is_entry, is_exit = word.meaning is Meaning.ENTER, word.meaning is Meaning.LEAVE
@@ -134,4 +137,6 @@ class CodeTape(QWidget):
                 painter.setPen(QPen(qcolour(colour, 1 if is_exit else 0), 1.5))
                 painter.setBrush(qcolour(colour, 1 if is_entry else 0 if is_exit else 0.35))
                 painter.drawRoundedRect(box, 4, 4)
-                paint_text(painter, word.digits, box, font(12), theme.panel if is_entry else theme.text)
+                paint_text(
+                    painter, word.digits, box, scaled_font(12), theme.panel if is_entry else theme.text
+                )

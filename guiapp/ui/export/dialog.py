@@ -24,6 +24,7 @@ from guiapp.ui.export.choices import FigureChoices
 from guiapp.ui.export.preview import Preview
 from guiapp.ui.export.size import SizeControls
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled, scaled
 from guiapp.ui.widgets import configured, plain_label, row
 
 _PAUSE_MILLISECONDS = 120
@@ -114,7 +115,7 @@ class ExportDialog(QDialog):
         self._jobs.cancel_all()
 
     def _arrange(self, form: Form, cancel: QPushButton) -> None:
-        panel = configured(QWidget(), minimumWidth=340, maximumWidth=340)
+        panel = keep_scaled(QWidget(), minimumWidth=340, maximumWidth=340)
         column = QVBoxLayout(panel)
         column.setContentsMargins(18, 18, 18, 14)
         column.addLayout(form)
@@ -128,7 +129,7 @@ class ExportDialog(QDialog):
         page.addWidget(self.preview, 1)
         page.addWidget(panel)
         room = self.screen().availableSize()
-        self.resize(min(1100, room.width() - 80), min(660, room.height() - 90))
+        self.resize(min(scaled(1100), room.width() - 80), min(scaled(660), room.height() - 90))
 
     def _take_title(self) -> None:
         self.title.setText(usual_title(self._workspace.document.graph.title))

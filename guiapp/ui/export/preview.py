@@ -4,8 +4,9 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from guiapp.drawing.theme import LIGHT, Theme, font, qcolour
+from guiapp.drawing.theme import LIGHT, Theme, qcolour
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import scaled_font
 
 _MARGIN, _CHEQUER = 18, 8
 
@@ -41,7 +42,7 @@ class Preview(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), qcolour(theme.band))
             if self.image is None:
-                painter.setFont(font(13))
+                painter.setFont(scaled_font(13))
                 painter.setPen(qcolour(theme.text))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(40, 0, -40, 0), flags, self.message)

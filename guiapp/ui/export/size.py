@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from guiapp.drawing.paper import DEFAULT_DPI, UNITS_PER_INCH, Paper
 from guiapp.ui.appearance.controls import Form, ValueComboBox
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import DecimalBox, configured, plain_label
 
 _PRESETS = {
@@ -32,7 +33,7 @@ class SizeControls(QObject):
         self.width, self.height = _Length(), configured(_Length(), specialValueText="To fit")
         self.height.setToolTip("Type a height, or 0 to let the graph’s shape decide.")
         self.unit = ValueComboBox([("mm", "mm"), ("inches", "in"), ("pixels", "px")])
-        configured(self.unit, accessibleName="Unit", minimumWidth=84)
+        keep_scaled(configured(self.unit, accessibleName="Unit"), minimumWidth=84)
         self.dpi = configured(QSpinBox(minimum=10, maximum=10_000), value=round(DEFAULT_DPI))
         self.dpi.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._unit = "mm"
@@ -40,7 +41,7 @@ class SizeControls(QObject):
         form.add("Size", self.preset)
         form.add("Width", self.width, self.unit)
         form.add("Height", self.height)
-        form.add("Detail", self.dpi, configured(plain_label("dots per inch", "muted"), minimumWidth=84))
+        form.add("Detail", self.dpi, keep_scaled(plain_label("dots per inch", "muted"), minimumWidth=84))
         self._announce()
         self.preset.activated.connect(self._use_preset)
         self.unit.activated.connect(self._convert)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -27,6 +27,7 @@ from guiapp.session.job_runner import JobRunner
 from guiapp.ui.files.import_outcome import ImportOutcome
 from guiapp.ui.files.role_table import RoleTable
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import configured, menu_text, paragraph, plain_label
 
 _JOB = "preview"
@@ -80,7 +81,9 @@ class ImportDialog(QDialog):
         self.setObjectName("import")
         self.setWindowTitle(f"Read {path.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(min(1120, parent.screen().availableSize().width() - 40), 620)
+        self.resize(
+            QSize(scaled(1120), scaled(620)).boundedTo(parent.screen().availableSize() - QSize(40, 60))
+        )
         self._path = path
         self.options = options
         """What has been chosen so far."""

@@ -24,7 +24,7 @@ class Reloader:
             return self._edits.is_allowed and source_file(self._document.state.whole.provenance) is not None
 
         return [
-            Command("reload", "Re&load", self.reload, ("F5",), enabled=has_file),
+            Command("reload", "Re&load", self.reload, ("Ctrl+F5",), enabled=has_file),
             Command("reload-other", "Reload from Another &File…", self.choose, enabled=has_file),
         ]
 

@@ -20,6 +20,7 @@ from guiapp.formats.options import NO_WEIGHT, Choice
 from guiapp.formats.preview import FilePreview
 from guiapp.graph.provenance import Reading
 from guiapp.runtime.text import one_line
+from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import configured, plain_tooltip, row, set_style_property
 
 _ROLE_HEIGHT, _ROW_HEIGHT, _COLUMN_WIDTH, _MATRIX_WIDTH = 36, 24, 144, 84
@@ -52,8 +53,8 @@ class RoleTable(QFrame):
         # A table of their own keeps the roles in sight while the rows scroll.
         self._strip, self.cells = _plain_table("The role of each column"), _plain_table("The first rows")
         self._strip.horizontalHeader().hide()
-        self._strip.setFixedHeight(_ROLE_HEIGHT)
-        self._strip.verticalHeader().setDefaultSectionSize(_ROLE_HEIGHT)
+        self._strip.setFixedHeight(scaled(_ROLE_HEIGHT))
+        self._strip.verticalHeader().setDefaultSectionSize(scaled(_ROLE_HEIGHT))
         self._strip.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._strip.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.cells.verticalScrollBar().rangeChanged.connect(self._align_strip)
@@ -100,7 +101,7 @@ class RoleTable(QFrame):
             self._roles = {name: _role_in(reading, name) for name in table.columns}
         is_matrix = table is not None and table.reading.shape == "matrix"
         rows = preview.rows[: _MOST_CELLS // max(len(self._columns), 1)]
-        self._fill(list(self._columns), rows, _MATRIX_WIDTH if is_matrix else _COLUMN_WIDTH)
+        self._fill(list(self._columns), rows, scaled(_MATRIX_WIDTH if is_matrix else _COLUMN_WIDTH))
         if list(self.boxes) != list(self._roles):
             self._make_boxes()
         self._strip.setVisible(bool(self._roles))
@@ -181,6 +182,6 @@ def _plain_table(name: str) -> QTableWidget:
     table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     table.verticalHeader().hide()
-    table.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+    table.verticalHeader().setDefaultSectionSize(scaled(_ROW_HEIGHT))
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     return table

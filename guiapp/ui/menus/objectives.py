@@ -10,6 +10,7 @@ from guiapp.quality.registry import OBJECTIVES, ObjectiveKind
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command, Menu
 from guiapp.ui.menus.run import with_mnemonic
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import plain_label
 
 _NO_CURE = (
@@ -70,7 +71,7 @@ def _note(menu: QMenu, text: str) -> QWidgetAction:
     label = plain_label(text, "small")
     label.setWordWrap(True)
     label.setContentsMargins(24, 0, 10, 7)
-    label.setFixedWidth(_NOTE_WIDTH)
+    keep_scaled(label, minimumWidth=_NOTE_WIDTH, maximumWidth=_NOTE_WIDTH)
     action = QWidgetAction(menu)
     action.setDefaultWidget(label)
     action.setMenuRole(QWidgetAction.MenuRole.NoRole)

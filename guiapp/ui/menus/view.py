@@ -1,5 +1,6 @@
 """The View menu: what is on show, and how it is laid out and drawn."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,6 +17,7 @@ from guiapp.ui.look import SYSTEM, Look
 from guiapp.ui.menus.labels import labels_menu
 from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.selection_commands import SelectionCommands
+from guiapp.ui.text_size import PERCENTAGES, USUAL, text_size
 lazy from guiapp.ui.appearance.dialog import AppearanceDialog
 lazy from guiapp.ui.appearance.layout_dialog import LayoutDialog
 lazy from guiapp.ui.appearance.turn_dialog import TurnDialog
@@ -30,7 +32,7 @@ def view_menu(
     camera: Camera,
     side: SidePanel,
     look: Look,
-    panels: list[Command],
+    panels: Sequence[Command | Menu],
 ) -> Menu:
     document, views = workspace.document, workspace.views
 
@@ -118,8 +120,28 @@ def view_menu(
             ],
         ),
         Menu("theme", "&Theme", themes),
+        text_size_menu(),
     ]
     return Menu("view", "&View", entries)
+
+
+def text_size_menu() -> Menu:
+    def is_chosen(percentage: int) -> bool:
+        return text_size.percentage == percentage
+
+    sizes = [
+        Command(
+            f"text-{each}",
+            f"{each}%",
+            partial(text_size.choose, each),
+            ("Ctrl+0",) if each == USUAL else (),
+            checked=partial(is_chosen, each),
+        )
+        for each in PERCENTAGES
+    ]
+    larger = Command("larger-text", "&Larger Text", partial(text_size.step, 1), ("Ctrl+]",))
+    smaller = Command("smaller-text", "&Smaller Text", partial(text_size.step, -1), ("Ctrl+[",))
+    return Menu("text-size", "Text Si&ze", [larger, smaller, None, *sizes])
 
 
 def layout_menu(window: QWidget, workspace: Workspace) -> Menu:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from guiapp.ui.panels.table import ROW_HEIGHT, CommunityTable
+from guiapp.ui.text_size import scaled
 
 _DETAILS_SHARE = 0.62
 _HEADINGS_AND_GAP = 36
@@ -32,8 +33,8 @@ class CommunitiesTab(QWidget):
         self._divide()
 
     def _divide(self) -> None:
-        rows = ROW_HEIGHT * self._communities.rows.rowCount()
-        needed = 8 + self._heading.sizeHint().height() + _HEADINGS_AND_GAP + rows
+        rows = scaled(ROW_HEIGHT) * self._communities.rows.rowCount()
+        needed = 8 + self._heading.sizeHint().height() + scaled(_HEADINGS_AND_GAP) + rows
         divide = min(needed, round(self.height() * (1 - _DETAILS_SHARE)))
         self._upper.setGeometry(0, 0, self.width(), divide)
         self._details.setGeometry(0, divide, self.width(), self.height() - divide)

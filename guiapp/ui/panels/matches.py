@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOp
 
 from guiapp.ui.look import swatch
 from guiapp.ui.tables.cells import LEFT, RIGHT, Index
+from guiapp.ui.text_size import scaled
 
 _WIDTH, _LINE, _SECOND_LINE, _FRAME = 390, 28, 15, 10
 
@@ -21,7 +22,7 @@ class MatchRow(NamedTuple):
 
     @property
     def height(self) -> int:
-        return _LINE + _SECOND_LINE if self.reason else _LINE
+        return scaled(_LINE + _SECOND_LINE if self.reason else _LINE)
 
 
 class MatchList(QListWidget):
@@ -52,7 +53,7 @@ class MatchList(QListWidget):
         window = self._box.window()
         corner = self._box.mapTo(window, self._box.rect().bottomRight())
         height = min(sum(each.height for each in self.entries) + _FRAME, window.height() - corner.y() - 12)
-        self.setGeometry(max(corner.x() - _WIDTH + 1, 0), corner.y() + 5, _WIDTH, height)
+        self.setGeometry(max(corner.x() - scaled(_WIDTH) + 1, 0), corner.y() + 5, scaled(_WIDTH), height)
 
 
 class _EntryPainter(QStyledItemDelegate):
@@ -74,14 +75,14 @@ class _EntryPainter(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tint)
             painter.drawRoundedRect(option.rect, 5, 5)
-        line = QRect(option.rect.left() + 8, option.rect.top(), option.rect.width() - 16, _LINE)
+        line = QRect(option.rect.left() + 8, option.rect.top(), option.rect.width() - 16, scaled(_LINE))
         small = QFont(option.font)
-        small.setPixelSize(12)
+        small.setPixelSize(scaled(12))
         painter.setFont(small)
         muted = colours.text().color()
         muted.setAlphaF(0.68)
         painter.setPen(muted)
-        _write(painter, line.translated(0, _SECOND_LINE + 1), entry.reason)
+        _write(painter, line.translated(0, scaled(_SECOND_LINE) + 1), entry.reason)
         if entry.colour is not None:
             swatch(entry.colour).paint(painter, line.right() - 13, line.center().y() - 6, 14, 14)
             taken = _write(painter, line.adjusted(line.width() // 2, 0, -19, 0), entry.community, RIGHT)

@@ -18,6 +18,7 @@ from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
 from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.profile.panel import ProfilePanel
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, row
 lazy from guiapp.ui.tables.page import COMMUNITIES, NODES, TablePage
 
@@ -105,7 +106,7 @@ class SidePanel(QFrame):
         text = f"Open the full table of {title.lower()}"
         button = configured(QToolButton(), objectName=f"expand-{title.lower()}", toolTip=text)
         configured(button, accessibleName=text, focusPolicy=Qt.FocusPolicy.TabFocus)
-        button.setFixedSize(28, 28)
+        keep_scaled(button, minimumSize=QSize(28, 28), maximumSize=QSize(28, 28), iconSize=QSize(16, 16))
         button.clicked.connect(lambda: self.show_table(title))
         self._expanders.append(button)
         self._restyle()

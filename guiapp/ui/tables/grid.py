@@ -11,6 +11,7 @@ from guiapp.session.document import Document
 from guiapp.ui.look import Look
 from guiapp.ui.tables.cells import set_up_rows
 from guiapp.ui.tables.model import PADDING, SWATCH_ROOM, CellPainter, TableModel
+from guiapp.ui.text_size import scaled
 
 Key, Keys, Modifiers = Qt.Key, QKeySequence.StandardKey, Qt.KeyboardModifier
 _ROW_HEIGHT, _ROWS_MEASURED, _SCROLL_BAR_ROOM = 26, 20, 12
@@ -96,7 +97,7 @@ class TableGrid(QTableView):
         elif key in _ENTER_KEYS and row >= 0:
             self.opened.emit(int(self.rows.items[row]))
         elif key in _ROW_KEYS and count:
-            page = max(self.viewport().height() // _ROW_HEIGHT, 1)
+            page = max(self.viewport().height() // scaled(_ROW_HEIGHT), 1)
             step = (-1, 1, -page, page, -count, count)[_ROW_KEYS.index(Key(key))]
             extends = bool(event.modifiers() & Modifiers.ShiftModifier)
             self._go(min(max(row + step, 0), count - 1), None, extends=extends)
@@ -154,7 +155,7 @@ class TableGrid(QTableView):
     def _reveal(self, chosen_rows: Bools) -> None:
         """Go to the first chosen row in view, or else the first of all."""
         top = max(self.rowAt(0), 0)
-        in_view = chosen_rows[top : top + self.viewport().height() // _ROW_HEIGHT]
+        in_view = chosen_rows[top : top + self.viewport().height() // scaled(_ROW_HEIGHT)]
         if chosen_rows.any():
             self._anchor = int(top + in_view.argmax() if in_view.any() else chosen_rows.argmax())
             self._make_current(self._anchor)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.score_text import axis_label, brief_score
-from guiapp.drawing.theme import font, qcolour
+from guiapp.drawing.theme import qcolour
 from guiapp.model.curve import score_curve
 from guiapp.model.script import Phase
 from guiapp.pictures.pass_marks import PassMark, paint_pass_marks, pass_marks
@@ -15,6 +15,7 @@ from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import keep_scaled, scaled, scaled_font
 
 _SAMPLES = 700
 _NARROWEST_AXIS = 46
@@ -39,7 +40,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         self.setAccessibleName("Curve of the score; drag along it to scrub")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMinimumHeight(70)
+        keep_scaled(self, minimumHeight=70)
         self.setAntialiasing(True)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # the bands change with the history
         plot = self.getPlotItem()
@@ -48,7 +49,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         plot.setMouseEnabled(False, False)
         plot.setContentsMargins(0, 2, 2, 2)
         self._axis = plot.getAxis("left")
-        self._axis.setStyle(tickFont=font(11), tickLength=0, tickTextOffset=8, maxTickLevel=0)
+        self._axis.setStyle(tickLength=0, tickTextOffset=8, maxTickLevel=0)
         self._axis.enableAutoSIPrefix(False)
         self._axis.setWidth(_NARROWEST_AXIS)
         self.line, self._played, self._preview = (pg.PlotCurveItem(antialias=True) for _ in range(3))
@@ -56,7 +57,6 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         self.target = pg.InfiniteLine(
             angle=0, label="", labelOpts={"position": 0.97, "anchors": [(1, 0), (1, 0)]}
         )
-        self.target.label.setFont(font(11))
         for item in (self.target, self.line, self._played, self._preview, self._cursor, self.dot):
             plot.addItem(item, ignoreBounds=True)
 
@@ -96,7 +96,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         area = view.sceneBoundingRect()
         if self._message:
             painter.fillRect(area, qcolour(theme.band))
-            paint_text(painter, self._message, area, font(12), theme.muted)
+            paint_text(painter, self._message, area, scaled_font(12), theme.muted)
             return
         if self._is_searching or (self.target.isVisible() and len(self._history.sections) == 1):
             painter.fillRect(area, qcolour(theme.band))
@@ -111,15 +111,17 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
             if not band.intersects(rect):
                 continue
             painter.fillRect(band, qcolour(theme.band, 0.35 if index % 2 else 1.0))
-            metrics = QFontMetricsF(font(11))
+            metrics = QFontMetricsF(scaled_font(11))
             titles = section.title, *section.short_titles, ""
             title = next(
                 each for each in titles if not each or metrics.horizontalAdvance(each) + 8 < band.width()
             )
             # Where the curve is not: it starts at its worst.
             is_low = (index == 0) == self._document.state.objective.kind.lower_is_better
-            box = QRectF(left + 5, area.bottom() - 19 if is_low else area.top() + 2, band.width(), 17)
-            paint_text(painter, title, box, font(11), theme.muted, align=0)
+            box = QRectF(
+                left + 5, area.bottom() - scaled(19) if is_low else area.top() + 2, band.width(), scaled(17)
+            )
+            paint_text(painter, title, box, scaled_font(11), theme.muted, align=0)
         paint_pass_marks(painter, area, self.pass_marks, theme, self._document.state.objective)
 
     @property
@@ -135,6 +137,8 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         self._axis.setPen(qcolour(theme.muted))
         self._axis.setTextPen(qcolour(theme.muted))
         self._axis.setGrid(36)
+        self._axis.setStyle(tickFont=scaled_font(11))
+        self.target.label.setFont(scaled_font(11))
         self.line.setPen(qcolour(theme.accent, 0.35), width=2)
         self._played.setPen(qcolour(theme.accent), width=2)
         self._preview.setPen(qcolour(theme.accent), width=2, style=Qt.PenStyle.DotLine)
@@ -196,8 +200,8 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         low, high = float(values.min()), float(values.max())
         margin = max(0.14 * (high - low), 1e-6 if high > low else 0.01)
         labels = (axis_label(each, high - low + 2 * margin) for each in (low - margin, high + margin))
-        widest = max(map(QFontMetricsF(font(11)).horizontalAdvance, labels))
-        self._axis.setWidth(max(round(widest) + 12, _NARROWEST_AXIS))
+        widest = max(map(QFontMetricsF(scaled_font(11)).horizontalAdvance, labels))
+        self._axis.setWidth(max(round(widest) + 12, scaled(_NARROWEST_AXIS)))
         span = max(times[-1], 1.0 if self._is_searching else 0.3) + _PREVIEW_WIDTH
         self.getViewBox().setRange(
             xRange=(-0.006 * span, span), yRange=(low - margin, high + margin), padding=0
