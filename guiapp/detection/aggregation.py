@@ -42,7 +42,7 @@ class AggregateGraph:
 
     @classmethod
     def of(cls, objective: Objective, pinned: Bools | None = None, threaded: bool = True) -> AggregateGraph:
-        network, weights = objective.network, objective.summands.edge_weights
+        network, weights = objective.searched_network, objective.summands.edge_weights
         if weights is network.edge_weights and network.has_unit_weights:
             slot_weights = np.empty(0)
         elif weights is network.edge_weights and len(weights) <= _MOST_EDGES_KEPT_BY_SLOT:

@@ -44,7 +44,7 @@ def best_move(
 def _best_among(
     local_moving: LocalMoving, objective: Objective, nodes: Int64s, unlinked: Int64s
 ) -> Suggestion | None:
-    adjacency, membership = objective.network.adjacency, local_moving.communities
+    adjacency, membership = objective.searched_network.adjacency, local_moving.communities
     slots, owners = adjacency.slots_of(nodes)
     movers = np.concatenate([owners, nodes, np.repeat(nodes, len(unlinked))])
     targets = np.concatenate(

@@ -10,6 +10,7 @@ from guiapp.detection.registry import (
 )
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
+lazy from guiapp.detection.slice_matching import matched_across_slices
 
 
 def find(
@@ -35,4 +36,6 @@ def _find(problem: Problem, method: Method, budget: Budget) -> Job[Solution]:
     if budget.time_limit is not None and not budget.time_limit > 0:
         raise CoterieError(f"The time limit must be a number of seconds above 0, not {budget.time_limit}.")
     job: Job[Solution] = pkgutil.resolve_name(method.function)(problem, budget)
-    return (yield from job)
+    found = yield from job
+    pairs = problem.objective.unscored_pairs
+    return found if pairs is None else matched_across_slices(problem, pairs, found)

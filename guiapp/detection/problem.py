@@ -29,7 +29,7 @@ class Problem:
 
     @property
     def network(self) -> ScoredNetwork:
-        return self.objective.network
+        return self.objective.searched_network
 
     def check(self) -> None:
         self.objective.require_defined()

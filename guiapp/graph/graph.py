@@ -15,9 +15,10 @@ lazy import networkx as nx
 from guiapp.graph import exchange
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.order import as_texts, canonical_order
-from guiapp.graph.provenance import GraphStep, revision_of
+from guiapp.graph.provenance import GraphStep, Slicing, revision_of
 from guiapp.graph.rows import EdgeRows, Pairs, check_weights
 from guiapp.graph.scoring import Settings
+from guiapp.graph.slices import Slices
 from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, stable_order
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
@@ -56,6 +57,9 @@ class Graph:
     """Those that hold where a caller gives none: the usual ones, or those of the project that it is from."""
     label_column: str | None = None
     """The attribute that names the nodes. None for the one called `label`, and the empty text for the ids."""
+    slices: Slices | None = None
+    """Of a sliced graph, whose nodes are copies of those of `unsliced`."""
+    unsliced: Graph | None = None
 
     @staticmethod
     def from_edges(pairs: ArrayLike, weights: ArrayLike | None = None, *, directed: bool = False) -> Graph:
@@ -178,7 +182,11 @@ class Graph:
         if column and column not in self.node_attributes:
             choices = ", ".join(self.node_attributes) or "none"
             raise CoterieError(f"The nodes have no attribute '{column}'. They have: {choices}.")
-        return self if column == self.label_column else self._with("label_column", column)
+        if column == self.label_column:
+            return self
+        return self._with("label_column", column)._with(
+            "unsliced", self.unsliced and self.unsliced.labelled_by(column)
+        )
 
     @property
     def label_attribute(self) -> str | None:
@@ -189,6 +197,8 @@ class Graph:
 
     def label(self, node: int) -> str:
         """What to show for a node: its label if it has one, and otherwise its name."""
+        if self.slices is not None and self.unsliced is not None:
+            return self.unsliced.label(int(self.slices.node_of_copy[node]))
         attribute = self.label_attribute
         label = None if attribute is None else self.node_attributes[attribute][node].as_py()
         if isinstance(label, float):
@@ -201,6 +211,29 @@ class Graph:
             if candidate in self._indices:
                 return self._indices[candidate]
         raise KeyError(f"The graph has no node {name!r}.")
+
+    @property
+    def slicing(self) -> Slicing | None:
+        return None if self.slices is None else self.slices.slicing
+
+    @property
+    def without_slices(self) -> Graph:
+        return self.unsliced or self
+
+    def places_by_node(self, places: Float64s) -> Float64s:
+        """From those of the copies, if it is sliced. NaN marks one that has no place."""
+        if self.slices is None:
+            return places
+        by_node, is_known = np.full((self.slices.node_count, 2), np.nan), np.isfinite(places[:, 0])
+        by_node[self.slices.node_of_copy[is_known]] = places[is_known]
+        return by_node
+
+    def require_unsliced(self, what: str) -> None:
+        """`what` begins the message, as in "The null test"."""
+        if self.slices is not None:
+            raise CoterieError(
+                f"{what} needs a graph without slices. Take them off, or open the graph's file."
+            )
 
     def __repr__(self) -> str:
         return f"<Graph {self.title!r}: {self.node_count} nodes, {self.edge_count} edges>"

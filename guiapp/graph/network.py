@@ -5,7 +5,7 @@ serve both cases.
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -90,6 +90,17 @@ class ScoredNetwork:
             kept(*self.arcs) if self.directed else (edges, weights),
             weighted=self.weighted,
             directed=self.directed,
+        )
+
+    def with_pairs(self, pairs: Int32s) -> ScoredNetwork:
+        """For a search, which needs only the weights by pair. The new pairs weigh 1, and follow the edges."""
+        edges, weights = (
+            np.concatenate([self.edges, pairs]),
+            np.append(self.edge_weights, np.ones(len(pairs))),
+        )
+        adjacency = Adjacency.of(edges, self.node_count)
+        return replace(
+            self, edges=edges, adjacency=adjacency, edge_weights=weights, total=self.total + len(pairs)
         )
 
     def positive_part(self) -> ScoredNetwork:

@@ -226,11 +226,63 @@ class Reloaded(ProvenanceStep, frozen=True, tag="reload"):
     revision: str
 
 
-GraphStep = Read | Joined | Reweighed | Filtered | Projected | Drawn | Edited | Reloaded
+class Stacked(ProvenanceStep, frozen=True, tag="stack"):
+    """Several files became one graph. The step that read it names only the first."""
+
+    files: tuple[str, ...]
+    column: str
+    """The edge column that tells them apart."""
+    slices: tuple[str, ...]
+    """Its value for each."""
+
+
+class Slicing(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How to cut a graph by one of its edge columns."""
+
+    column: str
+    every: str | None = None
+    """A width such as "1h" or "10". None gives a slice for each value."""
+    layers: bool = False
+    """Whether the slices have no order."""
+
+    @property
+    def noun(self) -> str:
+        return "layer" if self.layers else "slice"
+
+    def describe(self) -> str:
+        """As in "sliced by 'time', every 1h"."""
+        width = "" if self.every is None else f", every {self.every}"
+        return f"{'layered' if self.layers else 'sliced'} by {_quoted(self.column)}{width}"
+
+
+class Sliced(ProvenanceStep, frozen=True, tag="slice"):
+    """Always the last step, since any other change is made to the unsliced graph."""
+
+    slicing: Slicing
+    count: int
+    untimed: int
+    """The listed edges that are in no slice."""
+    skipped: int
+    """The empty intervals."""
+    revision: str
+    only: str | None = None
+    """The label of the one slice that was then taken alone."""
+
+    def notes(self) -> list[str]:
+        lack = "layer" if self.slicing.layers else "time"
+        notes = {
+            f"Left out {counted(self.untimed, 'edge')} with no {lack}.": self.untimed,
+            f"Skipped {counted(self.skipped, 'empty slice')}.": self.skipped,
+        }
+        return [note for note, count in notes.items() if count]
+
+
+GraphStep = Read | Joined | Reweighed | Filtered | Projected | Drawn | Edited | Reloaded | Stacked | Sliced
 
 
 def revision_of(provenance: Sequence[GraphStep]) -> str:
-    return next((step.revision for step in reversed(provenance) if isinstance(step, Edited | Reloaded)), "")
+    steps = (step for step in reversed(provenance) if isinstance(step, Edited | Reloaded | Sliced))
+    return next((step.revision for step in steps), "")
 
 
 def source_file(provenance: Sequence[GraphStep]) -> Read | None:

@@ -20,8 +20,12 @@ class Scoring:
     objective: str = USUAL_OBJECTIVE
     two_mode: bool = True
     """Whether to use the two sides of a graph that has them."""
+    coupling: float | None = None
+    """ω, between slices. None for the mean weight of an edge."""
 
     def __post_init__(self) -> None:
+        if self.coupling is not None and not 0 <= self.coupling < 1e100:
+            raise CoterieError(f"The coupling must be a number from 0 up, not {self.coupling}.")
         if self.resolution is None:
             if self.objective == USUAL_OBJECTIVE:
                 object.__setattr__(self, "resolution", 1.0)

@@ -1,8 +1,10 @@
 """The nodes and edges that filters leave, and the graph that they make."""
 
 import hashlib
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +17,8 @@ from guiapp.graph.cores import core_numbers
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.order import as_texts, canonical_order
-from guiapp.runtime.arrays import Bools, Int64s, sums_by
+from guiapp.graph.slices import CopyNames
+from guiapp.runtime.arrays import Bools, Int32s, Int64s, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
@@ -45,6 +48,8 @@ class Subset:
 
     def in_canonical_order(self, graph: Graph) -> Subset:
         """Names sort as numbers once the last one that is not a number has gone."""
+        if graph.slices is not None:
+            return self
         order = canonical_order(as_texts([graph.names[node] for node in self.nodes.tolist()]))
         return replace(self, nodes=self.nodes[order])
 
@@ -67,9 +72,15 @@ class Subset:
         place[self.nodes] = np.arange(len(self.nodes))
         rows = graph.rows.take(self.rows_of(graph))
         rows = replace(rows, ends=place[rows.ends])
+        if graph.slices is not None:
+            slices = graph.slices.among(self.nodes)
+            graph = replace(graph, slices=slices)
+            names: Sequence[Hashable] = CopyNames(graph.without_slices.names, slices)
+        else:
+            names = [graph.names[node] for node in self.nodes.tolist()]
         return replace(
             graph,
-            names=[graph.names[node] for node in self.nodes.tolist()],
+            names=names,
             rows=rows if (np.diff(self.nodes) > 0).all() else rows.sorted(),
             node_attributes={name: column.take(self.nodes) for name, column in graph.node_attributes.items()},
             positions=None if graph.positions is None else graph.positions[self.nodes],
@@ -130,7 +141,11 @@ def select(graph: Graph, filters: Filters) -> Job[Subset]:
     if filters.largest_component and nodes.any():
         yield progress
         pieces, _ = connected_pieces(remaining())
-        nodes &= pieces == np.bincount(pieces[nodes]).argmax()
+        nodes &= _in_largest(graph, pieces, nodes)
+    if graph.slices is not None:  # a node has a copy only where it has an edge
+        nodes &= (
+            np.bincount(graph.edges[pairs & nodes[lows] & nodes[highs]].ravel(), minlength=len(nodes)) > 0
+        )
     if not nodes.any():
         raise CoterieError(f"No node passes these filters: {', '.join(filters.describe())}. Loosen them.")
     pairs &= nodes[lows] & nodes[highs]
@@ -153,3 +168,11 @@ def _passing(graph: Graph, wanted: EdgeFilter) -> Bools:
                 raise CoterieError(f"The edge attribute '{name}' does not hold numbers, so it has no range.")
             passes &= holds(columns[name].to_numpy(zero_copy_only=False), bound)
     return passes
+
+
+def _in_largest(graph: Graph, pieces: Int32s, nodes: Bools) -> Bools:
+    """Each slice has its own largest piece."""
+    sizes = np.bincount(pieces[nodes], minlength=int(pieces.max()) + 1)[pieces]
+    bounds = [0, graph.node_count] if graph.slices is None else graph.slices.starts.tolist()
+    largest = [pieces[start + sizes[start:end].argmax()] for start, end in pairwise(bounds)]
+    return np.isin(pieces, largest)

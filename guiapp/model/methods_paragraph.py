@@ -179,6 +179,10 @@ def _describe_step(state: State, step: PartitionStep) -> str:
             return f"That partition, of {describe_filtered(step.filters)}, was then carried over.{added}"
         case provenance.GraphChanged():
             return _describe_graph_change(state, step)
+        case provenance.Resliced(former=None):
+            return "The graph was then sliced, and every copy of a node began in that node's community."
+        case provenance.Resliced():
+            return "The slices were then changed, and each node took the community of most of its copies."
         case provenance.Recounted():
             return step.sentences
 

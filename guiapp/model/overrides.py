@@ -15,6 +15,7 @@ class Overrides:
     weighted: bool | None = None
     directed: bool | None = None
     two_mode: bool | None = None
+    coupling: float | None = None
     seed: int | None = None
     effort: float | None = None
     time_limit: float | None = None

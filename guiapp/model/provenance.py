@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from guiapp.detection.registry import Method, recorded_method
 from guiapp.detection.sizes.constraint import UNCONSTRAINED, SizeConstraint
 from guiapp.graph.filters import Filters
-from guiapp.graph.provenance import ProvenanceStep
+from guiapp.graph.provenance import ProvenanceStep, Slicing
 from guiapp.graph.scoring import Scoring
 from guiapp.quality.objective import Objective
 from guiapp.quality.registry import MODULARITY, OBJECTIVES, ObjectiveKind
@@ -28,6 +28,7 @@ class InForce:
     notes: tuple[str, ...] = ()
     guide: str | None = None
     """The objective under which a search begins, if that is another."""
+    coupling: float | None = None
 
     @classmethod
     def of(cls, objective: Objective) -> InForce:
@@ -38,6 +39,7 @@ class InForce:
             directed=objective.network.directed,
             notes=objective.notes,
             guide=None if objective.guide is None else objective.guide.title_in_sentence,
+            coupling=objective.coupling,
         )
 
 
@@ -95,6 +97,8 @@ class Origin:
         settings = [self.subject] if self.proved else [self.subject, f"seed {self.seed}"]
         if self.scoring.resolution not in (None, Scoring(objective=self.scoring.objective).resolution):
             settings.append(f"γ {self.scoring.resolution:g}")
+        if self.scoring.coupling is not None:
+            settings.append(f"ω {self.scoring.coupling:g}")
         return ", ".join([*settings, self.constraint.title] if self.constraint else settings)
 
 
@@ -157,6 +161,14 @@ class GraphChanged(ProvenanceStep, frozen=True, tag="graph-changed"):
     """New nodes that each began a community."""
 
 
+class Resliced(ProvenanceStep, frozen=True, tag="resliced"):
+    """A node took the community of most of its copies, and each new copy that of its node."""
+
+    title: str
+    """The partition's name at the time."""
+    former: Slicing | None
+
+
 class Recounted(ProvenanceStep, frozen=True, tag="recounted"):
     """Format 1 kept a partition's past only as sentences."""
 
@@ -166,7 +178,16 @@ class Recounted(ProvenanceStep, frozen=True, tag="recounted"):
 
 
 PartitionStep = (
-    Given | Ran | Subdivided | EditedByHand | SweepPoint | Consensus | CarriedOver | GraphChanged | Recounted
+    Given
+    | Ran
+    | Subdivided
+    | EditedByHand
+    | SweepPoint
+    | Consensus
+    | CarriedOver
+    | GraphChanged
+    | Resliced
+    | Recounted
 )
 
 
@@ -202,4 +223,6 @@ def name_source(steps: tuple[PartitionStep, ...]) -> str:
             return f"{step.title}, carried over from {describe_filtered(step.filters)}{added}"
         case GraphChanged(title=title):
             return f"{title}, carried over to the changed graph"
+        case Resliced(title=title, former=former):
+            return f"{title}, carried over from the graph {former.describe() if former else 'without slices'}"
     return ""

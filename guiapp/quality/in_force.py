@@ -5,18 +5,20 @@ from functools import cache
 
 from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import Scoring
-from guiapp.quality.modularity import Modularity
 from guiapp.quality.objective import Objective
 from guiapp.quality.registry import MODULARITY, objective_named
+lazy from guiapp.quality.multislice import Multislice
 
 
 def objective_for(graph: Graph, scoring: Scoring) -> Objective:
+    if graph.slices is not None:
+        return Multislice.of(graph, scoring)
     return _implementation(scoring.objective).of(graph, scoring)
 
 
-def modularity_for(graph: Graph, scoring: Scoring) -> Modularity:
+def modularity_for(graph: Graph, scoring: Scoring) -> Objective:
     """For whatever is called `modularity`. Under another objective, its resolution is 1."""
-    return Modularity.of(graph, scoring.with_objective(MODULARITY.name))
+    return objective_for(graph, scoring.with_objective(MODULARITY.name))
 
 
 @cache

@@ -144,12 +144,12 @@ class Modularity(PairwiseObjective):
         if self.network.signed:
             friends, enemies = self.terms_by_sign(partition)
             return (
-                _percentage(
+                percentage(
                     "Friends inside, beyond chance",
                     (friends.inside - friends.expected) / self.scale,
                     "from friends",
                 ),
-                _percentage(
+                percentage(
                     "Enemies apart, beyond chance",
                     (enemies.expected - enemies.inside) / self.scale,
                     "from enemies",
@@ -158,8 +158,8 @@ class Modularity(PairwiseObjective):
         inside, expected = self.terms(partition)
         scaled = "" if self.resolution == 1 else f", × {self.resolution:g}"
         return (
-            _percentage(f"{self.weight_title} inside communities", inside, "inside"),
-            _percentage(f"Expected by chance{scaled}", self.resolution * expected, f"by chance{scaled}"),
+            percentage(f"{self.weight_title} inside communities", inside, "inside"),
+            percentage(f"Expected by chance{scaled}", self.resolution * expected, f"by chance{scaled}"),
         )
 
     def below_resolution_limit(self, partition: Partition) -> Bools:
@@ -217,5 +217,5 @@ def _layers(network: ScoredNetwork, sides: Sides | None) -> list[tuple[Float64s,
     return [(outs, ins, sign * float(outs.sum())) for outs, ins, sign in by_sign if outs.any()]
 
 
-def _percentage(title: str, share: float, brief: str) -> Term:
+def percentage(title: str, share: float, brief: str) -> Term:
     return Term(title, share, f"{share:z.1%}", share, brief)

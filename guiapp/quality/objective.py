@@ -14,6 +14,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Move, Partition, Summands
 from guiapp.graph.scoring import Scoring
+from guiapp.graph.slices import Couplings
 from guiapp.quality.level_kernel import LevelKernel
 from guiapp.quality.registry import ObjectiveKind
 from guiapp.runtime.arrays import Bools, Float64s, Integers
@@ -67,6 +68,11 @@ class Objective(ABC):
     @property
     def usual_resolution(self) -> float:
         return 1.0
+
+    @property
+    def coupling(self) -> float | None:
+        """The ω in force, if it couples slices."""
+        return None
 
     @property
     def sweep_range(self) -> tuple[float, float]:
@@ -178,6 +184,16 @@ class Objective(ABC):
         """The same for one or two communities, as a clause that completes "The node has …"."""
 
     # What a search needs
+
+    @property
+    def searched_network(self) -> ScoredNetwork:
+        """Along whose edges nodes move, and communities hang together. Only here are couplings among them."""
+        return self.network
+
+    @property
+    def unscored_pairs(self) -> Couplings | None:
+        """Couplings that weigh nothing, by which a search matches the slices' communities in the end."""
+        return None
 
     @property
     @abstractmethod

@@ -74,6 +74,8 @@ def prove(problem: Problem, budget: Budget) -> Job[Solution]:
     """Out of time, the result has the best partition known and a bound, but is not `proved`."""
     began, seconds = time.monotonic(), EXACT_TIME_LIMIT if budget.time_limit is None else budget.time_limit
     objective = problem.objective
+    if objective.coupling is not None:
+        raise CoterieError("Exact cannot prove a partition across slices. Use Best instead.")
     if not isinstance(objective, PairwiseObjective):
         raise CoterieError(
             "Exact can prove only a score that is a sum over pairs of nodes, "

@@ -12,19 +12,26 @@ from guiapp.graph.weights import with_weight
 from guiapp.model.operations.filter import filtered
 from guiapp.model.state import Snapshot
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.graph.slicing.copies import amended
 
 
 def weighed_by(snapshot: Snapshot, column: str) -> Job[Snapshot]:
     yield Progress("Weighing the edges")
-    return (yield from _with_whole(snapshot, with_weight(snapshot.state.whole, column)))
+    return (
+        yield from _with_whole(
+            snapshot, amended(snapshot.state.whole, lambda graph: with_weight(graph, column))
+        )
+    )
 
 
 def joined_with(snapshot: Snapshot, node_table: Path) -> Job[Snapshot]:
-    return (yield from _with_whole(snapshot, (yield from join_node_table(snapshot.state.whole, node_table))))
+    joined = yield from join_node_table(snapshot.state.whole.without_slices, node_table)
+    return (yield from _with_whole(snapshot, amended(snapshot.state.whole, lambda _: joined)))
 
 
 def with_node_attributes(snapshot: Snapshot, columns: Mapping[str, pa.Array]) -> Job[Snapshot]:
     """Given for the nodes that the filters leave. The others get no value."""
+    snapshot.state.graph.require_unsliced("Keeping a result as a node attribute")
     whole, rows = snapshot.state.whole, snapshot.state.from_whole.inverse.old_of_new
     added = {name: column.take(pa.array(rows, mask=rows < 0)) for name, column in columns.items()}
     return _with_whole(snapshot, replace(whole, node_attributes={**whole.node_attributes, **added}))
@@ -34,5 +41,6 @@ def _with_whole(snapshot: Snapshot, whole: Graph) -> Job[Snapshot]:
     before = snapshot.state.whole
     if whole is before:
         return snapshot
-    amended = yield from filtered(snapshot, snapshot.state.filters, whole)
-    return replace(amended, notes=(*snapshot.notes, *whole.notes[len(before.notes) :]))
+    result = yield from filtered(snapshot, snapshot.state.filters, whole)
+    notes = result.state.whole.without_slices.notes[len(snapshot.state.whole.without_slices.notes) :]
+    return replace(result, notes=(*snapshot.notes, *notes))

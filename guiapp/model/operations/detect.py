@@ -48,6 +48,8 @@ class Detection:
         constraint: SizeConstraint = UNCONSTRAINED,
     ) -> Detection:
         """It obeys the state's pins, unless others are given. `resume_at` is a position on the timeline."""
+        if constraint:
+            state.graph.require_unsliced("A number or size of communities")
         resumed_from = None if resume_at is None else state.history.until(resume_at)
         if pins is None and len(state.pins):
             pins = state.pin_groups((resumed_from or state.history).result)

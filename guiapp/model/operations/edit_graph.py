@@ -25,6 +25,7 @@ def blank() -> Snapshot:
 
 def edited(snapshot: Snapshot, edit: GraphEdit) -> Job[ChangedGraph]:
     """It applies to the whole graph, and the filters then apply to the result."""
+    snapshot.state.graph.require_unsliced("Editing")
     yield Progress("Editing the graph")
     whole, nodes, notes = edit_graph(snapshot.state.whole, edit)
     places = community = None

@@ -9,7 +9,8 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.model.drops import Drops
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
-from guiapp.runtime.work import Job
+from guiapp.runtime.work import Job, Progress
+lazy from guiapp.graph.slicing.copies import summed
 lazy from guiapp.layout.anchors import Anchors
 lazy from guiapp.layout.engine import lay_out
 
@@ -46,6 +47,8 @@ def layout_job(
     state: State, membership: Int32s | None, places: Float64s | None, held: Int64s
 ) -> Job[Float64s]:
     """The `held` nodes stay at their `places`, if they have any. NaN marks a node that has none."""
+    if state.graph.slices is not None:
+        return _shared_by_copies(state, membership, places, held)
     anchors = None
     if places is not None and len(held := held[np.isfinite(places[held, 0])]):
         # The layout takes its size from the places, so the missing ones repeat those that are known.
@@ -53,6 +56,24 @@ def layout_job(
         anchors = Anchors(held, np.where(known, places, np.resize(places[known[:, 0]], places.shape)))
     kind = state.layout or LayoutKind.FORCE_ATLAS_2
     return lay_out(state.network, kind, state.seed, membership, tuning=state.tuning, anchors=anchors)
+
+
+def _shared_by_copies(
+    state: State, membership: Int32s | None, places: Float64s | None, held: Int64s
+) -> Job[Float64s]:
+    """The layout of the slices added up. A node is grouped with the community of its last copy."""
+    yield Progress("Adding up the slices")
+    graph, nodes = summed(state.graph)
+    last = np.empty(graph.node_count, np.int64)
+    last[nodes] = np.arange(len(nodes))
+    last[nodes[held]] = held
+    positions = yield from layout_job(
+        replace(state, graph=graph),
+        None if membership is None else membership[last],
+        None if places is None else places[last],
+        np.unique(nodes[held]),
+    )
+    return positions[nodes]
 
 
 def only_of(nodes: Int64s, positions: Float64s) -> Float64s:

@@ -13,6 +13,7 @@ from guiapp.runtime.work import Job
 
 def projected(snapshot: Snapshot, side: str, overrides: Overrides = NO_OVERRIDES) -> Job[Snapshot]:
     """A new study of what the filters leave. The old one's partitions and settings were for another graph."""
+    snapshot.state.graph.require_unsliced("A projection")
     source = as_graph(replace(snapshot, state=replace(snapshot.state, histories=())))
     return open_graph((yield from project(source, side, limits.EDGES.most)), overrides)
 

@@ -46,6 +46,7 @@ def path_of(graph: Graph, file: str | None) -> Path | None:
 
 def reloaded(snapshot: Snapshot, path: Path, *, keeps_edits: bool = True) -> Job[ChangedGraph]:
     """Read as the graph's own file was. Joined tables, the choice of weight and edits are applied again."""
+    snapshot.state.graph.require_unsliced("Reloading")
     old, source = snapshot.state.whole, source_file(snapshot.state.whole.provenance)
     if source is None:
         raise CoterieError("This graph is not one that was read from a file, so it cannot be reloaded.")

@@ -25,6 +25,7 @@ from guiapp.model.state import FilterState, NodeSets, Snapshot, State
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, UInt32s, stable_order
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.graph.slicing.copies import sliced
 
 # Community numbers, with the parents', stay below twice the node count, plus one for each name or colour.
 _SPARE_NUMBERS = 1_000_000
@@ -40,6 +41,11 @@ def restored(saved: schema.SavedProject, path: Path, progress: Progress) -> Job[
         )
     whole, places = replace(_graph(saved.graph), input_paths=(path,)), _positions(saved.graph.nodes)
     yield progress
+    if saved.slicing is not None:
+        whole = sliced(whole, saved.slicing)
+        assert whole.slices is not None
+        places = places[whole.slices.node_of_copy]
+        yield progress
     hidden = None if saved.filter is None else _filter_state(saved.filter, whole, places)
     state = State(
         graph=whole if hidden is None else hidden.subset.cut(whole),

@@ -15,7 +15,7 @@ from guiapp.analysis.sweep import Sweep
 from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.label_choices import LabelChoice
 from guiapp.graph.filters import Filters
-from guiapp.graph.provenance import GraphStep
+from guiapp.graph.provenance import GraphStep, Slicing
 from guiapp.graph.scoring import Settings
 from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import Conditions
@@ -149,6 +149,8 @@ class SavedProject(msgspec.Struct, kw_only=True):
     saved_with: str = VERSION
     saved_by: SavedBy = msgspec.field(default_factory=SavedBy)
     graph: SavedGraph
+    slicing: Slicing | None = None
+    """With it, "the whole graph" is that of the copies, which is made again from `graph`."""
     filter: SavedFilter | None
     settings: Settings
     partitions: list[SavedPartition]

@@ -29,7 +29,8 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
     pins, fixed, moved = (each.astype(np.int32) for each in state.marks_in_whole)
     return schema.SavedProject(
         saved_by=saved_by,
-        graph=_graph(state.whole, snapshot.positions_in_whole),
+        graph=_graph(state.whole.without_slices, state.whole.places_by_node(snapshot.positions_in_whole)),
+        slicing=state.whole.slicing,
         filter=saved_filter,
         settings=state.settings,
         partitions=[
