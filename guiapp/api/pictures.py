@@ -30,7 +30,7 @@ def export_image(
 ) -> None:
     """Write a PNG, SVG or PDF figure with a legend and Q. What is not given is found as in the window.
 
-    A name that ends in .gif gets a film of the run of `method`, and one such as frame-###.png its frames.
+    An .mp4 or a .gif gets a film of the run of `method`, and a name such as frame-###.png its frames.
     `settings`, such as `width`, `dpi`, `theme` and `title`, are listed in the manual.
     """
     if method is not None and membership is not None:

@@ -159,7 +159,7 @@ def _opinions(parser: ArgumentParser) -> None:
 
 
 def _render(parser: ArgumentParser) -> None:
-    formats = "a .png, .svg or .pdf figure; the run as .gif; or its frames, as frame-###.png"
+    formats = "a .png, .svg or .pdf figure; the run as .mp4 or .gif; or its frames, as frame-###.png"
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=formats)
     parser.add_argument("--partition", metavar="P", help=_PARTITION)
     _add_method(parser, None, timed=True)
@@ -169,6 +169,15 @@ def _render(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--dpi", type=_positive, default=DEFAULT_DPI, help="dots per inch (%(default)g)")
     parser.add_argument("--theme", choices=["light", "dark"], default="light")
+    film = parser.add_argument_group("film")
+    film.add_argument(
+        "--step-by",
+        choices=["visit", "move", "pass", "level"],
+        help="tell each, with time to read (an overview)",
+    )
+    film.add_argument("--speed", type=_positive, help="2 is twice as fast (1)")
+    film.add_argument("--start", metavar="LEVEL[.PASS]", help="such as 2 or 1.3 (the run's start)")
+    film.add_argument("--end", metavar="LEVEL[.PASS]", help="the last to show (the run's end)")
     figure = parser.add_argument_group("figure", "A project's own appearance holds where none is given.")
     figure.add_argument(
         "--picture", choices=["map", "matrix"], help="the matrix is sorted by community (map)"

@@ -96,7 +96,8 @@ class Styles:
 
     names: Mapping[int, str] = field(default_factory=dict)
     colours: Mapping[int, int] = field(default_factory=dict)
-    default_name: Callable[[int], str | None] | None = field(default=None, compare=False)
+    default_name: Callable[[int, int | None], str | None] | None = field(default=None, compare=False)
+    """From a community and its colour, or None for a name without the colour."""
     palette: str = field(default=USUAL_PALETTE, compare=False)
     palette_order: tuple[int, ...] = field(default=(), compare=False)
     """The palette's index for each community number. Empty if they take its colours in turn."""
@@ -116,14 +117,15 @@ class Styles:
         return sorted({*self.names, *self.colours, *self.name_choices})
 
     def name(self, community: int) -> str:
-        return self._given_name(community) or f"Community {self.hierarchy.path(community)}"
+        return self._name(community, self.colour(community))
 
     def short_name(self, community: int) -> str:
-        """For a narrow cell, in which a community that goes by its number must keep the number."""
-        return self._given_name(community) or f"No. {self.hierarchy.path(community)}"
+        """For a narrow cell, beside a swatch."""
+        return self._name(community, None)
 
-    def _given_name(self, community: int) -> str | None:
-        return self.names.get(community) or (self.default_name(community) if self.default_name else None)
+    def _name(self, community: int, colour: int | None) -> str:
+        given = self.names.get(community) or (self.default_name and self.default_name(community, colour))
+        return given or f"Community {self.hierarchy.path(community)}"
 
     def colour(self, community: int) -> int:
         return TAIL_GREY if self.is_grey(community) else self.own_colour(community)

@@ -1,34 +1,62 @@
-"""Default community names, which come from the leading members."""
+"""Default community names, which come from a member and, where that is only a number, the colour."""
 
 from functools import cached_property
 
 import numpy as np
 
+from guiapp.drawing.colour_words import colour_word
 from guiapp.graph.graph import Graph
-from guiapp.model.history import History
-from guiapp.runtime.arrays import Int64s
+from guiapp.graph.hierarchy import Hierarchy
+from guiapp.model.history import History, Run
+from guiapp.model.timeline import Moment
+from guiapp.runtime.arrays import Int64s, stable_order
 
 
 class DefaultNames:
-    def __init__(self, graph: Graph, history: History) -> None:
-        self._graph, self._history = graph, history
+    """As in "Valjean’s group" and "Blue, with 34"."""
 
-    def name(self, community: int) -> str | None:
-        """None where the leader's label is a bare number, which would say less than the community's own."""
-        leaders, hierarchy = self._leaders, self._history.hierarchy
+    def __init__(self, graph: Graph, history: History, position: int, *, in_colour: bool) -> None:
+        """`in_colour` says that the nodes are shown in their communities' colours."""
+        self._graph, self._history, self._position, self._in_colour = graph, history, position, in_colour
+
+    def name(self, community: int, colour: int | None) -> str | None:
+        """`colour` is the one on show. Without it, the name is the short one for beside a swatch."""
+        leaders, hierarchy = self._leaders, self._hierarchy
+        word = colour_word(colour) if self._in_colour and colour is not None else None
         if community >= len(leaders) or leaders[community] < 0:
-            return None
+            return word
         label = " ".join(self._graph.label(int(leaders[community])).split())
-        if not any(each.isalpha() for each in label):
-            return None
         parent = hierarchy.parent_of(community)
         leads_parent = parent is not None and leaders[parent] == leaders[community]
-        return f"{label}’s group {hierarchy.path(community)}" if leads_parent else f"{label}’s group"
+        if any(each.isalpha() for each in label):
+            return f"{label}’s group {hierarchy.path(community)}" if leads_parent else f"{label}’s group"
+        start = "With" if colour is None else f"{word}, with" if word else "Group with"
+        return f"{start} {label}" + (f" (part {hierarchy.path(community)})" if leads_parent else "")
+
+    @cached_property
+    def _hierarchy(self) -> Hierarchy:
+        return self._history.hierarchy_at(self._position)
 
     @cached_property
     def _leaders(self) -> Int64s:
         history, least_first = self._history, self._graph.ranking[::-1]
-        leaders = np.full(max(int(history.leaves.max(initial=-1)) + 1, len(history.hierarchy.parents)), -1)
-        for membership in reversed(history.hierarchy.levels(history.leaves)):
+        is_at_end = self._position == history.end
+        leaves = history.leaves if is_at_end else history.leaves_at(self._position)
+        if not is_at_end and self._position not in history.run_ends:
+            found = history.moment_at(self._position)
+            least_first = least_first if found is None else _latest_first(*found, least_first)
+        leaders = np.full(max(int(leaves.max(initial=-1)) + 1, len(self._hierarchy.parents)), -1)
+        for membership in reversed(self._hierarchy.levels(leaves)):
             leaders[membership[least_first]] = least_first
         return leaders
+
+
+def _latest_first(run: Run, moment: Moment, nodes: Int64s) -> Int64s:
+    """Within a level a community goes by its oldest member, so that it keeps its name when others join."""
+    if moment.level == len(run.trace.levels):
+        return nodes
+    level = run.trace.levels[moment.level]
+    made = moment.moves - int(run.trace.level_bounds[moment.level])
+    arrivals = np.full(len(level.start), made)
+    arrivals[level.moves.aggregates[:made]] = np.arange(made)[::-1]
+    return nodes[stable_order(arrivals[level.aggregate_of_node[nodes]])]

@@ -1,9 +1,11 @@
 """What is said at each beat of a timeline. It names no key or button, since films say it too."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
+from guiapp.drawing.colour_words import COLOUR_WORDS
 from guiapp.drawing.palette import Styles
 from guiapp.model.history import Edit, Run
 from guiapp.model.phrases import describe_nodes
@@ -18,6 +20,7 @@ from guiapp.runtime.text import counted, one_line
 # The pace of subtitles for adults, after a moment to find the place.
 _CHARACTERS_PER_SECOND, _SECONDS_TO_LOOK = 17, 1.0
 _MOST_OPTIONS_NAMED = 3
+_COLOURED_NAME = re.compile(f"(?:{'|'.join(COLOUR_WORDS)}), with ")
 
 
 class Narration(NamedTuple):
@@ -46,7 +49,10 @@ def narrate(state: State, beat: Beat, visit: Visit | None) -> Narration:
     if segment is None:
         return Narration(describe_start(state))
     if isinstance(segment, Edit):
-        return Narration(f"{segment.text}.", f"Edit {history.until(position).edit_count}")
+        return Narration(
+            f"{_in_present_colours(segment, state.styles_at(position))}.",
+            f"Edit {history.until(position).edit_count}",
+        )
     if beat.phase is Phase.RESULT:
         return Narration(summarise_run(segment, state))
     if beat.phase is Phase.SUMMARY:
@@ -65,10 +71,22 @@ def narrate_sweep(state: State, position: int) -> Narration:
         return narrate(state, Beat(position), None)
     objective, level = state.objective, min(moment.level, len(run.trace.levels) - 1)
     return Narration(
-        f"{run.origin.method.label} makes {counted(len(run.trace), 'move')}, too many to tell one by one. "
+        f"{run.origin.method.label} makes {counted(len(run.trace), 'move')}, shown here without a pause. "
         f"Nodes move to {objective.improve} {objective.symbol}, and then their communities collapse.",
-        note=_when(run, moment._replace(level=level)) if level >= 0 else "",
+        _when(run, moment._replace(level=level)) if level >= 0 else "",
     )
+
+
+def _in_present_colours(edit: Edit, styles: Styles) -> str:
+    """An edit's text has the colours of its time. Only the community named last may still be there."""
+    *earlier, last = _COLOURED_NAME.split(edit.text)
+    if not earlier:
+        return last
+    target = int(edit.targets[0])
+    is_there = edit.made_by is None and edit.hierarchy is None and (edit.targets == target).all()
+    word = styles.name(target).partition(", with ")[0]
+    start = f"{word}, with " if is_there and word in COLOUR_WORDS else "the group with "
+    return "the group with ".join(earlier) + start + last
 
 
 def _when(run: Run, moment: Moment) -> str:

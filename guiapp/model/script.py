@@ -53,13 +53,17 @@ class Script:
                 if (each := Beat(position, phase)) != beat and (each > beat) == (direction > 0):
                     yield each
 
+    def onwards(self, first: Beat) -> Iterator[Beat]:
+        """From this one, if it is told, and otherwise from the next."""
+        return (each for each in self.beyond(Beat(first.position - 1, Phase.QUESTION)) if each >= first)
+
     @property
     def tells_moves(self) -> bool:
         return self.unit in ("visit", "move")
 
     def _positions(self, start: int, direction: int) -> range | list[int]:
         if self.tells_moves:
-            return range(start, self.history.end + 1 if direction > 0 else -1, direction)
+            return range(max(start, 0), self.history.end + 1 if direction > 0 else -1, direction)
         return [each for each in self._stops if (each - start) * direction >= 0][::direction]
 
     @cached_property

@@ -207,18 +207,30 @@ class State:
     @cached_property
     def styles(self) -> Styles:
         """With default names that come from the leading members."""
-        return replace(self._edited_styles, default_name=DefaultNames(self.graph, self.history).name)
+        return replace(self._edited_styles, default_name=self._default_names(self.history.end).name)
 
     def styles_at(self, position: int) -> Styles:
-        """In the middle of a run the leaders change too fast to go by, so communities go by number.
-
-        Nor is any grey then, since which will end up small is yet to be seen.
-        """
+        """In the middle of a run no community is grey, since which will end up small is yet to be seen."""
         if position == self.history.end:
             return self.styles
-        styles = self._numbered_styles if position < end_of_last_run(self.history) else self._edited_styles
-        hierarchy = self.history.hierarchy_at(position)
-        return styles if hierarchy is styles.hierarchy else replace(styles, hierarchy=hierarchy)
+        if (styles := self._latest_styles.get(position)) is None:
+            styles = replace(
+                self._numbered_styles if position < end_of_last_run(self.history) else self._edited_styles,
+                hierarchy=self.history.hierarchy_at(position),
+                default_name=self._default_names(position).name,
+            )
+            self._latest_styles.clear()
+            self._latest_styles[position] = styles
+        return styles
+
+    @cached_property
+    def _latest_styles(self) -> dict[int, Styles]:
+        return {}
+
+    def _default_names(self, position: int) -> DefaultNames:
+        return DefaultNames(
+            self.graph, self.history, position, in_colour=self.appearance.colour_by == "community"
+        )
 
     @cached_property
     def _edited_styles(self) -> Styles:

@@ -1,5 +1,6 @@
 """A visit of a run: who is visited, what they can do, and, once it is shown, what they did."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,7 +47,8 @@ class Visit:
     def options(self) -> list[int]:
         """Home and the neighbours' communities: by falling gain, but for a question by falling size."""
         linked = self.move_gains.linked
-        if not self.is_question:
-            return linked
+        return self.in_neutral_order(linked) if self.is_question else linked
+
+    def in_neutral_order(self, communities: Iterable[int]) -> list[int]:
         sizes = self.move_gains.move.sizes
-        return sorted(linked, key=lambda each: (each != self.source, -sizes[each], -each))
+        return sorted(communities, key=lambda each: (each != self.source, -sizes[each], -each))

@@ -75,10 +75,12 @@ class CollapsedView:
 
     def _labeller(self, nodes: Scene) -> Callable[[int], str]:
         def label(group: int) -> str:
-            leader, others = int(self.groups.leaders[group]), int(self.groups.counts[group]) - 1
+            leader, count = int(self.groups.leaders[group]), int(self.groups.counts[group])
             if self.is_named:
                 return nodes.styles.name(int(nodes.partition.membership[leader]))
-            return one_line(nodes.label(leader), 18) + (f" +{others:,}" if others else "")
+            return one_line(nodes.label(leader), 18) + (
+                f" ({count:,}\N{NO-BREAK SPACE}nodes)" if count > 1 else ""
+            )
 
         return label
 

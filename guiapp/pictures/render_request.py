@@ -21,11 +21,15 @@ from guiapp.model.operations.turn import check_turn, turned
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures import film
 from guiapp.pictures.figures import export_snapshot
+from guiapp.pictures.film_frame import frame_pixels
+from guiapp.pictures.film_plan import FilmOptions
+from guiapp.pictures.film_writer import check_film, is_film
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 
 _ONLY_RUNS = "A film shows a run of Louvain or Leiden"
 _OPTIONS = ("title", "caption", "legend", "transparent", "picture")
+_FILM = ("step_by", "speed", "start", "end")
 _APPEARANCE = (
     "regions",
     "labels",
@@ -51,6 +55,7 @@ SETTINGS = (
     "flip",
     *(f"{cue}_by" for cue in CUES),
     *_OPTIONS,
+    *_FILM,
     *_APPEARANCE,
 )
 
@@ -70,6 +75,7 @@ class RenderRequest:
     """What to colour, shape or size the nodes by."""
     turn: float = 0.0
     flip: str | None = None
+    filming: FilmOptions | None = None
 
     @classmethod
     def of(cls, path: Path, settings: Mapping[str, Any]) -> RenderRequest:
@@ -78,9 +84,9 @@ class RenderRequest:
         if unknown := settings.keys() - SETTINGS:
             raise TypeError(f"A figure has no setting '{min(unknown)}'. There are: {', '.join(SETTINGS)}.")
         given = {name: value for name, value in settings.items() if value is not None}
-        if not film.is_film(path):
+        if not is_film(path):
             check_image_path(path)
-        usual = film.DEFAULT_WIDTH if film.is_film(path) else DEFAULT_WIDTH
+        usual = film.DEFAULT_WIDTH if is_film(path) else DEFAULT_WIDTH
         paper = Paper.of(given.get("width", usual), given.get("dpi", DEFAULT_DPI), given.get("height"))
         appearance = {name: given[name] for name in _APPEARANCE if name in given}
         if "palette" in given:
@@ -90,8 +96,13 @@ class RenderRequest:
         check_turn(given.get("turn", 0.0), given.get("flip"))
         Appearance(**appearance)  # refuses a bad value before any long work
         options = FigureOptions(**{name: given[name] for name in _OPTIONS if name in given})
-        if film.is_film(path) and options.picture != "map":
+        if is_film(path) and options.picture != "map":
             raise CoterieError("A film shows the map. Write the matrix as a .png, .svg or .pdf figure.")
+        filming = {name: given[name] for name in _FILM if name in given}
+        if is_film(path):
+            check_film(path.suffix.lower(), frame_pixels(paper))
+        elif filming:
+            raise CoterieError("A step, a speed, a start and an end are for films. Write an .mp4 or a .gif.")
         return cls(
             path,
             paper,
@@ -104,11 +115,12 @@ class RenderRequest:
             {cue: str(given[f"{cue}_by"]) for cue in CUES if f"{cue}_by" in given},
             given.get("turn", 0.0),
             given.get("flip"),
+            FilmOptions(**filming),
         )
 
     def method_for(self, asked: Method | None, *, has_partition: bool) -> Method | None:
         """The method to run first, if any. A film needs a run, even of a graph with a stored partition."""
-        if not film.is_film(self.path) or (asked is None and has_partition):
+        if not is_film(self.path) or (asked is None and has_partition):
             return asked
         if asked is not None and not asked.records_moves:
             raise CoterieError(f"{_ONLY_RUNS}. Choose one of them, or write a .png, .svg or .pdf figure.")
@@ -125,7 +137,7 @@ class RenderRequest:
             state = encoded_by(state, cue, name)
         if "shape" in self.cues:
             _check_shapes(state)
-        if film.is_film(self.path) and state.history.end == 0:
+        if is_film(self.path) and state.history.end == 0:
             raise CoterieError(
                 f"{_ONLY_RUNS}, and this partition has none. Name a method instead of a partition."
             )
@@ -134,8 +146,8 @@ class RenderRequest:
     def _written(self, snapshot: Snapshot) -> Job[None]:
         if self.turn or self.flip:
             snapshot = turned((yield from laid_out(snapshot)), self.turn, self.flip)
-        if film.is_film(self.path):
-            yield from film.export_run(snapshot, self.path, self.paper, self.theme)
+        if is_film(self.path):
+            yield from film.export_run(snapshot, self.path, self.paper, self.theme, self.filming)
         else:
             yield from export_snapshot(snapshot, self.path, self.paper, self.theme, self.options)
 

@@ -86,7 +86,11 @@ class ProfileController(QObject):
         return self._hovered is not None
 
     def sheet(self, profiled: Profiled) -> Sheet:
-        profile, styles, network = profiled.profile, self._document.styles, profiled.subject.partition.network
+        profile, styles, network = (
+            profiled.profile,
+            self._document.shown_styles,
+            profiled.subject.partition.network,
+        )
         if isinstance(profile, NodeProfile):
             return node_sheet(profile, styles, network)
         is_current = profiled.subject.partition is self._document.partition

@@ -15,10 +15,10 @@ import guiapp
 from guiapp.drawing.label_choices import LabelChoice
 from guiapp.drawing.lettering import lettering_of, offset_of
 from guiapp.drawing.marks import Marks
+from guiapp.drawing.overlay import hover_labels
 from guiapp.formats.read import read_graph
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
-from guiapp.ui.canvas.overlay import hover_labels
 from tests.drawing.pictures import fitted, scene_for
 
 BOOKS = "csv/asoiaf-all-edges.csv"

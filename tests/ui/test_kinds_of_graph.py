@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMessageBox
 
-from guiapp.ui.canvas import overlay
+from guiapp.drawing import overlay
 
 
 def test_the_projection_is_offered_for_two_modes_and_opens_as_a_new_graph(open_window):

@@ -96,7 +96,7 @@ def test_parts_are_listed_under_their_parent_in_its_shades(nested):
     styles = nested.document.styles
     parts = styles.hierarchy.parts_of(0).tolist()
     assert listed(nested) == [0, *parts, 1]
-    assert [styles.name(each) for each in (0, parts[0])] == ["North", "Community 1.1"]
+    assert [styles.name(each) for each in (0, parts[0])] == ["North", "Dark blue, with 34 (part 1.1)"]
     assert len({styles.colour(each) for each in parts}) == len(parts) > 1
     parent, other, *shades = oklab(np.array([styles.colour(each) for each in (0, 1, *parts)]))[:, 1:]
     assert all(np.linalg.norm(each - parent) < np.linalg.norm(each - other) for each in shades)

@@ -1,13 +1,15 @@
 import networkx as nx
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
+from guiapp.drawing.marks import Marks
 from guiapp.model.curve import score_curve
 from guiapp.model.timeline import Event
+from guiapp.ui.export.film_dialog import FilmDialog
 from tests.ui.user import CTRL, LEFT
 
 
@@ -230,8 +232,53 @@ def test_partitions_are_switched_renamed_and_deleted(user):
     assert not user.window.commands["delete-partition"].isEnabled()
 
 
-def test_exporting_the_run(user, tmp_path):
-    user.window.exporter.export_film(tmp_path / "run.gif")
-    user.wait()
+@pytest.mark.parametrize("source", [None, nx.les_miserables_graph()])
+def test_badges_cover_no_node_and_no_name_at_any_step(open_window, source):
+    user = open_window(source)
+    player, picture, count = user.window.workspace.playback, user.canvas.picture, 0
+    user.key(Qt.Key.Key_Home)
+    while player.can_step(1):
+        player.step(1)
+        picture.finish_collapsing()
+        frame = picture.frame()
+        if (highlight := user.canvas.visit_highlight) is None:
+            continue
+        visit, marks = highlight.visit, Marks(picture.scene, user.canvas.camera.viewport)
+        badges = highlight.badges.shown
+        assert set(visit.options[:2]) - {visit.source} <= set(badges)
+        for community, badge in badges.items():
+            box = badge.box
+            nearest = np.clip(marks.points, (box.left(), box.top()), (box.right(), box.bottom()))
+            assert (np.hypot(*(nearest - marks.points).T) > marks.radii).all()
+            others = [each.box for each in (*frame.lettering.labels, *badges.values()) if each is not badge]
+            assert not any(map(box.intersects, others))
+            assert user.document.styles.name(community).startswith(badge.name.removesuffix("…"))
+            count += 1
+    assert count > 100
+
+
+def test_a_film_is_chosen_in_a_dialog_that_gives_its_length(user, tmp_path):
+    user.command("export-film")
+    dialog = user.dialog(FilmDialog)
+    choices = {
+        dialog.format: "Animated GIF",
+        dialog.frame_size: "4:3 slide, 1024 × 768",
+        dialog.steps: "Each move, with time to read",
+        dialog.speed: "2×",
+        dialog.start: "Level 2",
+    }
+    for box, text in choices.items():
+        box.setCurrentText(text)
+    user.qtbot.waitUntil(dialog.export.isEnabled)
+    seconds = int(dialog.length.text().removesuffix(" s"))
+    dialog.end.setCurrentText("Level 1, pass 1")
+    user.qtbot.waitUntil(lambda: "end before it starts" in dialog.length.text())
+    assert not dialog.export.isEnabled()
+    dialog.end.setCurrentIndex(0)
+    user.qtbot.waitUntil(dialog.export.isEnabled)
+    QTest.mouseClick(dialog.export, LEFT)
+    user.choose_file(tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as film:
-        assert film.n_frames > len(user.document.state.history.runs[0].trace)
+        assert film.size == (1024, 768)
+        length = sum(frame.info["duration"] for frame in ImageSequence.Iterator(film))
+    assert length / 1000 == pytest.approx(seconds, abs=0.5)

@@ -16,20 +16,20 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from guiapp.drawing import overlay
 from guiapp.drawing.labels import Label, paint_text
 from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.theme import font, qcolour
 from guiapp.graph.graph import no_nodes
+from guiapp.pictures.visit_highlight import VisitHighlight
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.session.workspace import Workspace
-from guiapp.ui.canvas import overlay
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import Easing
 from guiapp.ui.canvas.gestures import Gesture, GestureContext, Lasso, Modifiers, NodeDrag, Pan
 from guiapp.ui.canvas.label_drag import LabelDrag
 from guiapp.ui.canvas.picture import Picture
-from guiapp.ui.canvas.visit_highlight import VisitHighlight
 from guiapp.ui.look import Look
 
 _FIRST_HINT = "Drag a node onto another colour and watch the score  ·  Drop a file here to open it"
@@ -122,11 +122,14 @@ class Canvas(QWidget):
         if (
             old is None
             or old.visit is not visit
+            or old.lettering is not frame.lettering
             or old.badges.scene is not scene
             or old.badges.viewport != view
         ):
             shown = self._views.holding(visit.move_gains.nodes)
-            self._visit_highlight = VisitHighlight(visit, scene, view, shown) if len(shown) else None
+            self._visit_highlight = (
+                VisitHighlight(visit, scene, view, shown, frame.lettering) if len(shown) else None
+            )
         return self._visit_highlight
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -147,7 +150,7 @@ class Canvas(QWidget):
                 scene, lettering = self.picture.scene, self.picture.lettering
                 overlay.paint_pair(painter, scene, viewport, ends, lettering, is_loose=pair.is_loose)
             elif (visit_highlight := self.visit_highlight) is not None:
-                visit_highlight.paint(painter, self.picture.lettering)
+                visit_highlight.paint(painter)
             if hint := self._hint if self.gesture is None else self.gesture.hint:
                 overlay.paint_hint(painter, viewport.rect, hint, theme)
 

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
+from guiapp.drawing import overlay
 from guiapp.drawing.painter import paint_region
 from guiapp.layout.free_spots import settled
+from guiapp.pictures.badges import Badges
 from guiapp.runtime.arrays import Float64s
 from guiapp.session.undo_command import Placement
 from guiapp.session.workspace import Workspace
-from guiapp.ui.canvas import overlay
-from guiapp.ui.canvas.badges import Badges
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.picture import Picture
 
@@ -214,5 +214,5 @@ class NodeDrag:
         scene = frame.request.scene
         old = self.badges
         if old is None or old.viewport != viewport or old.scene is not scene:
-            self.badges = Badges(move_gains, scene, viewport)
+            self.badges = Badges(move_gains, scene, viewport, frame.lettering)
         return self.badges

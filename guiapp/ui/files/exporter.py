@@ -22,7 +22,10 @@ from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.saver import Saver
 from guiapp.ui.notices import Notices
 lazy import guiapp.pictures.film as film
+lazy from guiapp.pictures.film_plan import FilmOptions
+lazy from guiapp.pictures.film_writer import is_film
 lazy from guiapp.ui.export.dialog import ExportDialog
+lazy from guiapp.ui.export.film_dialog import FORMATS, FilmDialog
 
 
 class Exporter:
@@ -73,15 +76,29 @@ class Exporter:
         job = choices.job(self._workspace, partial(export_sheet, path=path))
         self._saver.write(path, job, lambda _: self._exported(path, ()))
 
-    def choose_film(self, *, frames: bool) -> None:
-        formats = {"Numbered PNG frames": (".png",)} if frames else {"Animated GIF": (".gif",)}
-        stem = f"{self._saver.stem}-####" if frames else self._saver.stem
-        self._chooser.to_write("Export the run", formats, stem, self.export_film)
+    def design_film(self) -> None:
+        self._workspace.playback.pause()
+        dialog = FilmDialog(self._window, self._workspace)
+        dialog.export.clicked.connect(partial(self._choose_film, dialog))
+        dialog.open()
 
-    def export_film(self, path: Path) -> None:
-        path = path if film.is_film(path) else path.with_stem(f"{path.stem}-####")
+    def _choose_film(self, dialog: FilmDialog) -> None:
+        suffix, paper, options = dialog.suffix, dialog.paper, dialog.options
+
+        def export(path: Path) -> None:
+            dialog.accept()
+            self._window.activateWindow()
+            self.export_film(path, paper, options)
+
+        stem = f"{self._saver.stem}-####" if suffix == ".png" else self._saver.stem
+        FileChooser(dialog).to_write("Export the run", {FORMATS[suffix]: (suffix,)}, stem, export)
+
+    def export_film(self, path: Path, paper: Paper | None = None, options: FilmOptions | None = None) -> None:
+        if path.suffix.lower() == ".png" and not is_film(path):
+            path = path.with_stem(f"{path.stem}-####")
         snapshot, theme = self._workspace.layouts.snapshot(), self._picture.scene.theme
-        job = film.export_run(snapshot, path, Paper.of(film.DEFAULT_WIDTH), theme, sizes=self._document.sizes)
+        paper = paper or Paper.of(film.DEFAULT_WIDTH)
+        job = film.export_run(snapshot, path, paper, theme, options, sizes=self._document.sizes)
         self._saver.write(path, job, lambda _: self._exported(path, ()))
 
     def choose_table(self, table: TableKind) -> None:

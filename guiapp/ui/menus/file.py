@@ -47,18 +47,7 @@ def file_menu(
     exports: list[Command | Menu | None] = [
         Command("export-figure", "Fig&ure…", exporter.design_figure, ("Ctrl+E",)),
         Menu("export-at-once", "Figure Without a &Preview", at_once),
-        Command(
-            "export-gif",
-            "Run as an &Animated GIF…",
-            partial(exporter.choose_film, frames=False),
-            enabled=has_timeline,
-        ),
-        Command(
-            "export-frames",
-            "Run as Numbered &Frames…",
-            partial(exporter.choose_film, frames=True),
-            enabled=has_timeline,
-        ),
+        Command("export-film", "Run as a &Film…", exporter.design_film, enabled=has_timeline),
         None,
         Command("export-membership", "&Membership as CSV…", partial(exporter.choose_table, "membership")),
         Command("export-nodes", "&Node Table as CSV…", partial(exporter.choose_table, "nodes")),

@@ -155,7 +155,7 @@ class CommunityList(CommunityTable):
         objective = document.state.objective
         sizes = document.styles.hierarchy.totals(partition.sizes)
         cells = {
-            "Name": document.styles.name,
+            "Name": lambda community: self.rows.styles.name(community),
             "Nodes": lambda community: f"{sizes[community : community + 1].sum():,}",
         }
         if self.rows.tree is None and (shares := objective.shares(partition)) is not None:
@@ -186,7 +186,7 @@ class CommunityList(CommunityTable):
         if sorted_by is None or (sorted_by == _NAME and len(communities) > _MOST_NAMES_SORTED):
             return communities
         if sorted_by == _NAME:
-            names = Cells(lambda: community_names(document.styles.name, communities))
+            names = Cells(lambda: community_names(document.shown_styles.name, communities))
             return communities[names.order(falling=self._falling)]
         if sorted_by == _SIZE:
             sizes = self._tree.sizes[communities]

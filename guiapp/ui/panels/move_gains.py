@@ -12,6 +12,7 @@ from guiapp.graph.partition import Partition
 from guiapp.model.move_gains import MoveGains
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.visit import Visit
+from guiapp.pictures.badges import change_colour, change_text
 from guiapp.quality.arithmetic import givens
 from guiapp.quality.objective import Objective, WorkingColumn
 from guiapp.runtime.arrays import Int64s
@@ -20,7 +21,6 @@ from guiapp.runtime.work import Job, Progress
 from guiapp.session.latest_job import LatestJob
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
-from guiapp.ui.canvas.badges import change_colour, change_text
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import CommunityColumn, CommunityTable
 from guiapp.ui.widgets import ElidedLabel, configured, plain_label, row
@@ -167,7 +167,7 @@ class MoveGainsPanel(QFrame):
         columns = (
             CommunityColumn(
                 "If it joins" if len(move_gains.nodes) == 1 else "If they join",
-                self._document.shown_styles.name,
+                lambda each: self.table.rows.styles.name(each),
             ),
             *map(amounts, working),
             CommunityColumn(

@@ -8,9 +8,9 @@ from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.history import History
 from guiapp.model.provenance import Consensus, Ran, SweepPoint
 from guiapp.model.scoring_words import scoring_notes
+from guiapp.pictures.badges import change_colour, change_text
 from guiapp.runtime.text import UNDEFINED, counted
 from guiapp.session.workspace import Workspace
-from guiapp.ui.canvas.badges import change_colour, change_text
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, plain_label, row, set_style_property
 

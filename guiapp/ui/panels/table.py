@@ -56,7 +56,7 @@ class CommunityModel(QAbstractTableModel):
         self._columns: Sequence[CommunityColumn] = ()
         self._lit: int | None = None
         self._drawn: dict[int, list[dict[int, Any]]] = {}
-        self._styles = document.shown_styles
+        self.styles = document.shown_styles
         self.tree: CommunityTree | None = None
         """Present while some rows are parts of others."""
         self.fold_text = ""
@@ -65,13 +65,13 @@ class CommunityModel(QAbstractTableModel):
             signal.connect(self._follow_greys)
 
     def _follow_greys(self) -> None:
-        if not np.array_equal(self._document.shown_styles.greys, self._styles.greys):
-            self._styles, self._drawn = self._document.shown_styles, {}
+        if not np.array_equal(self._document.shown_styles.greys, self.styles.greys):
+            self.styles, self._drawn = self._document.shown_styles, {}
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
 
     def show(self, communities: Int64s, columns: Sequence[CommunityColumn], lit: int | None) -> None:
         """The first column is the name. `lit` is the community to tint."""
-        self._styles = self._document.shown_styles
+        self.styles = self._document.shown_styles
         old, same_rows = self._columns, np.array_equal(communities, self.communities)
         if not (same_rows and len(columns) == len(old)):
             self.beginResetModel()
@@ -111,7 +111,7 @@ class CommunityModel(QAbstractTableModel):
         return self._drawn[row]
 
     def _cells(self, community: int) -> list[dict[int, Any]]:
-        colour, cells = self._styles.colour(community), []
+        colour, cells = self.styles.colour(community), []
         for column in self._columns:
             cell: dict[int, Any] = {Role.DisplayRole: column.text(community), Role.TextAlignmentRole: RIGHT}
             if community == self._lit:
@@ -119,7 +119,7 @@ class CommunityModel(QAbstractTableModel):
             if column.colour is not None:
                 cell[Role.ForegroundRole] = qcolour(column.colour(community))
             cells.append(cell)
-        name, styles = cells[0][Role.DisplayRole], self._document.styles
+        name, styles = cells[0][Role.DisplayRole], self.styles
         cells[0] |= {
             Role.EditRole: name,
             _SHORT_NAME: styles.short_name(community) if name == styles.name(community) else name,

@@ -66,11 +66,11 @@ def test_the_menu_hides_shows_and_sizes_the_selected_labels(open_window):
 
 def test_a_name_selects_its_community_and_can_be_dragged(open_window):
     user = open_window(with_long_tail())
-    name = labels(user)["Community 1"]
+    name = labels(user)[user.document.styles.name(0)]
     user.click(name.box.center().toPoint())
     assert np.array_equal(user.document.selection, user.document.partition.members(0))
-    user.drag(labels(user)["Community 1"].box.center().toPoint(), CORNER)
-    assert (labels(user)["Community 1"].box.center() - QPointF(CORNER)).manhattanLength() < 2
+    user.drag(labels(user)[user.document.styles.name(0)].box.center().toPoint(), CORNER)
+    assert (labels(user)[user.document.styles.name(0)].box.center() - QPointF(CORNER)).manhattanLength() < 2
 
 
 def test_a_grey_community_has_its_colour_while_selected_or_zoomed_into(open_window):

@@ -1,23 +1,25 @@
 """The badges that show what joining each nearby community would do to the score."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
+from guiapp.drawing.clear_spots import ClearSpots, spots_around
 from guiapp.drawing.labels import paint_text
+from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.score_text import brief_change
 from guiapp.drawing.theme import Theme, font, qcolour
 from guiapp.drawing.viewport import Viewport
 from guiapp.model.move_gains import MoveGains
 from guiapp.runtime.arrays import Float64s, Int64s
+from guiapp.runtime.text import one_line
 
-_HEIGHT, _GAP, _RIM_POINTS = 24, 5, 48
+_HEIGHT, _GAP, _RIM_POINTS, _LONGEST_NAME = 35, 5, 48, 24
 _ALL_UP_TO, _LINKED, _NEAREST = 9, 4, 4
-_MEMBERS_SAMPLED, _MEMBERS_PLACED, _NODES_AVOIDED = 20_000, 1000, 300
+_MEMBERS_SAMPLED, _MEMBERS_PLACED = 20_000, 1000
 
 
 def change_colour(theme: Theme, gain: float) -> int:
@@ -31,8 +33,11 @@ def change_text(gains: MoveGains, community: int) -> str:
 
 @dataclass(frozen=True)
 class Badge:
+    name: str
     text: str
     box: QRectF
+    leader: QLineF | None
+    """To the member that it stands by."""
 
 
 class Badges:
@@ -43,6 +48,7 @@ class Badges:
         gains: MoveGains,
         scene: Scene,
         viewport: Viewport,
+        lettering: Lettering,
         around: Int64s | None = None,
         *,
         asks: bool = False,
@@ -68,6 +74,8 @@ class Badges:
         self.new_community_box = (
             QRectF(18, viewport.height - 54, width, 38) if gains.offers_new and around is None else QRectF()
         )
+        self._spots = ClearSpots(scene, viewport, lettering, scene.dragged if around is None else around)
+        self._spots.take(self.new_community_box)
 
     def at(self, pointer: QPointF) -> int | None:
         return next(
@@ -84,35 +92,33 @@ class Badges:
         self.show([*aimed_at, *self._always, *nearest])
 
     def show(self, wanted: list[int]) -> None:
-        """Where two badges would overlap, the earlier is shown."""
-        self.shown = {}
-        for community in dict.fromkeys(wanted):
+        """One that has no room is left out."""
+        for community in wanted:
             if community not in self._placed:
                 self._placed[community] = self._place(community)
-            badge = self._placed[community]
-            if badge is not None and not any(
-                badge.box.intersects(other.box) for other in self.shown.values()
-            ):
-                self.shown[community] = badge
+        self.shown = {each: badge for each in wanted if (badge := self._placed[each]) is not None}
 
     def paint(self, painter: QPainter, target: int | None) -> None:
         theme, styles, gains = self.scene.theme, self.scene.styles, self.gains
+        painter.setPen(QPen(qcolour(theme.text, 0.7), 1, Qt.PenStyle.DotLine))
+        painter.drawLines([badge.leader for badge in self.shown.values() if badge.leader is not None])
         for community, badge in self.shown.items():
             colour = change_colour(theme, 0 if self._asks else gains.gains[community])
             highlighted = community == target
             painter.setPen(QPen(qcolour(colour if highlighted else theme.border), 1))
             painter.setBrush(qcolour(colour if highlighted else theme.control, 1.0 if highlighted else 0.95))
-            painter.drawRoundedRect(badge.box, _HEIGHT / 2, _HEIGHT / 2)
+            painter.drawRoundedRect(badge.box, 8, 8)
             painter.setPen(QPen(qcolour(theme.control), 1.2))
-            painter.setBrush(
-                qcolour(styles.own_colour(community) if highlighted else styles.colour(community))
+            painter.setBrush(qcolour(styles.colour(community)))
+            painter.drawEllipse(QPointF(badge.box.left() + 11, badge.box.center().y()), 5, 5)
+            upper, lower = badge.box.adjusted(20, 2, 0, -18), badge.box.adjusted(20, 16, 0, -2)
+            paint_text(
+                painter, badge.name, upper, font(11), theme.canvas if highlighted else theme.text, align=0
             )
-            painter.drawEllipse(QPointF(badge.box.left() + 13, badge.box.center().y()), 5, 5)
-            box = badge.box.adjusted(23, 0, 0, 0)
             paint_text(
                 painter,
                 badge.text,
-                box,
+                lower,
                 font(12, bold=True),
                 theme.canvas if highlighted else colour,
                 align=0,
@@ -142,79 +148,82 @@ class Badges:
         return "stays" if self.gains.home == self.gains.move.home else "was here"
 
     def _place(self, community: int) -> Badge | None:
-        is_home = community == self.gains.home
-        change = f"Δ{self.gains.objective.symbol} {'?' if self._asks else change_text(self.gains, community)}"
-        text = self._home_text if is_home else change
-        width = QFontMetricsF(font(12, bold=True)).horizontalAdvance(text) + 34
-        taken = [self.new_community_box, *(badge.box for badge in self._placed.values() if badge)]
-        fallback = None
-        for centre, must_be_clear in self._spots(community, width):
-            box = QRectF(centre[0] - width / 2, centre[1] - _HEIGHT / 2, width, _HEIGHT)
-            if not self.viewport.rect.contains(box) or (
-                must_be_clear and self._covers_another(box, community)
-            ):
-                continue
-            if not any(box.intersects(other) for other in taken):
-                return Badge(text, box)
-            fallback = fallback or Badge(text, box)
-        return fallback
-
-    def _spots(self, community: int, width: float) -> Iterator[tuple[Float64s, bool]]:
-        """Just outside the region, on the side away from the middle of the view; else among the members."""
-        outline = self._outlines.get(community)
-        if self._around is not None:
-            yield from self._spots_by_neighbours(self._around, community, width)
-        elif outline is not None:
-            above = outline[outline[:, 1].argmin()] - (0, _HEIGHT / 2 + _GAP)
-            below = outline[outline[:, 1].argmax()] + (0, _HEIGHT / 2 + _GAP)
-            left = outline[outline[:, 0].argmin()] - (width / 2 + _GAP, 0)
-            right = outline[outline[:, 0].argmax()] + (width / 2 + _GAP, 0)
-            is_high = outline[:, 1].mean() < self.viewport.height / 2
-            yield from (
-                (spot, True) for spot in ((above, below) if is_high else (below, above)) + (left, right)
+        scene, view = self.scene, self.viewport
+        change = f"Δ{self.gains.objective.symbol} {change_text(self.gains, community)}"
+        text = f"Δ{self.gains.objective.symbol} ?" if self._asks else change
+        text = self._home_text if community == self.gains.home else text
+        name = one_line(scene.styles.name(community), _LONGEST_NAME)
+        # As wide as any change, so that a question and its answer have the same badges.
+        figures = QFontMetricsF(font(12, bold=True))
+        widths = (
+            QFontMetricsF(font(11)).horizontalAdvance(name),
+            *map(figures.horizontalAdvance, (text, "ΔQ +0.0000")),
+        )
+        size = QSizeF(max(widths) + 27, _HEIGHT)
+        outside = self._spots.clear(self._spots_outside(community, size.width()), size)
+        box, leader = (
+            next((each for each in outside if not self._covers_another(each, community)), None),
+            None,
+        )
+        if box is None and len(anchor := self._anchor(community)):
+            point, radius = (
+                view.to_pixels(scene.positions[anchor])[0],
+                float(scene.sizes.radii(view, anchor)[0]),
             )
-        partition = self.scene.partition
+            movers = scene.dragged if self._around is None else self._around
+            away_from = view.to_pixels(scene.positions[movers[:1]]).sum(axis=0)
+            box = next(self._spots.clear(spots_around(point, radius, size, away_from), size), None)
+            leader = None if box is None else _leader(box, point, radius)
+        if box is None:
+            return None
+        self._spots.take(box)
+        return Badge(name, text, box, leader)
+
+    def _spots_outside(self, community: int, width: float) -> Float64s:
+        """For a drag: just outside the region, first on the side away from the middle of the view."""
+        outline = self._outlines.get(community)
+        if self._around is not None or outline is None:
+            return np.zeros((0, 2))
+        above = outline[outline[:, 1].argmin()] - (0, _HEIGHT / 2 + _GAP)
+        below = outline[outline[:, 1].argmax()] + (0, _HEIGHT / 2 + _GAP)
+        left = outline[outline[:, 0].argmin()] - (width / 2 + _GAP, 0)
+        right = outline[outline[:, 0].argmax()] + (width / 2 + _GAP, 0)
+        is_high = outline[:, 1].mean() < self.viewport.height / 2
+        return np.array([*((above, below) if is_high else (below, above)), left, right])
+
+    def _anchor(self, community: int) -> Int64s:
+        """The member to stand by, if any: a visited node's nearest neighbour, else a central one."""
+        scene, view, partition, around = self.scene, self.viewport, self.scene.partition, self._around
+        if around is not None:
+            adjacency = scene.graph.adjacency
+            others = adjacency.neighbours[adjacency.slots_of(around[:_MEMBERS_SAMPLED])[0]].astype(np.int64)
+            others = others[(partition.membership[others] == community) & ~np.isin(others, around)]
+            if len(others):
+                gaps = np.square(scene.positions[others] - scene.positions[around].mean(axis=0)).sum(axis=1)
+                return np.array([others[gaps.argmin()]])
         every = 1 + partition.size_of(community) // _MEMBERS_PLACED
         members = every * np.flatnonzero(partition.membership[::every] == community)
         if len(members) == 0:
             members = partition.members(community)
-        if self._around is not None:
-            members = np.setdiff1d(members, self._around, assume_unique=True)
-        members = members[self.scene.present[members]]
-        points = self.viewport.to_pixels(self.scene.positions[members])
-        points = points[((points > 0) & (points < (self.viewport.width, self.viewport.height))).all(axis=1)]
-        if len(points):
-            central = points[np.square(points - np.median(points, axis=0)).sum(axis=1).argmin()]
-            lift = float(self.scene.sizes.radii(self.viewport, members)[0]) if len(members) == 1 else 0.0
-            for step in (-1, 1, -2, 2):
-                yield central + np.array([0, step * (_HEIGHT + 2) + np.sign(step) * max(lift - 10, 0)]), False
-
-    def _spots_by_neighbours(
-        self, nodes: Int64s, community: int, width: float
-    ) -> Iterator[tuple[Float64s, bool]]:
-        """Beside the nearest neighbour in the community, in a direction that hides the fewest nodes."""
-        scene, view, adjacency = self.scene, self.viewport, self.scene.graph.adjacency
-        others = adjacency.neighbours[adjacency.slots_of(nodes[:_MEMBERS_SAMPLED])[0]]
-        others = others[(scene.partition.membership[others] == community) & ~np.isin(others, nodes)]
-        if len(others) == 0:
-            return
-        gaps = np.square(scene.positions[others] - scene.positions[nodes].mean(axis=0)).sum(axis=1)
-        anchor = others[[gaps.argmin()]]
-        clear = float(scene.sizes.radii(view, anchor)[0]) + _GAP
-        angles = np.linspace(-np.pi / 2, 1.5 * np.pi, 8, endpoint=False)
-        offsets = np.column_stack(
-            [np.cos(angles) * (clear + width / 2), np.sin(angles) * (clear + _HEIGHT / 2 + 2)]
-        )
-        spots = view.to_pixels(scene.positions[anchor]) + np.concatenate([offsets, 1.7 * offsets])
-        seen = np.append(nodes[:1], scene.sizes.ranking[:_NODES_AVOIDED])
-        reach = scene.sizes.radii(view, seen)[:, None] + (width / 2, _HEIGHT / 2)
-        hidden = (np.abs(spots[:, None] - view.to_pixels(scene.positions[seen])) < reach).all(axis=2)
-        yield from (
-            (spot, False) for spot in spots[np.argsort(hidden.sum(axis=1) + 9 * hidden[:, 0], kind="stable")]
-        )
+        if around is not None:
+            members = np.setdiff1d(members, around, assume_unique=True)
+        members = members[scene.present[members]]
+        points = view.to_pixels(scene.positions[members])
+        in_view = ((points > 0) & (points < (view.width, view.height))).all(axis=1)
+        if not in_view.any():
+            return members[:0]
+        gaps = np.square(points[in_view] - np.median(points[in_view], axis=0)).sum(axis=1)
+        return members[in_view][[int(gaps.argmin())]]
 
     def _covers_another(self, box: QRectF, community: int) -> bool:
         corners = box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight(), box.center()
         return any(
             self.scene.regions.at(self.viewport.to_layout(each)) not in (None, community) for each in corners
         )
+
+
+def _leader(box: QRectF, point: Float64s, radius: float) -> QLineF:
+    start = np.clip(point, (box.left(), box.top()), (box.right(), box.bottom()))
+    line = QLineF(QPointF(*start), QPointF(*point))
+    line.setLength(line.length() - radius)
+    return line
