@@ -33,6 +33,7 @@ JOB, _SUBDIVISION = "detection", "subdivision"
 class RunInProgress:
     detection: Detection
     watch: bool
+    plays: bool = True
     began: float = field(default_factory=time.monotonic)
     so_far: Solution | None = None
     partition: Partition | None = None
@@ -109,11 +110,15 @@ class RunController(QObject):
         method: Method,
         *,
         watch: bool = False,
+        plays: bool = True,
         seed: int | None = None,
         resume: bool = False,
         constraint: SizeConstraint = UNCONSTRAINED,
     ) -> None:
-        """With `watch`, the run plays from its start as soon as its end, and so its colours, are known."""
+        """With `watch`, the run plays from its start as soon as its end, and so its colours, are known.
+
+        Unless it `plays`, it waits there.
+        """
         if refusal := self._document.why_no_search:
             self._jobs.failed.emit(refusal)
             return
@@ -123,7 +128,7 @@ class RunController(QObject):
         detection = Detection.of(
             state, method, resume_at=self._document.cursor if resume else None, constraint=constraint
         )
-        attempt = self.attempt = RunInProgress(detection, watch)
+        attempt = self.attempt = RunInProgress(detection, watch, plays)
         self._jobs.start(JOB, attempt.job(), self._arrive, watch=self._stream, failed=self._fail)
 
     def repeat(self, seed: int) -> None:
@@ -229,7 +234,7 @@ class RunController(QObject):
                 known = attempt.partition if twin is None and state.network is attempt.state.network else None
                 document.commit(f"Run {label}", replace(landed, seed=attempt.origin.seed), partition=known)
             self._playback.seek(attempt.cursor if attempt.watch else history.end)
-            if attempt.watch:
+            if attempt.watch and attempt.plays:
                 self._playback.play()
             if history.origin is not None and history.origin.notes:
                 self.told.emit(" ".join(history.origin.notes))

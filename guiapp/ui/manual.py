@@ -22,6 +22,7 @@ PAGES = [
     "editing",
     "profiles",
     "runs",
+    "presenting",
     "sizes",
     "lessons",
     "checks",

@@ -11,7 +11,7 @@ from guiapp.graph.provenance import edits_in
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.workspace import Workspace
-from guiapp.ui.actions import Actions, Command
+from guiapp.ui.actions import Actions, Command, Menu
 from guiapp.ui.attributes.pages import ATTRIBUTES, AttributePages
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.key_strip import KeyStrip
@@ -40,6 +40,7 @@ from guiapp.ui.navigator import Navigator
 from guiapp.ui.notices import Notices
 from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.panels.wide import WidePlace
+from guiapp.ui.present.presentation import Presentation
 from guiapp.ui.selection_commands import SelectionCommands
 from guiapp.ui.settings import WindowSettings
 from guiapp.ui.status import StatusBar
@@ -100,6 +101,7 @@ class MainWindow(QMainWindow):
         reloads = Reloader(workspace, chooser, self.notices).commands()
 
         self.commands = Actions(self, self.look, lambda: self.lessons.barred_commands)
+        self.presentation = Presentation(self, workspace, self.canvas, self.notices, self.commands)
         for menu in (
             file_menu(
                 self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods, reloads
@@ -140,6 +142,8 @@ class MainWindow(QMainWindow):
         self._stage.addWidget(self.wide.splitter, 1)
         left = _split(Qt.Orientation.Vertical, stage, self.timeline)
         self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, self.side))
+        panels = self.menuBar(), self.toolbar, self.status, self.side
+        self.presentation.arrange(panels, self.timeline, self.wide, self._stage.addWidget)
         self.setAcceptDrops(True)
         self._settings.restore_layout()
         self._wire()
@@ -178,6 +182,7 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.presentation.leave()
         if self.saver.is_writing:
             event.ignore()
             self.saver.after_writing(self.close)
@@ -230,7 +235,7 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
         self._show_title()
 
-    def _panel_commands(self) -> list[Command]:
+    def _panel_commands(self) -> list[Command | Menu]:
         timeline = Command(
             "show-timeline",
             "Show the Ti&meline",
@@ -242,6 +247,7 @@ class MainWindow(QMainWindow):
             Command("attributes", "Attribute&s by Community", lambda: self.side.show_tab(ATTRIBUTES)),
             Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
             timeline,
+            self.presentation.menu(),
         ]
 
     def _follow_lesson(self) -> None:

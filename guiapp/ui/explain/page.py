@@ -31,6 +31,10 @@ class ExplainPage[Explained: Objective](QWidget):
         """Only an objective of the page's own type."""
         raise NotImplementedError
 
+    def heightForWidth(self, width: int) -> int:
+        """The page scrolls below this. Qt's own answer leaves out the plots and tables that stretch."""
+        return self._column.minimumHeightForWidth(width)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 

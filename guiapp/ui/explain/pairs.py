@@ -4,8 +4,8 @@ import html
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolTip, QWidget
+from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QSizePolicy, QToolTip, QWidget
 
 from guiapp.analysis.sorted_matrix import POOLED, SortedMatrix
 from guiapp.graph.partition import Partition
@@ -27,7 +27,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.widgets import ElidedLabel, configured, paragraph, row
 
 _JOB = "matrix"
-_LEAST_MAP_HEIGHT = 210
+_LEAST_MAP_HEIGHT, _LINES_FOR_KEY = 210, 27
 _KINDS = GENERAL_MATRIX_TITLE, "Adjacency matrix"
 
 
@@ -51,10 +51,9 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         self._verdict.setObjectName("pair-verdict")
         self._key = paragraph("matrix-key")
         self._with_map: tuple[QWidget, ...] = (self.map, self._pair, self._term, self._verdict)
-        self.map.setMinimumHeight(_LEAST_MAP_HEIGHT)
         self.map.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._key.setAlignment(Qt.AlignmentFlag.AlignTop)
-        picture = row(spacing=10)
+        picture = self._picture = row(spacing=10)
         picture.addWidget(self.map, 3)
         picture.addWidget(self._key, 1)
         self._column.addWidget(self._formula)
@@ -72,6 +71,12 @@ class PairsPage(ExplainPage[PairwiseObjective]):
     @staticmethod
     def explains(objective: Objective) -> bool:
         return isinstance(objective, PairwiseObjective)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow page the key goes under the matrix."""
+        ways, is_narrow = QBoxLayout.Direction, self.width() < _LINES_FOR_KEY * self.fontMetrics().height()
+        self._picture.setDirection(ways.TopToBottom if is_narrow else ways.LeftToRight)
+        self.map.setMinimumHeight(max(_LEAST_MAP_HEIGHT, is_narrow * self.width() * 2 // 3))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -57,7 +57,7 @@ class SharesPage[Explained: Objective](ExplainPage[Explained]):
         lit = wanted if partition.size_of(wanted) else int(communities[0])
         shares = self._shares(partition, objective)
         columns = CommunityColumn("Name", styles.name), *shares.columns
-        self.table.show_rows(communities, columns, shares.widths, lit)
+        self.table.show_rows(communities, columns, list(map(scaled, shares.widths)), lit)
         heading = self.table.horizontalHeader().sizeHint().height()
         self.table.setMinimumHeight(heading + scaled(ROW_HEIGHT) * min(len(communities), _FEWEST_ROWS))
         self.table.setMaximumHeight(

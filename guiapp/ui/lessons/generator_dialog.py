@@ -26,6 +26,7 @@ from guiapp.runtime.work import Job
 from guiapp.session.loaded_document import prepare
 from guiapp.ui.actions import Command, Menu
 from guiapp.ui.files.opener import Opener
+from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, plain_label, set_style_property
 
 
@@ -61,14 +62,14 @@ class GeneratorDialog(QDialog):
         self.setObjectName("generator")
         self.setWindowTitle(generator.title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setFixedWidth(380)
+        keep_scaled(self, minimumWidth=380, maximumWidth=380)
         description, self._outcome = (
             plain_label(generator.description),
             plain_label(role="small", name="outcome"),
         )
         for label in (description, self._outcome):
             label.setWordWrap(True)
-        self._outcome.setMinimumHeight(50)
+        keep_scaled(self._outcome, minimumHeight=50)
         self._outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.fields = {
             each.name: _field(each, values.get(each.name, each.default)) for each in generator.parameters

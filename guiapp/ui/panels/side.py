@@ -23,7 +23,7 @@ from guiapp.ui.widgets import configured, row
 lazy from guiapp.ui.tables.page import COMMUNITIES, NODES, TablePage
 
 _COMMUNITIES, _NODES = "Communities", "Nodes"
-_WIDTH_IN_LINES = 22
+_WIDTH_FOR_MARGINS, _WIDTH_IN_LINES = 176, 11
 
 
 class SidePanel(QFrame):
@@ -95,7 +95,10 @@ class SidePanel(QFrame):
 
     def minimumSizeHint(self) -> QSize:
         """Whatever it holds, so that the canvas never moves for it."""
-        return QSize(_WIDTH_IN_LINES * self.fontMetrics().height(), super().minimumSizeHint().height())
+        return QSize(
+            _WIDTH_FOR_MARGINS + _WIDTH_IN_LINES * self.fontMetrics().height(),
+            super().minimumSizeHint().height(),
+        )
 
     def _make_table(self, title: str) -> TablePage:
         page = TablePage(self._workspace, self._look, NODES if title == _NODES else COMMUNITIES)

@@ -12,7 +12,7 @@ from guiapp.ui.timeline.caption import Caption
 from guiapp.ui.timeline.curve import ScoreCurve
 from guiapp.ui.widgets import configured, plain_label, row, switch, tool_button
 
-_LINES_WHEN_OPEN = 13
+_LINES_WHEN_OPEN, _CURVE_HEIGHT = 7, 96
 
 
 class Timeline(QFrame):
@@ -46,10 +46,12 @@ class Timeline(QFrame):
             actions["original-nodes"], "Original nodes", "Show every level on the original nodes."
         )
         extras = self._extras = (
+            self.faster,
+            self.skip,
             original,
             *(tool_button(actions[name], "link") for name in ("suggest", "resume")),
         )
-        self._essentials = *transport, step_by, segments, self._speed, self.faster, self.skip
+        self._essentials = *transport, step_by, segments, self._speed
         self._play = tool_button(actions["play"], with_text=False)
         self.toggle = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.toggle.clicked.connect(actions["show-timeline"].trigger)
@@ -57,7 +59,7 @@ class Timeline(QFrame):
         details = QVBoxLayout(self._details)
         details.setContentsMargins(4, 0, 4, 6)
         details.setSpacing(4)
-        details.addLayout(row(*self._essentials, None, *extras, spacing=4))
+        details.addLayout(row(*self._essentials, *extras[:2], None, *extras[2:], spacing=4))
         details.addWidget(self.curve)
         outer = QVBoxLayout(self)
         outer.setContentsMargins(10, 1, 10, 1)
@@ -97,7 +99,7 @@ class Timeline(QFrame):
     def _fit_height(self) -> None:
         line = self.fontMetrics().height()
         self.caption.setFixedHeight(round((3.4 if self.is_open else 2) * line))
-        self.setMinimumHeight(_LINES_WHEN_OPEN * line if self.is_open else 2 * line + 2)
+        self.setMinimumHeight(_LINES_WHEN_OPEN * line + _CURVE_HEIGHT if self.is_open else 2 * line + 2)
         self.setMaximumHeight(self._details.maximumHeight() if self.is_open else self.minimumHeight())
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,0 +1,1 @@
+"""Teaching from the front of a room: the full screen, and the clicker."""
