@@ -1,23 +1,31 @@
 """Finding communities, scoring them and laying graphs out."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
-from guiapp.api.inputs import AnyGraph, InputAdapter, Membership, Pins, one_of
+import numpy as np
+lazy import pandas as pd
+
+from guiapp.api.inputs import InputAdapter, Membership, Pins, one_of
+from guiapp.api.progress import run
+from guiapp.api.results import counted_communities, score_text
+from guiapp.api.sources import AnyGraph
 from guiapp.detection.problem import numbered_by_size
 from guiapp.detection.recorded_run import rescore
 from guiapp.detection.registry import method_named
 from guiapp.detection.sizes.constraint import SizeConstraint
 from guiapp.detection.trace import Trace
+from guiapp.graph.frames import node_series
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.operations.detect import Detection
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.overrides import Overrides
 from guiapp.model.state import State
-from guiapp.quality.registry import MODULARITY
+from guiapp.quality.registry import MODULARITY, objective_named
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
-from guiapp.runtime.work import finish
+from guiapp.runtime.summary import MOST_ROWS, Summarised, Summary
+from guiapp.runtime.text import counted
 
 
 class RunTrace:
@@ -30,6 +38,13 @@ class RunTrace:
     def __len__(self) -> int:
         return len(self._trace)
 
+    def __repr__(self) -> str:
+        return f"<Trace: {counted(len(self), 'move')}>"
+
+    def to_pandas(self) -> pd.DataFrame:
+        """The score and Q after each number of moves."""
+        return pd.DataFrame({"score": self.scores, "modularity": self.modularities}).rename_axis("moves")
+
     def __bool__(self) -> bool:
         return True
 
@@ -41,19 +56,17 @@ class RunTrace:
     @cached_property
     def modularities(self) -> Float64s:
         """Q at every position, under any objective."""
-        return (
-            self.scores if self._modularity is None else finish(rescore(self._trace, self._modularity)).scores
-        )
+        return self.scores if self._modularity is None else run(rescore(self._trace, self._modularity)).scores
 
     def membership_at(self, moves: int) -> Int32s:
         membership = self._trace.membership_at(moves)
         return membership if self._order is None else membership[self._order]
 
 
-@dataclass(frozen=True, eq=False)
-class Communities:
-    names: Sequence[Hashable] = field(repr=False)
-    membership: Int32s = field(repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
+class Communities(Summarised):
+    names: Sequence[Hashable]
+    membership: Int32s
     """Each node's community, numbered from 0 by falling size, or else as in the starting partition."""
     score: float
     """Under the objective."""
@@ -62,15 +75,17 @@ class Communities:
     method: str
     resolution: float
     seed: int
-    trace: RunTrace | None = field(repr=False)
+    trace: RunTrace | None
     """Every move of a Louvain or Leiden run."""
     proved_optimal: bool
     upper_bound: float | None
     """From the exact method: no partition that obeys the pins has a higher score."""
-    levels: list[Int32s] = field(repr=False)
+    levels: list[Int32s]
     """Memberships, coarsest first. The last is `membership`, and only `max_size` makes more than one."""
     notes: tuple[str, ...]
     """Where a constraint on the number or sizes could not be met, and what it forced."""
+    reading_notes: tuple[str, ...] = ()
+    """What was merged, skipped or assumed in reading the graph."""
 
     def as_dict(self) -> dict[Hashable, int]:
         return dict(zip(self.names, self.membership.tolist(), strict=True))
@@ -81,6 +96,35 @@ class Communities:
         for name, community in self.as_dict().items():
             sets.setdefault(community, set()).add(name)
         return [sets[community] for community in sorted(sets)]
+
+    def to_pandas(self) -> pd.Series:
+        """Each node's community, with the nodes as the index."""
+        return node_series(self.names, self.membership)
+
+    def _summary(self) -> Summary:
+        numbers, sizes = np.unique(self.membership, return_counts=True)
+        kind = objective_named(self.objective)
+        facts = [
+            f"{counted_communities(len(sizes))} of {counted(len(self.names), 'node')}",
+            "" if kind is MODULARITY else score_text(self.objective, self.score),
+            score_text(MODULARITY.name, self.modularity),
+            f"γ = {self.resolution:g}" if kind.has_resolution and self.resolution != 1 else "",
+            "proved optimal" if self.proved_optimal else "",
+        ]
+        shown = numbers[:MOST_ROWS].tolist()
+        columns: dict[str, Sequence[object]] = {
+            "community": shown,
+            "nodes": sizes[:MOST_ROWS].tolist(),
+            "members": list(map(self._some_members, shown)),
+        }
+        notes = [*self.notes, *self.reading_notes]
+        return Summary(method_named(self.method).label, facts, columns, len(sizes) - len(shown), notes)
+
+    def _some_members(self, community: int, most: int = 6) -> str:
+        members = np.flatnonzero(self.membership == community)
+        return ", ".join(
+            [*(str(self.names[node]) for node in members[:most]), *["…"] * (len(members) > most)]
+        )
 
 
 def find_communities(
@@ -111,7 +155,7 @@ def find_communities(
     until none is over so many.
     """
     constraint = SizeConstraint(communities=communities, min_size=min_size, max_size=max_size)
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, two_mode, edge_attributes=False)
     overrides = Overrides(
         resolution=resolution,
         weighted=weighted,
@@ -130,7 +174,7 @@ def find_communities(
         pins=None if pins is None else given.pinned(pins),
         constraint=constraint,
     )
-    found = finish(detection.job())
+    found = run(detection.job())
     in_force = state.objective
     is_modularity = in_force.kind is MODULARITY
     coarser = map(numbered_by_size, found.hierarchy.levels(found.membership)[:-1])
@@ -149,6 +193,7 @@ def find_communities(
         upper_bound=found.bound,
         levels=levels,
         notes=found.notes,
+        reading_notes=given.graph.notes,
     )
 
 
@@ -166,7 +211,7 @@ def score(
     overrides = Overrides(
         objective=objective, resolution=resolution, weighted=weighted, directed=directed, two_mode=two_mode
     )
-    snapshot = InputAdapter(graph).snapshot(overrides, membership)
+    snapshot = InputAdapter(graph, two_mode, edge_attributes=False).snapshot(overrides, membership)
     snapshot.state.objective.require_defined()
     return snapshot.state.objective.score(snapshot.partition)
 
@@ -201,8 +246,8 @@ def compute_layout(
     weighted: bool | None = None,
 ) -> Float64s:
     """Settled positions, (n, 2). Only the "grouped" layout looks at `membership`, and it needs one."""
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, edge_attributes=False)
     snapshot = given.snapshot(Overrides(weighted=weighted, seed=seed), membership)
-    positions = finish(laid_out(snapshot, one_of(LayoutKind, layout, "layout"))).positions
+    positions = run(laid_out(snapshot, one_of(LayoutKind, layout, "layout"))).positions
     assert positions is not None
     return given.outward(positions)

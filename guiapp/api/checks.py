@@ -1,22 +1,28 @@
 """How far communities can be trusted: against chance, resolutions, seeds and other partitions."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from guiapp.analysis import comparison
 from guiapp.analysis.limits import RUNS, SAMPLES, STEPS
-from guiapp.analysis.null_test import NullTest
 from guiapp.analysis.second_opinion import agreements
-from guiapp.analysis.stability import Stability
-from guiapp.analysis.sweep import Sweep
-from guiapp.api.inputs import AnyGraph, AnyPath, InputAdapter, Membership
+from guiapp.api.inputs import InputAdapter, Membership
+from guiapp.api.progress import run
+from guiapp.api.results import (
+    ComparisonResult,
+    ObjectiveOpinion,
+    SecondOpinion,
+    SignificanceResult,
+    StabilityResult,
+    SweepResult,
+    fields_of,
+)
+from guiapp.api.sources import AnyGraph, AnyPath
 from guiapp.detection.registry import method_named
 from guiapp.model.operations.check import null_test_of, second_opinion_of, stability_of, sweep_of
 from guiapp.model.operations.open import with_partition
 from guiapp.model.overrides import Overrides
-from guiapp.runtime.arrays import Int32s, Int64s
-from guiapp.runtime.work import finish
 
 
 def significance(
@@ -31,10 +37,10 @@ def significance(
     two_mode: bool | None = None,
     objective: str | None = None,
     effort: float | None = None,
-) -> NullTest:
+) -> SignificanceResult:
     """The graph's Q against that of `samples` rewirings that keep every degree."""
     state = (
-        InputAdapter(graph)
+        InputAdapter(graph, two_mode, edge_attributes=False)
         .snapshot(
             Overrides(
                 resolution=resolution,
@@ -48,7 +54,7 @@ def significance(
         )
         .state
     )
-    return finish(null_test_of(state, method_named(method), samples).start())
+    return SignificanceResult(**fields_of(run(null_test_of(state, method_named(method), samples).start())))
 
 
 def sweep(
@@ -64,9 +70,9 @@ def sweep(
     two_mode: bool | None = None,
     objective: str | None = None,
     effort: float | None = None,
-) -> Sweep:
+) -> SweepResult:
     """The communities at `steps` resolutions, evenly spaced on a logarithmic scale: for Q, from 0.1 to 10."""
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, two_mode, edge_attributes=False)
     state = given.snapshot(
         Overrides(
             weighted=weighted,
@@ -77,10 +83,12 @@ def sweep(
             effort=effort,
         )
     ).state
-    found = finish(sweep_of(state, method_named(method), low, high, steps).start())
+    found = run(sweep_of(state, method_named(method), low, high, steps).start())
     points = {each: replace(each, membership=given.outward(each.membership)) for each in found.points}
     ranges = (replace(each, points=tuple(points[at] for at in each.points)) for each in found.stable_ranges)
-    return replace(found, points=tuple(points.values()), stable_ranges=tuple(ranges))
+    return SweepResult(
+        **fields_of(replace(found, points=tuple(points.values()), stable_ranges=tuple(ranges)))
+    )
 
 
 def stability(
@@ -95,9 +103,9 @@ def stability(
     two_mode: bool | None = None,
     objective: str | None = None,
     effort: float | None = None,
-) -> Stability:
+) -> StabilityResult:
     """The partition that `runs` seeds agree on, and how firmly each node belongs to it."""
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, two_mode, edge_attributes=False)
     state = given.snapshot(
         Overrides(
             resolution=resolution,
@@ -109,21 +117,9 @@ def stability(
             effort=effort,
         )
     ).state
-    found = finish(stability_of(state, method_named(method), runs).start())
-    return replace(found, consensus=given.outward(found.consensus), firmness=given.outward(found.firmness))
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ObjectiveOpinion:
-    objective: str
-    resolution: float | None
-    score: float
-    communities: int
-    membership: Int32s = field(repr=False)
-    ami: float
-    """With the partition that was given."""
-    differing: Int64s = field(repr=False)
-    notes: tuple[str, ...]
+    found = run(stability_of(state, method_named(method), runs).start())
+    found = replace(found, consensus=given.outward(found.consensus), firmness=given.outward(found.firmness))
+    return StabilityResult(**fields_of(found), names=given.names)
 
 
 def second_opinion(
@@ -138,9 +134,9 @@ def second_opinion(
     directed: bool | None = None,
     two_mode: bool | None = None,
     effort: float | None = None,
-) -> dict[str, ObjectiveOpinion]:
+) -> SecondOpinion:
     """What each objective that applies finds, and its agreement with a partition: by default Louvain's."""
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, two_mode, edge_attributes=False)
     overrides = Overrides(
         objective=objective,
         resolution=resolution,
@@ -152,11 +148,12 @@ def second_opinion(
     )
     snapshot = given.snapshot(overrides, membership)
     snapshot.state.objective.require_defined()
-    snapshot = finish(with_partition(snapshot))
-    found = finish(second_opinion_of(snapshot.state, method_named(method)).start())
+    snapshot = run(with_partition(snapshot))
+    found = run(second_opinion_of(snapshot.state, method_named(method)).start())
     nodes = given.outward(np.arange(given.graph.node_count))
-    return {
+    opinions = {
         opinion.objective: ObjectiveOpinion(
+            names=given.names,
             objective=opinion.objective,
             resolution=opinion.resolution,
             score=opinion.score,
@@ -167,18 +164,19 @@ def second_opinion(
             notes=(opinion.remark,) if opinion.remark else (),
         )
         for opinion, agreed in zip(
-            found.opinions, finish(agreements(found, snapshot.partition.membership)), strict=True
+            found.opinions, run(agreements(found, snapshot.partition.membership)), strict=True
         )
     }
+    return SecondOpinion(opinions)
 
 
-def compare(
-    graph: AnyGraph, first: Membership | AnyPath, second: Membership | AnyPath
-) -> comparison.Comparison:
+def compare(graph: AnyGraph, first: Membership | AnyPath, second: Membership | AnyPath) -> ComparisonResult:
     """How far two partitions agree on the graph's nodes that both cover, which `shared_nodes` counts.
 
     Either may be of another graph, if it names its nodes, and may be a partition file or a project.
     """
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, edge_attributes=False)
     (one, has_one), (other, has_other) = given.in_part(first), given.in_part(second)
-    return comparison.compare(one, other, has_one & has_other)
+    return ComparisonResult(
+        **fields_of(comparison.compare(one, other, has_one & has_other)), names=given.names
+    )

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from guiapp.api.inputs import AnyGraph, InputAdapter, Membership
+from guiapp.api.inputs import InputAdapter, Membership
+from guiapp.api.progress import run
+from guiapp.api.results import DescriptionResult, fields_of
+from guiapp.api.sources import AnyGraph
 from guiapp.model.operations.attribute_kind import with_kinds
-from guiapp.model.operations.describe import Description, description_of
+from guiapp.model.operations.describe import description_of
 from guiapp.model.operations.open import with_partition
 from guiapp.model.overrides import Overrides
-from guiapp.runtime.work import finish
 
 
 def describe(
@@ -23,13 +25,13 @@ def describe(
     directed: bool | None = None,
     two_mode: bool | None = None,
     objective: str | None = None,
-) -> Description:
+) -> DescriptionResult:
     """Three pyarrow tables: `nodes`, `communities` and `attributes`.
 
     Without a membership, they describe the graph's own communities, or else Louvain's. On a large graph,
     betweenness is an estimate unless `exact`. `attribute_kinds` says "category" or "number" by name.
     """
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, two_mode, edge_attributes=False)
     overrides = Overrides(
         resolution=resolution,
         weighted=weighted,
@@ -38,7 +40,8 @@ def describe(
         objective=objective,
         seed=seed,
     )
-    snapshot = finish(with_partition(given.snapshot(overrides, membership)))
+    snapshot = run(with_partition(given.snapshot(overrides, membership)))
     snapshot = replace(snapshot, state=with_kinds(snapshot.state, attribute_kinds or {}))
-    found = finish(description_of(snapshot, exact=exact))
-    return found if given.order is None else replace(found, nodes=found.nodes.take(given.order))
+    found = run(description_of(snapshot, exact=exact))
+    found = found if given.order is None else replace(found, nodes=found.nodes.take(given.order))
+    return DescriptionResult(**fields_of(found), names=given.names)

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from guiapp.api.inputs import AnyGraph, InputAdapter
+from guiapp.api.inputs import InputAdapter
+from guiapp.api.progress import run
+from guiapp.api.sources import AnyGraph
 from guiapp.graph import edits
 from guiapp.graph.graph import Graph
 from guiapp.model.operations.edit_graph import edited
 from guiapp.model.operations.open import open_graph
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.work import finish
 
 type Pair = tuple[Hashable, Hashable]
 
@@ -58,7 +59,7 @@ def edit_graph(
     ]
     snapshot, notes = open_graph(result), result.notes
     for edit in filter(edits.item_count, wanted):
-        snapshot = finish(edited(snapshot, edit)).snapshot
+        snapshot = run(edited(snapshot, edit)).snapshot
         notes += snapshot.notes
     return replace(snapshot.state.graph, positions=snapshot.positions, notes=notes)
 

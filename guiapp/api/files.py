@@ -2,40 +2,35 @@
 
 import math
 import os
-import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, get_args
 
 import pyarrow as pa
 
-from guiapp.api.inputs import AnyGraph, AnyPath, InputAdapter, Membership, Positions, as_path, heeded
-from guiapp.formats.errors import AmbiguousTable
+from guiapp.api.inputs import InputAdapter, Membership, Positions, heeded
+from guiapp.api.progress import run
+from guiapp.api.sources import AnyGraph, AnyPath, OneSource, Table, as_path, read_any
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.write import TableKind
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.named_sides import value_text
-from guiapp.graph.scoring import Settings
 from guiapp.model.operations.filter import filtered
-from guiapp.model.operations.open import open_file, open_graph
+from guiapp.model.operations.open import open_graph
 from guiapp.model.operations.projection import projected
 from guiapp.model.operations.save import as_graph, store
 from guiapp.model.operations.use_partition import find_partition, partition_in_file
 from guiapp.model.overrides import Overrides
-from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.text import counted
-from guiapp.runtime.work import finish
 
 _BY_NUMBER = ("weight", "source", "target", "time", "layer", "sheet")
 
 
 def read_graph(
-    path: AnyPath, weight: str | int | None = None, *, nodes: AnyPath | None = None, **options: Any
+    path: OneSource, weight: str | int | None = None, *, nodes: Table | AnyPath | None = None, **options: Any
 ) -> Graph:
-    """Read any supported file, or a project. `graph.notes` says what was merged, skipped or assumed.
+    """Read a file, a project, a table or a matrix. `graph.notes` says what was merged, skipped or assumed.
 
     `weight` names the edge column to use and `nodes` a node table to join. The other options are those of
     the command line: `source`, `target`, `more_targets`, `time`, `layer`, `split`, `two_mode`, `shape`,
@@ -45,15 +40,7 @@ def read_graph(
     options.update((name, str(options[name])) for name in _BY_NUMBER if options.get(name) is not None)
     more = options.get("more_targets") or ()
     options["more_targets"] = tuple(map(str, [more] if isinstance(more, str | int) else more))
-    chosen = ReadOptions(nodes=None if nodes is None else as_path(nodes), **options)
-    try:
-        snapshot = finish(open_file(as_path(path), chosen, Overrides(two_mode=chosen.two_mode)))
-    except AmbiguousTable as question:
-        question.shows_keywords = True
-        raise
-    if snapshot.project is None:
-        return replace(snapshot.state.graph, settings=snapshot.state.settings)
-    return as_graph(replace(snapshot, notes=(*snapshot.notes, *_notes_on_project(snapshot.state))))
+    return read_any(path, ReadOptions(**options), nodes).graph
 
 
 def filter_graph(
@@ -86,7 +73,7 @@ def filter_graph(
         core=math.ceil(core),
         largest_component=bool(largest_component),
     )
-    return as_graph(finish(filtered(open_graph(whole), filters)))
+    return as_graph(run(filtered(open_graph(whole), filters)))
 
 
 def _texts(values: Iterable[object]) -> tuple[str, ...]:
@@ -100,7 +87,7 @@ def project_graph(graph: AnyGraph, side: object) -> Graph:
     Two nodes are joined by the number of neighbours that they share. Weights and direction play no part,
     and negative edges are left out.
     """
-    return finish(projected(open_graph(InputAdapter(graph).graph), value_text(side))).state.graph
+    return run(projected(open_graph(InputAdapter(graph).graph), value_text(side))).state.graph
 
 
 def read_partition(graph: AnyGraph, source: AnyPath, name: str | None = None) -> Int32s:
@@ -111,9 +98,9 @@ def read_partition(graph: AnyGraph, source: AnyPath, name: str | None = None) ->
     given, path = InputAdapter(graph), as_path(source)
     attributes = given.graph.node_attributes
     if name is not None:
-        found = finish(partition_in_file(given.graph, path, name))
+        found = run(partition_in_file(given.graph, path, name))
     else:
-        found = finish(find_partition(given.graph, os.fspath(source if source in attributes else path)))
+        found = run(find_partition(given.graph, os.fspath(source if source in attributes else path)))
     return given.outward(heeded(found).membership)
 
 
@@ -139,7 +126,7 @@ def write_graph(
     """
     if table not in (None, *get_args(TableKind)):
         raise CoterieError(f"There is no table '{table}'. Choose from: {', '.join(get_args(TableKind))}.")
-    snapshot = InputAdapter(graph).snapshot(
+    snapshot = InputAdapter(graph, two_mode).snapshot(
         Overrides(
             resolution=resolution,
             weighted=weighted,
@@ -151,21 +138,4 @@ def write_graph(
         positions,
     )
     usual: TableKind = "edges" if membership is None else "membership"
-    return finish(store(snapshot, as_path(path), table or usual, force=force))
-
-
-def _notes_on_project(state: State) -> list[str]:
-    notes = []
-    two_mode = state.scoring.two_mode or state.graph.sides is None
-    if (
-        replace(state.settings, scoring=replace(state.scoring, two_mode=two_mode), attribute_kinds=())
-        != Settings()
-    ):
-        words = [state.objective.title_in_sentence, *state.objective.describe(), f"seed {state.seed}"]
-        notes.append(f"The project's settings hold where a call gives none: {', '.join(words)}.")
-    if len(state.pins):
-        notes.append(
-            f"The project pins {counted(len(state.pins), 'node')}, but a call obeys only its own `pins`."
-        )
-        warnings.warn(notes[-1], stacklevel=3)
-    return notes
+    return run(store(snapshot, as_path(path), table or usual, force=force))

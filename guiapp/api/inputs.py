@@ -5,13 +5,18 @@ import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
-lazy import networkx as nx
 
+from guiapp.api.progress import run
+from guiapp.api.sources import AnyGraph as AnyGraph
+from guiapp.api.sources import AnyPath as AnyPath
+from guiapp.api.sources import as_path as as_path
+from guiapp.api.sources import given_graph
+from guiapp.formats.frames import is_pandas_frame, is_table
 from guiapp.formats.partitions import Assignment, partition_from_attribute
 from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import USUAL_OBJECTIVE
@@ -19,25 +24,18 @@ from guiapp.model.operations.open import open_graph
 from guiapp.model.operations.use_partition import find_partition, with_given
 from guiapp.model.overrides import Overrides
 from guiapp.model.state import Snapshot
-from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s
+from guiapp.runtime.arrays import Bools, Float64s, Int32s
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.work import finish
 
-type AnyGraph = Graph | nx.Graph[Any]
 type Membership = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]] | str
 type Positions = ArrayLike | Mapping[Any, Any]
 type Pins = ArrayLike | Mapping[Any, Any] | Iterable[Collection[Any]]
-type AnyPath = str | os.PathLike[str]
 
 
 def one_of[Choice: StrEnum](choices: type[Choice], name: str, what: str) -> Choice:
     if name not in list(choices):
         raise CoterieError(f"There is no {what} '{name}'. Choose from: {', '.join(choices)}.")
     return choices(name)
-
-
-def as_path(path: AnyPath) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path raises on a name such as ~$book.xlsx)
 
 
 def heeded(assignment: Assignment) -> Assignment:
@@ -50,17 +48,15 @@ def heeded(assignment: Assignment) -> Assignment:
 class InputAdapter:
     """A caller's graph. Arrays going in and out follow the caller's order of nodes."""
 
-    def __init__(self, source: AnyGraph) -> None:
-        self.order: Int64s | None = None
+    def __init__(
+        self, source: AnyGraph, two_mode: bool | None = None, *, edge_attributes: bool = True
+    ) -> None:
+        """`two_mode` also settles how a table is read. Leaving out `edge_attributes` saves time."""
+        self.graph, self.order = given_graph(source, two_mode, edge_attributes=edge_attributes)
         """For each of the caller's nodes, its index in `graph`. None if the two orders are one."""
-        self.names: Sequence[Hashable]
-        if isinstance(source, Graph):
-            self.graph, self.names = source, source.names
-        elif hasattr(source, "is_multigraph"):
-            self.graph, self.names = Graph.from_networkx(source), list(source)
-            self.order = np.array([self.graph.index_of(name) for name in self.names], np.int64)
-        else:
-            raise TypeError(f"Expected a guiapp.Graph or a networkx graph, not {type(source).__name__}.")
+        self.names: Sequence[Hashable] = self.graph.names
+        if self.order is not None:
+            self.names = list(map(self.graph.names.__getitem__, self.order.tolist()))
 
     def outward(self, values: NDArray[Any]) -> NDArray[Any]:
         return values if self.order is None else values[self.order]
@@ -91,7 +87,7 @@ class InputAdapter:
         """A membership that may be another graph's, in the caller's order, and which nodes it covers."""
         if isinstance(membership, str | os.PathLike):
             wanted = membership if membership in self.graph.node_attributes else as_path(membership)
-            found = finish(find_partition(self.graph, os.fspath(wanted), in_part=True))
+            found = run(find_partition(self.graph, os.fspath(wanted), in_part=True))
             return self.outward(found.membership), self.outward(found.covered)
         labels, pairs = _labels_or_pairs(membership)
         if pairs is None:
@@ -121,9 +117,11 @@ class InputAdapter:
         """The graph with the caller's positions, if any are given."""
         if positions is None:
             return self.graph
-        listed = (
-            self._by_node(positions.items(), "positions") if isinstance(positions, Mapping) else positions
-        )
+        listed: Any = getattr(positions, "coords", positions)  # an igraph Layout
+        if is_pandas_frame(listed):
+            listed = self._by_node(zip(listed.index, listed.to_numpy(), strict=True), "positions")
+        elif hasattr(listed, "items"):
+            listed = self._by_node(listed.items(), "positions")
         points: Float64s = np.array(listed, np.float64)
         if points.shape != (len(self.names), 2) or not np.isfinite(points).all():
             raise CoterieError(
@@ -170,8 +168,13 @@ def _labels_or_pairs(given: Any) -> tuple[Any, Iterable[tuple[Any, Any]] | None]
     """Either a label for each node in turn, or pairs of a node and its label."""
     if hasattr(given, "as_dict"):  # what find_communities returns
         given = given.as_dict()
-    # A pandas Series goes by its index, unless that only counts its rows.
-    if hasattr(given, "items") and type(getattr(given, "index", None)).__name__ != "RangeIndex":
+    if hasattr(given, "subgraphs") and hasattr(given, "membership"):  # igraph's VertexClustering
+        return given.membership, None
+    if is_table(given) and not isinstance(given, np.ndarray):
+        return None, _pairs_in_table(given)
+    if hasattr(given, "iloc"):  # a pandas Series goes by its index
+        return None, zip(given.index, given.to_numpy(dtype=object, na_value=None), strict=True)
+    if hasattr(given, "items"):
         return None, given.items()
     if hasattr(given, "__array__"):
         return given, None
@@ -179,6 +182,13 @@ def _labels_or_pairs(given: Any) -> tuple[Any, Iterable[tuple[Any, Any]] | None]
     if labels and all(isinstance(each, Collection) and not isinstance(each, str | bytes) for each in labels):
         return None, ((node, at) for at, nodes in enumerate(labels) for node in nodes)
     return labels, None
+
+
+def _pairs_in_table(table: Any) -> Iterable[tuple[Any, Any]]:
+    columns = pa.table(table)
+    if not {"node", "community"} <= set(columns.column_names):
+        raise CoterieError("A table of communities needs the columns 'node' and 'community'.")
+    return zip(columns["node"].to_pylist(), columns["community"].to_pylist(), strict=True)
 
 
 def _numbered(labels: Any) -> Assignment:

@@ -1,6 +1,7 @@
 """The window, opened by a script. Qt is loaded only when it is asked for."""
 
-from guiapp.api.inputs import AnyGraph, InputAdapter, Membership, Positions
+from guiapp.api.inputs import InputAdapter, Membership, Positions
+from guiapp.api.sources import AnyGraph
 from guiapp.model.operations.open import with_partition
 from guiapp.model.overrides import Overrides
 lazy from guiapp.drawing.application import require_display
@@ -22,7 +23,7 @@ def show(
     objective: str | None = None,
 ) -> MainWindow:
     """Open the window, in the running Qt application if there is one. With `block`, wait until it closes."""
-    given = InputAdapter(graph)
+    given = InputAdapter(graph, two_mode)
     require_display()
     overrides = Overrides(
         resolution=resolution,

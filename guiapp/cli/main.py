@@ -11,6 +11,7 @@ from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.cli.terminal import ReaderGone, Terminal, prepare_streams, write_error, write_output
 from guiapp.runtime.allocator import return_large_blocks
 from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.unwanted_imports import hide_pandas
 lazy from guiapp.cli.invocation import Invocation
 lazy from guiapp.cli.window import open_window
 
@@ -21,6 +22,7 @@ def main(words: Sequence[str] | None = None) -> int:
     terminal = Terminal(as_json=False)
     if words is None:
         return_large_blocks()
+        hide_pandas()
     try:
         arguments = _parse(sys.argv[1:] if words is None else words)
         terminal = Terminal(as_json=getattr(arguments, "json", False))

@@ -50,14 +50,20 @@ def arrays_draft(variables: Mapping[str, Variable], options: ReadOptions, first_
     name = _chosen(variables, options.sheet)
     matrix = variables[name]
     assert matrix is not None
-    edges = _as_edge_list(matrix, name, options)
-    draft = _matrix(matrix, first_number) if edges is None else _edge_list(edges)
+    draft = array_draft(matrix, options, name, first_number)
     used = {name}
-    if edges is None and len(draft.names) == matrix.shape[0]:
+    if draft.reading.shape == "matrix" and len(draft.names) == matrix.shape[0]:
         used |= _describe_nodes(draft, variables)
     if skipped := [each for each in variables if each not in used]:
         draft.notes.insert(0, f"Read the variable {shown(name)} and skipped {listed(skipped, 12)}.")
     return draft
+
+
+def array_draft(
+    matrix: NDArray[Any] | Sparse, options: ReadOptions, name: str = "", first_number: int = 0
+) -> Draft:
+    edges = _as_edge_list(matrix, name, options)
+    return _matrix(matrix, first_number) if edges is None else _edge_list(edges)
 
 
 def _squeezed(variable: Variable) -> Variable:

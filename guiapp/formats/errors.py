@@ -11,7 +11,9 @@ from typing import NamedTuple
 from guiapp.formats.options import Choice, as_arguments
 from guiapp.runtime.errors import CoterieError
 
-_WITHOUT_LINES = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+EDGE_TABLE, NODE_TABLE = "The table", "The table of nodes"
+"""In place of a file's name, for a script's own tables."""
+_WITHOUT_LINES = (".xlsx", ".xlsm", ".xls", ".ods", ".parquet", EDGE_TABLE.lower(), NODE_TABLE.lower())
 
 
 class FileProblem(CoterieError):
@@ -30,7 +32,7 @@ class FileProblem(CoterieError):
         """The message without its hint, for the window."""
         unit = "row" if self.file.lower().endswith(_WITHOUT_LINES) else "line"
         place = ", ".join(filter(None, [self.file, f"{unit} {self.line}" if self.line else ""]))
-        return f"{place}: {self.problem}" if place else self.problem
+        return f"{place}: {self.problem}" if place not in ("", EDGE_TABLE) else self.problem
 
     def __str__(self) -> str:
         return f"{self.cause} {self.hint}".strip()
@@ -60,9 +62,11 @@ class AmbiguousTable(FileProblem):
         """The likeliest first."""
         self.shows_keywords = False
         """Whether the message also spells the options for Python."""
+        self.advice = ""
+        """Where to give them."""
 
     def __str__(self) -> str:
-        return " ".join([super().__str__(), *map(self._advice, self.rivals)])
+        return " ".join([super().__str__(), *map(self._advice, self.rivals), self.advice]).strip()
 
     def _advice(self, rival: Rival) -> str:
         arguments = " ".join(starmap(_typed, as_arguments(rival.choices)))

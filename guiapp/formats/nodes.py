@@ -105,7 +105,10 @@ def with_node_table(graph: Graph, match: NodeMatch, file: str) -> Graph:
 
 def match_table(graph: Graph, source: Source) -> Job[NodeMatch]:
     """Find the sheet and the column that hold the graph's ids."""
-    grids = yield from _grids(source)
+    return match_grids(graph, (yield from _grids(source)))
+
+
+def match_grids(graph: Graph, grids: list[Grid]) -> NodeMatch:
     names = text_names(graph.names)
     tables = [table for grid in grids if (table := _with_header_decided(grid, names)).rows]
     labels = [as_text(each) for name, each in graph.node_attributes.items() if name == LABEL_ATTRIBUTE]

@@ -1,6 +1,7 @@
 """Attributes are Arrow arrays: typed, compact, and able to mark a missing value."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def column_of(values: Sequence[Any]) -> pa.Array:
 
 
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, pa.Array]:
-    keys = dict.fromkeys(key for record in records for key in record)
+    keys = dict.fromkeys(chain.from_iterable(filter(None, records)))
     return {str(key): column_of([record.get(key) for record in records]) for key in keys}
 
 

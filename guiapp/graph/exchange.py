@@ -1,18 +1,24 @@
-"""Nodes and edges to and from Python's own structures and networkx."""
+"""Nodes and edges to and from Python's own structures, networkx and igraph."""
 
 import warnings
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from itertools import chain, compress
+from operator import methodcaller
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 lazy import networkx as nx
 
-from guiapp.graph.columns import WEIGHT_NAMES, as_weights, columns_of, missing_weights_note
+from guiapp.graph.columns import WEIGHT_NAMES, as_weights, column_of, columns_of, missing_weights_note
 from guiapp.graph.provenance import Adjustment, Read
 from guiapp.graph.rows import EdgeRows
+from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.errors import CoterieError
 
+OWN_FILES = (str(Path(__file__).parents[1]),)
+"""A warning points at the first line outside these, which is the script's."""
 USUAL_WEIGHT = "weight"
 """As the `weight` of a networkx graph: the attribute that would be the weight in a file, if there is one."""
 
@@ -63,21 +69,79 @@ def list_edges(pairs: Any, weights: Any) -> Listing:
     return _warned(Listing(names, rows, {}, missing))
 
 
-def list_networkx(source: nx.Graph[Any], weight: str | None) -> Listing:
-    indices = {name: index for index, name in enumerate(source)}
-    edges = list(source.edges(data=True))
-    attributes = columns_of([data for _, _, data in edges])
-    name = _weight_attribute(attributes, weight) if edges else None
-    weights, missing = (np.ones(len(edges)), 0) if name is None else as_weights(attributes.pop(name), name)
-    rows = EdgeRows(
-        np.array([indices[end] for edge in edges for end in edge[:2]], np.int32).reshape(-1, 2),
-        weights,
-        one_way=np.full(len(edges), source.is_directed()),
-        weight_name=name,
-        attributes=attributes,
-    )
+def list_networkx(source: nx.Graph[Any], weight: str | None, edge_attributes: bool = True) -> Listing:
+    """Without `edge_attributes`, only the weight is read of the edges."""
+    names = list(source)
+    ends, records = _networkx_edges(source, names, with_records=edge_attributes or weight is not None)
+    keys = {str(key): key for key in dict.fromkeys(chain.from_iterable(records))}
+
+    def column(name: str) -> pa.Array:
+        key = keys[name]
+        return column_of([record.get(key) for record in records])
+
     node_attributes = columns_of([data for _, data in source.nodes(data=True)])
-    return _warned(Listing(list(indices), rows, node_attributes, missing))
+    rows, missing = _rows(ends, source.is_directed(), list(keys), column, weight, edge_attributes)
+    return _warned(Listing(names, rows, node_attributes, missing))
+
+
+def list_igraph(source: Any, weight: str | None, edge_attributes: bool = True) -> Listing:
+    """The nodes go by their attribute `name` if each has its own, and otherwise by their numbers."""
+    values = {name: source.vs[name] for name in source.vs.attributes()}
+    names = values.get("name", [None])
+    if None in names or len(set(map(str, names))) < len(names):
+        names = list(range(source.vcount()))
+        if "name" in values:
+            values.setdefault("label", values["name"])
+    else:
+        del values["name"]
+    ends = np.fromiter(chain.from_iterable(source.get_edgelist()), np.int32, 2 * source.ecount())
+    rows, missing = _rows(
+        ends.reshape(-1, 2),
+        source.is_directed(),
+        source.es.attributes(),
+        lambda name: column_of(source.es[name]),
+        weight,
+        edge_attributes,
+    )
+    return _warned(Listing(names, rows, {name: column_of(each) for name, each in values.items()}, missing))
+
+
+def _networkx_edges(
+    source: nx.Graph[Any], names: list[Hashable], *, with_records: bool
+) -> tuple[Int32s, list[Mapping[Any, Any]]]:
+    """The ends, and each edge's attributes if any has some. The loops run in C, unlike those of `edges`."""
+    index = dict(zip(names, range(len(names)), strict=True)).__getitem__
+    if source.is_multigraph():
+        edges = list(source.edges(data=True))
+        ends = np.array([index(end) for edge in edges for end in edge[:2]], np.int32)
+        return ends.reshape(-1, 2), [data for _, _, data in edges]
+    neighbours: list[Any] = list(map(dict(source.adjacency()).__getitem__, names))
+    counts = np.fromiter(map(len, neighbours), np.int64, len(names))
+    sources = np.repeat(np.arange(len(names), dtype=np.int32), counts)
+    targets = np.fromiter(map(index, chain.from_iterable(neighbours)), np.int32, len(sources))
+    # An undirected edge is listed under both of its ends.
+    is_first = (sources <= targets) | source.is_directed()
+    ends = np.column_stack([sources[is_first], targets[is_first]])
+    if not with_records:
+        return ends, []
+    listed = chain.from_iterable(map(methodcaller("values"), neighbours))
+    records = list(compress(listed, is_first.tobytes()))
+    return ends, records if any(records) else []
+
+
+def _rows(
+    ends: Int32s,
+    directed: bool,
+    attributes: list[str],
+    column: Callable[[str], pa.Array],
+    weight: str | None,
+    keeps_attributes: bool,
+) -> tuple[EdgeRows, int]:
+    """Also gives the number of missing weights."""
+    name = _weight_attribute(attributes, column, weight) if len(ends) else None
+    weights, missing = (np.ones(len(ends)), 0) if name is None else as_weights(column(name), name)
+    others = {each: column(each) for each in attributes if keeps_attributes and each != name}
+    return EdgeRows(ends, weights, np.full(len(ends), directed), name, others), missing
 
 
 def to_networkx(
@@ -95,23 +159,23 @@ def to_networkx(
     if (
         rows.weight_name is not None
         or (weights != 1).any()
-        or _weight_attribute(rows.attributes, USUAL_WEIGHT)
+        or _weight_attribute(rows.attributes, rows.attributes.__getitem__, USUAL_WEIGHT)
     ):
         for (source, target), weight in zip(ends.tolist(), weights.tolist(), strict=True):
             result[names[source]][names[target]]["weight"] = weight
     return result
 
 
-def _weight_attribute(attributes: Mapping[str, pa.Array], wanted: str | None) -> str | None:
+def _weight_attribute(
+    attributes: Collection[str], column: Callable[[str], pa.Array], wanted: str | None
+) -> str | None:
     """As in a file, case does not matter, and a `value` that holds words is no weight."""
     if wanted is None or str(wanted) in attributes:
         return None if wanted is None else str(wanted)
     by_plain_name = {name.strip().casefold(): name for name in reversed(list(attributes))}
     if wanted == USUAL_WEIGHT:
         name = next((by_plain_name[each] for each in WEIGHT_NAMES if each in by_plain_name), None)
-        holds_words = (
-            name is not None and name == by_plain_name.get("value") and not _is_weight(attributes[name])
-        )
+        holds_words = name is not None and name == by_plain_name.get("value") and not _is_weight(column(name))
         return None if holds_words else name
     if (name := by_plain_name.get(str(wanted).strip().casefold())) is None:
         raise CoterieError(
@@ -131,7 +195,7 @@ def _is_weight(column: pa.Array) -> bool:
 def _warned(listing: Listing) -> Listing:
     """A script sees no notes."""
     for note in listing.notes:
-        warnings.warn(note, stacklevel=4)
+        warnings.warn(note, skip_file_prefixes=OWN_FILES)
     return listing
 
 

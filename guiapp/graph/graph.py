@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 lazy import networkx as nx
+lazy import pandas as pd
 
 from guiapp.graph import exchange
 from guiapp.graph.adjacency import Adjacency
@@ -21,7 +22,9 @@ from guiapp.graph.scoring import Settings
 from guiapp.graph.slices import Slices
 from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, stable_order
 from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.summary import Summarised, Summary
 from guiapp.runtime.text import counted
+lazy from guiapp.graph import frames
 
 LABEL_ATTRIBUTE = "label"
 SIDE_ATTRIBUTES = "mode", "bipartite"
@@ -35,7 +38,7 @@ def no_nodes() -> Int64s:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Graph:
+class Graph(Summarised):
     """A network with its weights and attributes. Make one with `from_edges`, `from_networkx` or a reader."""
 
     names: Sequence[Hashable]
@@ -64,13 +67,13 @@ class Graph:
     @staticmethod
     def from_edges(pairs: ArrayLike, weights: ArrayLike | None = None, *, directed: bool = False) -> Graph:
         """Build a graph from an (m, 2) array or a list of pairs. Repeated pairs add up."""
-        return _from_listing(exchange.list_edges(pairs, weights), directed=directed, title="")
+        return from_listing(exchange.list_edges(pairs, weights), directed=directed, title="")
 
     @staticmethod
     def from_networkx(source: nx.Graph[Any], *, weight: str | None = exchange.USUAL_WEIGHT) -> Graph:
         """Convert any networkx graph, with its attributes. `weight` names the edge attribute to use."""
         listing = exchange.list_networkx(source, weight)
-        return _from_listing(listing, directed=source.is_directed(), title=str(source.name))
+        return from_listing(listing, directed=source.is_directed(), title=str(source.name))
 
     def to_networkx(self, *, directed: bool | None = None) -> nx.Graph[Any]:
         """A networkx `Graph`, or a `DiGraph` if directed, with the same Q. Repeated edges are added up."""
@@ -78,6 +81,15 @@ class Graph:
         result = exchange.to_networkx(self.names, self.rows, self.node_attributes, directed=is_directed)
         result.name = self.title
         return result
+
+    def to_pandas(self, table: str = "edges") -> pd.DataFrame:
+        """The "edges" as they were listed, or the "nodes" by name, with their attributes."""
+        if table not in ("edges", "nodes"):
+            raise CoterieError(f"There is no table '{table}'. Choose from: edges, nodes.")
+        if table == "edges":
+            return frames.edge_frame(self.names, self.rows)
+        places = {} if self.positions is None else dict(zip("xy", self.positions.T, strict=True))
+        return frames.node_frame(self.names, {**places, **self.node_attributes})
 
     @property
     def node_count(self) -> int:
@@ -238,6 +250,19 @@ class Graph:
     def __repr__(self) -> str:
         return f"<Graph {self.title!r}: {self.node_count} nodes, {self.edge_count} edges>"
 
+    def _summary(self) -> Summary:
+        kinds = {
+            "directed": self.directed,
+            "weighted": self.weighted,
+            "signed": self.is_signed,
+            "two-mode": self.sides is not None,
+        }
+        counts = counted(self.node_count, "node"), self.counted_edges(directed=self.directed)
+        attributes = {"nodes": self.node_attributes, "edges": self.rows.attributes}
+        listed = [f"Attributes of the {of}: {', '.join(names)}." for of, names in attributes.items() if names]
+        facts = [*counts, *(kind for kind, holds in kinds.items() if holds)]
+        return Summary(self.title or "Graph", facts, notes=[*listed, *self.notes])
+
     @cached_property
     def _pairs(self) -> Pairs:
         return self.rows.pairs()
@@ -291,7 +316,7 @@ def build_graph(
     )
 
 
-def _from_listing(listing: exchange.Listing, *, directed: bool, title: str) -> Graph:
+def from_listing(listing: exchange.Listing, *, directed: bool, title: str) -> Graph:
     graph = build_graph(
         listing.names,
         listing.rows,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -66,4 +66,11 @@ def on_all_cores[Item, Result](task: Callable[[Item], Result], items: Iterable[I
     items = list(items)
     if len(items) < 2:
         return [task(item) for item in items]
-    return list(_pool().map(task, items))
+    futures: list[Future[Result]] = []
+    try:
+        futures.extend(_pool().submit(task, item) for item in items)
+        return [future.result() for future in futures]
+    except BaseException:
+        # After an error or an interruption, no task is left running.
+        wait([future for future in futures if not future.cancel()])
+        raise

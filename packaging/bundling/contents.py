@@ -22,6 +22,8 @@ _UNUSED = {
     "pyarrow.": "_azurefs _flight _gcsfs _hdfs _s3fs _orc _dataset_orc _pyarrow_cpp_tests _substrait flight",
 }
 UNUSED_MODULES = [package + name for package, names in _UNUSED.items() for name in names.split()]
+# Only the Python API uses these, and igraph is GPL.
+UNUSED_MODULES += ["IPython", "igraph", "matplotlib", "pandas", "polars"]
 
 _QT_MODULES = {"Core", "DBus", "Gui", "OpenGL", "OpenGLWidgets", "Svg", "WaylandClient", "Widgets", "XcbQpa"}
 _QT_PLUGIN = re.compile(

@@ -1,4 +1,4 @@
-"""The libraries that the benchmarks compare with. They live in an environment of their own: igraph is GPL."""
+"""The libraries that the benchmarks compare with. They live in an environment of their own."""
 
 import os
 import signal

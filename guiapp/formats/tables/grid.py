@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from guiapp.formats import limits
 from guiapp.formats.values import TEXT, as_text, present, texts, trimmed
+from guiapp.graph.columns import is_numeric
 from guiapp.runtime.arrays import Bools, Int64s
 
 SAMPLE_ROWS = 200
@@ -68,6 +69,15 @@ class Grid:
     def first_rows(self, count: int) -> list[list[str]]:
         columns = [as_text(column[:count]).fill_null("").to_pylist() for column in self.columns]
         return [list(row) for row in zip(*columns, strict=True)]
+
+
+def typed_column(column: pa.Array) -> pa.Array:
+    """Numbers and truth values as they are, and all else as trimmed text."""
+    if pa.types.is_dictionary(column.type):
+        return typed_column(column.dictionary).take(column.indices)
+    if is_numeric(column) or pa.types.is_boolean(column.type):
+        return column
+    return trimmed(as_text(column))
 
 
 def check_padding(counts: Sequence[int] | Int64s, lines: Sequence[int] | Int64s) -> None:

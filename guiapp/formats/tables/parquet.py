@@ -7,9 +7,7 @@ import pyarrow.parquet
 from guiapp.formats import limits
 from guiapp.formats.errors import FileProblem
 from guiapp.formats.source import Source
-from guiapp.formats.tables.grid import SAMPLE_ROWS, Grid
-from guiapp.formats.values import as_text, trimmed
-from guiapp.graph.columns import is_numeric
+from guiapp.formats.tables.grid import SAMPLE_ROWS, Grid, typed_column
 from guiapp.runtime.work import Job
 
 _INDEX = "__index_level_"
@@ -31,7 +29,7 @@ def parquet_grid(source: Source, whole: bool = True) -> Job[Grid]:
         count = size = 0
         for batch in file.iter_batches(20_000 if whole else SAMPLE_ROWS, columns=names):
             batch.validate(full=True)
-            parts.append([_plain(column) for column in batch.columns])
+            parts.append([typed_column(column) for column in batch.columns])
             count, size = count + len(batch), size + batch.nbytes
             limits.BYTES.check(size)
             if not whole:
@@ -43,11 +41,3 @@ def parquet_grid(source: Source, whole: bool = True) -> Job[Grid]:
     if sum(name.startswith(_INDEX) for name in names) == 1:
         names[0] = ""
     return Grid(columns, np.arange(1, count + 1), header=names, whole=count == metadata.num_rows)
-
-
-def _plain(column: pa.Array) -> pa.Array:
-    if pa.types.is_dictionary(column.type):
-        column = column.dictionary_decode()
-    if is_numeric(column) or pa.types.is_boolean(column.type):
-        return column
-    return trimmed(as_text(column))

@@ -44,11 +44,11 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
 def open_table(source: Source, options: ReadOptions, whole: bool = True) -> Job[OpenTable]:
     if not source.is_workbook:
         grid = yield from single_grid(source, options.separator, whole)
-        return OpenTable(_unless_empty(plan_table(grid, options)))
+        return OpenTable(unless_empty(plan_table(grid, options)))
     workbook = yield from open_workbook(source)
     sheet, question = yield from _choose_sheet(workbook, options.sheet)
     plan = plan_table((yield from workbook.grid(sheet, whole)), options)
-    plan = plan if named(workbook.sheets, *NODE_SHEETS) else _unless_empty(plan)
+    plan = plan if named(workbook.sheets, *NODE_SHEETS) else unless_empty(plan)
     return OpenTable(replace(plan, question=question or plan.question), workbook, sheet)
 
 
@@ -80,7 +80,7 @@ def table_draft(opened: OpenTable, options: ReadOptions) -> Job[Draft]:
     return draft
 
 
-def _unless_empty(plan: Plan) -> Plan:
+def unless_empty(plan: Plan) -> Plan:
     if len(plan.table.lines):
         return plan
     return replace(plan, question=FileProblem("The table has no rows, so there are no edges to read."))

@@ -25,7 +25,6 @@ from guiapp.model.operations.overwrite import (
 from guiapp.model.state import Snapshot
 from guiapp.model.tables.search import node_cells
 from guiapp.runtime.files import replacing
-from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
 
 _MEASURES = (
@@ -45,12 +44,6 @@ class Description:
     """For each column of `nodes` that is an estimate, what it rests on. Its field's metadata says so too."""
     missing: dict[str, int]
     """For each of the attributes, how many nodes had no value and were left out of its test."""
-
-    def __repr__(self) -> str:
-        communities = counted(len(self.communities), "community", "communities")
-        parts = [counted(len(self.nodes), "node"), communities, counted(len(self.attributes), "attribute")]
-        parts += [f"{name} is an estimate" for name in self.estimates]
-        return f"<Description: {', '.join(parts)}>"
 
 
 def description_of(snapshot: Snapshot, *, exact: bool = False) -> Job[Description]:
