@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from guiapp.drawing.edges import edge_pen
+from guiapp.drawing.loops import circles_of_loops
 from guiapp.drawing.marks import Marks
-from guiapp.drawing.shapes import reaches
 from guiapp.drawing.theme import qcolour
 from guiapp.runtime.arrays import Float64s, Int32s
 
@@ -75,8 +75,5 @@ def loop_circles(marks: Marks) -> Iterator[tuple[int, Float64s, float]]:
     if scene.group_signs is not None:  # where the two signs may cancel
         has_loop = np.isin(nodes, scene.graph.edges[np.equal(*scene.graph.edges.T), 0])
     nodes = nodes[has_loop & (marks.radii[nodes] >= 2)]
-    corners = reaches(np.ones((len(nodes), 2)), marks.radii[nodes], scene.squareness(nodes))
-    for node, corner in zip(nodes.tolist(), corners.tolist(), strict=True):
-        own = float(marks.radii[node])
-        radius = 0.7 * own if scene.group_label is None else min(1.1 * own, 11 + 0.2 * own)
-        yield node, marks.points[node] + (corner + 0.55 * radius) * np.array([0.707, -0.707]), radius
+    centres, radii = circles_of_loops(scene, marks.points[nodes], marks.radii[nodes], nodes)
+    yield from zip(nodes.tolist(), centres, radii.tolist(), strict=True)

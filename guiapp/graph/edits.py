@@ -49,6 +49,9 @@ class AddEdges(_Edit, frozen=True, tag="add-edges"):
     one_way: bool | None = None
     """None for as the graph's edges are."""
     attributes: dict[str, tuple[Value, ...]] = {}
+    target_places: tuple[tuple[float, float], ...] | None = None
+    """With these, only the targets are new nodes, and each is as in `AddNodes`."""
+    community: int | None = None
 
 
 class RemoveNodes(_Edit, frozen=True, tag="remove-nodes"):
@@ -148,8 +151,10 @@ def describe_edit(edit: GraphEdit) -> str:
     match edit:
         case AddNodes():
             return f"Add {nodes(edit.names)}"
-        case AddEdges():
+        case AddEdges(target_places=None):
             return f"Add {Edges(edit.sources, edit.targets).describe()}"
+        case AddEdges():
+            return f"Add a neighbour to {nodes(edit.sources)}"
         case RemoveNodes():
             return f"Delete {nodes(edit.names)}"
         case RemoveEdges():

@@ -26,6 +26,8 @@ from guiapp.session import layout_controller, run_controller
 from guiapp.session.curve_controller import CurveController
 from guiapp.session.document import Document
 from guiapp.session.drag import Drag
+from guiapp.session.draw_mode import DrawMode
+from guiapp.session.edge_selection import EdgeSelection
 from guiapp.session.edit_controller import EditController
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.layout_controller import LayoutController
@@ -56,6 +58,7 @@ class Workspace(QObject):
         super().__init__(parent)
         self.jobs = JobRunner(self)
         self.document = Document(loaded, self)
+        self.edges = EdgeSelection(self.document)
         self.drag = Drag(self.document)
         self.playback = Playback(self.document, self.drag)
         self.layouts = LayoutController(self.document, self.jobs, self.drag)
@@ -63,6 +66,7 @@ class Workspace(QObject):
         self.edits = EditController(self.document, self.jobs, self.drag, self.playback, self.layouts)
         self.curve_scores = CurveController(self.document, self.jobs)
         self.views = ViewController(self.document, self.jobs)
+        self.drawing = DrawMode(self.document, self.views, self.playback)
         self.runs.subdivided.connect(self.views.regroup)
         self.visits = VisitController(self.document, self.playback)
         self.spotlight = Spotlight(self.document)

@@ -1,4 +1,4 @@
-"""Commands that edit the graph: delete, rename and merge the selected nodes."""
+"""Commands that edit the graph: delete, rename and merge what is selected."""
 
 from functools import partial
 
@@ -6,14 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from guiapp.graph import edits
-from guiapp.graph.remapping import ABSENT
 from guiapp.runtime.errors import CoterieError
-from guiapp.runtime.text import one_line
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Keys
 from guiapp.ui.notices import Notices
 from guiapp.ui.widgets import configured
-lazy from guiapp.graph.editing.lookup import find_nodes, names_of
+lazy from guiapp.graph.editing.lookup import names_of
+lazy from guiapp.model.cell_edits import NameTaken, renaming
 lazy from guiapp.ui.merge_dialog import MergeDialog
 
 _TOPIC = "edit"
@@ -23,7 +22,7 @@ class GraphEdits:
     def __init__(self, window: QWidget, workspace: Workspace, notices: Notices, communities: QWidget) -> None:
         """While the list of `communities` has the keyboard, F2 is its own."""
         self._window, self._notices, self._list = window, notices, communities
-        self._document, self._edits = workspace.document, workspace.edits
+        self._document, self._edits, self._edges = workspace.document, workspace.edits, workspace.edges
         self._edits.noted.connect(self._tell)
         for signal in (self._document.opened, self._document.graph_edited):
             signal.connect(lambda: notices.dismiss(_TOPIC))
@@ -42,10 +41,20 @@ class GraphEdits:
                 has_keys=lambda: selected() == 1 and not self._list.hasFocus(),
             ),
             Command("merge-nodes", "Merge N&odes…", self.merge, enabled=lambda: selected() > 1),
-            Command("delete", "&Delete", self.delete, (Keys.Delete,), enabled=lambda: selected() > 0),
+            Command(
+                "delete",
+                "&Delete",
+                self.delete,
+                (Keys.Delete,),
+                enabled=lambda: selected() > 0 or (self._edits.is_allowed and len(self._edges.selection) > 0),
+            ),
         ]
 
     def delete(self) -> None:
+        if (edges := self._edges.chosen) is not None:
+            self._edges.clear()
+            self._edits.make(edges.removal())
+            return
         document = self._document
         names = names_of(document.graph, document.selection)
         # A second press, before a large graph has caught up, must find nothing to delete.
@@ -69,19 +78,14 @@ class GraphEdits:
         dialog.open()
 
     def _rename(self, name: str, label: str, wanted: str) -> None:
-        """It changes what is on show, which is the label where the node has one."""
-        whole = self._document.state.whole
-        if wanted == label:
-            return
-        if label != name and whole.label_attribute is not None:
-            self._edits.make(edits.SetNodeValues(whole.label_attribute, (name,), (wanted,)))
-        elif find_nodes(whole, [wanted])[0] != ABSENT:
-            self._notices.show_error(
-                CoterieError(f"There is a node called '{one_line(wanted, 40)}' already."),
-                {"Merge the two": partial(self._edits.make, edits.MergeNodes((name,), (wanted,)))},
-            )
-        else:
-            self._edits.make(edits.RenameNodes((name,), (wanted,)))
+        try:
+            if wanted != label:
+                self._edits.make(renaming(self._document.state.whole, name, label, wanted))
+        except NameTaken as error:
+            merge = partial(self._edits.make, edits.MergeNodes((name,), (wanted,)))
+            self._notices.show_error(error, {"Merge the two": merge})
+        except CoterieError as error:
+            self._notices.show_error(error)
 
     def _tell(self, notes: tuple[str, ...]) -> None:
         if notes:

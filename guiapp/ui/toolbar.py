@@ -53,6 +53,7 @@ class ToolBar(QToolBar):
             "open": tool_button(actions.add_menu(quick_open_menu())),
             "layout": tool_button(menus["layout"]),
             "filter": tool_button(actions["filter"]),
+            "draw": tool_button(actions["draw"]),
             "export": tool_button(menus["export"]),
         }
         self.export = self._with_icons["export"]
@@ -89,6 +90,7 @@ class ToolBar(QToolBar):
             None,
             self._with_icons["layout"],
             self._with_icons["filter"],
+            self._with_icons["draw"],
             None,
             self.find_communities,
             self.watch,
@@ -134,7 +136,7 @@ class ToolBar(QToolBar):
         document = self._document
         return {
             self.weights: document.has_weights,
-            self.direction: document.graph.has_direction,
+            self.direction: document.graph.has_direction or document.state.whole.edge_count == 0,
             self.two_modes: document.graph.sides is not None,
         }
 

@@ -17,6 +17,7 @@ from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.key_strip import KeyStrip
 from guiapp.ui.canvas.view_banner import ViewBanner
 from guiapp.ui.checks.tab import Checks
+from guiapp.ui.edge_commands import edge_commands
 from guiapp.ui.files.exporter import Exporter
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.opener import Opener
@@ -38,7 +39,7 @@ from guiapp.ui.methods_dialog import copy_methods
 from guiapp.ui.move_suggester import MoveSuggester
 from guiapp.ui.navigator import Navigator
 from guiapp.ui.notices import Notices
-from guiapp.ui.panels.side import SidePanel
+from guiapp.ui.panels.side import EDGE_TABLE, SidePanel
 from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.present.presentation import Presentation
 from guiapp.ui.selection_commands import SelectionCommands
@@ -112,7 +113,7 @@ class MainWindow(QMainWindow):
                 self.navigator,
                 self._suggester,
                 self.finder.setFocus,
-                self.graph_edits.commands(),
+                [*self.graph_edits.commands(), *edge_commands(self, workspace, self.canvas)],
             ),
             view_menu(
                 self, workspace, selection, self.canvas.camera, self.side, self.look, self._panel_commands()
@@ -206,6 +207,8 @@ class MainWindow(QMainWindow):
             workspace.playback.changed,
             workspace.jobs.changed,
             workspace.views.changed,
+            workspace.edges.selection_changed,
+            workspace.drawing.changed,
             self.lessons.changed,
             self.timeline.toggled,
             self.saver.project_changed,
@@ -223,6 +226,10 @@ class MainWindow(QMainWindow):
         self.side.profile.offer(
             open_community=self.commands["open-community"], subdivide=self.commands["subdivide"]
         )
+        self.side.details.edges.offer(
+            {"Weight…": self.commands["reweight"], "Delete": self.commands["delete"]}
+        )
+        self.side.export_requested.connect(lambda kind: self.commands[f"export-{kind}"].trigger())
         self.side.score.explanation_requested.connect(lambda: self.wide.toggle_page(_EXPLAIN))
         self.side.score.checks_requested.connect(self.checks.toggle)
         for signal in (self.finder.found, self.side.found):
@@ -245,6 +252,7 @@ class MainWindow(QMainWindow):
         )
         return [
             Command("attributes", "Attribute&s by Community", lambda: self.side.show_tab(ATTRIBUTES)),
+            Command("edge-table", "Table of Ed&ges", lambda: self.wide.toggle_page(EDGE_TABLE)),
             Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
             timeline,
             self.presentation.menu(),

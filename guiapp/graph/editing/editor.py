@@ -38,9 +38,10 @@ def edit_graph(graph: Graph, edit: edits.GraphEdit) -> EditedGraph:
     """The result has no positions. Its provenance ends with the edit, in which every node has its name."""
     check_lengths(edit)
     editor = _Editor(graph)
-    if isinstance(edit, edits.AddNodes) and not all(edit.names):
-        numbers = iter(free_numbers(graph, edit.names.count(""), edit.names))
-        edit = msgspec.structs.replace(edit, names=tuple(name or next(numbers) for name in edit.names))
+    if isinstance(edit, edits.AddNodes):
+        edit = msgspec.structs.replace(edit, names=_numbered(graph, edit.names))
+    elif isinstance(edit, edits.AddEdges) and edit.target_places is not None:
+        edit = msgspec.structs.replace(edit, targets=_numbered(graph, edit.targets))
     elif isinstance(edit, edits.AddEdges):
         edit = msgspec.structs.replace(
             edit, sources=_ids(graph, edit.sources), targets=_ids(graph, edit.targets)
@@ -263,6 +264,11 @@ class _Editor:
         for name, node in zip(names, find_nodes(self.graph, names).tolist(), strict=True):
             if uses[name] > 1 or (node != ABSENT and name not in freed):
                 raise CoterieError(f"Two nodes cannot both be called '{one_line(name, 40)}'.")
+
+
+def _numbered(graph: Graph, names: edits.Names) -> edits.Names:
+    numbers = iter(() if all(names) else free_numbers(graph, names.count(""), names))
+    return tuple(name or next(numbers) for name in names)
 
 
 def _ids(graph: Graph, ends: edits.Names) -> edits.Names:

@@ -6,9 +6,10 @@ import numpy as np
 
 from guiapp.graph.editing.editor import edit_graph
 from guiapp.graph.editing.lookup import nodes_named
-from guiapp.graph.edits import AddNodes, GraphEdit
+from guiapp.graph.edits import AddEdges, AddNodes, GraphEdit
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Drawn, edits_in
+from guiapp.graph.remapping import ABSENT
 from guiapp.graph.rows import EdgeRows
 from guiapp.model.history import History
 from guiapp.model.operations.changed_graph import ChangedGraph, with_changed_graph
@@ -29,7 +30,17 @@ def edited(snapshot: Snapshot, edit: GraphEdit) -> Job[ChangedGraph]:
     yield Progress("Editing the graph")
     whole, nodes, notes = edit_graph(snapshot.state.whole, edit)
     places = community = None
-    if isinstance(made := edits_in(whole.provenance[-1:])[0].edit, AddNodes):
+    made = edits_in(whole.provenance[-1:])[0].edit
+    if isinstance(made, AddEdges) and made.target_places is not None:
+        if (
+            np.count_nonzero(nodes.old_of_new == ABSENT) != len(made.targets)
+            or (nodes.old_of_new[nodes_named(whole, made.targets)] != ABSENT).any()
+        ):
+            raise CoterieError(
+                "With places, each target must be a node of its own that is new, and no source may be."
+            )
+        made = AddNodes(made.targets, made.target_places, made.community)
+    if isinstance(made, AddNodes):
         community = made.community
         if community is not None and community < 0:
             raise CoterieError("Communities are numbered from 0.")

@@ -26,6 +26,7 @@ from guiapp.runtime.arrays import Bools, Int64s, Integers
 from guiapp.runtime.text import UNDEFINED, format_amount, format_change, format_q
 from guiapp.runtime.work import Job, Progress
 
+ATTRIBUTE_KEY = "attribute {}"
 _ROWS_AT_A_TIME = 50_000
 _IN_BRIEF = "degree", "leaving_share", "strength", "in_degree", "out_degree"
 _NOT_YET = "…"
@@ -90,13 +91,14 @@ class TableColumn:
 
 @dataclass(frozen=True, eq=False)
 class DataTable:
-    """Its items are nodes or communities, numbered from 0."""
+    """Its items are nodes, edges or communities, numbered from 0."""
 
     subject: TableSubject
     count: int
     columns: Sequence[TableColumn]
     searched: Sequence[Cells]
     item_of_node: Integers
+    """In the table of edges, whose selection is one of rows, each row is its own item."""
 
     @property
     def awaited(self) -> list[NodeMeasure]:
@@ -120,14 +122,20 @@ def node_table(subject: TableSubject, *, in_full: bool = True) -> Job[DataTable]
     yield Progress("Measuring the nodes")
     cells, membership = node_cells(graph), partition.membership
     homes = SharedCells(_names(subject), _places(partition))
-    columns = [_column("node", "Node", cells.labels), _named(homes, styles, membership)]
+    columns = [plain_column("node", "Node", cells.labels), _named(homes, styles, membership)]
     brief = [NODE_MEASURES[name] for name in _IN_BRIEF if NODE_MEASURES[name].applies(partition.network)]
     for measure in measures_for(partition.network) if in_full else brief:
         columns.append((yield from _measure_column(measure, partition, waits=not measure.is_slow)))
-    for place, (title, each) in enumerate(cells.others):
-        yield Progress("Measuring the nodes")
-        columns.append(_column(f"attribute {place}", title, each))
+    columns += yield from attribute_columns(cells.others)
     return DataTable(subject, graph.node_count, columns, [*cells.all, homes], np.arange(graph.node_count))
+
+
+def attribute_columns(attributes: Sequence[tuple[str, Cells]]) -> Job[list[TableColumn]]:
+    columns = []
+    for place, (title, cells) in enumerate(attributes):
+        yield Progress("Reading the attributes")
+        columns.append(plain_column(ATTRIBUTE_KEY.format(place), title, cells))
+    return columns
 
 
 def filled(table: DataTable, *, waits: bool) -> Job[DataTable]:
@@ -216,7 +224,7 @@ def _measure_column(measure: NodeMeasure, partition: Partition, *, waits: bool) 
         values = pa.nulls(network.node_count, pa.float64())
     else:
         values = yield from measured.node_column(measure, partition)
-    column = _column(
+    column = plain_column(
         measure.name,
         measure.heading(network),
         Cells(lambda: values),
@@ -233,7 +241,7 @@ def _measure_column(measure: NodeMeasure, partition: Partition, *, waits: bool) 
 
 def _measures(columns: Columns, shown: _Measures) -> list[TableColumn]:
     return [
-        _column(key, title, Cells(partial(columns.__getitem__, key)), spell, meaning, UNDEFINED)
+        plain_column(key, title, Cells(partial(columns.__getitem__, key)), spell, meaning, UNDEFINED)
         for key, (title, spell, meaning) in shown.items()
         if key in columns
     ]
@@ -243,7 +251,7 @@ def _spelt(value: object) -> str:
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 
-def _column(
+def plain_column(
     key: str,
     title: str,
     cells: Cells,

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPointF, Signal
 
 from guiapp.drawing.viewport import Viewport
 from guiapp.graph.remapping import ABSENT
+from guiapp.runtime.arrays import Float64s
 from guiapp.session.document import Document
 from guiapp.session.view_controller import ViewController
 from guiapp.ui.canvas.easing import Easing
@@ -29,6 +30,7 @@ class Camera(QObject):
         """The widget's pixels for each of the viewport's. It enlarges nodes, edges and text alike."""
         self.follows = True
         """Keeps the whole graph in view, until the user takes over."""
+        self._holds = False
         document.nodes_changed.connect(self._follow_nodes)
         document.positions_changed.connect(self._follow_layout)
         views.changed.connect(self._follow_view)
@@ -44,6 +46,10 @@ class Camera(QObject):
             ease=False,
         )
 
+    def hold(self) -> None:
+        """For drawing: a view that followed the graph stays put, until a smaller canvas would hide a node."""
+        self._holds, self.follows = self._holds or self.follows, False
+
     def follow(self) -> None:
         self.follows = True
         self._move_to(self._fitted(), ease=False)
@@ -56,14 +62,15 @@ class Camera(QObject):
         scale, self.magnification = self._to.scale * self.magnification / magnification, magnification
         width, height = (max(math.ceil(each / magnification), 1) for each in (width, height))
         self._to = replace(self._to, width=width, height=height, scale=scale)
+        self.follows |= self._holds and self._hides(self._views.positions, _MARGIN)
         self._move_to(self._fitted() if self.follows else self._to, ease=False)
 
     def pan(self, pixels: QPointF) -> None:
-        self.follows = False
+        self.follows = self._holds = False
         self._move_to(self.viewport.panned(pixels), ease=False)
 
     def zoom(self, factor: float, anchor: QPointF | None = None, *, ease: bool = True) -> None:
-        self.follows = False
+        self.follows = self._holds = False
         now = self._views.frame[0].zoom(self._to)
         factor = min(max(factor, min(_FARTHEST / now, 1)), max(_NEAREST / now, 1))
         self._move_to(
@@ -72,14 +79,14 @@ class Camera(QObject):
 
     def fly_to(self, node: int) -> None:
         """Centre a node, close enough that it stands apart from its neighbours."""
-        self.follows = False
+        self.follows = self._holds = False
         ((x, y),) = self._views.positions[self._views.holding(np.array([node]))].tolist()
         self._move_to(replace(self._to, x=x, y=y, scale=max(self._to.scale, self._close_scale)), ease=True)
 
     def close_in(self, anchor: QPointF) -> None:
         """Zoom about a point, if the nodes do not yet stand apart."""
         if self._close_scale > (view := self.viewport).scale:
-            self.follows = False
+            self.follows = self._holds = False
             self._move_to(view.zoomed(self._close_scale / view.scale, anchor), ease=True)
 
     @property
@@ -102,15 +109,23 @@ class Camera(QObject):
         carried, before, self._view = self._document.carried, self._view, self._kind_of_view
         if carried is None or (before[0] is None) != (self._view[0] is None):
             self.follow()
-        elif self.follows and self._views.active_view is None:
-            pixels = self._to.to_pixels(self._document.positions[carried.old_of_new == ABSENT])
-            if ((pixels < 0) | (pixels > (self._to.width, self._to.height))).any():
-                self.fit()
+        elif (
+            (self.follows or self._holds)
+            and self._views.active_view is None
+            and self._hides(self._document.positions[carried.old_of_new == ABSENT])
+        ):
+            self.fit()
+
+    def _hides(self, positions: Float64s, margin: float = 0.0) -> bool:
+        pixels = self._to.to_pixels(positions)
+        return bool(
+            ((pixels < margin) | (pixels > (self._to.width - margin, self._to.height - margin))).any()
+        )
 
     def _follow_layout(self) -> None:
         # Only a layout measures a new extent. Moving a node by hand must not shift the view.
         extent, self._extent = self._extent, self._document.sizes.extent
-        if self.follows and extent is not self._extent:
+        if (self.follows or self._holds) and extent is not self._extent:
             self.follow()
 
     def _follow_view(self) -> None:

@@ -26,14 +26,19 @@ from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.camera import Camera
+from guiapp.ui.canvas.drawing_sheet import DRAWING_HINT, add_node, paint_blank, paint_handle
 from guiapp.ui.canvas.easing import Easing
+from guiapp.ui.canvas.edge_pointer import EdgePointer
 from guiapp.ui.canvas.gestures import Gesture, GestureContext, Lasso, Modifiers, NodeDrag, Pan
 from guiapp.ui.canvas.label_drag import LabelDrag
 from guiapp.ui.canvas.picture import Picture
 from guiapp.ui.look import Look
+lazy from guiapp.ui.canvas.edge_drawing import EdgeDrawing
 
 _FIRST_HINT = "Drag a node onto another colour and watch the score  ·  Drop a file here to open it"
 _DRAG_PIXELS, _LARGEST_SPECK = 4, 3.0
+_DRAWING_SLACK = 8
+"""A hurried click must not become a pan, nor put a node on the rim of another."""
 _ZOOM_PER_NOTCH = 1.3
 _PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (60, 0),
@@ -76,6 +81,8 @@ class Canvas(QWidget):
                 self.mapToGlobal((point * self.camera.magnification).toPoint())
             ),
         )
+        self._drawing, self._selected_edges = workspace.drawing, workspace.edges
+        self.edges = EdgePointer(self, workspace, self.picture)
         self.hovered: int | None = None
         self._hover_easing = Easing(self, self.update)
         self._pointer = QPointF()
@@ -89,6 +96,7 @@ class Canvas(QWidget):
         self._document.about_to_restore.connect(self.drop_hint)
         self._document.lesson_changed.connect(self.drop_hint)
         self._visits.changed.connect(self.update)
+        self._drawing.changed.connect(self._follow_mode)
         self._spotlight.changed.connect(self.update)
         for signal in (
             self._document.nodes_changed,
@@ -141,8 +149,14 @@ class Canvas(QWidget):
                 paint_text(painter, "Arranging the graph…", viewport.rect, font(14), theme.muted)
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.edges.paint(painter)
+            if self._document.graph.node_count == 0:
+                paint_blank(painter, self._context)
+                return
             if self.gesture is not None:
                 self.gesture.paint(painter)
+            elif self.hovered is not None and self._drawing.is_on:
+                paint_handle(painter, self._context, self.hovered)
             elif self.hovered is not None:
                 self._paint_hover(painter, self.hovered)
             elif (pair := self._spotlight.pair) is not None and not self.picture.collapsing.is_running:
@@ -151,7 +165,9 @@ class Canvas(QWidget):
                 overlay.paint_pair(painter, scene, viewport, ends, lettering, is_loose=pair.is_loose)
             elif (visit_highlight := self.visit_highlight) is not None:
                 visit_highlight.paint(painter)
-            if hint := self._hint if self.gesture is None else self.gesture.hint:
+            self.edges.paint_tag(painter)
+            idle_hint = DRAWING_HINT if self._drawing.is_on else self._hint
+            if hint := idle_hint if self.gesture is None else self.gesture.hint:
                 overlay.paint_hint(painter, viewport.rect, hint, theme)
 
     def _paint_hover(self, painter: QPainter, node: int) -> None:
@@ -180,11 +196,16 @@ class Canvas(QWidget):
         self._pointer = event.position()
         if self._press is None:
             self._hover(self._node_at(self._pointer))
+            is_on_label = self._movable_label_at(self._pointer) is not None
             if self.hovered is None:
-                is_on_label = self._movable_label_at(self._pointer) is not None
-                self.setCursor(Qt.CursorShape.SizeAllCursor if is_on_label else Qt.CursorShape.ArrowCursor)
+                self.setCursor(Qt.CursorShape.SizeAllCursor if is_on_label else self._idle_cursor)
+            if self.hovered is None and not is_on_label:
+                self.edges.hover(self._pointer)
+            else:
+                self.edges.leave()
             return
-        if self.gesture is None and (self._pointer - self._press[0]).manhattanLength() >= _DRAG_PIXELS:
+        least = _DRAWING_SLACK if self._drawing.is_on else _DRAG_PIXELS
+        if self.gesture is None and (self._pointer - self._press[0]).manhattanLength() >= least:
             self.gesture = self._begin_gesture(*self._press, event.modifiers())
             self.setCursor(self.gesture.cursor)
         self._continue_gesture(event.modifiers())
@@ -198,20 +219,35 @@ class Canvas(QWidget):
         if gesture is not None:
             gesture.release()
         elif button == Qt.MouseButton.LeftButton:
-            clicked = self._labelled_at(event.position()) if node is None else node
-            adds = event.modifiers() & Modifiers.ControlModifier
-            self._document.select(np.setxor1d(self._document.selection, clicked) if adds else clicked)
-            if node is not None and not adds:
-                self.clicked.emit(node)
+            self._click(event.position(), node, adds=bool(event.modifiers() & Modifiers.ControlModifier))
+
+    def _click(self, pixel: QPointF, node: Int64s | None, *, adds: bool) -> None:
+        clicked = self._labelled_at(pixel) if node is None else node
+        # A Ctrl-click that misses a node must not lose those that are selected.
+        may_be_edge = len(clicked) == 0 and not (adds and len(self._document.selection))
+        edge = self.edges.at(pixel) if may_be_edge else None
+        self.edges.click(edge, adds=adds)
+        self._document.select(np.setxor1d(self._document.selection, clicked) if adds else clicked)
+        if node is not None and not adds:
+            self.clicked.emit(node)
+        elif self._drawing.is_on and may_be_edge and edge is None and not adds:
+            add_node(self._context, pixel, self._region_at(pixel))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """On a region, selects its community. On a node it is one more press, which may start a drag."""
+        """Asks for an edge's weight, or selects a region's community. On a node it is one more press."""
         if self._views.shows_communities and (members := self._nodes_at(event.position())) is not None:
             self._views.show_only(members, alone=True)
             return
         is_bare = self._node_at(event.position()) is None and self._label_at(event.position()) is None
         community = self._region_at(event.position()) if is_bare else None
-        if community is None or event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
+        if not is_bare or event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
+            self.mousePressEvent(event)
+        elif (edge := self.edges.at(event.position())) is not None:
+            self.edges.click(edge, adds=False)
+            self.edges.reweight()
+        elif self._drawing.is_on:
+            return  # a large graph does not show the first click's node yet
+        elif community is None:
             self.mousePressEvent(event)
         else:
             self._document.select(self._document.partition.members(community))
@@ -226,7 +262,18 @@ class Canvas(QWidget):
                 self._document.select(labelled)
             elif node is not None and node[0] not in self._document.selection:
                 self._document.select(node)
-            elif node is None and region is not None and len(self._document.selection) == 0:
+            elif (
+                node is None
+                and len(self._document.selection) == 0
+                and (edge := self.edges.at(pixel)) is not None
+            ):
+                if edge[0] not in self._selected_edges.selection:
+                    self.edges.click(edge, adds=False)
+            elif (
+                node is None
+                and region is not None
+                and len(self._document.selection) + len(self._selected_edges.selection) == 0
+            ):
                 self._document.select(self._document.partition.members(region))
         self.menu_requested.emit(event.globalPos())
 
@@ -255,6 +302,9 @@ class Canvas(QWidget):
             self._end_gesture()
             self._drag.cancel()
         elif event.key() == Qt.Key.Key_Escape:
+            if len(self._document.selection) + len(self._selected_edges.selection) == 0:
+                self._drawing.switch(False)
+            self._selected_edges.clear()
             self._document.select(no_nodes())
             self.escaped.emit()
         elif event.key() in _PANS and event.modifiers() & Modifiers.ShiftModifier:
@@ -270,11 +320,13 @@ class Canvas(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._end_hover()
+        self.edges.leave()
 
     def _begin_gesture(
         self, start: QPointF, nodes: Int64s | None, button: Qt.MouseButton, modifiers: Modifiers
     ) -> Gesture:
         self._end_hover()
+        self.edges.leave()
         adds, selection = modifiers & Modifiers.ControlModifier, self._document.selection
         frame, label = self.picture.lettered_frame, self._movable_label_at(start)
         if frame and label and nodes is None and button == Qt.MouseButton.LeftButton and not adds:
@@ -282,6 +334,8 @@ class Canvas(QWidget):
         # The view may have changed since the press, and hidden the node.
         if nodes is None or self._document.is_guided or len(self._views.holding(nodes)) == 0:
             return Lasso(self._context, start) if adds else Pan(self._context, start)
+        if self._drawing.is_on and not (adds or modifiers & Modifiers.ShiftModifier):
+            return EdgeDrawing(self._context, int(nodes[0]))
         moved = np.append(selection, nodes) if adds or np.isin(nodes, selection).any() else nodes
         self._document.select(self._views.members(self._views.holding(moved)))
         return NodeDrag(self._context, start)
@@ -293,8 +347,16 @@ class Canvas(QWidget):
 
     def _end_gesture(self) -> None:
         self._press = self.gesture = None
-        self.unsetCursor()
+        self.setCursor(self._idle_cursor)
         self.update()
+
+    @property
+    def _idle_cursor(self) -> Qt.CursorShape:
+        return Qt.CursorShape.CrossCursor if self._drawing.is_on else Qt.CursorShape.ArrowCursor
+
+    def _follow_mode(self) -> None:
+        self._end_gesture()
+        self._drag.cancel()
 
     def _follow_drag(self) -> None:
         if isinstance(self.gesture, NodeDrag) and not self._drag.is_on:
@@ -306,7 +368,11 @@ class Canvas(QWidget):
             return None
         scene, viewport = self.picture.scene, self.camera.viewport
         if self._label_at(pixel) is None:
-            return scene.node_at(viewport, pixel)
+            return (
+                scene.node_at(viewport, pixel, _DRAWING_SLACK)
+                if self._drawing.is_on
+                else scene.node_at(viewport, pixel)
+            )
         # A name in a crowd lies on specks, which would leave nowhere to take hold of it.
         node = scene.node_at(viewport, pixel, slack=0.0)
         is_speck = node is not None and scene.sizes.radii(viewport, np.array([node]))[0] < _LARGEST_SPECK
@@ -345,7 +411,9 @@ class Canvas(QWidget):
         self.hovered = node
         self.hover_changed.emit(None if node is None else self._views.members(np.array([node])))
         if self.gesture is None:
-            self.setCursor(Qt.CursorShape.ArrowCursor if node is None else Qt.CursorShape.OpenHandCursor)
+            self.setCursor(
+                self._idle_cursor if node is None or self._drawing.is_on else Qt.CursorShape.OpenHandCursor
+            )
         self.update()
 
     def _end_hover(self) -> None:

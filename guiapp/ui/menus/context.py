@@ -8,7 +8,7 @@ def context_entries(document: Document, selection: SelectionCommands) -> list[st
     """The commands for nodes, or those for communities if whole ones are selected. A lone node is both."""
     count = len(document.selection)
     if count == 0:
-        return ["go-back", "fit"]
+        return ["reweight", "delete", "select-ends", None, "go-back", "fit", None, "draw", "paste-edges"]
     is_whole = count == len(selection.members)
     entries: list[str | None] = []
     if count == 1 or not is_whole:

@@ -33,6 +33,10 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
     def is_filtered() -> bool:
         return bool(document.state.filters)
 
+    def may_have_direction() -> bool:
+        """In a graph without edges, the switch decides whether those to come are arcs."""
+        return document.graph.has_direction or document.state.whole.edge_count == 0
+
     def fill_weights(menu: QMenu) -> None:
         choices = [
             (name, partial(workspace.switch, weighted=True, weight=name))
@@ -83,8 +87,8 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
             "direction",
             "Use &Direction",
             lambda: workspace.switch(directed=not workspace.scoring.directed),
-            visible=lambda: document.graph.has_direction,
-            checked=lambda: workspace.scoring.directed and document.graph.has_direction,
+            visible=may_have_direction,
+            checked=lambda: workspace.scoring.directed and may_have_direction(),
         ),
         Command(
             "two-modes",

@@ -1,8 +1,9 @@
-"""The place that the profile and the table of gains share."""
+"""The place that the profile, the table of gains and the selected edges share."""
 
 from PySide6.QtWidgets import QStackedWidget
 
 from guiapp.session.workspace import Workspace
+from guiapp.ui.panels.edge_details import EdgeDetails
 from guiapp.ui.panels.move_gains import MoveGainsPanel
 from guiapp.ui.profile.panel import ProfilePanel
 
@@ -21,6 +22,9 @@ class Details(QStackedWidget):
         self._wants_gains = self._is_stepping = self._has_declined_steps = self._is_lesson = False
         self.addWidget(profile)
         self.addWidget(gains)
+        self._selected_edges, self.edges = workspace.edges, EdgeDetails(workspace)
+        self.addWidget(self.edges)
+        workspace.edges.selection_changed.connect(self._show)
         profile.gains_requested.connect(lambda: self._choose(gains=True))
         gains.profile_requested.connect(lambda: self._choose(gains=False))
         self._drag.changed.connect(self._show)
@@ -53,4 +57,5 @@ class Details(QStackedWidget):
 
     def _show(self) -> None:
         shows_gains = self._drag.is_on or self._wants_gains or self._is_stepping
-        self.setCurrentWidget(self._gains if shows_gains else self._profile)
+        has_edges = len(self._selected_edges.selection) > 0
+        self.setCurrentWidget(self.edges if has_edges else self._gains if shows_gains else self._profile)

@@ -20,15 +20,17 @@ from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.profile.panel import ProfilePanel
 from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, row
-lazy from guiapp.ui.tables.page import COMMUNITIES, NODES, TablePage
+lazy from guiapp.ui.tables.page import COMMUNITIES, EDGES, NODES, TablePage
 
-_COMMUNITIES, _NODES = "Communities", "Nodes"
+_COMMUNITIES, _NODES, EDGE_TABLE = "Communities", "Nodes", "Edges"
 _WIDTH_FOR_MARGINS, _WIDTH_IN_LINES = 176, 11
 
 
 class SidePanel(QFrame):
     found = Signal(int)
     """A table asks for the view to fly to a node."""
+    export_requested = Signal(str)
+    """Carries the kind of table."""
 
     def __init__(self, workspace: Workspace, look: Look, wide: WidePlace) -> None:
         super().__init__()
@@ -53,7 +55,7 @@ class SidePanel(QFrame):
         heading.setLayout(row(self.partitions, self.level, self._expander(_COMMUNITIES)))
         self.tabs.addTab(CommunitiesTab(heading, self.communities, self.details), _COMMUNITIES)
         self.add_tab(_NODES, lambda: self.nodes)
-        for title in (_COMMUNITIES, _NODES):
+        for title in (_COMMUNITIES, _NODES, EDGE_TABLE):
             wide.add_page(title, partial(self._make_table, title), under=True)
         self.communities.wanted.connect(lambda: self.show_tab(_COMMUNITIES))
         look.changed.connect(self._restyle)
@@ -101,7 +103,9 @@ class SidePanel(QFrame):
         )
 
     def _make_table(self, title: str) -> TablePage:
-        page = TablePage(self._workspace, self._look, NODES if title == _NODES else COMMUNITIES)
+        kind = {_COMMUNITIES: COMMUNITIES, _NODES: NODES, EDGE_TABLE: EDGES}[title]
+        page = TablePage(self._workspace, self._look, kind)
+        page.export_requested.connect(lambda: self.export_requested.emit(kind.plural))
         self._wire(page)
         return page
 

@@ -1,4 +1,4 @@
-"""The rows of a table on screen. Their selection is the document's."""
+"""The rows of a table on screen. Their selection is the document's, of nodes or of edges."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView
 from guiapp.model.tables.tables import DataTable, View
 from guiapp.runtime.arrays import Bools, Int64s
 from guiapp.session.document import Document
+from guiapp.session.edge_selection import EdgeSelection
 from guiapp.ui.look import Look
 from guiapp.ui.tables.cells import set_up_rows
 from guiapp.ui.tables.model import PADDING, SWATCH_ROOM, CellPainter, TableModel
@@ -23,10 +24,13 @@ class TableGrid(QTableView):
     copy_requested = Signal()
     opened = Signal(int)
     """A double click or Enter. Carries the item."""
+    edit_requested = Signal(int, int)
+    """A double click or F2. Carries the row and the column."""
 
-    def __init__(self, document: Document, look: Look, widest_text: int) -> None:
+    def __init__(self, owner: Document | EdgeSelection, look: Look, widest_text: int) -> None:
         super().__init__()
-        self._document, self._widest_text = document, widest_text
+        self._owner, self._widest_text = owner, widest_text
+        self.is_editable = False
         self.rows = TableModel(self)
         self.setModel(self.rows)
         self.setItemDelegate(CellPainter(self.rows, look))
@@ -58,11 +62,21 @@ class TableGrid(QTableView):
 
     def follow_selection(self, *, scroll: bool = True) -> None:
         rows = self.rows
-        if rows.table is not None and not self._is_choosing:
-            rows.chosen = rows.table.holding(self._document.selection)
-            if scroll and len(self._document.selection):
+        if rows.table is not None and not self._is_choosing and not self._is_behind:
+            rows.chosen = rows.table.holding(self._owner.selection)
+            if scroll and len(self._owner.selection):
                 self._reveal(rows.chosen[rows.items])
         self.viewport().update()
+
+    @property
+    def _is_behind(self) -> bool:
+        """An edit has changed the edges, and their table is not ready yet."""
+        table, owner = self.rows.table, self._owner
+        return (
+            table is not None
+            and isinstance(owner, EdgeSelection)
+            and table.subject.graph.rows is not owner.rows
+        )
 
     def selectAll(self) -> None:
         self._choose(slice(None), None)
@@ -77,6 +91,7 @@ class TableGrid(QTableView):
             and event.type() == QEvent.Type.ShortcutOverride
             and (
                 event.key() in (*_ROW_KEYS, *_ENTER_KEYS, Key.Key_Left, Key.Key_Right)
+                or (event.key() == Key.Key_F2 and self.is_editable)
                 or any(map(event.matches, (Keys.Copy, Keys.SelectAll)))
             )
         ):
@@ -94,6 +109,8 @@ class TableGrid(QTableView):
             self.copy_requested.emit()
         elif event.matches(Keys.SelectAll):
             self.selectAll()
+        elif key == Key.Key_F2 and row >= 0 and self.is_editable:
+            self.edit_requested.emit(row, self.currentIndex().column())
         elif key in _ENTER_KEYS and row >= 0:
             self.opened.emit(int(self.rows.items[row]))
         elif key in _ROW_KEYS and count:
@@ -108,6 +125,7 @@ class TableGrid(QTableView):
         row, rows = self.rowAt(int(event.position().y())), self.rows
         if row < 0 or (event.button() != Qt.MouseButton.LeftButton and rows.chosen[rows.items[row]]):
             return
+        self._make_current(row, self.columnAt(int(event.position().x())))
         adds = bool(event.modifiers() & Modifiers.ControlModifier)
         kept = rows.chosen.copy() if adds else np.zeros_like(rows.chosen)
         if adds and kept[rows.items[row]]:
@@ -129,26 +147,31 @@ class TableGrid(QTableView):
         if event.modifiers() or event.button() != Qt.MouseButton.LeftButton:
             self.mousePressEvent(event)
         elif (row := self.rowAt(int(event.position().y()))) >= 0:
+            section = self.columnAt(int(event.position().x()))
             self.opened.emit(int(self.rows.items[row]))
+            if section >= 0:
+                self.edit_requested.emit(row, section)
 
     def _go(self, row: int, kept: Bools | None, *, extends: bool) -> None:
         self._anchor = min(self._anchor, len(self.rows.items) - 1) if extends else row
         self._make_current(row)
         self._choose(slice(min(self._anchor, row), max(self._anchor, row) + 1), kept)
 
-    def _make_current(self, row: int) -> None:
+    def _make_current(self, row: int, section: int = -1) -> None:
         across = self.horizontalScrollBar().value()
-        self.setCurrentIndex(self.rows.index(row, 0))
+        self.setCurrentIndex(
+            self.rows.index(row, section if section >= 0 else max(self.currentIndex().column(), 0))
+        )
         self.scrollTo(self.currentIndex())
         self.horizontalScrollBar().setValue(across)
 
     def _choose(self, span: slice, kept: Bools | None) -> None:
         rows = self.rows
-        if rows.table is not None:
+        if rows.table is not None and not self._is_behind:
             rows.chosen = np.zeros_like(rows.chosen) if kept is None else kept.copy()
             rows.chosen[rows.items[span]] = True
             self._is_choosing = True
-            self._document.select(rows.table.members(rows.chosen))
+            self._owner.select(rows.table.members(rows.chosen))
             self._is_choosing = False
             self.follow_selection(scroll=False)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QVBoxLayout, QWidget
@@ -12,6 +13,7 @@ from guiapp.analysis.node_measures import NODE_MEASURES
 from guiapp.graph.graph import no_nodes
 from guiapp.graph.network import ScoredNetwork
 from guiapp.model.tables import tables
+from guiapp.model.tables.edges import edge_table
 from guiapp.model.tables.tables import DataTable, TableSubject, View
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import counted
@@ -22,6 +24,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.tables.grid import TableGrid
 from guiapp.ui.widgets import ElidedLabel, configured, row
+lazy from guiapp.ui.tables.editing import TableEditing
 
 _COPY_JOB, _MEASURE_JOB = "copy rows", "measure {}"
 _Listing = tuple[DataTable, View, Int64s]
@@ -55,12 +58,14 @@ COMMUNITIES = TableKind(
     View(sorted_by="nodes", falling=True),
     "nodes > 5",
 )
+EDGES = TableKind("edge", "edges", edge_table, edge_table, View(sorted_by="source"), "weight > 2")
 
 
 class TablePage(QWidget):
     found = Signal(int)
     """The node to fly to."""
     menu_requested = Signal(QPoint)
+    export_requested = Signal()
 
     def __init__(
         self, workspace: Workspace, look: Look, kind: TableKind, expand: QWidget | None = None
@@ -79,17 +84,32 @@ class TablePage(QWidget):
         self.filter.setToolTip(f"Type words to look for, or a condition such as {kind.example}")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(lambda text: self.set_view(self.view._replace(text=text)))
-        self.grid = TableGrid(self._document, look, 340 if expand is None else 90)
+        self._owner = workspace.edges if kind is EDGES else self._document
+        self.grid = TableGrid(self._owner, look, 340 if expand is None else 90)
         self.grid.setAccessibleName(f"Table of {kind.plural}")
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
         self.grid.copy_requested.connect(self.copy)
         self.grid.opened.connect(self._open)
         self.count = ElidedLabel("small")
-        self._copy = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
-        self._copy.setToolTip("Copy rows with their headings, to paste into a spreadsheet")
-        self._copy.clicked.connect(self.copy)
+        self._copy = _link("", "Copy rows with their headings, to paste into a spreadsheet", self.copy)
+        self.editing: TableEditing | None = None
+        self.links: dict[str, QToolButton] = {}
+        if expand is None and kind is not COMMUNITIES:
+            editing = self.editing = TableEditing(self.grid, workspace, of_edges=kind is EDGES)
+            self.links["set"] = _link(
+                "Set a value…",
+                "Give all the selected rows one value. For one cell, double-click it",
+                lambda: editing.set_values(np.sort(self._chosen_items())),
+            )
+            self.links["add"] = _link(
+                "Add a column…", f"Give the {kind.plural} another attribute", editing.add_column
+            )
+        if expand is None:
+            self.links["export"] = _link(
+                "Export…", f"Write every {kind.singular} to a file", self.export_requested.emit
+            )
 
-        foot = row(self.count, None, self._copy)
+        foot = row(self.count, None, *self.links.values(), self._copy)
         foot.setContentsMargins(6, 0, 0, 0)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 8, 8, 4)
@@ -99,7 +119,7 @@ class TablePage(QWidget):
         layout.addLayout(foot)
         self._document.nodes_changed.connect(self._forget)
         self._document.partition_changed.connect(self._refresh)
-        self._document.selection_changed.connect(self._follow_selection)
+        self._owner.selection_changed.connect(self._follow_selection)
 
     @property
     def is_busy(self) -> bool:
@@ -135,6 +155,8 @@ class TablePage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._latest.cancel()
         self._stop_measuring()
+        if self.editing is not None:
+            self.editing.editor.dismiss()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())
@@ -196,7 +218,7 @@ class TablePage(QWidget):
     def _open(self, item: int) -> None:
         if self._kind is NODES:
             self.found.emit(item)
-        elif (table := self.grid.rows.table) is not None:
+        elif self._kind is COMMUNITIES and (table := self.grid.rows.table) is not None:
             ranking = table.subject.graph.ranking
             self.found.emit(int(ranking[(table.item_of_node[ranking] == item).argmax()]))
 
@@ -207,15 +229,26 @@ class TablePage(QWidget):
 
     def _chosen_items(self) -> Int64s:
         rows = self.grid.rows
-        return rows.items[rows.chosen[rows.items]] if len(self._document.selection) else no_nodes()
+        return rows.items[rows.chosen[rows.items]] if len(self._owner.selection) else no_nodes()
 
     def _count(self) -> None:
         rows, chosen = self.grid.rows, len(self._chosen_items())
         self._copy.setText("Copy selected" if chosen else "Copy all")
         self._copy.setEnabled(len(rows.items) > 0)
+        if self.editing is not None:
+            self.links["add"].setEnabled(self.editing.can_edit)
+            self.links["set"].setEnabled(self.editing.can_edit and bool(chosen and self.editing.settable))
         if rows.table is None or rows.view != self.view:
             self.count.setText("Working…")
             return
         total = counted(rows.table.count, self._kind.singular, self._kind.plural)
         text = total if len(rows.items) == rows.table.count else f"{len(rows.items):,} of {total}"
         self.count.setText(f"{text} · {chosen:,} selected" if chosen else text)
+
+
+def _link(text: str, tip: str, run: Callable[[], object]) -> QToolButton:
+    button = configured(
+        QToolButton(), text=text, toolTip=tip, role="link", focusPolicy=Qt.FocusPolicy.TabFocus
+    )
+    button.clicked.connect(lambda: run())
+    return button
