@@ -30,6 +30,7 @@ def export_image(
 ) -> None:
     """Write a PNG, SVG or PDF figure with a legend and Q. What is not given is found as in the window.
 
+    An .html file gets an interactive page, which holds only the `attributes` listed, or else those drawn.
     An .mp4 or a .gif gets a film of the run of `method`, and a name such as frame-###.png its frames.
     `settings`, such as `width`, `dpi`, `theme` and `title`, are listed in the manual.
     """
@@ -49,4 +50,4 @@ def export_image(
     if kind := rendering.method_for(asked, has_partition=membership is not None):
         snapshot = snapshot.showing(finish(detect(snapshot.state, kind)))
     snapshot = finish(with_partition(snapshot))
-    draw(rendering.export, snapshot)
+    draw(rendering.export_and_warn, snapshot)

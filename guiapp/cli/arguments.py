@@ -159,7 +159,9 @@ def _opinions(parser: ArgumentParser) -> None:
 
 
 def _render(parser: ArgumentParser) -> None:
-    formats = "a .png, .svg or .pdf figure; the run as .mp4 or .gif; or its frames, as frame-###.png"
+    formats = (
+        "a .png, .svg or .pdf figure; an .html page; the run as .mp4 or .gif; or its frames, as frame-###.png"
+    )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=formats)
     parser.add_argument("--partition", metavar="P", help=_PARTITION)
     _add_method(parser, None, timed=True)
@@ -217,6 +219,15 @@ def _render(parser: ArgumentParser) -> None:
     figure.add_argument("--node-palette", metavar="COLOURS", help="a list for --colour-by")
     figure.add_argument("--turn", type=float, metavar="DEGREES", help="turn the layout clockwise")
     figure.add_argument("--flip", choices=["horizontal", "vertical"], help="mirror it, after any turn")
+    page = parser.add_argument_group("web page")
+    page.add_argument(
+        "--attributes",
+        nargs="*",
+        action="extend",
+        metavar="NAME",
+        help="all the node attributes that it may hold, with id for the ids (those that the picture shows)",
+    )
+    page.add_argument("--replay", action=BooleanOptionalAction, help="of a small graph's run (on)")
 
 
 def _convert(parser: ArgumentParser) -> None:
@@ -243,7 +254,7 @@ COMMANDS = {
     "sweep": Subcommand("find communities across resolutions", "checks", _sweep),
     "stability": Subcommand("find what many seeds agree on", "checks", _stability),
     "opinions": Subcommand("find communities under every objective", "checks", _opinions),
-    "render": Subcommand("draw a figure, or a film of the run", "commands", _render),
+    "render": Subcommand("draw a figure, a web page or a film of the run", "commands", _render),
     "convert": Subcommand("write a graph in another format", "commands", _convert),
 }
 

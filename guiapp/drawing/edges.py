@@ -146,7 +146,7 @@ def _triangles(
     lengths = np.interp(radii, [2, 10], [3.5, 6]) + 1.8 * widths
     if (shapes := scene.squareness(targets)).any():
         radii = reaches(starts - ends, radii, shapes)
-    kept = _headed_ends(scene.graph)[edges, (targets > sources).astype(np.intp)] & scene.present[sources]
+    kept = headed_ends(scene.graph)[edges, (targets > sources).astype(np.intp)] & scene.present[sources]
     kept &= distances > radii + scene.sizes.radii(viewport, sources) + 1.3 * lengths
     controls = _controls(viewport.to_pixels(scene.positions[scene.graph.edges[edges[kept]]]), scene.bend)
 
@@ -173,7 +173,7 @@ def _controls(ends: Float64s, bend: float) -> Float64s:
     return controls
 
 
-def _headed_ends(graph: Graph) -> Bools:
+def headed_ends(graph: Graph) -> Bools:
     """(m, 2): whether an arc arrives at each end of each pair."""
     if graph not in _heads:
         rows, heads = graph.rows, np.zeros((graph.edge_count, 2), bool)

@@ -88,7 +88,7 @@ class Figure:
             self.legend = Legend(whole, shown, inner, rows, scene)
         below = margin + (0 if self.legend is None else 6 + self.legend.height)
 
-        bounds = _framing(scene) if view is None else view.bounds
+        bounds = framing_of(scene) if view is None else view.bounds
         natural = round(inner * min(max(bounds.height / bounds.width, 0.3), 1.1))
         height = natural if paper.aspect is None else paper.logical * paper.aspect - top - 6 - below
         if options.legend and paper.aspect is not None:
@@ -98,7 +98,7 @@ class Figure:
             raise CoterieError("This height leaves no room for the graph. Raise it, or leave out the legend.")
         self.picture = QRectF(margin, top + 6, inner, height)
         self.viewport = Viewport(inner, height).fitted(bounds, margin=4 if view is None else 0)
-        self.scene = _with_fitting_numbers(scene, self.viewport)
+        self.scene = with_fitting_numbers(scene, self.viewport)
         self.key = Key(self.scene, inner, self.viewport)
         below += self.key.height + _KEY_GAP if options.legend and self.key.entries else 0
         self.height = self.picture.bottom() + below if paper.aspect is None else paper.logical * paper.aspect
@@ -136,7 +136,7 @@ class Figure:
             self.key.paint(painter, corner + QPointF(0, self.legend.height + _KEY_GAP), theme)
 
 
-def _framing(scene: Scene) -> Bounds:
+def framing_of(scene: Scene) -> Bounds:
     """The nodes and their regions, which reach further around a dense group than around a lone node."""
     framing = scene.sizes.framing(scene.positions)
     corners = np.array([[framing.left, framing.bottom], [framing.right, framing.top]])
@@ -144,7 +144,7 @@ def _framing(scene: Scene) -> Bounds:
     return Bounds.around(np.concatenate([corners, *curves]))
 
 
-def _with_fitting_numbers(scene: Scene, viewport: Viewport) -> Scene:
+def with_fitting_numbers(scene: Scene, viewport: Viewport) -> Scene:
     """Where nodes are only numbered, a small graph's discs are made large enough for every number."""
     appearance, visible = scene.appearance, Marks(scene, viewport).visible
     if not scene.with_labels or appearance.label_count is not None or scene.group_label is not None:

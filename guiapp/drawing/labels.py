@@ -71,7 +71,7 @@ def paint_labels(painter: QPainter, labels: list[Label], theme: Theme) -> None:
         if (leader := label.leader) is not None:
             painter.setPen(QPen(qcolour(theme.canvas, 0.7), 2.4, c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(leader)
-            painter.setPen(QPen(qcolour(_ink(label, theme)), 0.8, c=Qt.PenCapStyle.FlatCap))
+            painter.setPen(QPen(qcolour(ink_of(label, theme)), 0.8, c=Qt.PenCapStyle.FlatCap))
             painter.drawLine(leader)
         if label.ring is not None:
             painter.setPen(QPen(qcolour(theme.text), 0.8))
@@ -89,7 +89,7 @@ def paint_labels(painter: QPainter, labels: list[Label], theme: Theme) -> None:
             place = QRectF(box.left(), box.top() + row * height, box.width(), height)
             if is_name:
                 _paint_halo(painter, line, label.size, place.center(), theme.canvas)
-            paint_text(painter, line, place, face, _ink(label, theme))
+            paint_text(painter, line, place, face, ink_of(label, theme))
 
 
 def paint_text(
@@ -103,7 +103,7 @@ def paint_text(
     painter.drawText(QPointF(left, box.center().y() + metrics.capHeight() / 2), text)
 
 
-def _ink(label: Label, theme: Theme) -> int:
+def ink_of(label: Label, theme: Theme) -> int:
     if label.on_colour is not None:
         return DARK.canvas if is_light(label.on_colour) else LIGHT.canvas
     return theme.text if label.colour is None else legible(label.colour, theme.canvas)

@@ -113,7 +113,7 @@ def draw_shape(
         painter.drawRoundedRect(QRectF(x - half, y - half, 2 * half, 2 * half), corner, corner)
     else:
         half += margin * FARTHEST_TIP
-        corners = [QPointF(x + half * each.real, y + half * each.imag) for each in _corners(squareness)]
+        corners = [QPointF(x + half * each.real, y + half * each.imag) for each in corners_of(squareness)]
         painter.drawPolygon(QPolygonF(corners))
 
 
@@ -122,7 +122,7 @@ def _polygons(shapes: Float64s) -> Float64s:
 
 
 @cache
-def _corners(shape: float) -> list[complex]:
+def corners_of(shape: float) -> list[complex]:
     tips, turn, waist = POLYGONS[int(shape - TRIANGLE)].tolist()
     steps = np.arange(2 * int(tips))
     corners = np.where(steps % 2, waist, 1) * np.exp(2j * np.pi * (turn + steps / (2 * tips)))

@@ -123,9 +123,16 @@ class Sizes:
         """1 when the whole layout fills the view."""
         return viewport.scale / viewport.fitted(self.extent.grown(self.reach)).scale
 
+    def pixels_per_unit(self, viewport: Viewport) -> float:
+        """Nodes grow more slowly than the zoom, so that crowds open up."""
+        return float(viewport.scale / max(self.zoom(viewport), 1) ** 0.42)
+
+    def unit_in_pixels(self, viewport: Viewport) -> float:
+        return min(self.unit * self.pixels_per_unit(viewport), _LARGEST_UNIT)
+
     def radii(self, viewport: Viewport, nodes: Integers | slice = slice(None)) -> Float64s:
-        """In pixels. Nodes grow more slowly than the zoom, so that crowds open up."""
-        unit = min(self.unit * viewport.scale / max(self.zoom(viewport), 1) ** 0.42, _LARGEST_UNIT)
+        """In pixels."""
+        unit = self.unit_in_pixels(viewport)
         radii = self.scale * np.clip(self.relative[nodes] * unit, self.smallest, self.largest)
         return np.asarray(np.maximum(radii, _SMALLEST_RADIUS), np.float64)
 

@@ -1,5 +1,6 @@
-"""A figure or a film, as the command line and `export_image` ask for one. Importing this loads Qt."""
+"""A figure, a film or a web page, as the command line and `export_image` ask for one. This loads Qt."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,10 +27,13 @@ from guiapp.pictures.film_plan import FilmOptions
 from guiapp.pictures.film_writer import check_film, is_film
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
+lazy from guiapp.pictures.web.disclosure import attributes_named, drawn_attributes
+lazy from guiapp.pictures.web.page import PageOptions, export_page, page_of, page_subject
 
 _ONLY_RUNS = "A film shows a run of Louvain or Leiden"
 _OPTIONS = ("title", "caption", "legend", "transparent", "picture")
 _FILM = ("step_by", "speed", "start", "end")
+_PAGE = ("attributes", "replay")
 _APPEARANCE = (
     "regions",
     "labels",
@@ -56,6 +60,7 @@ SETTINGS = (
     *(f"{cue}_by" for cue in CUES),
     *_OPTIONS,
     *_FILM,
+    *_PAGE,
     *_APPEARANCE,
 )
 
@@ -76,6 +81,9 @@ class RenderRequest:
     turn: float = 0.0
     flip: str | None = None
     filming: FilmOptions | None = None
+    attributes: tuple[str, ...] | None = None
+    """All that a web page may hold. None for those that its picture shows."""
+    replay: bool = True
 
     @classmethod
     def of(cls, path: Path, settings: Mapping[str, Any]) -> RenderRequest:
@@ -84,7 +92,11 @@ class RenderRequest:
         if unknown := settings.keys() - SETTINGS:
             raise TypeError(f"A figure has no setting '{min(unknown)}'. There are: {', '.join(SETTINGS)}.")
         given = {name: value for name, value in settings.items() if value is not None}
-        if not is_film(path):
+        if _is_page(path):
+            _check_page(given)
+        elif given.keys() & _PAGE:
+            raise CoterieError("Attributes and a replay are for web pages. End the name with .html.")
+        elif not is_film(path):
             check_image_path(path)
         usual = film.DEFAULT_WIDTH if is_film(path) else DEFAULT_WIDTH
         paper = Paper.of(given.get("width", usual), given.get("dpi", DEFAULT_DPI), given.get("height"))
@@ -116,6 +128,8 @@ class RenderRequest:
             given.get("turn", 0.0),
             given.get("flip"),
             FilmOptions(**filming),
+            _names(given["attributes"]) if "attributes" in given else None,
+            bool(given.get("replay", True)),
         )
 
     def method_for(self, asked: Method | None, *, has_partition: bool) -> Method | None:
@@ -126,7 +140,8 @@ class RenderRequest:
             raise CoterieError(f"{_ONLY_RUNS}. Choose one of them, or write a .png, .svg or .pdf figure.")
         return asked or LOUVAIN
 
-    def export(self, snapshot: Snapshot) -> Job[None]:
+    def export(self, snapshot: Snapshot) -> Job[tuple[str, ...]]:
+        """The job returns what the user should know about the file."""
         state = snapshot.state
         if self.label_column is not None:
             state = with_label_column(state, self.label_column)
@@ -143,13 +158,46 @@ class RenderRequest:
             )
         return self._written(replace(snapshot, state=state))
 
-    def _written(self, snapshot: Snapshot) -> Job[None]:
+    def export_and_warn(self, snapshot: Snapshot) -> Job[None]:
+        for note in (yield from self.export(snapshot)):
+            warnings.warn(note, stacklevel=4)
+
+    def _written(self, snapshot: Snapshot) -> Job[tuple[str, ...]]:
         if self.turn or self.flip:
             snapshot = turned((yield from laid_out(snapshot)), self.turn, self.flip)
+        if _is_page(self.path):
+            options = PageOptions(self._ticked(snapshot.state), self.replay)
+            page = page_of(page_subject(snapshot, self.theme, options), self.options, options)
+            return (yield from export_page(page, self.path))
         if is_film(self.path):
             yield from film.export_run(snapshot, self.path, self.paper, self.theme, self.filming)
         else:
             yield from export_snapshot(snapshot, self.path, self.paper, self.theme, self.options)
+        return ()
+
+    def _ticked(self, state: State) -> tuple[str, ...] | None:
+        if self.attributes is None:
+            return None
+        ticked = attributes_named(state, self.attributes)
+        for cue, name in drawn_attributes(state).items():
+            if cue in self.cues and name not in ticked:
+                raise CoterieError(f"The nodes’ {cue} would show '{name}'. Add it to the page’s attributes.")
+        return ticked
+
+
+def _is_page(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
+
+
+def _check_page(given: Mapping[str, Any]) -> None:
+    if given.get("picture", "map") != "map":
+        raise CoterieError("A web page shows the map. Write the matrix as a .png, .svg or .pdf figure.")
+    if given.keys() & {"width", "height"} or given.get("transparent"):
+        raise CoterieError("A web page fills its reader’s window, so it has no size and is not transparent.")
+
+
+def _names(given: str | Iterable[object]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(map(str, given))
 
 
 def _palette(given: str | Iterable[Any]) -> str:

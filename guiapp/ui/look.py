@@ -3,7 +3,6 @@
 import re
 from dataclasses import asdict
 from functools import cache, lru_cache
-from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, QRectF, Qt, Signal
@@ -15,12 +14,10 @@ from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import is_light
 from guiapp.drawing.shapes import DISC, SQUARE, TRIANGLE, WEDGE, draw_shape
 from guiapp.drawing.theme import DARK, LIGHT, THEMES, Theme, font, qcolour
+from guiapp.runtime.resources import RESOURCES as RESOURCES
 from guiapp.ui.text_size import scaled, text_size
 
 SYSTEM = "system"
-# A wheel holds the resources inside the package; a checkout has them beside it.
-_PACKAGE = Path(__file__).parents[1]
-RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
 _GOES_WITH_TEXT = re.compile(r"(font-size: |min-height: )(\d+)px")
 """The style sheets give these at the usual size of text."""
 
