@@ -62,7 +62,7 @@ class Camera(QObject):
         scale, self.magnification = self._to.scale * self.magnification / magnification, magnification
         width, height = (max(math.ceil(each / magnification), 1) for each in (width, height))
         self._to = replace(self._to, width=width, height=height, scale=scale)
-        self.follows |= self._holds and self._hides(self._views.positions, _MARGIN)
+        self.follows |= self._holds and self._hides(self._views.positions, _MARGIN / self.magnification**2)
         self._move_to(self._fitted() if self.follows else self._to, ease=False)
 
     def pan(self, pixels: QPointF) -> None:
@@ -102,7 +102,7 @@ class Camera(QObject):
 
     def _fitted(self) -> Viewport:
         sizes, positions = self._views.frame
-        return self._to.fitted(sizes.framing(positions), _MARGIN)
+        return self._to.fitted(sizes.framing(positions), _MARGIN / self.magnification**2)
 
     def _follow_nodes(self) -> None:
         """An edit leaves the view alone, unless a view that held every node cannot show a new one."""

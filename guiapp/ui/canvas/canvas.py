@@ -63,7 +63,7 @@ class Canvas(QWidget):
         super().__init__()
         self.setObjectName("canvas")
         self.setAccessibleName("Picture of the graph")
-        self.setMinimumSize(360, 240)
+        self.setMinimumSize(300, 200)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

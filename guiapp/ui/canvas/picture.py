@@ -7,6 +7,7 @@ from PySide6.QtCore import QEasingCurve, QObject, QTimer, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from guiapp.drawing.appearance import MOST_EDGE_OPACITY
 from guiapp.drawing.close_view import zoomed_into
 from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.scene import Scene
@@ -32,6 +33,7 @@ class Picture(QObject):
         self.frames = FrameRenderer(self)
         self._scene: Scene | None = None
         self._was_moving = self._has_part = False
+        self._edge_strength = 1.0
         self._shown: Frame | None = None
         self._fading: Frame | None = None
         self._fade = Easing(self, self.changed.emit)
@@ -77,6 +79,9 @@ class Picture(QObject):
                 with_regions=self._workspace.document.state.appearance.regions and not self._is_moving,
                 dragged=no_nodes() if move_gains is None else move_gains.nodes,
             )
+            if self._edge_strength != 1:
+                opacity = min(nodes.appearance.edge_opacity * self._edge_strength, MOST_EDGE_OPACITY)
+                nodes = replace(nodes, appearance=replace(nodes.appearance, edge_opacity=opacity))
             self._was_moving = self._is_moving
             if self.gliding.is_running and (start := self._gliding_from) is not None:
                 positions = nodes.positions.copy()
@@ -116,6 +121,11 @@ class Picture(QObject):
     def invalidate(self) -> None:
         self._scene = None
         self.changed.emit()
+
+    def strengthen_edges(self, times: float) -> None:
+        """A projector washes out faint lines."""
+        self._edge_strength = times
+        self.invalidate()
 
     def glide_from(self, start: Placement) -> None:
         """Ease some nodes into the places that they have, if pictures come fast enough to show it."""

@@ -15,6 +15,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.panels.community_tree import CommunityTree
 from guiapp.ui.panels.table import LONG_TAIL_ROW, CommunityColumn, CommunityTable
 from guiapp.ui.tables.cells import sorted_title
+from guiapp.ui.text_size import scaled
 
 _SWATCH_WIDTH, _CELL_MARGINS = 24, 14
 _MOST_ROWS_FOLLOWED = 100
@@ -101,7 +102,7 @@ class CommunityList(CommunityTable):
             return
         if event.position().x() < self.indent_of(index):
             self.mousePressEvent(event)
-        elif event.position().x() < self.indent_of(index) + _SWATCH_WIDTH:
+        elif event.position().x() < self.indent_of(index) + scaled(_SWATCH_WIDTH):
             self.recolour_requested.emit()
         else:
             self.edit(index.siblingAtColumn(0))

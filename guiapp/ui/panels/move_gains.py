@@ -23,6 +23,7 @@ from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import CommunityColumn, CommunityTable
+from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import ElidedLabel, configured, plain_label, row
 
 _MOST_ROWS = 30
@@ -177,7 +178,7 @@ class MoveGainsPanel(QFrame):
             ),
         )
         widest = max(self.fontMetrics().horizontalAdvance(columns[-1].text(each)) for each in best)
-        widths = 50, *[58] * (len(working) - 1), max(widest + 12, 64)
+        widths = scaled(50), *[scaled(58)] * (len(working) - 1), max(widest + 12, scaled(64))
         self.table.show_rows(np.array(best), columns, widths, lit)
         self._empty.hide()
         self.table.show()

@@ -17,13 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from guiapp.drawing.theme import font, qcolour
+from guiapp.drawing.theme import qcolour
 from guiapp.pictures.encoded import community_shape
 from guiapp.runtime.arrays import Int64s
 from guiapp.session.document import Document
 from guiapp.ui.look import swatch
 from guiapp.ui.panels.community_tree import CommunityTree
 from guiapp.ui.tables.cells import LEFT, RIGHT, Index, Role, fitted_to_cell, set_up_rows
+from guiapp.ui.text_size import keep_scaled, scaled, scaled_font
 from guiapp.ui.widgets import plain_tooltip
 
 ROW_HEIGHT = 25
@@ -138,7 +139,7 @@ class CommunityModel(QAbstractTableModel):
         first: dict[int, Any] = {
             Role.DisplayRole: self.fold_text,
             Role.ForegroundRole: qcolour(self.fold_colour()),
-            Role.FontRole: font(12),
+            Role.FontRole: scaled_font(12),
         }
         return [first, *({} for _ in self._columns[1:])]
 
@@ -178,7 +179,10 @@ class _NamePainter(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        short, room = index.data(_SHORT_NAME) or option.text, option.rect.width() - _SWATCH_AND_MARGINS
+        short, room = (
+            index.data(_SHORT_NAME) or option.text,
+            option.rect.width() - scaled(_SWATCH_AND_MARGINS),
+        )
         option.text = fitted_to_cell(option.text, short, option.fontMetrics, room)
 
 
@@ -201,7 +205,7 @@ class CommunityTable(QTableView):
         self.setItemDelegateForColumn(0, _NamePainter(self))
         self.setAccessibleName(name)
         set_up_rows(self, ROW_HEIGHT)
-        self.setIconSize(QSize(16, 16))
+        keep_scaled(self, iconSize=QSize(16, 16))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 

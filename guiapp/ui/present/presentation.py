@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command, Menu
@@ -24,8 +24,8 @@ from guiapp.ui.widgets import configured
 _Key = Qt.Key
 _STEPS: dict[int, int] = {_Key.Key_Right: 1, _Key.Key_Down: 1, _Key.Key_Left: -1, _Key.Key_Up: -1}
 _BLANKING = _Key.Key_B, _Key.Key_Period
-_BOARD_SHARE, _PROJECTOR_HEIGHT = 0.265, 768
-_NODE_COUNTS, _MAGNIFICATIONS = (10, 34, 300), (2.6, 2.0, 1.6)
+_BOARD_SHARE, _PROJECTOR_HEIGHT, _EDGE_STRENGTH = 0.265, 768, 1.7
+_NODE_COUNTS, _MAGNIFICATIONS = (10, 34, 300), (2.6, 2.1, 1.6)
 _NEEDING_PANELS = "find", "rename", "show-timeline", "attributes"
 
 
@@ -40,6 +40,7 @@ class Presentation(QObject):
         self.board: Board | None = None
         self.blank: QWidget | None = None
         self._restoration: ExitStack | None = None
+        self._before: tuple[QSize, Callable[[], None]] | None = None
         for signal in (text_size.changed, workspace.document.opened):
             signal.connect(self._magnify)
         self._magnify()
@@ -85,7 +86,8 @@ class Presentation(QObject):
         # These are undone in the opposite order.
         undo = self._restoration = ExitStack()
         undo.callback(canvas.setFocus)
-        undo.callback(self._layout())
+        self._before = window.size(), self._layout()
+        undo.callback(self._before[1])
         for panel in (*self._panels, self._timeline):
             undo.callback(panel.setHidden, panel.isHidden())
             panel.hide()
@@ -107,7 +109,9 @@ class Presentation(QObject):
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         for watched in (window, canvas):
             watched.installEventFilter(self)
-            undo.callback(watched.removeEventFilter, self)
+        undo.callback(canvas.removeEventFilter, self)
+        canvas.picture.strengthen_edges(_EDGE_STRENGTH)
+        undo.callback(canvas.picture.strengthen_edges, 1.0)
         canvas.drop_hint()
         canvas.setFocus()
         self._fit()
@@ -118,13 +122,15 @@ class Presentation(QObject):
         if (undo := self._restoration) is not None:
             self._restoration = None
             self._set_blank(False)
+            if self._before is not None and self._before[0] == self._window.size():
+                self._before = None
             undo.close()
             self._actions.refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and watched is self._window:
-            self._fit()
-        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
+            self._follow_size()
+        if not self.is_on or not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
         if (run := self._meaning(event)) is None:
             return False
@@ -155,6 +161,14 @@ class Presentation(QObject):
             if is_blank:
                 self._workspace.playback.pause()
 
+    def _follow_size(self) -> None:
+        """The system gives the window its old size back some time after Present has ended."""
+        if self.is_on:
+            self._fit()
+        elif self._before is not None and self._before[0] == self._window.size():
+            QTimer.singleShot(0, self, self._before[1])
+            self._before = None
+
     def _fit(self) -> None:
         if self.board is not None:
             self.board.setFixedHeight(round(_BOARD_SHARE * self._window.height()))
@@ -170,13 +184,16 @@ class Presentation(QObject):
 
     def _layout(self) -> Callable[[], None]:
         """A function that brings back the panels' sizes and the view."""
-        camera, graph = self._canvas.camera, self._workspace.document.graph
-        view, follows, size = camera.viewport, camera.follows, self._window.size()
-        splitters = [(each, each.sizes()) for each in self._window.findChildren(QSplitter)]
+        window, camera, graph = self._window, self._canvas.camera, self._workspace.document.graph
+        view, follows = camera.viewport, camera.follows
+        splitters = [
+            (each, each.sizes()) for each in window.findChildren(QSplitter) if each.window() is window
+        ]
 
         def restore() -> None:
-            self._window.resize(size)
+            # Outer splitters first, as each sets the room that the next one has.
             for splitter, sizes in splitters:
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                 splitter.setSizes(sizes)
             self._magnify()
             camera.restore(view, follows=follows or graph is not self._workspace.document.graph)

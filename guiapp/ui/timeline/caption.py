@@ -8,7 +8,7 @@ from guiapp.model.narration import Narration
 from guiapp.model.phrases import explain_move
 from guiapp.model.script import Phase
 from guiapp.session.workspace import Workspace
-from guiapp.ui.widgets import plain_label, row
+from guiapp.ui.widgets import plain_label, plain_tooltip, row
 
 _WORKING_SCALE = 1.25
 
@@ -70,6 +70,7 @@ class Caption(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._emphasise_working()
+        self._show_what_fits()
 
     def _emphasise_working(self) -> None:
         size = round(QFontInfo(self.sentence.font()).pixelSize() * _WORKING_SCALE)
@@ -81,9 +82,17 @@ class Caption(QWidget):
         self.sentence.setText(narration.headline + self._hint)
         self.working.setText(narration.working)
         self.note.setText(narration.note)
-        self.working.setVisible(bool(narration.working))
-        self.note.setVisible(bool(narration.working or narration.note))
+        self._show_what_fits()
         self.changed.emit()
+
+    def _show_what_fits(self) -> None:
+        """The sentence comes first, and the tooltip has whatever is left out."""
+        told, spare = self.narration, self.height() - self.sentence.heightForWidth(self.width() - 2)
+        has_room = spare >= 0.9 * self.fontMetrics().height()
+        self.working.setVisible(has_room and bool(told.working))
+        self.note.setVisible(has_room and bool(told.working or told.note))
+        whole = " ".join(filter(None, (self.sentence.text(), told.working, told.note)))
+        self.setToolTip("" if has_room else plain_tooltip(whole))
 
     @property
     def _hint(self) -> str:
