@@ -60,12 +60,13 @@ def require_display() -> None:
         raise CoterieError(reason)
 
 
-def draw(export: Callable[..., Job[None]], *arguments: Any) -> None:
-    """Finish a job that paints to a file. If Qt cannot start on this thread, a child process does it."""
+def draw[Result](
+    export: Callable[..., Job[Result]], *arguments: Any, run: Callable[[Job[Result]], Result] = finish
+) -> Result:
+    """Finish a job that paints. If Qt cannot start on this thread, a child process does it."""
     if _is_main_thread() or QCoreApplication.instance() is not None:
         application()
-        finish(export(*arguments))
-        return
+        return run(export(*arguments))
     refusal = "A figure of this graph can be drawn on this thread only after one on the main thread."
     try:
         request = pickle.dumps((export, arguments))
@@ -75,8 +76,10 @@ def draw(export: Callable[..., Job[None]], *arguments: Any) -> None:
         answer, complaints = child.communicate(request)
     if child.returncode != 0:
         raise CoterieError(refusal) from ChildProcessError(complaints.decode(errors="replace"))
-    if answer:
-        raise pickle.loads(answer)
+    result: Result = pickle.loads(answer)
+    if isinstance(result, Exception):
+        raise result
+    return result
 
 
 def _is_main_thread() -> bool:
@@ -116,9 +119,10 @@ def _draw_for_parent() -> None:
     export, arguments = pickle.load(sys.stdin.buffer)
     application(offscreen=True)
     try:
-        finish(export(*arguments))
+        result = finish(export(*arguments))
     except Exception as error:
-        pickle.dump(error, sys.stdout.buffer)
+        result = error
+    pickle.dump(result, sys.stdout.buffer)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from guiapp.drawing.theme import qcolour
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import replacing
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.drawing.recording import Recorded, Recording
 lazy from guiapp.drawing.svg_groups import SvgGroups
 
 MOST_MEGAPIXELS = 400
@@ -82,6 +83,17 @@ def image_of(sheet: Sheet, width: int | None = None) -> Job[QImage]:
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     return image
+
+
+def recording_of(sheet: Sheet) -> Job[Recorded]:
+    """In logical pixels."""
+    sheet.check_size()
+    paper = sheet.paper
+    device = Recording(paper.logical, round(sheet.height))
+    yield from _paint(
+        sheet, device, paper.logical, Medium(paper.pixels / paper.logical, _MOST_PAINTED_SHAPES)
+    )
+    return Recorded(device.marks, paper.logical, sheet.height)
 
 
 def _paint(sheet: Sheet, device: QPaintDevice, device_width: float, medium: Medium) -> Job[None]:

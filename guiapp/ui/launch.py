@@ -16,6 +16,7 @@ from guiapp.session.loaded_document import prepare
 from guiapp.ui.canvas.frames import is_small
 from guiapp.ui.garbage import garbage_guard
 from guiapp.ui.window import MainWindow
+lazy from guiapp.ui.script_window import ScriptWindow
 
 # Importing numba at once would compete with the first picture.
 _MILLISECONDS_TO_APPEAR = 250
@@ -32,7 +33,7 @@ def open_window(
         warmup.load_in_background()
     with ExitStack() as on_failure:
         on_failure.enter_context(garbage_guard)
-        window = MainWindow(loaded, for_script=for_script, order=order)
+        window = (ScriptWindow if for_script else MainWindow)(loaded, for_script=for_script, order=order)
         _WhileOpen(window, on_failure.pop_all())
     window.show()
     QTimer.singleShot(_MILLISECONDS_TO_APPEAR, window, warmup.load_in_background)
@@ -43,14 +44,27 @@ def open_window(
 def run_until_closed(window: MainWindow) -> None:
     loop = QEventLoop()
     window.closed.connect(loop.quit)
-    # An exception in a slot ends up here.
-    hook, sys.excepthook = sys.excepthook, lambda _, error, __: window.notices.show_error(error)
+    interruptions: list[BaseException] = []
+
+    def catch(_: object, error: BaseException, __: object) -> None:
+        """An exception in a slot ends up here, and so does a notebook's interruption."""
+        if isinstance(error, KeyboardInterrupt):
+            interruptions.append(error)
+            loop.quit()
+        else:
+            window.notices.show_error(error)
+
+    hook, sys.excepthook = sys.excepthook, catch
     try:
         loop.exec()
     finally:
         sys.excepthook = hook
+    if interruptions:
+        window.close()
     # A script may never run another event loop.
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if interruptions:
+        raise interruptions[0]
 
 
 def free_when_closed(window: MainWindow) -> None:

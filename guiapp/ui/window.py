@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable
 from pathlib import Path
+from typing import Any
 
+from numpy.typing import NDArray
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from guiapp.graph.provenance import edits_in
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.workspace import Workspace
@@ -60,7 +61,7 @@ class MainWindow(QMainWindow):
     def __init__(
         self, loaded: LoadedDocument, *, for_script: bool = False, order: Int64s | None = None
     ) -> None:
-        """A script gets its graph's partition back, in `order`, so closing that graph asks nothing."""
+        """A script gets its graph and the partition back, in `order`, so closing that graph asks nothing."""
         super().__init__()
         self._scripts_graph = loaded.snapshot.state.whole if for_script else None
         self._order, self._may_close = order, False
@@ -154,10 +155,7 @@ class MainWindow(QMainWindow):
     def membership(self) -> Int32s:
         """The community of each node, as the user left it. −1 marks one that is deleted or filtered out."""
         state = self.document.state
-        membership = state.membership_in_whole(state.history, self.document.partition.membership)
-        if (given := self._scripts_graph) is not None and given.names is not state.whole.names:
-            membership = heirs(given, state.whole).values(membership)
-        return membership if self._order is None else membership[self._order]
+        return self._for_script(state.membership_in_whole(state.history, self.document.partition.membership))
 
     def point_of(self, name: Hashable) -> QPoint:
         """Where a node is in the canvas widget."""
@@ -289,11 +287,14 @@ class MainWindow(QMainWindow):
 
     @property
     def _is_scripts_graph(self) -> bool:
-        """A script gets no edits of the graph back, so closing asks about those."""
-        given = self._scripts_graph
-        return given is not None and edits_in(given.provenance) == edits_in(
-            self.document.state.whole.provenance
-        )
+        return self._scripts_graph is not None
+
+    def _for_script(self, values: NDArray[Any], missing: float = -1) -> NDArray[Any]:
+        """From the whole graph's nodes to those that the script gave, in its order."""
+        whole = self.document.state.whole
+        if (given := self._scripts_graph) is not None and given.names is not whole.names:
+            values = heirs(given, whole).values(values, missing)
+        return values if self._order is None else values[self._order]
 
     def _close_now(self) -> None:
         self._may_close = True

@@ -1,5 +1,6 @@
 import gc
 import re
+import signal
 import weakref
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 import guiapp
+from guiapp.graph import edits
 from guiapp.session.job_runner import wait_for_workers
+from guiapp.session.worker_policy import policy
 
 
 @pytest.fixture
@@ -50,6 +53,43 @@ def test_a_script_gets_back_what_the_user_did(show, shuffled, qtbot):
     qtbot.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=end)
     window.close()
     assert window.membership().tolist() == [int(node == 0 or node > 16) for node in shuffled]
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_script_gets_back_names_colours_positions_and_edits(show, shuffled, monkeypatch, is_large):
+    positions = {node: (node % 6, node // 6) for node in shuffled}
+    window = show(shuffled, [range(17), range(17, 34)], positions)
+    window.document.rename(1, "Late")
+    window.document.recolour(1, 0x12AB34)
+    monkeypatch.setattr(type(policy), "is_quick", lambda *_: not is_large)
+    for edit in (
+        edits.RenameNodes(("0",), ("teacher",)),
+        edits.RemoveNodes(("5",)),
+        edits.AddEdges(("teacher",), ("guest",), (2.5,)),
+    ):
+        window.workspace.edits.make(edit)
+    for _ in ("open", "closed"):
+        graph, table = window.graph(), window.to_pandas()
+        assert set(graph.names) == {*shuffled, "teacher", "guest"} - {0, 5}
+        assert graph.to_networkx()["teacher"]["guest"]["weight"] == 2.5
+        assert (window.names()[1], window.colours()[1]) == ("Late", "#12ab34")
+        assert window.membership().tolist() == [-1 if node == 5 else int(node > 16) for node in shuffled]
+        expected = [(np.nan, np.nan) if node == 5 else positions[node] for node in shuffled]
+        assert np.array_equal(window.positions(), expected, equal_nan=True)
+        assert np.isfinite(graph.positions).all()
+        row = table.loc[20, ["community", "community_name", "color", "x", "y"]]
+        assert row.tolist() == [1, "Late", "#12ab34", 2, 3]
+        assert guiapp.modularity(graph, "community") == pytest.approx(window.document.score)
+        assert "Late" in window._repr_html_()
+        assert window.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def test_an_interruption_closes_a_blocking_window(show, shuffled):
+    QTimer.singleShot(0, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        show(shuffled, block=True)
+    assert not any(widget.isVisible() for widget in QApplication.topLevelWidgets())
 
 
 def test_blocking_lasts_until_the_window_closes(show, shuffled):
