@@ -29,7 +29,8 @@ class Option(NamedTuple):
 
 
 class LouvainController(LessonController):
-    _verdict = ""
+    _comment = ""
+    """On a prediction that was not the run's own move."""
 
     def begin(self) -> None:
         if not self.is_over and self._is_on_course:
@@ -53,12 +54,18 @@ class LouvainController(LessonController):
         working = ". ".join(filter(None, (told.working, told.note)))
         if beat.phase is Phase.QUESTION:
             return "\n".join(filter(None, (told.headline, working, self._remark)))
-        return "\n".join(filter(None, (self._verdict, told.sentence, working)))
+        return "\n".join(filter(None, (self._comment, told.sentence, working)))
 
     @property
     def progress(self) -> str:
         tally = self._tally if self.record.predictions else ""
         return "  ·  ".join(filter(None, ("Done" * self.is_over, tally))) + self._with_help
+
+    @property
+    def verdict(self) -> bool | None:
+        """Whether the visit on show was predicted rightly. None if no visit's answer is on show."""
+        is_answer = not self.is_over and self._beat.phase is Phase.STEP and self._visit_at(self._beat)
+        return self.record.predictions[-1] if is_answer and self.record.predictions else None
 
     @property
     def options(self) -> list[Option]:
@@ -77,7 +84,7 @@ class LouvainController(LessonController):
 
     def choose(self, option: Option) -> None:
         if option.community is None:
-            self._verdict = ""
+            self._comment = ""
             self._go_on()
         elif (question := self._question) is not None:
             self._predict(question, option.community)
@@ -169,14 +176,12 @@ class LouvainController(LessonController):
         gain, best = question.move_gains.gains[choice], answer.move_gains.gains[answer.target]
         is_right = bool(gain >= best - self.puzzle.tolerance)
         is_alone = choice == question.move_gains.new_community
-        if choice == answer.target or (is_alone and answer.move_gains.move.others_in(answer.target) == 0):
-            self._verdict = "✓ Right."
-        elif is_right:
-            self._verdict = (
-                f"✓ Right: it is a tie, which Louvain settles the other way. {self._worked(question, choice)}"
-            )
-        else:
-            self._verdict = f"✗ Not quite. {self._worked(question, choice)}"
+        self._comment = ""
+        if not (
+            choice == answer.target or (is_alone and answer.move_gains.move.others_in(answer.target) == 0)
+        ):
+            tie = " That is a tie, which Louvain settles the other way." * is_right
+            self._comment = self._worked(question, choice) + tie
         self._keep(predictions=(*self.record.predictions, is_right))
         self._go_on()
 

@@ -21,10 +21,15 @@ class VisitController(QObject):
         self._is_sweeping = False
         self._timer = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._timer.timeout.connect(self._work_out)
+        document.about_to_restore.connect(self._forget)
         document.partition_changed.connect(self._follow_cursor)
         playback.beat_changed.connect(self._follow_cursor)
         playback.changed.connect(self._follow_sweep)
         self._follow_cursor()
+
+    def _forget(self) -> None:
+        """Others hear of a new state first, and must not tell it with the old state's visit."""
+        self.current = None
 
     def _follow_sweep(self) -> None:
         if self._is_sweeping != self._playback.is_sweeping:

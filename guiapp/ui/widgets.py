@@ -105,6 +105,7 @@ def tool_button(source: QAction | QMenu, role: str = "", *, with_text: bool = Tr
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setToolTip(button.text())
         role = role or "menu"
+        source.menuAction().enabledChanged.connect(button.setEnabled)
     else:
         button.setDefaultAction(source)
     button.setProperty("role", role)

@@ -136,7 +136,7 @@ def test_graphs_without_edges_can_be_made():
         ("random", {"nodes": 10**9}, "'nodes' must be a whole number from 1 to 200,000"),
         ("random", {"nodes": 4.5}, "whole number"),
         ("random", {"seed": -1}, "'seed' must be"),
-        ("random", {"size": 3}, "no parameter 'size'. It takes: nodes, edges, seed"),
+        ("random", {"size": 3}, "no parameter 'size'. It takes: nodes, edges, p, degree, seed"),
         ("planted", {"mixing": float("nan")}, "'mixing' must be a number from 0 to 1"),
         ("planted", {"size": 4}, "edges inside the groups, and there is room for 36"),
         ("planted", {"groups": 100_000, "size": 100_000}, "The most that can be generated"),
@@ -156,3 +156,20 @@ def test_each_sample_is_a_graph_under_its_title(sample):
     graph = sample.graph()
     assert graph.title == sample.title
     assert graph.edge_count >= 20
+
+
+def test_with_a_probability_each_pair_is_linked_independently():
+    counts = [GENERATORS["random"].make(nodes=30, p=0.2, seed=seed).edge_count for seed in range(400)]
+    assert np.mean(counts) == pytest.approx(435 * 0.2, rel=0.02)
+    assert np.var(counts) == pytest.approx(435 * 0.2 * 0.8, rel=0.2)
+    assert [GENERATORS["random"].make(nodes=6, p=p).edge_count for p in (0, 1)] == [0, 15]
+
+
+def test_a_mean_degree_fixes_the_number_of_edges():
+    assert GENERATORS["random"].make(nodes=50, degree=4.4).degrees.mean() == pytest.approx(4.4)
+    for values, complaint in (
+        ({"p": 0.1, "edges": 3}, "only one of"),
+        ({"nodes": 5, "degree": 4.5}, "at most 4"),
+    ):
+        with pytest.raises(CoterieError, match=complaint):
+            GENERATORS["random"].plan(values)

@@ -29,8 +29,9 @@ def open_window(qtbot, monkeypatch):
     monkeypatch.setattr(layout_controller, "SHORTEST_UNFOLDING", 0.0)
     windows = []
 
-    def open_(source=None, *, settled=True):
-        start = KARATE_CLUB.begin() if source is None else begin(Graph.from_networkx(source), Scoring())
+    def open_(source=None, *, settled=True, start=None):
+        if start is None:
+            start = KARATE_CLUB.begin() if source is None else begin(Graph.from_networkx(source), Scoring())
         window = launch.open_window(start)
         windows.append(window)
         window.resize(1280, 720)

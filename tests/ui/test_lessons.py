@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 from guiapp.lessons.rules import Rules
+from guiapp.model.generators import RANDOM_GRAPH
 from guiapp.model.samples import KARATE_CLUB
 from guiapp.ui.lessons.generator_dialog import GeneratorDialog
 from tests.ui.user import LEFT
@@ -118,6 +119,34 @@ def test_another_objective_cannot_reach_the_target_and_the_solution_restores_the
     assert (user.window.lessons.session.is_over, document.rules.target) == (False, None)
     press(user, bar.solution)
     assert (user.q_shown, user.text("lesson-progress")) == (0.4524, "Target reached, with help")
+
+
+def test_a_click_inspects_until_a_swatch_is_chosen_and_again_after_escape(user):
+    bar = start(user, 2)
+    before = user.window.membership().tolist()
+    user.click(1)
+    assert (user.selected(), user.window.membership().tolist()) == ({1}, before)
+    assert user.canvas.width() * user.canvas.height() > 0.5 * user.window.width() * user.window.height()
+    press(user, bar.swatches[3])
+    for name in (1, 2, 2):
+        user.click(name)
+    assert (user.community(1), user.community(2), bar.inspect.isChecked()) == (3, 3, False)
+    painted = user.window.membership().tolist()
+    user.key(Qt.Key.Key_Escape)
+    for name in range(3, 11):
+        user.click(name)
+    assert (user.window.membership().tolist(), bar.inspect.isChecked()) == (painted, True)
+
+
+def test_among_many_colours_an_inspected_node_offers_its_own(user):
+    bar = start(user, 4)
+    press(user, bar.next)
+    user.click(1)
+    assert list(bar.swatches) == [user.community(1)]
+    press(user, bar.swatches[user.community(1)])
+    for name in range(6, 11):
+        user.click(name)
+    assert user.text("lesson-progress") == "Target reached in 5 moves"
 
 
 def test_a_hint_names_and_selects_a_node_until_the_next_move(user):
@@ -271,6 +300,25 @@ def test_the_generator_dialog_refuses_as_you_type_and_remembers(user):
     user.command("generate-cliques")
     dialog = user.dialog(GeneratorDialog)
     assert dialog.values == {"sizes": [3, 4]}
+    dialog.reject()
+
+
+@pytest.mark.parametrize(
+    ("index", "name", "typed", "outcome"),
+    [(1, "p", "0.125", "about 98 edges"), (2, "degree", "5", "100 edges")],
+)
+def test_a_random_graph_is_given_by_p_or_by_its_mean_degree(user, index, name, typed, outcome):
+    user.command("generate-random")
+    dialog = user.dialog(GeneratorDialog)
+    dialog.given_by.setCurrentIndex(index)
+    dialog.fields[name].selectAll()
+    QTest.keyClicks(dialog.fields[name], typed)
+    assert f"40 nodes and {outcome}" in user.text("outcome")
+    press(user, dialog.generate)
+    assert np.array_equal(user.document.graph.edges, RANDOM_GRAPH.make(**{name: float(typed)}).edges)
+    user.command("generate-random")
+    dialog = user.dialog(GeneratorDialog)
+    assert dialog.values == {"nodes": 40, name: float(typed), "seed": 0}
     dialog.reject()
 
 

@@ -79,6 +79,7 @@ def restored(saved: schema.SavedProject, path: Path, progress: Progress) -> Job[
         positions if np.isfinite(positions).all() else None,
         saved.is_settled,
         tuple(notes),
+        lesson=saved.lesson,
     )
 
 

@@ -19,6 +19,7 @@ from guiapp.graph.provenance import GraphStep, Slicing
 from guiapp.graph.scoring import Settings
 from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import Conditions
+from guiapp.model.lesson_record import LessonRecord
 from guiapp.model.project_file import SavedBy
 from guiapp.model.provenance import Origin, PartitionStep, Ran, Subdivided
 from guiapp.model.timeline import Moment
@@ -167,3 +168,4 @@ class SavedProject(msgspec.Struct, kw_only=True):
     """These three are indices into the whole graph."""
     drops: SavedDrops | None = None
     label_choices: dict[str, LabelChoice] = {}
+    lesson: LessonRecord | None = None

@@ -48,6 +48,7 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
         layout_tuning=state.tuning,
         appearance=state.appearance,
         label_choices=dict(state.label_choices),
+        lesson=snapshot.lesson,
         pins=pins,
         fixed=fixed,
         moved=moved,

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QStackedLayout, QToolButton, QVBoxLayout
 
 from guiapp.ui.look import Look, swatch
@@ -47,6 +47,7 @@ class LessonBar(QFrame):
         self.setAccessibleName("Lesson")
         self.title = ElidedLabel("heading")
         self.progress = plain_label(name="lesson-progress")
+        self.verdict = plain_label(name="lesson-verdict")
         self.text = plain_label(name="lesson-text")
         self.text.setWordWrap(True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -67,9 +68,8 @@ class LessonBar(QFrame):
         palette.setContentsMargins(2, 1, 2, 1)
         palette.addLayout(self._swatch_row)
         self._texts = QStackedLayout()
-        self._texts.addWidget(self.text)
 
-        heading = row(self.title, self._palette, None, self.progress, spacing=12)
+        heading = row(self.title, self.verdict, self._palette, None, self.progress, spacing=12)
         heading.addLayout(
             row(self.hint, self.solution, self.result, self.restart, self.next, self.leave, spacing=4)
         )
@@ -81,6 +81,8 @@ class LessonBar(QFrame):
         layout.addLayout(heading)
         layout.addLayout(self._texts)
         layout.addLayout(choices)
+        # Added earlier, it would flash up as a window of its own.
+        self._texts.addWidget(self.text)
         look.changed.connect(self._restyle)
         self._restyle()
 
@@ -116,6 +118,11 @@ class LessonBar(QFrame):
         set_style_property(self.progress, "reached", is_over)
         set_style_property(self.next, "onward", is_over)
 
+    def show_verdict(self, is_right: bool | None) -> None:
+        self.verdict.setVisible(is_right is not None)
+        self.verdict.setText("✓ Right" if is_right else "✗ Not quite")
+        set_style_property(self.verdict, "right", bool(is_right))
+
     def _add_swatch(self, paint: Paint) -> QToolButton:
         button = configured(_tool(f"Paint in colour {paint.community + 1}"), checkable=True, role="swatch")
         button.setIcon(swatch(paint.colour, paint.community, paint.shape))
@@ -129,7 +136,8 @@ class LessonBar(QFrame):
         # A swatch shows its own key.
         key = f" ({choice.key})" if choice.key and choice.paint is None else ""
         button = _button(menu_text(choice.text) + key, "try")
-        button.setShortcut(QKeySequence(choice.key))
+        # A button's own shortcut acts only after a pause, in which the next key would be lost.
+        QShortcut(QKeySequence(choice.key), button, button.click).setAutoRepeat(False)
         if (paint := choice.paint) is not None:
             button.setIcon(swatch(paint.colour, paint.community, paint.shape))
         button.clicked.connect(lambda: choose())

@@ -57,6 +57,7 @@ class BarBinding(QObject):
             bar.show_palette(list(map(self._paint, session.palette)), session.brush)
         else:
             bar.show_palette(None, None)
+        bar.show_verdict(session.verdict if isinstance(session, LouvainController) else None)
         bar.show_choices(self._choices)
         bar.hint.setVisible(not session.is_over and bool(stage.hint or not stage.withholds))
         bar.hint.setEnabled(session.can_hint)

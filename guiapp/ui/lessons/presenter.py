@@ -49,8 +49,6 @@ _LEAVING_THE_RUN = _TELLING | {
     "objectives",
     "filter",
     "largest-component",
-    "export-gif",
-    "export-frames",
     "export-film",
 }
 
