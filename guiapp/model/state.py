@@ -166,7 +166,9 @@ class State:
         )
 
     def is_filtered_otherwise_than(self, other: State) -> bool:
-        return (self.filters, self.subset_digest) != (other.filters, other.subset_digest)
+        """Or sliced otherwise, which also gives other nodes."""
+        ours, theirs = ((each.filters, each.subset_digest, each.graph.slicing) for each in (self, other))
+        return ours != theirs
 
     @property
     def marks_in_whole(self) -> NodeSets:

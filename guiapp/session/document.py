@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from dataclasses import fields, replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -11,17 +10,12 @@ from PySide6.QtGui import QUndoStack
 
 from guiapp.detection.trace import unused_numbers
 from guiapp.drawing.appearance import Appearance
-from guiapp.drawing.long_tail import MOST_COLOURED
-from guiapp.drawing.palette import Styles
-from guiapp.drawing.scene import Scene
-from guiapp.drawing.shapes import NodeShapes
-from guiapp.drawing.theme import Theme
-from guiapp.graph.graph import Graph, no_nodes
+from guiapp.graph.graph import no_nodes
 from guiapp.graph.hierarchy import ShownLevel
 from guiapp.graph.partition import Move, Partition
-from guiapp.graph.remapping import Remapping
 from guiapp.graph.scoring import Scoring
-from guiapp.lessons.rules import WITHHELD, Rules
+from guiapp.graph.slices import Slices
+from guiapp.lessons.rules import Rules
 from guiapp.model.checks import CheckRecord
 from guiapp.model.drops import Drops
 from guiapp.model.history import History
@@ -31,35 +25,27 @@ from guiapp.model.operations.edit import closest_part, with_edit, with_pinned, w
 from guiapp.model.operations.label import with_label_column
 from guiapp.model.operations.levels import with_adopted, with_level, with_parts_merged
 from guiapp.model.operations.use_partition import with_recoloured
-from guiapp.model.phrases import describe_nodes
+from guiapp.model.phrases import describe_nodes, describe_slices
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
-from guiapp.runtime.errors import CoterieError
+from guiapp.session.document_view import DocumentView
 from guiapp.session.loaded_document import LoadedDocument
+from guiapp.session.on_show import OnShow
 from guiapp.session.undo_command import Placement, UndoCommand
+lazy from guiapp.model.followed import Followed
 
 _SLIDERS = ("node_scale", "edge_scale", "edge_opacity", "label_count", "label_scale")
-_has_only_signs: WeakKeyDictionary[Graph, bool] = WeakKeyDictionary()
 
 
-class Document(QObject):
-    opened = Signal()
-    """Another graph took the place of the old one. The other signals follow."""
-    nodes_changed = Signal()
-    """There are other nodes, so indices held elsewhere mean nothing, unless `carried` takes them over."""
+class Document(DocumentView):
+    slice_changed = Signal()
+    """Another slice is on show, or the slices came or went, or `moves_onwards` changed."""
     graph_edited = Signal(object)
     """An edit that a run could notice was made or undone. Carries the remapping. The other signals follow."""
-    state_changed = Signal()
-    partition_changed = Signal()
-    """The partition on show, its score or its styles changed, by a command or by the timeline."""
-    positions_changed = Signal()
     followed_colours = Signal(object)
     """Dropped nodes have changed place along with their community. Carries where they were."""
-    selection_changed = Signal()
     undo_changed = Signal()
     """Use this, not the stack's own signals, which also fire while it is being destroyed."""
-    emphasis_changed = Signal()
-    """The firmness, the rules or the communities zoomed into changed."""
     suggested = Signal()
     """The user was told the best move."""
     lesson_changed = Signal()
@@ -72,62 +58,34 @@ class Document(QObject):
         self.undo_stack.indexChanged.connect(self.undo_changed)
         self.undo_stack.cleanChanged.connect(self.undo_changed)
         self._known: Partition | None = None
-        self._scored: tuple[State, Partition, float | None] | None = None
+        self.on_show = OnShow(self)
         self.open(loaded)
 
     def open(self, loaded: LoadedDocument) -> None:
         self.about_to_restore.emit(None)
         self.state = loaded.snapshot.state
         self.cursor = loaded.snapshot.cursor
-        """The timeline position on show."""
         self.partition = loaded.snapshot.partition
         self.positions, self.sizes = loaded.positions, loaded.sizes
         self.is_placed = loaded.snapshot.positions is not None
         """False until the first layout has given the nodes real places."""
         self.is_settled = self.is_placed and loaded.snapshot.is_settled
         self.selection = no_nodes()
-        self.carried: Remapping | None = None
-        """From the former nodes, if it was an edit that last changed them, and not opening or filtering."""
-        self.firmness: Float64s | None = None
-        """How firmly each node belongs, from 0 to 1, while the canvas fades the doubtful ones."""
-        self.rules: Rules | None = None
+        self.carried = None
+        self.firmness = None
+        self.rules = None
         self.lesson = loaded.snapshot.lesson
         self.zoomed_into = no_nodes()
-        """The communities that fill a close view, and so are not grey."""
         self._checks_beside_undo: tuple[CheckRecord[Any], ...] = ()
+        self.followed: Followed | None = None
+        """What is selected in a sliced graph. `selection` holds its copies in the slice on show."""
+        self.moves_onwards = False
+        """Whether a move by hand holds in the later slices too, or in all layers."""
+        self.on_show.follow(0)
         self.undo_stack.clear()
         self.opened.emit()
         self._announce_all()
         self._follow_colours()
-
-    @property
-    def graph(self) -> Graph:
-        return self.state.graph
-
-    @property
-    def has_weights(self) -> bool:
-        """Whether there are any to switch off. A sign is not a weight."""
-        graph = self.graph
-        if graph not in _has_only_signs:
-            _has_only_signs[graph] = graph.is_signed and all(
-                (np.abs(weights) == 1).all() for weights in (graph.weights, graph.rows.weights)
-            )
-        return graph.weighted and not _has_only_signs[graph]
-
-    @property
-    def styles(self) -> Styles:
-        return self.state.styles_at(self.cursor)
-
-    @property
-    def shown_styles(self) -> Styles:
-        """On the canvas and in the list, a grey community has its colour while it is being looked at."""
-        styles = self.styles
-        if not styles.greys.any():
-            return styles
-        selected = np.flatnonzero(np.bincount(self.partition.membership[self.selection]))
-        return styles.in_colour(
-            np.append(self.zoomed_into, selected[: 0 if len(selected) > MOST_COLOURED else None])
-        )
 
     @property
     def level(self) -> ShownLevel:
@@ -135,45 +93,8 @@ class Document(QObject):
         return self.state.history.shown_level(self.cursor)
 
     @property
-    def selected_parent(self) -> int | None:
-        """The community whose parts are on show and are just what is selected."""
-        if not self.styles.hierarchy:
-            return None
-        communities = np.flatnonzero(np.bincount(self.partition.membership[self.selection]))
-        return self._parent_made_of(communities, len(self.selection))
-
-    def _parent_made_of(self, communities: Int64s, node_count: int) -> int | None:
-        hierarchy = self.styles.hierarchy
-        if not hierarchy or len(communities) < 2 or (parent := hierarchy.enclosing(communities)) is None:
-            return None
-        return parent if hierarchy.totals(self.partition.sizes)[parent] == node_count else None
-
-    @property
     def resolution(self) -> float:
         return self.state.objective.resolution
-
-    @property
-    def score(self) -> float | None:
-        # Menus ask this many times for each change.
-        if self._scored is None or self._scored[:2] != (self.state, self.partition):
-            self._scored = self.state, self.partition, self.state.objective.score_if_defined(self.partition)
-        return self._scored[2]
-
-    def scene(self, theme: Theme) -> Scene:
-        return Scene(
-            self.graph,
-            self.partition,
-            self.positions,
-            self.sizes,
-            self.shown_styles,
-            theme,
-            selected=self.selection,
-            pinned=self.state.pins,
-            firmness=self.firmness,
-            fixed=self.state.fixed,
-            label_choices=self.state.label_choices,
-            shapes=NodeShapes.of(self.graph, self.state.scoring),
-        ).styled(self.state.appearance)
 
     def unused_communities(self, count: int) -> Int64s:
         """Numbers for new communities. In a lesson a number is a colour, so none is held back."""
@@ -190,11 +111,6 @@ class Document(QObject):
     def is_guided(self) -> bool:
         return self.rules is not None and self.rules.is_guided
 
-    @property
-    def why_no_search(self) -> CoterieError | None:
-        is_barred = self.rules is not None and (self.rules.withholds or self.rules.is_guided)
-        return CoterieError(WITHHELD) if is_barred else None
-
     def move_gains(self, nodes: Int64s) -> MoveGains:
         gains = MoveGains(self.partition, self.state.objective, nodes, self.unused_community())
         gains.offers_new &= self.offers(gains.new_community)
@@ -206,9 +122,56 @@ class Document(QObject):
         chosen = np.zeros(self.graph.node_count, bool)
         chosen[nodes] = True
         nodes = np.flatnonzero(chosen)
-        if not (self.is_guided or np.array_equal(nodes, self.selection)):
+        if (slices := self.graph.slices) is not None:
+            self._select_copies(slices, nodes)
+        elif not (self.is_guided or np.array_equal(nodes, self.selection)):
             self.selection = nodes
             self.selection_changed.emit()
+
+    @property
+    def slice_index(self) -> int:
+        """Of the slice on show, or 0."""
+        return self.on_show.index
+
+    def show_slice(self, index: int) -> None:
+        slices, membership = self.graph.slices, self.partition.membership
+        if slices is None or index == self.slice_index or not 0 <= index < len(slices):
+            return
+        if (followed := self.followed) is not None:
+            here = followed.copies_in(slices, membership, self.slice_index)
+            if len(self.selection) and not np.array_equal(here, self.selection):  # an edit has intervened
+                followed = self.followed = Followed.of(slices, membership, self.selection)
+            self.selection = followed.copies_in(slices, membership, index)
+        self._change_slice(index)
+
+    def set_moves_onwards(self, onwards: bool) -> None:
+        self.moves_onwards = onwards
+        self.slice_changed.emit()
+
+    def with_later_copies(self, nodes: Int64s) -> Int64s:
+        """All that a move by hand of some nodes on show takes along."""
+        if (slices := self.graph.slices) is None or not self.moves_onwards:
+            return nodes
+        return slices.with_twins(nodes, self.slice_index if slices.is_ordered else 0)
+
+    def _select_copies(self, slices: Slices, copies: Int64s) -> None:
+        """If none is in the slice on show, the nearest slice that has one comes on show."""
+        before, held = self.followed, np.flatnonzero(np.bincount(slices.slice_of_copy[copies]))
+        self.followed = Followed.of(slices, self.partition.membership, copies) if len(copies) else None
+        index = int(held[np.abs(held - self.slice_index).argmin()]) if len(held) else self.slice_index
+        here = copies[slices.slice_of_copy[copies] == index]
+        if index != self.slice_index:
+            self.selection = here
+            self._change_slice(index)
+        elif not np.array_equal(here, self.selection) or (before is None) != (self.followed is None):
+            self.selection = here
+            self.selection_changed.emit()
+
+    def _change_slice(self, index: int) -> None:
+        self.on_show.follow(index)
+        self.on_show.announce()
+        self.slice_changed.emit()
+        self.selection_changed.emit()
 
     def set_firmness(self, firmness: Float64s | None) -> None:
         self.firmness = firmness
@@ -271,6 +234,8 @@ class Document(QObject):
         With `merges`, successive changes of the same setting make one step.
         """
         self._known = partition
+        if placement is not None and (slices := self.graph.slices) is not None:
+            placement = _shared_by_copies(slices, placement)
         if placement is not None and not isinstance(placement.nodes, slice):
             state = replace(state, moved=np.union1d(state.moved, placement.nodes))
             if placement.is_drop:
@@ -311,7 +276,9 @@ class Document(QObject):
             return
         is_new = not self.rules and not self.partition.size_of(community)
         where = "a new community" if is_new else self.styles.name(community)
-        text = text or f"Move {describe_nodes(self.graph, nodes)} to {where}"
+        text = (
+            text or f"Move {describe_nodes(self.graph, nodes)} to {where}{describe_slices(self.graph, nodes)}"
+        )
         moved = Move(self.partition, leaving, community + 1).to(community)
         self._edit(leaving, moved, text, placement)
 
@@ -335,9 +302,6 @@ class Document(QObject):
         if changed:
             text = f"Change {changed[0].replace('_', ' ') if slides else 'appearance'}"
             self.commit(text, replace(self.state, appearance=appearance), merges=slides)
-
-    def colour_by_attribute(self, name: str) -> None:
-        self.set_appearance(replace(self.state.appearance, colour_by="attribute", colour_column=name))
 
     def label_by(self, column: str | None) -> None:
         """As `Graph.label_column`."""
@@ -426,9 +390,15 @@ class Document(QObject):
             replaced: Placement | None = Placement(slice(None), self.positions, self.sizes, self.is_settled)
             selection = self.selection
             self.positions, self.sizes, self.selection = placement.points, placement.sizes, no_nodes()
-            self.is_settled, self.carried = placement.is_settled, carried
+            self.is_settled, self.carried, self.followed = placement.is_settled, carried, None
             if carried is not None:
                 self.selection, self.firmness = carried.nodes(selection), None
+            labels, label = (
+                () if state.graph.slices is None else state.graph.slices.labels,
+                self.on_show.label,
+            )
+            self.on_show.follow(labels.index(label) if label in labels else 0)
+            if carried is not None:
                 self.graph_edited.emit(carried)
             self._announce_all(has_other_nodes=carried is None or not carried.is_identity)
             self._follow_colours()
@@ -449,6 +419,7 @@ class Document(QObject):
     def _announce_all(self, *, has_other_nodes: bool = True) -> None:
         if has_other_nodes:
             self.nodes_changed.emit()
+            self.slice_changed.emit()
         for signal in (
             self.state_changed,
             self.partition_changed,
@@ -457,6 +428,15 @@ class Document(QObject):
             self.emphasis_changed,
         ):
             signal.emit()
+
+
+def _shared_by_copies(slices: Slices, placement: Placement) -> Placement:
+    """A node has one place in all slices, so it cannot follow its community as a dropped node would."""
+    if isinstance(copies := placement.nodes, slice):
+        return placement
+    twins, places = slices.with_twins(copies), np.empty((slices.node_count, 2))
+    places[slices.node_of_copy[copies]] = placement.points
+    return Placement(twins, places[slices.node_of_copy[twins]])
 
 
 def _changed_fields(one: Appearance | Scoring, other: Appearance | Scoring) -> tuple[str, ...]:

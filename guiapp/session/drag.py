@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from guiapp.graph.graph import no_nodes
 from guiapp.graph.partition import Partition
 from guiapp.model.move_gains import MoveGains
 from guiapp.runtime.arrays import Float64s, Int64s
@@ -21,7 +22,11 @@ class Drag(QObject):
         self.move_gains: MoveGains | None = None
         self.target: int | None = None
         """The community that a drop here would move the nodes to. None if they would only change place."""
+        self.held = no_nodes()
+        """The nodes at the pointer. In a sliced graph, the move may take their later copies too."""
         self._preview: Partition | None = None
+        self._slice = 0
+        document.slice_changed.connect(self._follow_slice)
         # A change from elsewhere, such as undo, makes the gains stale.
         for signal in (document.about_to_restore, document.partition_changed):
             signal.connect(self._interrupt)
@@ -36,7 +41,8 @@ class Drag(QObject):
         return self._preview or self._document.partition
 
     def begin(self, nodes: Int64s) -> None:
-        self.move_gains = self._document.move_gains(nodes)
+        self.held, self._slice = nodes, self._document.slice_index
+        self.move_gains = self._document.move_gains(self._document.with_later_copies(nodes))
         self.changed.emit()
 
     def aim(self, community: int | None) -> None:
@@ -61,7 +67,7 @@ class Drag(QObject):
         placement = (
             None
             if offset is None
-            else Placement(nodes, document.positions[nodes] + offset, is_drop=not for_good)
+            else Placement(self.held, document.positions[self.held] + offset, is_drop=not for_good)
         )
         if target is not None:
             home = move_gains.move.home
@@ -82,6 +88,14 @@ class Drag(QObject):
     def cancel(self) -> None:
         self.target = None
         self.drop(None)
+
+    def _follow_slice(self) -> None:
+        if self.is_on and self._slice == self._document.slice_index:  # it is to reach other slices
+            target, self.target, self._preview = self.target, None, None
+            self.begin(self.held)
+            self.aim(target)
+        else:
+            self._interrupt()
 
     def _interrupt(self) -> None:
         if self.is_on:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from guiapp.drawing.encodings import NO_ENCODINGS, Encodings
 from guiapp.pictures.encoded import encodings_of, measures_drawn
-from guiapp.session.document import Document
+from guiapp.session.document_view import DocumentView
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.latest_job import LatestJob
 from guiapp.session.worker_policy import Cost, policy
@@ -15,7 +15,7 @@ _JOB = "encodings"
 class EncodingController(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, jobs: JobRunner) -> None:
+    def __init__(self, document: DocumentView, jobs: JobRunner) -> None:
         """`jobs` are those that the status bar shows, where a slow measure can be followed and cancelled."""
         super().__init__(document)
         self._document, self._shown_jobs = document, jobs

@@ -44,18 +44,20 @@ class ViewController(QObject):
     def __init__(self, document: Document, jobs: JobRunner) -> None:
         """`jobs` are those that the status bar shows."""
         super().__init__(document)
-        self._document, self._shown_jobs, self.jobs = document, jobs, JobRunner(self)
+        self._whole, self._shown_jobs, self.jobs = document, jobs, JobRunner(self)
+        shown = self._document = document.on_show
+        """`part` and `collapsed` are views of this."""
         self.follows_levels = True
         self.collapsed: CollapsedView | None = None
         self._views = [_View()]
         self._groups: WeakKeyDictionary[_Subject, QuotientGraph] = WeakKeyDictionary()
         self._asked: tuple[object, ...] = ()
-        self.encodings = EncodingController(document, jobs)
+        self.encodings = EncodingController(shown, jobs)
         self.encodings.changed.connect(document.emphasis_changed)
-        document.nodes_changed.connect(self._reset)
-        document.positions_changed.connect(self._follow_positions)
-        document.partition_changed.connect(self._focus)
-        document.state_changed.connect(self._follow_graph)
+        shown.nodes_changed.connect(self._reset)
+        shown.positions_changed.connect(self._follow_positions)
+        shown.partition_changed.connect(self._focus)
+        shown.state_changed.connect(self._follow_graph)
         self._focus()
 
     @property
@@ -83,7 +85,7 @@ class ViewController(QObject):
 
     def show_only(self, nodes: Int64s, *, alone: bool = False) -> None:
         """With `alone`, the nodes get a layout of their own."""
-        document = self._document
+        document, nodes = self._document, self._document.among(nodes)
         job = subgraph_view_of(document.state, nodes, document.positions, document.sizes, alone=alone)
         self._shown_jobs.start(_PART_JOB, job, self._show_part)
 
@@ -99,7 +101,7 @@ class ViewController(QObject):
 
     def hide(self, nodes: Int64s) -> None:
         shown = np.arange(self._document.graph.node_count) if self.part is None else self.part.nodes
-        if len(rest := np.setdiff1d(shown, nodes, assume_unique=True)):
+        if len(rest := np.setdiff1d(self._document.in_whole(shown), nodes, assume_unique=True)):
             self.show_only(rest, alone=self.part is not None and self.part.is_alone)
 
     def go_back(self) -> None:
@@ -115,7 +117,7 @@ class ViewController(QObject):
         if self.part is None or not self.part.is_alone:
             return False
         positions = self.part.positions.copy()
-        positions[self.part.holding(nodes)] += offset
+        positions[self.holding(nodes)] += offset
         self._replace_part(replace(self.part, positions=positions))
         return True
 
@@ -131,10 +133,12 @@ class ViewController(QObject):
 
     def members(self, shown: Integers) -> Int64s:
         """The original nodes behind some that are on show."""
-        return shown.astype(np.int64) if self.active_view is None else self.active_view.members(shown)
+        view = self.active_view
+        return self._document.in_whole(shown.astype(np.int64) if view is None else view.members(shown))
 
     def holding(self, nodes: Int64s) -> Int64s:
         """What stands for some original nodes in the picture."""
+        nodes = self._document.among(nodes)
         return nodes if self.active_view is None else self.active_view.holding(nodes)
 
     @property
@@ -143,9 +147,9 @@ class ViewController(QObject):
 
     @property
     def frame(self) -> tuple[Sizes, Float64s]:
-        """The layout that a fitted view holds. It stays the same from level to level of a run."""
-        own = self.part or (self.collapsed if self.shows_communities else None) or self._document
-        return own.sizes, own.positions
+        """The layout that a fitted view holds. It stays the same through a run's levels, and the slices."""
+        own = self.part or (self.collapsed if self.shows_communities else None)
+        return (self._document.sizes, self._whole.positions) if own is None else (own.sizes, own.positions)
 
     @property
     def active_view(self) -> SubgraphView | CollapsedView | None:

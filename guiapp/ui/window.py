@@ -45,6 +45,7 @@ from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.present.presentation import Presentation
 from guiapp.ui.selection_commands import SelectionCommands
 from guiapp.ui.settings import WindowSettings
+from guiapp.ui.slices.presenter import SlicePresenter
 from guiapp.ui.status import StatusBar
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.toolbar import ToolBar
@@ -103,6 +104,7 @@ class MainWindow(QMainWindow):
         reloads = Reloader(workspace, chooser, self.notices).commands()
 
         self.commands = Actions(self, self.look, lambda: self.lessons.barred_commands)
+        self.slices = SlicePresenter(workspace, self.look, self.commands)
         self.presentation = Presentation(self, workspace, self.canvas, self.notices, self.commands)
         for menu in (
             file_menu(
@@ -145,6 +147,9 @@ class MainWindow(QMainWindow):
         left = _split(Qt.Orientation.Vertical, stage, self.timeline)
         self.setCentralWidget(_split(Qt.Orientation.Horizontal, left, self.side))
         panels = self.menuBar(), self.toolbar, self.status, self.side
+        self.slices.arrange(
+            lambda bar: self._stage.insertWidget(self._stage.indexOf(self.wide.splitter) + 1, bar)
+        )
         self.presentation.arrange(panels, self.timeline, self.wide, self._stage.addWidget)
         self.setAcceptDrops(True)
         self._settings.restore_layout()
@@ -253,6 +258,7 @@ class MainWindow(QMainWindow):
             Command("edge-table", "Table of Ed&ges", lambda: self.wide.toggle_page(EDGE_TABLE)),
             Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
             timeline,
+            self.slices.menu(lambda: self.timeline.is_open),
             self.presentation.menu(),
         ]
 

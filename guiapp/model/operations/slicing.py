@@ -7,14 +7,15 @@ import numpy as np
 from guiapp.detection.trace import unused_numbers
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Slicing
-from guiapp.graph.remapping import Remapping
 from guiapp.graph.scoring import USUAL_OBJECTIVE
-from guiapp.graph.slicing.copies import one_slice, sliced
+from guiapp.graph.slicing.copies import sliced
+from guiapp.graph.slicing.spans import span_of
 from guiapp.model.drops import Drops
 from guiapp.model.history import History
 from guiapp.model.operations.filter import filtered
 from guiapp.model.provenance import Resliced
-from guiapp.model.state import NodeSets, Snapshot, State
+from guiapp.model.slice_state import graph_of_slice, state_of_slice
+from guiapp.model.state import NodeSets, Snapshot
 from guiapp.quality.registry import objective_named
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.runtime.errors import CoterieError
@@ -85,25 +86,11 @@ def slice_alone(snapshot: Snapshot, index: int) -> Snapshot:
     """
     state, slices = snapshot.state, snapshot.state.graph.slices
     assert slices is not None
-    copies = Remapping(slices.copies_in(index), state.graph.node_count)
-    histories: tuple[History, ...] = ()
-    if state.histories:
-        membership = copies.values(state.history.membership_at(snapshot.cursor))
-        histories = (
-            History.given(f"{state.history.name}, {slices.labels[index]}", membership, state.styles),
-        )
-    alone: State = replace(
-        state,
-        graph=one_slice(state.graph, index),
-        filter_state=None,
-        scoring=replace(state.scoring, coupling=None),
-        histories=histories,
-        shown=0,
-        checks=(),
-        drops=Drops(),
-        **NodeSets(state.pins, state.fixed, state.moved).remapped(copies)._asdict(),
+    membership = state.history.membership_at(snapshot.cursor) if state.histories else None
+    alone = state_of_slice(state, index, graph_of_slice(state, index), membership, snapshot.cursor)
+    return Snapshot(
+        alone, 0, None if snapshot.positions is None else snapshot.positions[span_of(slices, index)]
     )
-    return Snapshot(alone, 0, None if snapshot.positions is None else copies.values(snapshot.positions))
 
 
 def _nodes_of(graph: Graph) -> Int64s:

@@ -92,14 +92,15 @@ class Canvas(QWidget):
 
         self.picture.changed.connect(self.update)
         self._drag.changed.connect(self._follow_drag)
-        self._document.nodes_changed.connect(self._end_gesture)
+        self._document.on_show.nodes_changed.connect(self._end_gesture)
         self._document.about_to_restore.connect(self.drop_hint)
         self._document.lesson_changed.connect(self.drop_hint)
+        self._document.slice_changed.connect(self.drop_hint)
         self._visits.changed.connect(self.update)
         self._drawing.changed.connect(self._follow_mode)
         self._spotlight.changed.connect(self.update)
         for signal in (
-            self._document.nodes_changed,
+            self._document.on_show.nodes_changed,
             self._document.positions_changed,
             self.camera.changed,
             self._views.changed,
@@ -160,7 +161,8 @@ class Canvas(QWidget):
             elif self.hovered is not None:
                 self._paint_hover(painter, self.hovered)
             elif (pair := self._spotlight.pair) is not None and not self.picture.collapsing.is_running:
-                ends = self._views.holding(pair.first), self._views.holding(pair.second)
+                first, second = map(self._document.on_show.in_whole, (pair.first, pair.second))
+                ends = self._views.holding(first), self._views.holding(second)
                 scene, lettering = self.picture.scene, self.picture.lettering
                 overlay.paint_pair(painter, scene, viewport, ends, lettering, is_loose=pair.is_loose)
             elif (visit_highlight := self.visit_highlight) is not None:
@@ -361,6 +363,7 @@ class Canvas(QWidget):
     def _follow_drag(self) -> None:
         if isinstance(self.gesture, NodeDrag) and not self._drag.is_on:
             self._end_gesture()
+        self.update()
 
     def _node_at(self, pixel: QPointF) -> int | None:
         """An index into the picture's nodes, which may stand for groups."""

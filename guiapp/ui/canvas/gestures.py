@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 from guiapp.drawing import overlay
 from guiapp.drawing.painter import paint_region
 from guiapp.layout.free_spots import settled
+from guiapp.model.phrases import describe_reach
 from guiapp.pictures.badges import Badges
 from guiapp.runtime.arrays import Float64s
 from guiapp.session.undo_command import Placement
@@ -35,8 +36,9 @@ class GestureContext:
 
 class Gesture(Protocol):
     cursor: Qt.CursorShape
-    hint: str
 
+    @property
+    def hint(self) -> str: ...
     def move(self, pointer: QPointF, modifiers: Modifiers) -> None: ...
     def release(self) -> None: ...
     def paint(self, painter: QPainter) -> None: ...
@@ -91,10 +93,7 @@ class Lasso:
 class NodeDrag:
     """Dragging the selected nodes."""
 
-    cursor, hint = (
-        Qt.CursorShape.ClosedHandCursor,
-        "Drop on a colour to join it  ·  Shift: only move  ·  Esc: cancel",
-    )
+    cursor = Qt.CursorShape.ClosedHandCursor
 
     def __init__(self, context: GestureContext, start: QPointF) -> None:
         self._context, self._drag = context, context.workspace.drag
@@ -103,6 +102,16 @@ class NodeDrag:
         self._only_moves = False
         self.badges: Badges | None = None
         self._drag.begin(context.workspace.document.selection)
+
+    @property
+    def hint(self) -> str:
+        document, where = self._context.workspace.document, ""
+        if (slices := document.graph.slices) is not None:
+            now, other = (
+                describe_reach(slices, onwards=document.moves_onwards == each) for each in (True, False)
+            )
+            where = f" {now}  ·  A: {other}"
+        return f"Drop on a colour to join it{where}  ·  Shift: only move  ·  Esc: cancel"
 
     def move(self, pointer: QPointF, modifiers: Modifiers) -> None:
         self._pointer, self._only_moves = pointer, bool(modifiers & Modifiers.ShiftModifier)
@@ -124,7 +133,7 @@ class NodeDrag:
         if move_gains is None or not in_view or on_button or on_badge or group_joins:
             self._drag.drop(None)
             return
-        nodes, is_exact = move_gains.nodes, self._only_moves or are_groups
+        nodes, is_exact = self._drag.held, self._only_moves or are_groups
         offset = self._offset if is_exact else self._settled_offsets()
         if workspace.views.shift(nodes, offset):
             self._drag.drop(None)
@@ -170,7 +179,7 @@ class NodeDrag:
         radii = scene.sizes.radii(viewport) / viewport.scale
         is_friend, workspace = membership == target, self._context.workspace
         if workspace.views.active_view is None:
-            away = workspace.document.state.shown_drops.away(scene.positions, besides=scene.dragged)
+            away = workspace.document.on_show.state.shown_drops.away(scene.positions, besides=scene.dragged)
             points, radii = np.concatenate([points, away.origins]), np.append(radii, radii[away.nodes])
             is_friend = np.append(is_friend, np.ones(len(away), bool))
         return settled(points, radii, scene.dragged, is_friend) - scene.positions[scene.dragged]
@@ -213,6 +222,6 @@ class NodeDrag:
             return None
         scene = frame.request.scene
         old = self.badges
-        if old is None or old.viewport != viewport or old.scene is not scene:
+        if old is None or old.viewport != viewport or old.scene is not scene or old.gains is not move_gains:
             self.badges = Badges(move_gains, scene, viewport, frame.lettering)
         return self.badges

@@ -17,11 +17,11 @@ from guiapp.session.undo_command import Placement
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.camera import Camera
-from guiapp.ui.canvas.easing import Easing
+from guiapp.ui.canvas.easing import EASE_MILLISECONDS, Easing
 from guiapp.ui.canvas.frames import Frame, FrameRenderer, FrameRequest, is_small
 from guiapp.ui.look import Look
 
-_COLLAPSE_MILLISECONDS, _REST_MILLISECONDS = 750, 150
+_COLLAPSE_MILLISECONDS, _SLICE_MILLISECONDS, _REST_MILLISECONDS = 750, 400, 150
 
 
 class Picture(QObject):
@@ -32,7 +32,7 @@ class Picture(QObject):
         self._workspace, self.look, self.camera, self._widget = workspace, look, camera, widget
         self.frames = FrameRenderer(self)
         self._scene: Scene | None = None
-        self._was_moving = self._has_part = False
+        self._was_moving = self._has_part = self._is_another_slice = False
         self._edge_strength = 1.0
         self._shown: Frame | None = None
         self._fading: Frame | None = None
@@ -50,6 +50,7 @@ class Picture(QObject):
         document = workspace.document
         document.nodes_changed.connect(self._forget)
         document.about_to_restore.connect(self.gliding.stop)
+        document.on_show.nodes_changed.connect(self._follow_slice)
         document.followed_colours.connect(self.glide_from)
         for signal in (
             document.partition_changed,
@@ -73,11 +74,11 @@ class Picture(QObject):
     def scene(self) -> Scene:
         """The document as it is now. The image of a large graph may be a moment behind."""
         if self._scene is None:
-            views, move_gains = self._workspace.views, self._workspace.drag.move_gains
+            views, drag, shown = self._workspace.views, self._workspace.drag, self._workspace.document.on_show
             nodes = replace(
                 views.nodes_scene(self.look.theme),
                 with_regions=self._workspace.document.state.appearance.regions and not self._is_moving,
-                dragged=no_nodes() if move_gains is None else move_gains.nodes,
+                dragged=shown.among(drag.held) if drag.is_on else no_nodes(),
             )
             if self._edge_strength != 1:
                 opacity = min(nodes.appearance.edge_opacity * self._edge_strength, MOST_EDGE_OPACITY)
@@ -85,7 +86,8 @@ class Picture(QObject):
             self._was_moving = self._is_moving
             if self.gliding.is_running and (start := self._gliding_from) is not None:
                 positions = nodes.positions.copy()
-                positions[start.nodes] += (1 - self.gliding.share) * (start.points - positions[start.nodes])
+                moving = shown.among(np.asarray(start.nodes))
+                positions[moving] += (1 - self.gliding.share) * (start.points - positions[moving])
                 nodes = replace(nodes, positions=positions)
             if self.collapsing.is_running:
                 self._scene = between(nodes, self._collapsing_from, views.collapsed, self.collapsing.share)
@@ -167,15 +169,18 @@ class Picture(QObject):
         )
 
     def _begin_fade(self, frame: Frame) -> None:
-        """Colours ease in. Movement does not, nor do changes that come faster than the easing."""
+        """Colours and slices ease in. Movement does not, nor do changes that come faster than the easing."""
         before, self._shown = self._shown, frame
         stands_still = before is not None and (
             before.request.viewport == frame.request.viewport
             and before.request.scene.positions is frame.request.scene.positions
             and len(before.request.scene.dragged) == len(frame.request.scene.dragged)
         )
-        if stands_still and not self._fade.is_running:
+        is_another_slice = self._is_another_slice and frame.request.scene.graph is self.scene.graph
+        self._is_another_slice &= not is_another_slice
+        if (stands_still or is_another_slice) and not self._fade.is_running:
             self._fading = before
+            self._fade.setDuration(_SLICE_MILLISECONDS if is_another_slice else EASE_MILLISECONDS)
             self._fade.restart()
         else:
             self._fading = None
@@ -187,7 +192,7 @@ class Picture(QObject):
 
     def _follow_view(self) -> None:
         before, after = self._collapsed, self._workspace.views.collapsed
-        self._collapsed, network = after, self._workspace.document.partition.network
+        self._collapsed, network = after, self._workspace.document.on_show.partition.network
         has_part, self._has_part = self._has_part, self._workspace.views.part is not None
         if has_part or self._has_part:
             self.collapsing.stop()
@@ -205,7 +210,7 @@ class Picture(QObject):
         workspace = self._workspace
         if not workspace.document.styles.greys.any():
             return
-        whole = workspace.document.scene(self.look.theme)
+        whole = workspace.document.on_show.scene(self.look.theme)
         workspace.document.set_zoomed_into(zoomed_into(whole, self.scene, self.camera.viewport))
 
     def _follow_drag(self) -> None:
@@ -215,6 +220,12 @@ class Picture(QObject):
     def _follow_layout(self) -> None:
         if self._scene is not None and self._was_moving != self._is_moving:
             self.invalidate()
+
+    def _follow_slice(self) -> None:
+        self._is_another_slice = self._workspace.document.on_show.slices is not None
+        self.gliding.stop()
+        self.collapsing.stop()
+        self.invalidate()
 
     def _forget(self) -> None:
         # After an edit, the last image stands in until the next is ready.

@@ -1,0 +1,62 @@
+"""One slice as an ordinary study, for whatever has no meaning across slices."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+from msgspec import structs
+
+from guiapp.drawing.palette import Styles
+from guiapp.graph.graph import Graph
+from guiapp.graph.slicing.copies import one_slice
+from guiapp.graph.slicing.spans import span_of, within
+from guiapp.model.drops import Drops
+from guiapp.model.history import History
+from guiapp.model.state import State
+from guiapp.runtime.arrays import Int32s
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SliceState(State):
+    """Its communities have the names and colours that they have through time."""
+
+    lasting_styles: Styles
+
+    @cached_property
+    def styles(self) -> Styles:
+        return self.lasting_styles
+
+    def styles_at(self, position: int) -> Styles:
+        return self.lasting_styles
+
+
+def graph_of_slice(state: State, index: int) -> Graph:
+    """Its revision tells of the filters too, so that no check passes for the slice under others."""
+    graph = one_slice(state.graph, index)
+    if not state.subset_digest:
+        return graph
+    step = structs.replace(graph.provenance[-1], revision=f"{graph.revision}, {state.subset_digest}")
+    return replace(graph, provenance=(*graph.provenance[:-1], step))
+
+
+def state_of_slice(state: State, index: int, graph: Graph, membership: Int32s | None, cursor: int) -> State:
+    """`graph` is the slice's, and `membership` is that of all copies at the `cursor`."""
+    slices = state.graph.slices
+    assert slices is not None
+    styles = Styles() if membership is None else state.styles_at(cursor)
+    histories: tuple[History, ...] = ()
+    if membership is not None:
+        name = f"{state.history.name}, {slices.labels[index]}"
+        histories = (History.given(name, membership[span_of(slices, index)], styles.chosen_only),)
+    return replace(
+        SliceState(**{each.name: getattr(state, each.name) for each in fields(State)}, lasting_styles=styles),
+        graph=graph,
+        filter_state=None,
+        scoring=replace(state.scoring, coupling=None),
+        histories=histories,
+        shown=0,
+        checks=tuple(each for each in state.checks if each.conditions.origin.revision == graph.revision),
+        drops=Drops(),
+        pins=within(slices, index, state.pins),
+        fixed=within(slices, index, state.fixed),
+        moved=within(slices, index, state.moved),
+    )
