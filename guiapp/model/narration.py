@@ -7,7 +7,9 @@ import numpy as np
 
 from guiapp.drawing.colour_words import COLOUR_WORDS
 from guiapp.drawing.palette import Styles
+from guiapp.graph.partition import Partition
 from guiapp.model.history import Edit, Run
+from guiapp.model.move_gains import MoveGains
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.run_summaries import describe_start, describe_turn, summarise_pass, summarise_run
 from guiapp.model.script import Beat, Phase
@@ -20,6 +22,7 @@ from guiapp.runtime.text import counted, one_line
 # The pace of subtitles for adults, after a moment to find the place.
 _CHARACTERS_PER_SECOND, _SECONDS_TO_LOOK = 17, 1.0
 _MOST_OPTIONS_NAMED = 3
+_LAST_COLLAPSE = "Last collapse"
 _COLOURED_NAME = re.compile(f"(?:{'|'.join(COLOUR_WORDS)}), with ")
 
 
@@ -34,7 +37,7 @@ class Narration(NamedTuple):
 
     @property
     def headline(self) -> str:
-        return f"{self.when}: {self.sentence}" if self.when else self.sentence
+        return f"{self.when} · {self.sentence}" if self.when else self.sentence
 
     @property
     def seconds(self) -> float:
@@ -55,6 +58,8 @@ def narrate(state: State, beat: Beat, visit: Visit | None) -> Narration:
         )
     if beat.phase is Phase.RESULT:
         return Narration(summarise_run(segment, state))
+    if beat.phase is Phase.LAST_COLLAPSE:
+        return _last_collapse(state, segment, position)
     if beat.phase is Phase.SUMMARY:
         sentence, working = summarise_pass(state, segment, position - step, history.pass_ending_at[position])
         return Narration(sentence, working=working)
@@ -73,8 +78,35 @@ def narrate_sweep(state: State, position: int) -> Narration:
     return Narration(
         f"{run.origin.method.label} makes {counted(len(run.trace), 'move')}, shown here without a pause. "
         f"Nodes move to {objective.improve} {objective.symbol}, and then their communities collapse.",
-        _when(run, moment._replace(level=level)) if level >= 0 else "",
+        note=_when(run, moment._replace(level=level)) if level >= 0 else "",
     )
+
+
+def _last_collapse(state: State, run: Run, position: int) -> Narration:
+    """With the working for the merger that comes closest, where there are few to try."""
+    objective, level = state.objective, run.timeline.last_level
+    assert level is not None
+    sentence = f"Each community collapses into one node, {len(level.start):,} in all. "
+    if not run.origin.holds_for(state.scoring, state.graph.rows.weight_name):
+        return Narration(f"{sentence}Under the run’s settings, none of them moved.", _LAST_COLLAPSE)
+    which = "No unpinned one" if run.origin.pins else "None"
+    sentence += f"{which} can {objective.improve} {objective.symbol} by joining a neighbour."
+    if run.origin.pins or not run.timeline.with_stays:
+        return Narration(sentence, _LAST_COLLAPSE)
+    partition = Partition.of(state.network, state.history.membership_at(position))
+    mergers = [
+        (gains, home, other)
+        for home in partition.communities.tolist()
+        for gains in [MoveGains(partition, objective, partition.members(home), len(partition.sizes))]
+        for other in gains.linked
+        if other != home
+    ]
+    if not mergers:
+        return Narration(sentence, _LAST_COLLAPSE)
+    gains, home, other = max(mergers, key=lambda each: each[0].gains[each[2]])
+    styles = state.styles_at(position)
+    sentence += f" Nearest are {_quoted(styles, home)} and {_quoted(styles, other)}."
+    return Narration(sentence, _LAST_COLLAPSE, *arithmetic(objective, gains.move, home, other))
 
 
 def _in_present_colours(edit: Edit, styles: Styles) -> str:
@@ -117,7 +149,12 @@ def _narrate_visit(state: State, beat: Beat, run: Run, moment: Moment, visit: Vi
     remark = _why_guided(visit) if level.guided else None
     if not run.origin.holds_for(state.scoring, graph.rows.weight_name):
         remark = " The run used other settings."
-    return _answer(who, when, styles, visit, remark)
+    home = _quoted(styles, visit.source)
+    if visit.source != visit.target and run.timeline.with_stays:
+        # A community gets another name when the member that it went by leaves.
+        former = _quoted(state.styles_at(beat.position - 1), visit.source)
+        home = home if former == home else f"{former} (now {home})"
+    return _answer(who, when, styles, visit, home, remark)
 
 
 def _quoted(styles: Styles, community: int) -> str:
@@ -136,11 +173,14 @@ def _question(who: str, when: str, styles: Styles, visit: Visit) -> Narration:
         choice = "join a community that it has no edge to" if is_alone else "leave to stand alone"
     stay = "stay alone" if is_alone else f"stay in {_quoted(styles, visit.source)}"
     return Narration(
-        f"{who}: {stay}, or {choice}?", when, formula(objective), describe_givens(objective, move)
+        f"{who}: {stay}, or {choice}?",
+        when,
+        formula(objective, is_alone=is_alone),
+        describe_givens(objective, move),
     )
 
 
-def _answer(who: str, when: str, styles: Styles, visit: Visit, remark: str | None) -> Narration:
+def _answer(who: str, when: str, styles: Styles, visit: Visit, home: str, remark: str | None) -> Narration:
     """A `remark` says why the gains shown did not decide."""
     gains, source, target = visit.move_gains, visit.source, visit.target
     move, objective = gains.move, gains.objective
@@ -151,7 +191,7 @@ def _answer(who: str, when: str, styles: Styles, visit: Visit, remark: str | Non
     )
     was_alone, worked = move.others_in(source) == 0, target
     if source != target:
-        leaves = f"leaves {_quoted(styles, source)}"
+        leaves = f"leaves {home}"
         if move.others_in(target) == 0:
             sentence = f"{leaves} to stand alone."
         else:
@@ -169,7 +209,7 @@ def _answer(who: str, when: str, styles: Styles, visit: Visit, remark: str | Non
     else:
         worked, sentence = (
             gains.new_community,
-            "stays. It has no neighbour elsewhere, and this is for standing alone:",
+            "stays. It has no neighbour elsewhere, so its only move would be to stand alone.",
         )
     return Narration(f"{who} {sentence}{remark or ''}", when, *arithmetic(objective, move, source, worked))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from guiapp.detection.trace import Level
 from guiapp.model.history import History
 from guiapp.model.timeline import Event
 
@@ -19,6 +20,8 @@ class Phase(enum.IntEnum):
     """What led here: the answer to a visit, a collapse, an edit."""
     SUMMARY = enum.auto()
     """Of the pass that ends here, and of its level if that ends too."""
+    LAST_COLLAPSE = enum.auto()
+    """Of the communities that a run ends with. None of them gains by a move."""
     RESULT = enum.auto()
     """Of the run that ends here."""
     QUESTION = enum.auto()
@@ -35,6 +38,15 @@ class Beat(NamedTuple):
     def at(cls, history: History, position: int) -> Beat:
         """What is said at a position that was jumped to."""
         return cls(position, Phase.RESULT if position in history.run_ends else Phase.STEP)
+
+    def level(self, history: History) -> Level | None:
+        """The one whose graph is on show. None if that is the original graph."""
+        if (found := history.moment_at(self.position)) is None:
+            return None
+        timeline = found[0].timeline
+        return (
+            timeline.last_level if self.phase is Phase.LAST_COLLAPSE else timeline.collapsed_level(found[1])
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.detection.trace import Level, Trace
+from guiapp.detection.trace import Level, Moves, Trace
 from guiapp.runtime.arrays import Float64s, Int64s, UInt32s
 
 SECONDS_PER_RUN = 20.0
@@ -102,6 +102,19 @@ class RunTimeline:
         """The level whose graph a moment plays on. None if that is the original graph."""
         levels = self.trace.levels[moment.level : moment.level + 1]
         return levels[0] if levels and self._is_collapsed(levels[0]) else None
+
+    @cached_property
+    def last_level(self) -> Level | None:
+        """The final communities as nodes. None of them moves, so the trace does not hold this level."""
+        levels = self.trace.levels
+        if not levels or levels[-1].splits or levels[-1].merges or levels[-1].guided:
+            return None
+        numbers, groups = np.unique(self.trace.membership_at(len(self.trace)), return_inverse=True)
+        if not 1 < len(numbers) < len(levels[-1].start):
+            return None
+        return Level(
+            groups.astype(np.uint32), np.arange(len(numbers), dtype=np.uint32), numbers, Moves.room_for(0), ()
+        )
 
     def pieces(self, moment: Moment) -> UInt32s | None:
         """Each node's piece of its community, while a refinement is on show."""

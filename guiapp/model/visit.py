@@ -26,7 +26,7 @@ class Visit:
         """`partition` is the one at the beat's position."""
         is_question = beat.phase is Phase.QUESTION
         found = history.moment_at(beat.position + is_question)
-        if found is None or beat.phase in (Phase.SUMMARY, Phase.RESULT):
+        if found is None or beat.phase not in (Phase.STEP, Phase.QUESTION):
             return None
         run, moment = found
         if moment.event not in (Event.MOVE, Event.STAY):

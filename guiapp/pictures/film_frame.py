@@ -1,5 +1,6 @@
 """One frame of a film, laid out as a slide: the scene, and beside it the score, the narration and a chart."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -117,14 +118,13 @@ class FrameLayout:
 
 def _paint_narration(painter: QPainter, narration: Narration, area: QRectF, theme: Theme) -> None:
     """As large as fits."""
-    working = narration.working.replace(" = ", " =\N{NO-BREAK SPACE}")
     parts = [
         each
         for each in (
-            (narration.when, 16, False, theme.muted),
-            (narration.sentence, 21, False, theme.text),
-            (working, 19, True, theme.text),
-            (narration.note, 16, False, theme.muted),
+            (narration.when, 18, False, theme.muted),
+            (_kept_together(narration.sentence), 23, False, theme.text),
+            (_kept_together(narration.working), 20, True, theme.text),
+            (_kept_together(narration.note), 18, False, theme.muted),
         )
         if each[0]
     ]
@@ -137,6 +137,12 @@ def _paint_narration(painter: QPainter, narration: Narration, area: QRectF, them
             break
     for (text, _, _, colour), face in zip(parts, faces, strict=True):
         area.setTop(_paragraph(painter, text, area, face, colour) + _GAP)
+
+
+def _kept_together(text: str) -> str:
+    """No line ends within a product or a quotient, after an equals sign, or before a name's member."""
+    text = re.sub("(?<=[×/=]) | (?=[×/])|(?<=, with) (?=[^ ]+”)", "\N{NO-BREAK SPACE}", text)
+    return text.replace("/", "/\N{WORD JOINER}")
 
 
 def _height(text: str, area: QRectF, face: QFont) -> float:

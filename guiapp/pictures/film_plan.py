@@ -116,8 +116,7 @@ def plan_film(state: State, options: FilmOptions) -> Job[list[Still]]:
     stills: list[Still] = []
     for beat, narration, seconds in timed:
         yield Progress("Timing the film")
-        found = history.moment_at(beat.position)
-        level = None if found is None else found[0].timeline.collapsed_level(found[1])
+        level = beat.level(history)
         if stills and level is not (previous := stills[-1].level):
             shares = np.linspace(0, 1, math.ceil(_COLLAPSE_FRAMES / max(options.speed, 1)) + 1)[1:-1].tolist()
             stills += [

@@ -20,7 +20,7 @@ from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job, Progress, reworded
 
 FRAMES_PER_SECOND = 10
-NO_FFMPEG = "An MP4 needs the free program ffmpeg, which is not on the PATH. Install it, or write a GIF."
+_NO_FFMPEG = "An MP4 needs the free program ffmpeg, which is not on the PATH. Install it, or write a GIF."
 _LONGEST_SIDES = frozendict({".gif": 2000, ".mp4": 4096, ".png": 8000})
 _MOST_GIF_PIXELS = 600_000_000
 """A GIF is held in memory until it is written."""
@@ -59,7 +59,7 @@ def check_film(suffix: str, pixels: tuple[int, int], shot_count: int = 1) -> Non
         side = f"{width:,} pixels wide" if width >= height else f"{height:,} pixels high"
         raise CoterieError(f"This film would be {side}, and the limit is {longest:,}.")
     if suffix == ".mp4" and find_ffmpeg() is None:
-        raise CoterieError(NO_FFMPEG)
+        raise CoterieError(_NO_FFMPEG)
     if suffix == ".gif" and width * height * shot_count > _MOST_GIF_PIXELS:
         raise CoterieError(
             f"{shot_count:,} such pictures are too many for a GIF. Choose fewer, a smaller size, or MP4."

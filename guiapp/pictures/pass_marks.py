@@ -1,6 +1,6 @@
 """The marks for a run's passes, on the curve in the window and in films."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -30,7 +30,12 @@ def pass_marks(history: History, x_of: Callable[[int], float], until: int | None
 
 
 def paint_pass_marks(
-    painter: QPainter, area: QRectF, marks: list[PassMark], theme: Theme, objective: Objective
+    painter: QPainter,
+    area: QRectF,
+    marks: list[PassMark],
+    theme: Theme,
+    objective: Objective,
+    titles: Sequence[QRectF] = (),
 ) -> None:
     """The numbers go along the edge that the curve soon leaves, at the end of each pass."""
     face, last = font(11), area.left() - _CLOSEST
@@ -42,6 +47,7 @@ def paint_pass_marks(
             painter.drawLine(QLineF(left, area.top(), left, area.bottom()))
         last, box = left, QRectF(left, top, right - left - 3, metrics.height())
         for text in (f"pass {number}", str(number)):
-            if metrics.horizontalAdvance(text) + 2 < box.width():
+            needed = box.adjusted(box.width() - metrics.horizontalAdvance(text) - 2, 0, 0, 0)
+            if needed.left() > left and not any(map(needed.intersects, titles)):
                 paint_text(painter, text, box, face, theme.muted, align=1)
                 break

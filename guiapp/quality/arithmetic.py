@@ -29,16 +29,18 @@ class _Printed(NamedTuple):
     """What a reader gets from the text."""
 
 
-def formula(objective: Objective) -> str:
+def formula(objective: Objective, *, is_alone: bool) -> str:
     """How a change will be worked out, without its numbers."""
     symbol = objective.symbol
     if not isinstance(objective, PairwiseObjective):
         return f"Δ{symbol} = {symbol} after {MINUS} {symbol} before"
     found = objective.weight_title.lower()
-    if isinstance(objective, ConstantPotts):
-        return f"Δ{symbol} = {found} gained {MINUS} {found} needed"
-    total = _number(objective.scale, 4).text
-    return f"Δ{symbol} = ({found} gained {MINUS} expected) / {total}"
+    is_potts = isinstance(objective, ConstantPotts)
+    surplus = f"({found} {MINUS} {'needed' if is_potts else 'expected'})"
+    change = surplus if is_alone else f"{surplus} there {MINUS} the same here"
+    if is_potts:
+        return f"Δ{symbol} = {change}"
+    return f"Δ{symbol} = {change if is_alone else f'[{change}]'} / {_number(objective.scale, 4).text}"
 
 
 def givens(objective: Objective, move: Move) -> tuple[WorkingColumn, ...]:

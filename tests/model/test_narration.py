@@ -119,6 +119,14 @@ def test_passes_levels_and_the_run_say_why_they_end(method, why):
     assert not re.search("Press|Space|Drag", " ".join(by_pass))
 
 
+def test_a_community_that_loses_its_member_is_given_both_names():
+    sentences = [each.sentence for _, _, each in told(run_on(KARATE), "move")]
+    renamed = [each for each in pairwise(sentences) if "(now “" in each[1]]
+    assert renamed
+    for question, answer in renamed:
+        assert f"stay in {re.search('leaves (“.*?”)', answer)[1]}" in question
+
+
 def test_a_tie_is_called_one():
     sentences = [
         each.sentence for _, _, each in told(run_on(Graph.from_networkx(nx.cycle_graph(8))), "visit")

@@ -67,7 +67,7 @@ def test_a_question_gives_nothing_away_and_the_next_step_answers_it(user):
     user.key(Qt.Key.Key_Right)
     question = caption, working, badges, changes, q = on_screen()
     assert caption.endswith("?")
-    assert working == "ΔQ = (edges gained − expected) / 78"
+    assert working == "ΔQ = (edges − expected) / 78"
     assert (set(badges), set(changes), q) == ({"ΔQ ?"}, {"–", "?"}, start)
     assert user.window.timeline.is_open
     assert not curve.line.isVisible()

@@ -10,7 +10,7 @@ from guiapp.drawing.paper import Paper
 from guiapp.model.script import STEP_UNITS
 from guiapp.pictures.film_frame import frame_pixels
 from guiapp.pictures.film_plan import FilmOptions, Still, parts_of, plan_film
-from guiapp.pictures.film_writer import FRAMES_PER_SECOND, NO_FFMPEG, check_film, find_ffmpeg
+from guiapp.pictures.film_writer import FRAMES_PER_SECOND, check_film, find_ffmpeg
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.session.latest_job import LatestJob
@@ -54,11 +54,9 @@ class FilmDialog(QDialog):
         self.start = self._choice("From", [("The start", None), *ranges])
         self.end = self._choice("To", [("The end", None), *ranges])
         self.length = paragraph("film-length", role="")
-        self.length.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.length.setMinimumHeight(3 * self.fontMetrics().height())
+        self._form.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
+        self.steps.setMinimumWidth(38 * self.fontMetrics().averageCharWidth())
         self._form.addRow(plain_label("Length"), self.length)
-        if not has_ffmpeg:
-            self.format.setItemData(0, NO_FFMPEG, Qt.ItemDataRole.ToolTipRole)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.export = buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.export.setDefault(True)

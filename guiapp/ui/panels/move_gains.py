@@ -155,6 +155,10 @@ class MoveGainsPanel(QFrame):
         def amounts(column: WorkingColumn) -> CommunityColumn:
             return CommunityColumn(column.title, lambda each: brief_amount(column.values[each]))
 
+        def name(community: int) -> str:
+            is_alone = community == move_gains.home and move_gains.move.others_in(community) == 0
+            return "Alone" if is_alone and self._visit else self.table.rows.styles.name(community)
+
         def change(community: int) -> str:
             return (
                 UNDEFINED
@@ -168,7 +172,7 @@ class MoveGainsPanel(QFrame):
         columns = (
             CommunityColumn(
                 "If it joins" if len(move_gains.nodes) == 1 else "If they join",
-                lambda each: self.table.rows.styles.name(each),
+                name,
             ),
             *map(amounts, working),
             CommunityColumn(

@@ -101,6 +101,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         if self._is_searching or (self.target.isVisible() and len(self._history.sections) == 1):
             painter.fillRect(area, qcolour(theme.band))
             return
+        taken = []
         for index, section in enumerate(self._history.sections):
             left, right = self._x_of(section.start), self._x_of(section.end)
             if self._known_until is not None and section.end >= self._known_until:
@@ -122,7 +123,8 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
                 left + 5, area.bottom() - scaled(19) if is_low else area.top() + 2, band.width(), scaled(17)
             )
             paint_text(painter, title, box, scaled_font(11), theme.muted, align=0)
-        paint_pass_marks(painter, area, self.pass_marks, theme, self._document.state.objective)
+            taken.append(QRectF(box.left(), box.top(), metrics.horizontalAdvance(title) + 4, box.height()))
+        paint_pass_marks(painter, area, self.pass_marks, theme, self._document.state.objective, taken)
 
     @property
     def pass_marks(self) -> list[PassMark]:
