@@ -31,6 +31,8 @@ class Brief:
 
 def why_no_lesson(state: State) -> str:
     """Empty if the graph can be made into one."""
+    if state.graph.slices is not None:
+        return "A lesson’s graph cannot have slices."
     if state.graph.node_count > MOST_NODES:
         return (
             f"The graph has {state.graph.node_count:,} nodes, and a lesson may have up to {MOST_NODES}. "

@@ -13,7 +13,6 @@ from guiapp.lessons.puzzle import Puzzle, set_puzzle
 from guiapp.lessons.rules import Rules
 from guiapp.model.lesson_record import Help, LessonRecord
 from guiapp.model.operations.lay_out import laid_out
-from guiapp.model.samples import KARATE_CLUB
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.session.colouring_controller import ColouringController
@@ -143,7 +142,7 @@ class LessonPresenter(QObject):
         """The graph stays, as an ordinary document, unless a search on it would give the solution away."""
         self._forget_lesson_edits()
         if self.session is not None and self.session.puzzle.stage.withholds:
-            self._opener.open_sample(KARATE_CLUB)
+            self._opener.open_blank()
         elif self.session is not None and self.session.record.answer:
             self._saver.unless_unsaved(self._abandon)
         else:
