@@ -7,6 +7,7 @@ lazy from guiapp.api.description import describe
 lazy from guiapp.api.editing import edit_graph
 lazy from guiapp.api.files import filter_graph, project_graph, read_graph, read_partition, write_graph
 lazy from guiapp.api.pictures import export_image
+lazy from guiapp.api.tracking import Tracked, track
 lazy from guiapp.api.window import show
 lazy from guiapp.graph.graph import Graph
 lazy from guiapp.runtime.errors import CoterieError
@@ -16,6 +17,7 @@ __all__ = [
     "Communities",
     "CoterieError",
     "Graph",
+    "Tracked",
     "compare",
     "compute_layout",
     "describe",
@@ -33,5 +35,6 @@ __all__ = [
     "significance",
     "stability",
     "sweep",
+    "track",
     "write_graph",
 ]

@@ -1,5 +1,6 @@
 """The command line's grammar. It imports nothing heavy, so that help and usage errors come at once."""
 
+import glob
 import math
 from argparse import (
     ArgumentParser,
@@ -42,6 +43,8 @@ class Subcommand(NamedTuple):
     module: str
     """Under `guiapp.cli`, with a function of the command's name."""
     add_options: Callable[[ArgumentParser], object] = lambda parser: None
+    spans_slices: bool = False
+    """Whether it works on a sliced project as a whole. Otherwise it needs --slice."""
 
 
 def parse(words: Sequence[str]) -> Namespace:
@@ -50,7 +53,13 @@ def parse(words: Sequence[str]) -> Namespace:
         name, *words = words
         summary = COMMANDS[name].summary
         parser = ArgumentParser(f"coterie {name}", description=f"{summary[0].upper()}{summary[1:]}.")
-        parser.add_argument("file", type=Path, metavar="FILE", help="a graph or a project")
+        if name == "track":
+            parser.add_argument(
+                "files", nargs="+", metavar="FILE", help="one graph or project, or a file a slice"
+            )
+        else:
+            parser.add_argument("file", type=Path, metavar="FILE", help="a graph or a project")
+            parser.add_argument("--slice", metavar="S", help="of a project with slices, take this one alone")
         COMMANDS[name].add_options(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         parser.set_defaults(command=name)
@@ -77,6 +86,8 @@ def parse(words: Sequence[str]) -> Namespace:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
     if arguments.command == "score" and not arguments.partition and not is_project(arguments.file):
         parser.error("say which partition to score, with --partition")
+    if arguments.command == "track":
+        arguments.files = [path for each in arguments.files for path in _matching(each)]
     if arguments.command == "detect":
         sizes = {name: getattr(arguments, name) for name in ("communities", "min_size", "max_size")}
         try:
@@ -95,6 +106,32 @@ def _detect(parser: ArgumentParser) -> None:
     sizes.add_argument("--communities", type=_counting, metavar="K", help="exactly this many")
     sizes.add_argument("--min-size", type=_counting, metavar="N", help="none under this many nodes")
     sizes.add_argument("--max-size", type=_counting, metavar="N", help="subdivide until none is over this")
+
+
+def _track(parser: ArgumentParser) -> None:
+    slices = parser.add_argument_group("slices", "--time COLUMN gives a slice for each of its values.")
+    slices.add_argument("--every", metavar="WIDTH", help="cut the time by this, such as 1h, 1d, 1w, 1y or 10")
+    slices.add_argument("--layers", metavar="COLUMN", help="the column of slices that have no order")
+    slices.add_argument(
+        "--coupling",
+        type=_not_negative,
+        metavar="W",
+        help="ω, between a node's copies (the mean edge weight)",
+    )
+    formats = "a .csv or .tsv table, a .xlsx workbook of all three, or a project"
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=formats)
+    parser.add_argument(
+        "--table", choices=("membership", "events", "changes"), help="what a CSV file gets (membership)"
+    )
+    _add_force(parser)
+    _add_layout(parser)
+    _add_method(parser, LEIDEN)
+
+
+def _matching(pattern: str) -> list[Path]:
+    """Windows's shells leave wildcards to the program."""
+    found = [] if Path(pattern).exists() else sorted(glob.glob(pattern))  # noqa: PTH207 (it may be absolute)
+    return list(map(Path, found or [pattern]))
 
 
 def _score(parser: ArgumentParser) -> None:
@@ -243,9 +280,10 @@ def _convert(parser: ArgumentParser) -> None:
 
 
 COMMANDS = {
-    "info": Subcommand("say what was read", "commands"),
-    "detect": Subcommand("find communities", "commands", _detect),
-    "score": Subcommand("give the score of a partition", "commands", _score),
+    "info": Subcommand("say what was read", "commands", spans_slices=True),
+    "detect": Subcommand("find communities", "commands", _detect, spans_slices=True),
+    "score": Subcommand("give the score of a partition", "commands", _score, spans_slices=True),
+    "track": Subcommand("follow communities through time, or across layers", "tracking", _track, True),
     "describe": Subcommand("say what each community holds", "description", _describe),
     "compare": Subcommand("measure how far two partitions agree", "checks", _compare),
     "significance": Subcommand(
@@ -255,7 +293,7 @@ COMMANDS = {
     "stability": Subcommand("find what many seeds agree on", "checks", _stability),
     "opinions": Subcommand("find communities under every objective", "checks", _opinions),
     "render": Subcommand("draw a figure, a web page or a film of the run", "commands", _render),
-    "convert": Subcommand("write a graph in another format", "commands", _convert),
+    "convert": Subcommand("write a graph in another format", "commands", _convert, spans_slices=True),
 }
 
 

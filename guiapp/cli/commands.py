@@ -20,6 +20,8 @@ lazy from guiapp.pictures.render_request import SETTINGS, RenderRequest
 def info(invocation: Invocation, arguments: Namespace) -> None:
     facts = Facts.of(as_graph(invocation.opened))
     values, rows = asdict(facts), facts.rows()
+    if (slices := invocation.state.graph.slices) is not None:
+        values["slices"], rows["Slices"] = len(slices), f"{len(slices):,}, {slices.slicing.describe()}"
     if names := [history.name for history in invocation.state.histories]:
         values["partitions"], rows["Partitions"] = names, "; ".join(names)
     invocation.terminal.report(values, rows)
@@ -80,8 +82,10 @@ def convert(invocation: Invocation, arguments: Namespace) -> None:
     snapshot = (
         invocation.opened if arguments.partition is None else invocation.with_partition(arguments.partition)
     )
-    notes = invocation.store(snapshot, "membership" if arguments.partition else "edges")
-    counts = {"nodes": invocation.state.graph.node_count, "edges": invocation.state.graph.edge_count}
+    graph = invocation.state.graph
+    is_membership = arguments.partition or graph.slices is not None
+    notes = invocation.store(snapshot, "membership" if is_membership else "edges")
+    counts = {"nodes": graph.without_slices.node_count, "edges": graph.without_slices.edge_count}
     rows = {title.capitalize(): f"{count:,}" for title, count in counts.items()}
     output = str(arguments.output)
     invocation.terminal.report({**counts, "output": output, "notes": notes}, {**rows, "Written": output})
@@ -98,6 +102,8 @@ def quality(invocation: Invocation, snapshot: Snapshot) -> tuple[dict[str, objec
         values["saving"] = state.objective.saving(score)
         remark = f" ({state.objective.describe_saving(score)})"
     rows = {**invocation.score_rows(score, modularity, remark), "Communities": f"{count:,}"}
+    if (slices := state.graph.slices) is not None:
+        values["slices"], rows["Slices"] = len(slices), f"{len(slices):,}, {slices.slicing.describe()}"
     if (shown := state.history.shown_level(snapshot.cursor)).count > 1:
         rows["Communities"] += f", at {shown.in_words}"
         levels = []

@@ -2,8 +2,10 @@
 
 from argparse import Namespace
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
+from guiapp.cli.arguments import COMMANDS
 from guiapp.cli.options import read_filters, read_options, read_overrides
 from guiapp.cli.terminal import Interrupted, Terminal
 from guiapp.detection.registry import Method
@@ -24,6 +26,9 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import check_folder
 from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job
+lazy from guiapp.model.operations.slicing import slice_alone
+lazy from guiapp.model.operations.track import open_slices
+lazy from guiapp.model.slice_tables import check_slice_output
 
 
 class Invocation:
@@ -34,14 +39,16 @@ class Invocation:
         filters = read_filters(arguments)
         if self._output is not None:
             self._check_output(self._output)
-        self.opened = self.run(open_file(arguments.file, read_options(arguments), read_overrides(arguments)))
+        self.opened = self.run(self._opening())
         if filters:
             self.opened = self.run(filtered(self.opened, filters))
+        self._settle_slices()
         state = self.state
         if state.filters:
             terminal.note(
                 f"Filters ({', '.join(state.filters.describe())}) leave {state.graph.node_count:,} of "
-                f"{counted(state.whole.node_count, 'node')}."
+                f"{counted(state.whole.node_count, 'node')}"
+                f"{'' if state.graph.slices is None else ', counted once in each slice'}."
             )
         terminal.note(*self.opened.notes)
         if arguments.directed and not state.graph.has_direction:
@@ -55,7 +62,8 @@ class Invocation:
     def inputs(self) -> list[Path | str]:
         """What the options name that may be a file to read."""
         names = "file", "nodes", "partition", "reload", "rename"
-        return list(filter(None, (getattr(self._arguments, name, None) for name in names)))
+        named = (getattr(self._arguments, name, None) for name in names)
+        return [*filter(None, named), *getattr(self._arguments, "files", ())]
 
     def with_partition(self, wanted: str | None) -> Snapshot:
         """The one named, else the one that the file has, else Louvain's."""
@@ -129,6 +137,8 @@ class Invocation:
                 objective.resolution,
                 [f"resolution {objective.resolution:g}", *words],
             )
+        if objective.coupling is not None:
+            values["coupling"], words = objective.coupling, [f"coupling {objective.coupling:.6g}", *words]
         if not objective.goes_without_saying:
             words = [objective.title_in_sentence, *words]
         rows = {**rows, "Settings": ", ".join(words)}
@@ -146,6 +156,29 @@ class Invocation:
             rows[self.state.modularity.title] = format_q(modularity, 6)
         return rows
 
+    def _opening(self) -> Job[Snapshot]:
+        arguments = self._arguments
+        options, overrides = read_options(arguments), read_overrides(arguments)
+        if arguments.command == "track":
+            return open_slices(arguments.files, options, overrides, arguments.every, arguments.layers)
+        return open_file(arguments.file, options, overrides)
+
+    def _settle_slices(self) -> None:
+        """What has no meaning across slices is done for the one that is named."""
+        arguments, slices = self._arguments, self.state.graph.slices
+        if (wanted := getattr(arguments, "slice", None)) is not None:
+            if slices is None:
+                raise CoterieError("--slice needs a project with slices, which the command track can write.")
+            self.opened = replace(slice_alone(self.opened, slices.index_of(wanted)), notes=self.opened.notes)
+        elif slices is not None:
+            is_usual = arguments.objective in (None, MODULARITY.name)
+            if not (COMMANDS[arguments.command].spans_slices and is_usual):
+                what = (
+                    f"The command {arguments.command}" if is_usual else f"The objective {arguments.objective}"
+                )
+                way = f"In a project with slices, name one with --slice, such as '{slices.labels[0]}'."
+                raise CoterieError(f"{what} has no meaning across slices. {way}")
+
     def _check_output(self, output: Path) -> None:
         """Refuse what is sure to fail, or to destroy an input, before the file is read."""
         arguments = self._arguments
@@ -153,7 +186,9 @@ class Invocation:
             raise CoterieError(
                 f"Could not write {output.name}: only a project, ending in .coterie, holds this result."
             )
-        if hasattr(arguments, "table") and not is_project(output):
+        if arguments.command == "track" and not is_project(output):
+            check_slice_output(output, arguments.table or "membership")
+        elif hasattr(arguments, "table") and not is_project(output):
             check_writable(output)
         check_folder(output)
         if not self._is_forced:

@@ -37,6 +37,7 @@ def read_overrides(arguments: Namespace) -> Overrides:
         weighted=False if arguments.unweighted else True if arguments.weight else None,
         directed=arguments.directed or None,
         two_mode=arguments.two_mode,
+        coupling=getattr(arguments, "coupling", None),
         seed=arguments.seed,
         effort=getattr(arguments, "effort", None),
         time_limit=getattr(arguments, "time_limit", None),

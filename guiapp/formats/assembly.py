@@ -27,6 +27,7 @@ LAYER_NAMES = ("layer", "layer_id", "layerid")
 _LIKELY_WEIGHT = re.compile("(?i)weigh|score|strength|count|freq|amount|total|volume|value|num|sim|cor")
 _LONGEST_DURATION = 1000
 """A column called `time` that stays below this may hold durations."""
+SLICING_HINT = "Use Graph > Slice, or the command track, to keep them apart."
 _WAY_TO_CHANGE = "Use File > Change the Reading, or {} in a command."
 """A note is saved in the project, so it must serve in the window and on the command line alike."""
 _NEGATIVE_ADJUSTMENTS = {
@@ -51,6 +52,7 @@ def assemble(draft: Draft, options: ReadOptions, title: str) -> Job[Graph]:
         )
     _find_time_and_layer(draft, options)
     rows = _weighted_rows(draft, options)
+    _offer_slicing(draft)
     if draft.reading.shape is None:
         draft.reading = msgspec.structs.replace(draft.reading, weight=rows.weight_name)
     positions = take_looks(draft.node_columns, draft.notes)
@@ -117,6 +119,14 @@ def _find_time_and_layer(draft: Draft, options: ReadOptions) -> None:
         else:
             name = _edge_attribute(draft, wanted) if wanted else None
         draft.reading = msgspec.structs.replace(draft.reading, **{role: name})
+
+
+def _offer_slicing(draft: Draft) -> None:
+    for noun, name in (("times", draft.reading.time), ("layers", draft.reading.layer)):
+        column = draft.edge_columns.get(name or "")
+        if column is not None and not pa.types.is_nested(column.type) and len(column.unique()) > 1:
+            draft.notes.append(f"The edges of all {noun} are taken together. {SLICING_HINT}")
+            return
 
 
 def _edge_attribute(draft: Draft, wanted: str) -> str:

@@ -1,4 +1,4 @@
-"""Reading GEXF of any version. A dynamic graph is read as everything that it ever holds."""
+"""Reading GEXF of any version. A dynamic graph is read as all that it ever holds, with its edges' times."""
 
 from contextlib import suppress
 
@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import FileProblem
+from guiapp.formats.gexf_spells import Spell, as_time_set, in_succession, shared, spells_in
 from guiapp.formats.looks import COLOUR
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.records import (
@@ -22,9 +23,10 @@ from guiapp.formats.source import Source
 from guiapp.formats.values import unused
 from guiapp.formats.xml_stream import KINDS, Attributes, XmlReader
 from guiapp.runtime.work import Job
+lazy from guiapp.graph.slicing.times import SPELLS
 
 _DIRECTED = {"directed": "1", "dir": "1", "undirected": "0", "mutual": "0", "sim": "0", "dou": "0"}
-_START, _END = "\0time", "\0end"
+_START, _END, _SPELLS = "\0time", "\0end", "\0spells"
 
 
 def read(source: Source, options: ReadOptions) -> Job[Draft]:
@@ -42,6 +44,12 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
     for key in (_START, _END):
         if key in draft.edge_columns:
             draft.edge_columns[unused(key[1:], draft.edge_columns)] = draft.edge_columns.pop(key)
+    if (
+        (spells := draft.edge_columns.pop(_SPELLS, None)) is not None
+        and reader.has_time
+        and reader.has_spells
+    ):
+        draft.edge_columns[SPELLS] = spells
     if reader.is_dynamic:
         draft.notes.append(
             "The graph changes with time. Every edge was read: the weights that it has at different times "
@@ -76,9 +84,16 @@ class _GexfReader(XmlReader):
         """The nodes or the edge being read, each with its tag and its line."""
         self._moments: dict[str, tuple[float, str]] = {}
         """When each attribute of the innermost took the value that its record has."""
-        self._timed_weights: list[Record] = []
+        self._timed_weights: list[tuple[Record, Spell]] = []
+        self._spells: list[list[Spell]] = []
+        """Of each of those that are being read."""
+        self._lifetimes: dict[str, list[Spell]] = {}
+        self.has_time = self.has_spells = False
+        """Whether any edge has a time, and whether any has another than the one moment in its `time`."""
 
     def start(self, tag: str, attributes: Attributes) -> None:
+        if tag == "edge" or tag == "node":
+            self._spells.append(spells_in(attributes) if self.is_dynamic else [])
         if tag == "edge":
             record: Record = {
                 key: attributes[key] for key in ("weight", "label", "kind") if key in attributes
@@ -112,18 +127,33 @@ class _GexfReader(XmlReader):
     def end(self, tag: str) -> None:
         if tag == "edge" or tag == "node":
             record, _, line = self._open.pop()
+            spells = self._spells.pop()
+            if spells and tag == "node":
+                self._lifetimes[record[ID]] = spells
             if self._timed_weights:
-                for timed in self._timed_weights:
-                    self.found.edges.add(record | timed, line)
+                weights, times = zip(*self._timed_weights, strict=True)
+                for timed, spell in zip(weights, in_succession(list(times)), strict=True):
+                    self.found.edges.add(self._with_spells(record | timed, spells, [spell]), line)
                 self._timed_weights.clear()
+            elif tag == "edge" and self.is_dynamic:
+                self.found.edges.add(self._with_spells(record, spells), line)
             else:
                 self.found.of(tag).add(record, line)
             self._moments.clear()
         elif tag == "default" and self.open_tags[-1] == "attribute" and self.text.strip():
             self.found.of(self._declaring).defaults[self._title] = self.text
 
+    def _with_spells(self, record: Record, *limits: list[Spell]) -> Record:
+        """An edge is there only while both of its ends are."""
+        spells = shared(*limits, *(self._lifetimes.get(record[end], []) for end in (SOURCE, TARGET)))
+        self.has_time |= spells != shared()
+        self.has_spells |= len(spells) != 1 or spells[0].start != spells[0].end or _START not in record
+        return record | {_SPELLS: as_time_set(spells)}
+
     def _describe(self, tag: str, attributes: Attributes) -> None:
         record, domain, _ = self._open[-1]
+        if tag in ("spell", "slice"):
+            self._spells[-1] += spells_in(attributes)
         if tag == "attvalue":
             self._store(record, domain, attributes)
         elif domain == "edge":
@@ -146,7 +176,7 @@ class _GexfReader(XmlReader):
         is_weight = domain == "edge" and title in ("weight", "Weight")  # Gephi's has the capital
         if len(attributes) > 2 and (times := _times(attributes)):
             if is_weight:
-                self._timed_weights.append({**times, "weight": value})
+                self._timed_weights.append(({**times, "weight": value}, spells_in(attributes)[0]))
                 return
             moment = _moment(times)
             if moment < self._moments.get(title, moment):

@@ -31,6 +31,15 @@ def text_names(names: Sequence[Hashable]) -> pa.Array:
     return pa.concat_arrays([texts([str(name) for name in batch]) for batch in batches])
 
 
+def id_column(names: Sequence[Hashable]) -> pa.Array:
+    """Whole numbers stay numbers, so that the table can be joined to the caller's own."""
+    if names and set(map(type, names)) <= {int, np.int32, np.int64}:
+        numbers = np.array(names)
+        if numbers.dtype.kind == "i":
+            return pa.array(numbers, pa.int64())
+    return text_names(names)
+
+
 def numerals(first: int, count: int) -> pa.Array:
     return pa.array(np.arange(first, first + count)).cast(TEXT)
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.provenance import Slicing
 from guiapp.runtime.arrays import Int32s, Int64s, Integers, stable_order
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 
 
@@ -63,6 +64,14 @@ class Slices:
         """The first copy of each slice, and then the number of copies."""
         return np.searchsorted(self.slice_of_copy, np.arange(len(self) + 1))
 
+    def index_of(self, wanted: str) -> int:
+        """By a slice's label, or else by its value."""
+        for texts in (list(self.labels), self.values.cast(pa.string()).to_pylist()):
+            if wanted in texts:
+                return texts.index(wanted)
+        choices = ", ".join(f"'{each}'" for each in self.labels[:12]) + "…" * (len(self) > 12)
+        raise CoterieError(f"There is no {self.slicing.noun} '{wanted}'. Choose from: {choices}.")
+
     def copies_in(self, index: int) -> Int64s:
         return np.arange(self.starts[index], self.starts[index + 1])
 
@@ -88,10 +97,16 @@ class Slices:
         return self._twins(1)
 
     @cached_property
+    def steps(self) -> Int32s:
+        """Those that lie in consecutive slices."""
+        earlier, later = self.slice_of_copy[self.successions.T]
+        steps: Int32s = self.successions[later == earlier + 1]
+        return steps
+
+    @cached_property
     def couplings(self) -> Couplings:
         if self.is_ordered:
-            earlier, later = self.slice_of_copy[self.successions.T]
-            return Couplings(self.slice_of_copy, self.successions[later == earlier + 1])
+            return Couplings(self.slice_of_copy, self.steps)
         pairs = [self._twins(step) for step in range(1, max(len(self), 2))]
         return Couplings(self.slice_of_copy, np.concatenate(pairs))
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph, build_graph
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.scoring import AttributeKind, Settings
+from guiapp.model.drifting_groups import drifting_groups, timed_edges
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
@@ -17,6 +18,7 @@ from guiapp.runtime.work import Job, Progress, finish
 
 MOST_NODES, MOST_EDGES = 200_000, 2_000_000
 GROUP_ATTRIBUTE = "group"
+TIME_COLUMN = "time"
 Values = Mapping[str, Any]
 
 
@@ -53,6 +55,7 @@ class GraphPlan(NamedTuple):
     nodes: int
     edges: int
     link: Callable[[np.random.Generator], Int64s]
+    """It gives the two ends of each edge, and may add its time."""
     group_sizes: Sequence[int] = ()
     weigh: Callable[[np.random.Generator, Int64s], Float64s] = lambda _, ends: np.ones(len(ends))
     side_sizes: tuple[int, int] | None = None
@@ -110,7 +113,12 @@ class Generator:
             attributes[SIDE_ATTRIBUTES[0]] = pa.array(sides)
         graph = build_graph(
             pa.array(np.arange(1, plan.nodes + 1)),
-            EdgeRows(ends.astype(np.int32), plan.weigh(random, ends), np.zeros(len(ends), bool)),
+            EdgeRows(
+                ends[:, :2].astype(np.int32),
+                plan.weigh(random, ends),
+                np.zeros(len(ends), bool),
+                attributes={TIME_COLUMN: pa.array(ends[:, 2])} if ends.shape[1] > 2 else {},
+            ),
             node_attributes=attributes,
             title=self.title,
         )
@@ -185,6 +193,17 @@ def _signed_groups(groups: int, size: int, degree: float, mixing: float, noise: 
         return signs
 
     return _planted_partition(groups, size, degree, mixing)._replace(weigh=weigh)
+
+
+def _drifting_groups(
+    groups: int, size: int, slices: int, degree: float, mixing: float, drift: float
+) -> GraphPlan:
+    draws = round(groups * size * degree / 2)
+
+    def link(random: np.random.Generator) -> Int64s:
+        return timed_edges(random, drifting_groups(random, groups, size, slices, drift), draws, mixing)
+
+    return GraphPlan(groups * size, draws * slices, link, [size] * groups, is_expected=True)
 
 
 def _edges_between(edges: int, mixing: float, room_inside: int, room_between: int) -> int:
@@ -292,6 +311,22 @@ SIGNED_GROUPS = Generator(
     ),
     _signed_groups,
 )
+DRIFTING_GROUPS = Generator(
+    "drifting",
+    "Drifting groups",
+    "Planted groups through time, with fresh edges in each slice. The drift is the share of nodes that draw "
+    "a group anew at each step. The first group splits, and later the second and third merge.",
+    (
+        Parameter("groups", "Groups at first", 4, 3, MOST_NODES // 2),
+        Parameter("size", "Nodes in a group", 30, 4, MOST_NODES // 3),
+        Parameter("slices", "Slices", 9, 3, 1000),
+        Parameter("degree", "Mean degree in a slice", 10.0, 1, 1000),
+        Parameter("mixing", "Mixing", 0.08, 0, 1),
+        Parameter("drift", "Drift", 0.03, 0, 1),
+        SEED,
+    ),
+    _drifting_groups,
+)
 RING_OF_CLIQUES = Generator(
     "ring",
     "Ring of cliques",
@@ -316,6 +351,7 @@ GENERATORS = {
         PLANTED_PARTITION,
         TWO_MODE_GROUPS,
         SIGNED_GROUPS,
+        DRIFTING_GROUPS,
         RING_OF_CLIQUES,
         CHAIN_OF_CLIQUES,
     )

@@ -14,6 +14,8 @@ from guiapp.graph.provenance import (
     Projected,
     Read,
     Reweighed,
+    Sliced,
+    Stacked,
     describe_edits,
     edits_in,
 )
@@ -91,7 +93,8 @@ def _describe_graph(state: State) -> list[str]:
     def listed(filters: Filters) -> str:
         return ", then ".join(filters.describe(in_full=True))
 
-    whole, name = state.whole, " ".join(state.whole.title.split())
+    whole = state.whole.without_slices
+    name = " ".join(whole.title.split())
     sentences = [f"The network ({name}) has {size(whole)}." if name else f"The network has {size(whole)}."]
     # Missing weights count only for the column that is the weight now.
     adjustments: dict[Adjustment, int] = {}
@@ -109,6 +112,9 @@ def _describe_graph(state: State) -> list[str]:
         elif isinstance(step, Filtered):
             before = f"{counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}"
             sentences.append(f"{subject} had {before} before filtering ({listed(step.filters)}).")
+        elif isinstance(step, Stacked):
+            sources = counted(len(step.slices), "file" if step.files else "graph")
+            sentences.append(f"It joins {sources}, whose nodes were matched by name.")
         elif isinstance(step, Projected):
             sentences.insert(1, step.describe())
             subject = "The projection"
@@ -120,11 +126,31 @@ def _describe_graph(state: State) -> list[str]:
             f"That is after {describe_edits(edits)} in Coterie {edits[-1].version}, "
             "which the original data do not hold."
         )
-    if state.filters:
+    sentences += [_describe_slicing(each) for each in state.whole.provenance if isinstance(each, Sliced)]
+    if state.filters and (slices := state.graph.slices) is not None:
+        left = f"{counted(len(slices.present), 'node')} in {slices.counted}"
+        sentences.append(f"Filtering each {slices.slicing.noun} ({listed(state.filters)}) left {left}.")
+    elif state.filters:
         sentences.append(f"Filtering ({listed(state.filters)}) left {size(state.graph)}.")
     if state.filter_state is not None and state.filter_state.by_former_weight:
         sentences.append("The weight in that filter was another column, which was the weight at the time.")
     return sentences
+
+
+def _describe_slicing(step: Sliced) -> str:
+    slicing, noun = step.slicing, step.slicing.noun
+    start = "" if slicing.every is None else " from the earliest time"
+    sentences = [f"It was {slicing.describe()}{start}, which gave {counted(step.count, noun)}."]
+    if step.skipped:
+        sentences.append(f"That is without {counted(step.skipped, 'interval')} that had no edges.")
+    if step.untimed:
+        sentences.append(f"For want of a value there, {counted(step.untimed, 'edge')} had no part.")
+    if step.only is not None:
+        sentences.append(f"The counts above and all that follows are for the {noun} '{step.only}' alone.")
+    else:
+        coupled = "all its copies were" if slicing.layers else "its copies in consecutive slices were"
+        sentences.append(f"A node had a copy in each {noun} in which it had an edge, and {coupled} coupled.")
+    return " ".join(sentences)
 
 
 def _is_drawn(state: State) -> bool:
@@ -216,6 +242,8 @@ def _describe_run(state: State, origin: Origin, *, with_resolution: bool = True)
     text = f"{origin.method.citation} in Coterie {origin.version} ({settings}; seed {origin.seed}{effort})"
     if in_force.guide is not None:
         text += f", with Louvain's communities under {in_force.guide} as a start"
+    if in_force.coupling == 0:
+        text += ", in each slice apart, with communities then matched by their overlap"
     if origin.filters != state.filters:
         text += f" on {describe_filtered(origin.filters)}"
     if origin.revision != state.whole.revision:
@@ -229,6 +257,8 @@ def _describe_settings(in_force: InForce, weight: str | None) -> str:
         weights if in_force.weighted else "unweighted",
         "directed" if in_force.directed else "undirected",
     ]
+    if in_force.coupling is not None:
+        words.insert(0, f"coupling ω = {in_force.coupling:.6g}")
     return ", ".join(
         words if in_force.resolution is None else [f"resolution γ = {in_force.resolution:.6g}", *words]
     )
@@ -319,7 +349,9 @@ def _describe_sweep(found: Sweep, run: str) -> str:
 
 def _describe_estimate(state: State) -> str:
     """Whether or not it has been shown yet, since a project does not record which tables were read."""
-    if not (measure := NODE_MEASURES["betweenness"]).is_estimate(state.network):
+    if state.graph.slices is not None or not (measure := NODE_MEASURES["betweenness"]).is_estimate(
+        state.network
+    ):
         return ""
     return (
         f"Betweenness, where given, is an estimate from {measure.sample(state.network)}, "
@@ -334,6 +366,8 @@ def _describe_layout(snapshot: Snapshot) -> str:
     layout = _LAYOUTS[state.layout] if state.layout else "the positions that came with the data"
     if state.layout and (adjustments := state.tuning.describe()):
         layout += f" ({', '.join(adjustments)})"
+    if state.layout and state.graph.slices is not None:
+        layout += ", made for all slices at once"
     if state.layout and not snapshot.is_settled:
         layout += ", stopped before it had settled"
     by_hand = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from guiapp.formats.options import SEPARATORS, as_arguments
 from guiapp.graph.filters import EdgeFilter, Filters
-from guiapp.graph.provenance import Adjustment, Joined, Read, Reloaded, Reweighed
+from guiapp.graph.provenance import Adjustment, Joined, Read, Reloaded, Reweighed, Stacked
 from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.provenance import Origin
 from guiapp.model.state import State
@@ -17,7 +17,7 @@ from guiapp.runtime.version import VERSION
 
 
 class _Source(NamedTuple):
-    file: str
+    files: tuple[str, ...]
     options: tuple[str, ...] = ()
     is_read_as_one_mode: bool = False
 
@@ -42,11 +42,13 @@ def repeat_command(state: State, origin: Origin, project: str | None) -> str | N
     source = _from_file(state, origin) or _from_project(state, origin, project)
     if source is None:
         return None
-    file, ignores_modes = source.file, not scoring.two_mode and state.graph.sides is not None
+    ignores_modes = not scoring.two_mode and state.graph.sides is not None
     words = [*source.options, f"--method={method.name}", f"--seed={origin.seed}", *origin.constraint.options]
+    is_sliced = state.whole.slicing is not None
     switches = {
         f"--objective={scoring.objective}": {scoring.objective, state.scoring.objective} != {USUAL_OBJECTIVE},
         f"--resolution={scoring.resolution or 0:.12g}": scoring.resolution is not None,
+        f"--coupling={scoring.coupling or 0:.12g}": is_sliced and scoring.coupling is not None,
         "--one-mode": ignores_modes and not source.is_read_as_one_mode,
         "--unweighted": not scoring.weighted,
         "--directed": scoring.directed,
@@ -54,7 +56,8 @@ def repeat_command(state: State, origin: Origin, project: str | None) -> str | N
         f"--time-limit={origin.time_limit}": origin.time_limit is not None,
     }
     words += [option for option, is_on in switches.items() if is_on]
-    return " ".join(map(quoted, ["coterie", "detect", f"./{file}" if file.startswith("-") else file, *words]))
+    files = [f"./{file}" if file.startswith("-") else file for file in source.files]
+    return " ".join(map(quoted, ["coterie", "track" if is_sliced else "detect", *files, *words]))
 
 
 def quoted(word: str, platform: str = sys.platform) -> str:
@@ -68,8 +71,13 @@ def quoted(word: str, platform: str = sys.platform) -> str:
 
 
 def _from_file(state: State, origin: Origin) -> _Source | None:
-    read, *later = tuple(each for each in state.whole.provenance if not isinstance(each, Reloaded)) or [None]
-    if not isinstance(read, Read) or read.file is None:
+    steps, slicing = state.whole.without_slices.provenance, state.whole.slicing
+    read, *later = tuple(each for each in steps if not isinstance(each, Reloaded | Stacked)) or [None]
+    stack = next((each for each in steps if isinstance(each, Stacked)), None)
+    if not isinstance(read, Read):
+        return None
+    files = stack.files if stack and slicing else () if read.file is None else (read.file,)
+    if not files or len(set(files)) < len(files):
         return None
     if state.filter_state is not None and state.filter_state.by_former_weight:
         return None
@@ -91,11 +99,19 @@ def _from_file(state: State, origin: Origin) -> _Source | None:
     )
     if origin.weight is not None and (origin.weight != as_read or read.version != VERSION):
         options["weight"] = origin.weight
+    if slicing is not None:
+        # Given to track, the time and the layer say how to slice.
+        options.pop("time", None)
+        if slicing.layers or stack is not None:
+            options.pop("layer", None)
     if options.get("separator") in SEPARATORS.values():
         options["separator"] = next(name for name, mark in SEPARATORS.items() if mark == options["separator"])
     words = [option if value is None else f"{option}={value}" for option, value in as_arguments(options)]
     words += [*(f"--nodes={each}" for each in tables), *_filter_options(origin.filters)]
-    return _Source(read.file, tuple(words), is_read_as_one_mode=options.get("two_mode") is False)
+    if slicing is not None and (slicing.layers or stack is None or slicing.column != stack.column):
+        words.append(f"--{'layers' if slicing.layers else 'time'}={slicing.column}")
+        words += [] if slicing.every is None else [f"--every={slicing.every}"]
+    return _Source(files, tuple(words), is_read_as_one_mode=options.get("two_mode") is False)
 
 
 def _from_project(state: State, origin: Origin, project: str | None) -> _Source | None:
@@ -107,7 +123,9 @@ def _from_project(state: State, origin: Origin, project: str | None) -> _Source 
         return None
     if (then.two_mode and not now.two_mode) or (then.resolution is None and now.resolution is not None):
         return None
-    return _Source(project) if origin.filters == state.filters else None
+    if then.coupling is None and now.coupling is not None:
+        return None
+    return _Source((project,)) if origin.filters == state.filters else None
 
 
 def _filter_options(filters: Filters) -> list[str]:

@@ -6,30 +6,38 @@ from dataclasses import dataclass, replace
 import networkx as nx
 
 from guiapp.graph.graph import Graph
+from guiapp.graph.provenance import Slicing
 from guiapp.model.generators import (
     CHAIN_OF_CLIQUES,
+    DRIFTING_GROUPS,
     PLANTED_PARTITION,
     RANDOM_GRAPH,
     RING_OF_CLIQUES,
     SIGNED_GROUPS,
+    TIME_COLUMN,
     TWO_MODE_GROUPS,
 )
 from guiapp.model.operations.open import open_graph, with_partition
 from guiapp.model.overrides import NO_OVERRIDES, Overrides
 from guiapp.model.state import Snapshot
 from guiapp.runtime.work import Job
+lazy from guiapp.model.operations.slicing import with_slicing
 
 
 @dataclass(frozen=True)
 class Sample:
     title: str
     make: Callable[[], Graph]
+    slicing: Slicing | None = None
 
     def graph(self) -> Graph:
         return replace(self.make(), title=self.title)
 
     def begin(self, overrides: Overrides = NO_OVERRIDES) -> Job[Snapshot]:
-        return (yield from with_partition(open_graph(self.graph(), overrides)))
+        snapshot = open_graph(self.graph(), overrides)
+        if self.slicing is not None:
+            snapshot = yield from with_slicing(snapshot, self.slicing)
+        return (yield from with_partition(snapshot))
 
 
 def _karate_club(*, weighted: bool) -> Graph:
@@ -53,6 +61,7 @@ SAMPLES = (
         Sample(each.title, each.make)
         for each in (RING_OF_CLIQUES, PLANTED_PARTITION, TWO_MODE_GROUPS, SIGNED_GROUPS, RANDOM_GRAPH)
     ),
+    Sample(DRIFTING_GROUPS.title, DRIFTING_GROUPS.make, Slicing(TIME_COLUMN)),
     Sample(
         "Large planted partition",
         lambda: PLANTED_PARTITION.make(groups=25, size=200, degree=10.7, mixing=0.07),

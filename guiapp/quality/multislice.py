@@ -149,6 +149,10 @@ class Multislice(Objective):
     def keeps_connected(self) -> bool:
         return not self.network.signed
 
+    @property
+    def relative_cost(self) -> float:
+        return 4.0
+
     # Its words
 
     @property

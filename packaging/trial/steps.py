@@ -37,6 +37,7 @@ _COMMANDS = (
     "sweep cliques.csv --steps 3",
     "stability cliques.csv --runs 3",
     "opinions cliques.csv",
+    "track cliques.csv twin.csv --coupling 0 -o tracked.csv",
     "convert found.graphml -o converted.gexf",
 )
 
@@ -53,6 +54,7 @@ def try_commands(visitor: Visitor, python: Path) -> None:
     """`python` has the libraries to write the binary formats that Coterie only reads."""
     folder = visitor.new_folder("commands")
     _write_edges(folder / "cliques.csv", _EDGES)
+    _write_edges(folder / "twin.csv", _EDGES)
     subprocess.run([python, "-c", _TO_BINARY_FORMATS], cwd=folder, check=True)
     listed = re.findall(r"(?m)^  ([a-z]+) {2,}", visitor.run(folder, "--help"))
     require(set(listed) == {line.split()[0] for line in _COMMANDS}, f"the commands are now {listed}")

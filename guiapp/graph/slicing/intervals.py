@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from guiapp.graph.provenance import is_unnamed
-from guiapp.graph.slicing.times import DAY, MICROSECONDS, Times
+from guiapp.graph.slicing.times import DAY, MICROSECONDS, SPELLS, Times
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.errors import CoterieError
 
@@ -20,7 +20,7 @@ _SPELLINGS = {"m": "min", "sec": "s", "second": "s", "minute": "min", "hour": "h
 _SPELLINGS |= {"month": "mo", "year": "y"}
 _CLOCK_WIDTHS = "1s", "10s", "1min", "5min", "15min", "1h", "3h", "6h"
 _CALENDAR_WIDTHS = "1d", "1w", "1mo", "3mo", "1y", "2y", "5y", "10y", "20y", "50y", "100y", "1000y"
-_SLICES_SUGGESTED = 30
+SLICES_SUGGESTED = 30
 _MOST_INTERVALS = 2.0**50
 
 
@@ -95,11 +95,11 @@ def suggested_width(times: Times) -> str:
     span = float(moments[-1] - moments[0]) or 1.0
     for every in _round_widths(times, span):
         intervals = Intervals.of(times, every)
-        if not intervals.is_in_months and span / intervals.width > 100 * _SLICES_SUGGESTED:
+        if not intervals.is_in_months and span / intervals.width > 100 * SLICES_SUGGESTED:
             continue
         indices = intervals.index_of(moments)
         used = np.count_nonzero(np.diff(indices)) if times.ends is times.starts else indices[-1]
-        if used < _SLICES_SUGGESTED:
+        if used < SLICES_SUGGESTED:
             break
     return every
 
@@ -124,7 +124,7 @@ def time_labels(times: Times, moments: Float64s, column: str, *, by_clock: bool 
             return texts
         days = (microseconds // DAY + 1).tolist()
         return [f"day {day}{text[10:]}" for day, text in zip(days, texts, strict=True)]
-    prefix = "" if times.are_years else "time " if is_unnamed(column) else f"{column} "
+    prefix = "" if times.are_years else "time " if is_unnamed(column) or column == SPELLS else f"{column} "
     return [f"{prefix}{moment:.15g}" for moment in moments.tolist()]
 
 
@@ -145,6 +145,6 @@ def _round_widths(times: Times, span: float) -> Iterator[str]:
     if times.are_dates or times.are_unix or (times.are_whole and 3600 <= span < 1e7 and not times.are_years):
         yield from _CALENDAR_WIDTHS if times.are_days else (*_CLOCK_WIDTHS, *_CALENDAR_WIDTHS)
         return
-    least = math.floor(math.log10(span / _SLICES_SUGGESTED))
+    least = math.floor(math.log10(span / SLICES_SUGGESTED))
     for power in count(max(least, 0) if times.are_whole else least):
         yield from (f"{digit * 10.0**power:.12g}" for digit in (1, 2, 5))

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from guiapp.graph.graph import Graph
-from guiapp.graph.provenance import reading_of
+from guiapp.graph.subset import edge_columns
 from guiapp.runtime.arrays import Bools, Float64s, Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import one_line
@@ -79,9 +79,7 @@ class Times:
 
 def edge_column(graph: Graph, name: str) -> tuple[str, pa.Array]:
     """With its own spelling of the name, which may be given in any case, or as the column's number."""
-    columns = dict(graph.rows.attributes)
-    if graph.rows.weight_name is not None:
-        columns[graph.rows.weight_name] = pa.array(graph.rows.weights)
+    columns = edge_columns(graph)
     spellings = {each.casefold(): each for each in columns}
     found = name if name in columns else spellings.get(name.casefold()) or spellings.get(f"column {name}")
     if found is None:
@@ -91,12 +89,6 @@ def edge_column(graph: Graph, name: str) -> tuple[str, pa.Array]:
     if pa.types.is_nested(column.type):
         raise CoterieError(f"The column '{found}' holds lists or records, which cannot name a slice.")
     return found, column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
-
-
-def usual_time_column(graph: Graph) -> str | None:
-    """The one that the reader took for the time."""
-    reading = reading_of(graph.provenance)
-    return SPELLS if SPELLS in graph.rows.attributes else None if reading is None else reading.time
 
 
 def times_of(graph: Graph, name: str) -> Times:
@@ -124,13 +116,15 @@ def _is_text(column: pa.Array) -> bool:
 
 
 def _of_time_sets(column: pa.Array, name: str) -> Times:
-    """Each part is an interval, or else a list of moments. A pair in square brackets is an interval."""
+    """A pair in square brackets is an interval, unless some other cell can only be a list of moments."""
     inner = pc.replace_substring_regex(pc.utf8_trim(column, "<> "), r"^empty$|\s+([,;])|([,;])\s+", r"\1\2")
     parts = pc.split_pattern(inner, ";")
     rows, parts = np.asarray(pc.list_parent_indices(parts), np.int64), parts.flatten()
     is_interval = np.asarray(pc.match_substring_regex(parts, _INTERVAL), bool)
+    if pc.match_substring(parts.filter(pa.array(~is_interval)), "[").true_count:
+        is_interval = np.zeros(len(parts), bool)
     intervals = pc.extract_regex(parts.filter(pa.array(is_interval)), _INTERVAL)
-    moments = pc.split_pattern(pc.utf8_trim(parts.filter(pa.array(~is_interval)), "[]{}"), ",")
+    moments = pc.split_pattern(pc.utf8_trim(parts.filter(pa.array(~is_interval)), "[]"), ",")
     texts = [intervals.field("start"), intervals.field("end"), moments.flatten()]
     texts = [pc.replace_substring_regex(each.cast(_TEXT), r"^[-+]?Infinity$", "") for each in texts]
     values, are_dates = _as_numbers(pa.concat_arrays(texts), name)

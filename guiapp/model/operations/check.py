@@ -30,6 +30,7 @@ class Check[Result](NamedTuple):
 
 
 def null_test_of(state: State, method: Method, samples: int = SAMPLES.usual) -> Check[NullTest]:
+    state.graph.require_unsliced("The null test")
     return Check(
         state.conditions_for(CheckKind.NULL_TEST, method.for_repeats),
         lambda: null_test(state.graph, state.scoring, state.seed, method, samples, state.effort),
@@ -37,6 +38,7 @@ def null_test_of(state: State, method: Method, samples: int = SAMPLES.usual) -> 
 
 
 def stability_of(state: State, method: Method, runs: int = RUNS.usual) -> Check[Stability]:
+    state.graph.require_unsliced("The check of stability")
     return Check(
         state.conditions_for(CheckKind.STABILITY, method.for_repeats),
         lambda: stability(state.graph, state.scoring, state.seed, method, runs, state.effort),
@@ -46,6 +48,7 @@ def stability_of(state: State, method: Method, runs: int = RUNS.usual) -> Check[
 def sweep_of(
     state: State, method: Method, low: float | None, high: float | None, steps: int = STEPS.usual
 ) -> Check[Sweep]:
+    state.graph.require_unsliced("The sweep")
     return Check(
         state.conditions_for(CheckKind.SWEEP, method.for_repeats),
         lambda: sweep(state.graph, state.scoring, state.seed, method, low, high, steps, state.effort),
@@ -53,6 +56,7 @@ def sweep_of(
 
 
 def second_opinion_of(state: State, method: Method = LEIDEN) -> Check[SecondOpinion]:
+    state.graph.require_unsliced("The second opinion")
     return Check(
         state.conditions_for(CheckKind.SECOND_OPINION, method.for_repeats),
         lambda: second_opinion(state.graph, state.scoring, state.seed, method, state.effort),

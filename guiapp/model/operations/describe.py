@@ -1,11 +1,10 @@
 """The tables that describe a partition: its nodes, its communities, and the attributes that go with it."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from guiapp.analysis.association import Association, rank_attributes
@@ -13,7 +12,7 @@ from guiapp.analysis.node_measures import measures_for
 from guiapp.formats import measured
 from guiapp.formats.export import Annotations, Export
 from guiapp.formats.looks import COMMUNITY
-from guiapp.formats.values import text_names, texts
+from guiapp.formats.values import id_column, texts
 from guiapp.formats.writers.delimited import write_table
 from guiapp.formats.writers.workbook import check_fit, write_sheets
 from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
@@ -51,7 +50,10 @@ def description_of(snapshot: Snapshot, *, exact: bool = False) -> Job[Descriptio
     yield Progress("Describing the communities")
     state, partition = snapshot.state, snapshot.partition
     graph, network, labels = state.graph, state.network, node_cells(state.graph).labels.values
-    nodes, estimates = {"node": _ids(graph.names), COMMUNITY: pa.array(partition.membership, pa.int64())}, {}
+    nodes, estimates = (
+        {"node": id_column(graph.names), COMMUNITY: pa.array(partition.membership, pa.int64())},
+        {},
+    )
     for measure in measures_for(network, exact=exact):
         if measure.name in _MEASURES:
             nodes[measure.name] = yield from measured.node_column(measure, partition)
@@ -123,15 +125,6 @@ def write_description(
 
 def _is_workbook(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
-
-
-def _ids(names: Sequence[Hashable]) -> pa.Array:
-    """Whole numbers stay numbers, so that the table can be joined to the caller's own."""
-    if names and set(map(type, names)) <= {int, np.int32, np.int64}:
-        numbers = np.array(names)
-        if numbers.dtype.kind == "i":
-            return pa.array(numbers, pa.int64())
-    return text_names(names)
 
 
 def _marked(table: pa.Table, estimates: dict[str, str]) -> pa.Table:

@@ -69,10 +69,12 @@ def keeping_work_in(path: Path, new: Snapshot, *, is_complete: bool = True) -> J
         raise CoterieError(
             f"{path} is there already, and may hold work that cannot be checked. {problem.problem} {_WAYS_ON}"
         ) from problem
-    if not _is_same_graph(old.state.whole, new.state.whole):
+    if not _is_same_graph(old.state.whole.without_slices, new.state.whole.without_slices):
         title = f" ({old.state.whole.title})" if old.state.whole.title else ""
         raise CoterieError(f"{path} is a project of another graph{title}. {_WAYS_ON}")
-    if _has_same_arcs_and_sides(old.state.whole, new.state.whole):
+    if old.state.whole.slicing == new.state.whole.slicing and _has_same_arcs_and_sides(
+        old.state.whole, new.state.whole
+    ):
         checks = new.state.checks
         earlier = [each for each in old.state.checks if not any(own.replaces(each) for own in checks)]
         new = replace(new, state=replace(new.state, checks=(*earlier, *checks)))
@@ -109,6 +111,7 @@ def _hand_work(snapshot: Snapshot) -> dict[str, set[Hashable]]:
             if hand_edits(each.steps)
         },
         "edits of the graph": {repr(step.edit) for step in edits_in(state.whole.provenance)},
+        "its slices": {state.whole.slicing} if state.whole.slicing else set(),
         "names": {item for each in histories for item in each.styles.names.items()}
         | {each.name for each in histories if each.is_renamed},
         "colours": {item for each in histories for item in each.styles.colours.items()},

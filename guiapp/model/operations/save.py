@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from guiapp.formats.export import Export
 from guiapp.formats.partitions import stored_partition
@@ -18,6 +19,7 @@ from guiapp.model.project_file import ProjectFile, SavedBy, is_project
 from guiapp.model.state import Snapshot
 from guiapp.runtime.work import Job
 lazy from guiapp.model.project.write import write_project
+lazy from guiapp.model.slice_tables import SliceTables
 
 
 def save_project(snapshot: Snapshot, path: Path, *, expected: str | None = None) -> Job[ProjectFile]:
@@ -26,7 +28,7 @@ def save_project(snapshot: Snapshot, path: Path, *, expected: str | None = None)
 
 
 def store(
-    snapshot: Snapshot, path: Path, table: TableKind = "membership", *, force: bool = False
+    snapshot: Snapshot, path: Path, table: str = "membership", *, force: bool = False
 ) -> Job[tuple[str, ...]]:
     """Write the format that the extension names. Returns notes on what it could not hold.
 
@@ -40,18 +42,29 @@ def store(
         return ()
     if not force:
         refuse_to_replace_source(path, snapshot.state.whole)
+    if snapshot.state.graph.slices is not None:
+        return (yield from SliceTables.of((yield from with_partition(snapshot))).write(path, table))
     if (
         table in ("membership", "communities")
         and not snapshot.state.histories
         and stored_partition(snapshot.state.graph)
     ):
         snapshot = yield from with_partition(snapshot)
-    return (yield from write_graph(snapshot.state.graph, path, _annotations(snapshot), table))
+    return (
+        yield from write_graph(snapshot.state.graph, path, _annotations(snapshot), cast(TableKind, table))
+    )
 
 
 def as_graph(snapshot: Snapshot) -> Graph:
     """For a script: what the filters leave, with the settings, and the attribute `community`."""
     state = snapshot.state
+    if (slices := state.graph.slices) is not None:
+        note = (
+            f"The project has {slices.counted}. This is its graph without them, and without its filters and "
+            "communities. To keep them, give the project's path to track."
+        )
+        source = state.whole.without_slices
+        return replace(source, settings=state.settings, notes=(*source.notes, note))
     graph = replace(state.graph, positions=snapshot.positions, settings=state.settings, notes=snapshot.notes)
     if state.subset_digest:
         step = Filtered(state.filters, state.whole.node_count, state.whole.edge_count)
