@@ -202,12 +202,21 @@ def paint_lasso(painter: QPainter, lasso: QPolygonF, theme: Theme) -> None:
 
 
 def paint_hint(painter: QPainter, area: QRectF, text: str, theme: Theme) -> None:
-    width = QFontMetricsF(font(12)).horizontalAdvance(text) + 14
-    box = QRectF(area.right() - width - 10, area.bottom() - 30, width, 22)
+    """On several lines, where the picture is narrow."""
+    flags = (
+        Qt.AlignmentFlag.AlignRight.value
+        | Qt.AlignmentFlag.AlignBottom.value
+        | Qt.TextFlag.TextWordWrap.value
+    )
+    room = area.adjusted(17, 0, -17, -11)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(qcolour(theme.canvas, 0.85))
-    painter.drawRoundedRect(box, 5, 5)
-    paint_text(painter, text, box, font(12), theme.muted)
+    painter.drawRoundedRect(
+        QFontMetricsF(font(12)).boundingRect(room, flags, text).adjusted(-7, -3, 7, 3), 5, 5
+    )
+    painter.setFont(font(12))
+    painter.setPen(qcolour(theme.muted))
+    painter.drawText(room, flags, text)
 
 
 def _sample(values: Integers, most: int) -> Int64s:

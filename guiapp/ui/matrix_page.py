@@ -15,6 +15,7 @@ from guiapp.session.follower import Follower
 from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.page import button
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import text_size
 from guiapp.ui.widgets import ElidedLabel, row
 
 _HINT = "Click a block to select its communities."
@@ -43,9 +44,11 @@ class MatrixView(QWidget):
             painter.fillRect(self.rect(), qcolour(self._look.theme.canvas))
             if (shades := self.follower.result) and shades.matrix.graph.node_count:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
+                painter.scale(times := text_size.factor, times)
+                room = QRectF(0, 0, self.width() / times, self.height() / times)
+                room.adjust(_MARGIN, _MARGIN, -_MARGIN, 0)
                 self.picture = MatrixPicture(shades, room)
-                self.picture.paint(painter, Medium(self.devicePixelRatioF()))
+                self.picture.paint(painter, Medium(times * self.devicePixelRatioF()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         cell = self._cell_at(event.position())
@@ -66,7 +69,7 @@ class MatrixView(QWidget):
         self.update()
 
     def _cell_at(self, point: QPointF) -> Cell | None:
-        return None if self.picture is None else self.picture.grid.cell_at(point)
+        return None if self.picture is None else self.picture.grid.cell_at(point / text_size.factor)
 
     def _describe(self, cell: Cell) -> str:
         """Two nodes, or in a large graph two communities."""

@@ -259,7 +259,7 @@ class MainWindow(QMainWindow):
             Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
             timeline,
             self.slices.menu(lambda: self.timeline.is_open),
-            self.presentation.menu(),
+            *self.presentation.entries(),
         ]
 
     def _follow_lesson(self) -> None:

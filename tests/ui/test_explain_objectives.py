@@ -145,7 +145,7 @@ def test_each_objective_has_its_own_pages_and_no_other_is_left_on_show(open_wind
     user = open_window(two_modes())
     tab, seen = explain(user), []
     for name, titles in {
-        "modularity": ["By community", "By pair", "Experiment"],
+        "modularity": ["By community", "By pair", "Why equal", "Experiment"],
         "cpm": ["Density", "By community", "By pair"],
         "map": ["Codebooks", "Walker"],
         "planted": ["Length saved"],

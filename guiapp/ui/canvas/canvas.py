@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -33,6 +33,7 @@ from guiapp.ui.canvas.gestures import Gesture, GestureContext, Lasso, Modifiers,
 from guiapp.ui.canvas.label_drag import LabelDrag
 from guiapp.ui.canvas.picture import Picture
 from guiapp.ui.look import Look
+from guiapp.ui.text_size import text_size
 lazy from guiapp.ui.canvas.edge_drawing import EdgeDrawing
 
 _FIRST_HINT = "Drag a node onto another colour and watch the score  ·  Drop a file here to open it"
@@ -170,7 +171,10 @@ class Canvas(QWidget):
             self.edges.paint_tag(painter)
             idle_hint = DRAWING_HINT if self._drawing.is_on else self._hint
             if hint := idle_hint if self.gesture is None else self.gesture.hint:
-                overlay.paint_hint(painter, viewport.rect, hint, theme)
+                # A hint is for whoever holds the pointer, so it does not grow for the back row.
+                painter.resetTransform()
+                painter.scale(times := text_size.factor, times)
+                overlay.paint_hint(painter, QRectF(QPointF(), self.size().toSizeF() / times), hint, theme)
 
     def _paint_hover(self, painter: QPainter, node: int) -> None:
         frame, viewport = self.picture.lettered_frame, self.camera.viewport

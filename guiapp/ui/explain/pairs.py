@@ -76,7 +76,7 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         """In a narrow page the key goes under the matrix."""
         ways, is_narrow = QBoxLayout.Direction, self.width() < _LINES_FOR_KEY * self.fontMetrics().height()
         self._picture.setDirection(ways.TopToBottom if is_narrow else ways.LeftToRight)
-        self.map.setMinimumHeight(max(_LEAST_MAP_HEIGHT, is_narrow * self.width() * 2 // 3))
+        self.map.setMinimumHeight(max(_LEAST_MAP_HEIGHT, is_narrow * self.width() * 3 // 5))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -189,7 +189,8 @@ def _show_beside(window: QWidget, dialog: QDialog) -> None:
             [each for each in window.findChildren(QAction) if each.objectName() in ("undo", "redo")]
         )
         dialog.adjustSize()
-        dialog.move(window.mapToGlobal(QPoint(max(window.width() - dialog.width() - 8, 0), 80)))
+        top = min(80, max(window.height() - dialog.height() - 30, 0))
+        dialog.move(window.mapToGlobal(QPoint(max(window.width() - dialog.width() - 8, 0), top)))
     dialog.show()
     dialog.raise_()
     dialog.activateWindow()

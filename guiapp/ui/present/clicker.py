@@ -34,6 +34,7 @@ class Clicker:
         playback, runs = workspace.playback, workspace.runs
         if not self.can_step or runs.attempt is not None or workspace.drag.is_on:
             return
+        workspace.drawing.switch(False)
         if direction < 0 or playback.can_step(1):
             playback.step(direction)
         elif not history.runs:

@@ -55,14 +55,12 @@ class Presentation(QObject):
     def is_on(self) -> bool:
         return self._restoration is not None
 
-    def menu(self) -> Menu:
+    def entries(self) -> tuple[Command, Menu]:
         def toggle() -> None:
             (self.leave if self.is_on else self.enter)()
 
         clicker = self.clicker
-        present = Command(
-            "present", "&Present", toggle, ("F11", "F5", "Shift+F5"), checked=lambda: self.is_on
-        )
+        present = Command("present", "Present", toggle, ("F11", "F5", "Shift+F5"), checked=lambda: self.is_on)
         steps = [
             Command(name, text, partial(run, direction), (key,), enabled=lambda: clicker.can_step)
             for name, text, run, direction, key in (
@@ -72,7 +70,7 @@ class Presentation(QObject):
                 ("skip-back", "To the Pass &Before", clicker.skip, -1, "Shift+PgUp"),
             )
         ]
-        return Menu("lecture", "Presentin&g", [present, None, *steps])
+        return present, Menu("clicker", "Clic&ker", steps)
 
     def enter(self) -> None:
         if self.is_on:
@@ -88,6 +86,9 @@ class Presentation(QObject):
         undo.callback(canvas.setFocus)
         self._before = window.size(), self._layout()
         undo.callback(self._before[1])
+        if window.windowState() == Qt.WindowState.WindowNoState:
+            undo.callback(window.setGeometry, window.geometry())
+        undo.callback(window.setWindowState, window.windowState())
         for panel in (*self._panels, self._timeline):
             undo.callback(panel.setHidden, panel.isHidden())
             panel.hide()
@@ -105,7 +106,6 @@ class Presentation(QObject):
         undo.callback(self.board.hide)
         self.board.show()
         self.board.refresh()
-        undo.callback(window.setWindowState, window.windowState())
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         for watched in (window, canvas):
             watched.installEventFilter(self)

@@ -81,7 +81,6 @@ class Caption(QWidget):
         narration = self.narration = current_narration(self._workspace)
         self.sentence.setText(narration.headline + self._hint)
         self.working.setText(narration.working)
-        self.note.setText(narration.note)
         self._show_what_fits()
         self.changed.emit()
 
@@ -90,9 +89,15 @@ class Caption(QWidget):
         told, spare = self.narration, self.height() - self.sentence.heightForWidth(self.width() - 2)
         has_room = spare >= 0.9 * self.fontMetrics().height()
         self.working.setVisible(has_room and bool(told.working))
+        beside = self.width() - 16 - bool(told.working) * self.working.sizeHint().width()
+        self.note.setText(told.note)
+        if has_room and self.note.heightForWidth(max(beside, 1)) > spare + 0.2 * self.fontMetrics().height():
+            self.note.setText(
+                self.note.fontMetrics().elidedText(told.note, Qt.TextElideMode.ElideRight, beside)
+            )
         self.note.setVisible(has_room and bool(told.working or told.note))
         whole = " ".join(filter(None, (self.sentence.text(), told.working, told.note)))
-        self.setToolTip("" if has_room else plain_tooltip(whole))
+        self.setToolTip("" if has_room and self.note.text() == told.note else plain_tooltip(whole))
 
     @property
     def _hint(self) -> str:

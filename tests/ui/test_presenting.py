@@ -1,0 +1,130 @@
+import networkx as nx
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+
+from guiapp.model.history import History
+from guiapp.model.script import Phase
+from guiapp.runtime.errors import CoterieError
+from guiapp.ui.plots import Plot
+from guiapp.ui.text_size import USUAL, text_size
+from tests.ui.test_explain import explain
+from tests.ui.user import CTRL, SHIFT
+
+Key = Qt.Key
+
+
+@pytest.fixture(autouse=True)
+def usual_text_afterwards():
+    yield
+    text_size.choose(USUAL)
+
+
+def click(user, key=Key.Key_PageDown):
+    user.key(key)
+    user.canvas.picture.finish_collapsing()
+    user.qtbot.waitUntil(lambda: user.window.workspace.runs.attempt is None)
+    return user.window.workspace.playback.beat
+
+
+def places(window):
+    parts = window.canvas, window.side, window.timeline, window.wide, window.toolbar, window.status
+    return [(each.isVisible(), each.mapTo(window, QPoint()), each.size()) for each in parts]
+
+
+def test_a_clicker_goes_from_a_graph_without_a_run_to_the_end(open_window):
+    user = open_window(nx.cycle_graph(9))
+    drawn = History.given("Drawn", np.zeros(9, np.int32))
+    user.document.commit("Draw", user.document.state.with_another(drawn))
+    user.key(Key.Key_F5)
+    board, playback = user.window.presentation.board, user.window.workspace.playback
+    assert click(user) == (0, Phase.STEP)
+    assert len(user.document.partition.communities) == 9
+    assert not playback.is_playing
+    beats, has_collapsed = [], False
+    while playback.can_step(1):
+        beats.append(click(user))
+        has_collapsed |= user.window.workspace.views.collapsed is not None
+        assert float(board.score.split()[-1].replace("−", "-")) == pytest.approx(user.true_q(), abs=6e-5)
+        assert board.narration.sentence
+    assert has_collapsed
+    assert len(beats) < 40
+    assert {each.phase for each in beats} == set(Phase)
+    assert click(user) == beats[-1]
+    assert click(user, Key.Key_PageUp) == beats[-2]
+
+
+def test_no_key_of_a_clicker_does_harm(user):
+    user.key(Key.Key_F11)
+    presentation, state = user.window.presentation, user.document.state
+    assert click(user) == (0, Phase.STEP)
+    first = click(user, Key.Key_Down)
+    assert first == (0, Phase.QUESTION)
+    for key in (Key.Key_B, Key.Key_Period):
+        user.key(key)
+        assert presentation.blank.isVisible()
+        assert click(user) == first
+        assert not presentation.blank.isVisible()
+    user.key(Key.Key_F5)
+    user.key(Key.Key_F5, SHIFT)
+    assert presentation.is_on
+    assert click(user, Key.Key_Escape) == first
+    assert not presentation.is_on
+    assert user.document.state is state
+    assert not user.selected()
+
+
+def test_leaving_restores_the_window(user, qtbot):
+    explain(user, "By pair")
+    qtbot.wait(50)
+    user.canvas.camera.zoom(2, ease=False)
+    before, view = places(user.window), user.canvas.camera.viewport
+    user.key(Key.Key_F11)
+    qtbot.waitUntil(lambda: user.canvas.width() == user.window.width())
+    assert user.canvas.camera.magnification > 1.5
+    for _ in range(3):
+        click(user)
+    user.key(Key.Key_Escape)
+    qtbot.waitUntil(lambda: places(user.window) == before)
+    assert user.canvas.camera.viewport == view
+    assert not user.window.isFullScreen()
+
+
+def test_drags_keys_and_errors_work_in_present(user):
+    user.key(Key.Key_F11)
+    user.wait()
+    user.drag("1", "34")
+    assert user.community("1") == user.community("34")
+    assert "carries on" in user.window.presentation.board.narration.note
+    user.key(Key.Key_Z, CTRL)
+    assert user.community("1") != user.community("34")
+    user.window.notices.show_error(CoterieError("No."))
+    (notice,) = user.window.notices.shown
+    assert notice.isVisible()
+    user.key(Key.Key_Escape)
+    assert notice.isVisible()
+    assert notice.parent() is user.window.side
+
+
+def test_text_size_is_remembered_and_leaves_exports_alone(open_window, tmp_path):
+    user = open_window()
+    user.window.resize(1366, 720)
+    user.window.checks.test_significance()
+    user.wait()
+    (plot,) = (each for each in user.window.wide.findChildren(Plot) if each.isVisible())
+    plot.export(tmp_path / "usual.png")
+    parts = user.window.menuBar(), user.window.side.communities, user.window.timeline
+    before = np.array([each.fontMetrics().height() for each in parts])
+    for _ in range(3):
+        user.key(Key.Key_BracketRight, CTRL)
+    assert [each.fontMetrics().height() for each in parts] == pytest.approx(1.5 * before, abs=2)
+    assert user.window.side.communities.rowHeight(0) == 38
+    plot.export(tmp_path / "large.png")
+    assert (tmp_path / "usual.png").read_bytes() == (tmp_path / "large.png").read_bytes()
+    explain(user, "By pair")
+    assert user.window.minimumSizeHint().width() <= 1366
+    user.click("12")
+    assert user.selected() == {12}
+    open_window.close_all()
+    text_size.choose(USUAL)
+    assert open_window().canvas.camera.magnification == 1.5
