@@ -159,7 +159,7 @@ class Canvas(QWidget):
                 self.gesture.paint(painter)
             elif self.hovered is not None and self._drawing.is_on:
                 paint_handle(painter, self._context, self.hovered)
-            elif self.hovered is not None:
+            elif self.hovered is not None and not self._document.is_guided:
                 self._paint_hover(painter, self.hovered)
             elif (pair := self._spotlight.pair) is not None and not self.picture.collapsing.is_running:
                 first, second = map(self._document.on_show.in_whole, (pair.first, pair.second))

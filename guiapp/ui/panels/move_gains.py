@@ -117,7 +117,7 @@ class MoveGainsPanel(QFrame):
         if visit is not None and has_options:
             self._show(visit.move_gains, visit.options[:_MOST_ROWS], visit.target, asks=visit.is_question)
         else:
-            self._say(_EMPTY if document.state.objective.why_undefined is None else "")
+            self._say("" if document.state.objective.why_undefined or document.is_guided else _EMPTY)
 
     def _rank(self, nodes: Int64s) -> None:
         document, ranked = self._document, self._ranked
