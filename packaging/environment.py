@@ -101,6 +101,8 @@ def install_qt_libraries() -> None:
 
 def install_test_tools() -> None:
     install_missing_programs({"pdftotext": "poppler-utils", "fc-list": "fontconfig"})
+    # By itself, since Ubuntu has no package of this name.
+    install_missing_programs({"chromium": "chromium"})
     if _has_apt() and shutil.which("fc-list") and not subprocess.check_output(["fc-list", ":lang=zh-cn"]):
         install_system_packages(["fonts-wqy-microhei"])
 

@@ -5,11 +5,14 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 
 def choose_font() -> None:
     """Inter where it is installed, and otherwise the system's own."""
+    # Or Qt lists every font that it passes over for a name in a rare script.
+    QLoggingCategory.setFilterRules("qt.text.font.db.warning=false")
     preferred = ["Inter"]
     # Offscreen on Windows, Qt looks for fonts only in a folder of its own, which its wheels lack.
     if sys.platform == "win32" and QGuiApplication.platformName() == "offscreen":

@@ -1,6 +1,5 @@
 // Small pieces of the page. Text only ever goes in as text nodes, so a name is never read as markup.
 
-const DISC = { half: 1, corner: 1 };
 const byId = (id) => document.getElementById(id);
 const withCommas = (count) => count.toLocaleString("en");
 

@@ -19,19 +19,21 @@ function labelsInView(painter) {
     const middle = from.map((value, axis) => value + ways[side - 1][axis] * (painter.radius(node) + gap + box[axis] / 2));
     labels.push({ node, size, box, from, middle, ring: true, lines: counts.map((count) => words.splice(0, count).join(" ")) });
   });
-  return labels;
+  const room = [painter.width, painter.height];
+  return labels.filter(({ middle, box }) => middle.every((value, axis) => Math.abs(2 * value - room[axis]) < room[axis] + box[axis] + 20));
 }
 
 // `isNear` says which nodes' labels keep their full strength.
 function paintLabels(pen, painter, labels, isNear) {
   const { theme, page } = painter;
   Object.assign(pen, { textAlign: "center", lineJoin: "round" });
-  for (const { node, lines, size, box: [width, height], from, middle: [x, y], inside, leader, ring, ink } of labels) {
-    const isName = node === undefined, opacity = isNear(node) ? 1 : inside ? 0.75 : 0.3;
+  let lastFace;
+  for (const { node, lines, size, box: [width, height], from, middle: [x, y], inside, leader, ring, ink, isWeight } of labels) {
+    const isName = node === undefined && !isWeight, opacity = isNear(node) ? 1 : inside ? 0.75 : 0.3;
     const colour = ink ?? (inside ? painter.paint(node).ink : theme.text);
     Object.assign(pen, { globalAlpha: opacity, strokeStyle: colour, lineWidth: 0.8 });
     pen.beginPath();
-    const reach = isName ? 0 : Math.max(painter.radius(node) + 0.5, ring ? 2.5 : 0);
+    const reach = node === undefined ? 0 : Math.max(painter.radius(node) + 0.5, ring ? 2.5 : 0);
     if (ring) traceShape(pen, painter.shape(node), ...from, reach);
     if (leader) {
       const end = [clamp(from[0], x - width / 2, x + width / 2), clamp(from[1], y - height / 2, y + height / 2)];
@@ -46,7 +48,8 @@ function paintLabels(pen, painter, labels, isNear) {
       pen.roundRect(x - width / 2, y - height / 2, width, height, 3);
       pen.fill();
     }
-    pen.font = `${inside || isName ? 600 : 400} ${size}px ${JSON.stringify(page.font)}, system-ui, sans-serif`;
+    const face = `${inside || isName ? 600 : 400} ${size}px`;
+    if (face !== lastFace) pen.font = `${(lastFace = face)} ${JSON.stringify(page.font)}, system-ui, sans-serif`;
     Object.assign(pen, { globalAlpha: opacity, fillStyle: colour, strokeStyle: theme.canvas, lineWidth: 2 + size / 7 });
     lines.forEach((line, row) => {
       // The reader's font may be wider than the one that was measured, so the width is a limit.

@@ -25,7 +25,7 @@ const actions = {
 
   isolate(community) {
     if (community !== null) actions.choose(null);
-    view.isolate(community === null ? null : new Set(panel.withParts(community)));
+    view.isolate(community === null ? null : new Map(panel.withParts(community).map((each) => [each, panel.communities.get(each).alone])));
     panel.showCommunity(community);
     if (community === null) return;
     const { name, summary, middle } = panel.communities.get(community), [x, y] = middle;

@@ -21,7 +21,6 @@ function unpacked(map) {
     strokes.firsts ??= Int32Array.from(strokes.steps, (step) => (first += step));
   }
   for (const region of map.regions) region.path ??= smoothPath(region.curves);
-  for (const paint of map.paints) paint.channels ??= channels(paint.tint);
   return map;
 }
 
@@ -39,7 +38,7 @@ function smoothPath(curves) {
 }
 
 class Painter {
-  // `isolated` is a set of communities, or null for all.
+  // `isolated` is null, or maps each community on show to the paint that takes the place of its grey, if any.
   constructor(page, map, { width, height, zoom, left, top }, isolated) {
     Object.assign(this, { page, theme: page.theme, map, width, height, zoom, left, top, isolated });
     this.step = Math.max(map.zooms.findLastIndex((each) => each.zoom <= zoom * 1.02), 0);
@@ -55,7 +54,7 @@ class Painter {
   radius(node) { return this.radiusFor(this.map.size[node]); }
   radiusFor(size) { return Math.max(clamp(size * this.unit, this.look.smallest, this.look.largest), 0.55); }
   shape(node) { return this.map.shapes[this.map.shape[node]]; }
-  paint(node) { return this.map.paints[this.map.paint[node]]; }
+  paint(node) { return (this.map.byCommunity && this.isolated?.get(this.map.community[node])) || this.map.paints[this.map.paint[node]]; }
   isLit(node) { return !this.isolated || this.isolated.has(this.map.community[node]); }
 
   isInView(node, margin) {
@@ -140,7 +139,7 @@ class Painter {
     pen.transform(this.zoom, 0, 0, this.zoom, this.left, this.top);
     for (const { path, colour, community, grey } of map.regions) {
       const share = !this.isolated || this.isolated.has(community) ? 1 : FADED;
-      pen.fillStyle = pen.strokeStyle = colour;
+      pen.fillStyle = pen.strokeStyle = this.isolated?.get(community)?.fill ?? colour;
       pen.globalAlpha = 0.105 * strength * share;
       if (!asBorders) pen.fill(path, "evenodd");
       pen.globalAlpha = share * (asBorders ? 1 : 0.34 * strength);
@@ -229,7 +228,7 @@ class Painter {
       const course = this.#course(strokes, edge);
       if (!course) continue;
       const first = strokes.firsts[edge], second = strokes.seconds[edge], isInside = this.#isInside(first, second);
-      const colour = isInside ? this.paint(first).channels : neutral, width = this.#widthOf(strokes, edge);
+      const paint = this.paint(first), colour = isInside ? (paint.channels ??= channels(paint.tint)) : neutral, width = this.#widthOf(strokes, edge);
       const strength = (isInside ? 1 : this.look.neutral[kind]) * this.#litShare(first, second);
       const [dash = 0, gap = 0] = this.#dashes(strokes, width);
       for (let piece = 1, x = course[0] * ratio, y = course[1] * ratio, phase = 0; piece <= pieces; piece++) {

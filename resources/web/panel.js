@@ -98,7 +98,10 @@ class Panel {
         : shapeMark(shape, colour ?? theme.text, { isHollow: !colour, radius: size ? Math.min(painter.radiusFor(size), 130) : undefined });
       return row(drawn, words, count !== null && `(${withCommas(count)})`);
     });
-    byId("key").replaceChildren(...entries);
+    // The sizes come last, so that the legend stays still as they change.
+    const isOfSize = (at) => key[at].mark === "size" || key[at + 1]?.mark === "size";
+    byId("key").replaceChildren(...entries.filter((_, at) => !isOfSize(at)));
+    byId("sizes").replaceChildren(...entries.filter((_, at) => isOfSize(at)));
   }
 
   #list(communities) {

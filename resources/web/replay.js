@@ -63,7 +63,7 @@ class Replay {
     this.view.show({ ...this.maps[beat.map], ...this.colours[beat.colours] });
     this.view.ringed = beat.visited;
     for (const part of ["headline", "when", "sentence"]) byId(part).textContent = beat[part];
-    byId("working").textContent = [beat.working, beat.note].filter(Boolean).join("  ·  ");
+    byId("working").textContent = [beat.working, beat.note].filter(Boolean).join("\n");
     byId("so-far").setAttribute("points", this.points.slice(0, at + 1).join(" "));
     Object.assign(byId("position"), { value: at, ariaValueText: `Step ${at + 1} of ${this.beats.length}, ${beat.headline}` });
     byId("play").ariaLabel = goesOn ? "Pause" : "Play";

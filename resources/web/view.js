@@ -62,7 +62,7 @@ class MapView {
   // A node, by its shape or its label, or a community, by its name on the map.
   targetAt(x, y, slack) {
     const painter = this.painter, covers = ({ middle, box }) => Math.abs(x - middle[0]) < box[0] / 2 && Math.abs(y - middle[1]) < box[1] / 2;
-    const label = this.labels.find(covers);
+    const label = this.labels.find((each) => !each.isWeight && covers(each));
     return label ? { node: label.node ?? null, community: label.community } : { node: painter.nodeAt(x, y, slack) };
   }
 
@@ -114,13 +114,20 @@ class MapView {
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
     Object.assign(pen, { globalAlpha: 1, fillStyle: page.theme.canvas });
     pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
-    for (const image of [isCurrent(this.#detail) ? null : this.#overview, this.#detail]) {
+    pen.save();
+    for (const image of [this.#detail, isCurrent(this.#detail) ? null : this.#overview]) {
       if (!image) continue;
       const { zoom, left, top } = image.painter, factor = camera.zoom / zoom, scale = factor / image.ratio;
       const snapped = (value) => Math.round(value * ratio) / ratio;
-      const corner = [snapped(camera.left - factor * left), snapped(camera.top - factor * top)];
-      pen.drawImage(image.canvas, ...corner, scale * image.canvas.width, scale * image.canvas.height);
+      const area = [camera.left - factor * left, camera.top - factor * top, scale * image.canvas.width, scale * image.canvas.height].map(snapped);
+      pen.drawImage(image.canvas, ...area);
+      // The overview only fills what the detail leaves bare.
+      pen.beginPath();
+      pen.rect(0, 0, camera.width, camera.height);
+      pen.rect(...area);
+      pen.clip("evenodd");
     }
+    pen.restore();
     return !wanted();
   }
 

@@ -16,7 +16,7 @@ from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.graph.graph import Graph
 from guiapp.graph.quotient import QuotientGraph
 from guiapp.model.operations.lay_out import laid_out
-from guiapp.model.state import Snapshot
+from guiapp.model.state import Snapshot, State
 from guiapp.pictures.collapsed_view import CollapsedView, collapse
 from guiapp.pictures.figures import subject_of
 from guiapp.pictures.subgraph_view import SubgraphView
@@ -65,10 +65,10 @@ def limit_in_words() -> str:
     return f"A web page holds up to {MOST_NODES:,} nodes and {MOST_EDGES:,} edges"
 
 
-def shows_groups(snapshot: Snapshot, view: View) -> bool:
+def shows_groups(state: State, view: View) -> bool:
     if isinstance(view, CollapsedView):
         return True
-    return is_too_large(snapshot.state.graph if view is None else view.graph)
+    return view is None and is_too_large(state.graph)
 
 
 def page_subject(

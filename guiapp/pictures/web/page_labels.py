@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from guiapp.drawing.edge_weights import place_weights
 from guiapp.drawing.label_choices import USUAL_LABEL
 from guiapp.drawing.labels import Label, ink_of, set_in_lines
 from guiapp.drawing.lettering import CROWD, label_size, lettering_of, node_choices
@@ -40,6 +41,8 @@ def page_labels(zooms: Zooms, slots: Int64s) -> Job[dict[str, Any]]:
         if zoom < _CLOSE or scene.graph.node_count <= CROWD or not scene.with_labels:
             labels, overview = lettering_of(marks).labels, marks
             placed.append([_described(each, marks, zooms, slots) for each in labels])
+            for _, text, box, size in place_weights(marks, [each.box for each in labels]):
+                placed[-1].append(_described(Label((text,), box, size), marks, zooms, slots))
             sides.append([])
             continue
         kept = [each for each in labels if each.community is None or zoom < _LAST_WITH_NAMES]
@@ -65,6 +68,8 @@ def _described(label: Label, marks: Marks, zooms: Zooms, slots: Int64s) -> dict[
         "leader": pointer is not None,
         "ring": label.ring is not None,
     }
+    if label.node is None and label.community is None:
+        return described | {"isWeight": True}
     if label.node is None:
         return described | {"community": label.community, "ink": css_colour(ink_of(label, scene.theme))}
     return described | {"node": int(slots[label.node]), "radius": round(float(marks.radii[label.node]), 2)}

@@ -14,7 +14,7 @@ from guiapp.model.profiles.group import group_profile
 from guiapp.model.profiles.sheet import Bar, Row, Sheet, group_sheet
 from guiapp.model.state import State
 from guiapp.pictures.web.packing import css_colour
-from guiapp.pictures.web.page_map import outline
+from guiapp.pictures.web.page_map import outline, paint
 from guiapp.pictures.web.zooms import Zooms
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import counted, one_line
@@ -44,6 +44,7 @@ def page_communities(
             "name": one_line(styles.name(community), 300),
             "colour": css_colour(styles.colour(community)),
             "grey": styles.is_grey(community),
+            "alone": paint(*[styles.own_colour(community)] * 2) if styles.is_grey(community) else None,
             "shape": outline(picture.shape_of(community)),
             "size": int(sizes[community]),
             "middle": middles[community],

@@ -57,14 +57,7 @@ def page_colours(scene: Scene, zooms: Zooms, slots: Int64s) -> dict[str, Any]:
     return {
         "community": scene.partition.membership[order].tolist(),
         "paint": paint_of_node.tolist(),
-        "paints": [
-            {
-                "fill": css_colour(each >> 24),
-                "tint": css_colour(each & 0xFFFFFF),
-                "ink": css_colour(DARK.canvas if is_light(each >> 24) else LIGHT.canvas),
-            }
-            for each in distinct.tolist()
-        ],
+        "paints": [paint(each >> 24, each & 0xFFFFFF) for each in distinct.tolist()],
         "byCommunity": scene.colouring is None,
         "regionOpacity": scene.regions.opacity,
         "regions": [
@@ -77,6 +70,12 @@ def page_colours(scene: Scene, zooms: Zooms, slots: Int64s) -> dict[str, Any]:
             for community, curves in scene.regions.outlines.items()
         ],
     }
+
+
+def paint(fill: int, tint: int) -> dict[str, str]:
+    """The colours of a node, of its edges, and of a label inside it."""
+    ink = DARK.canvas if is_light(fill) else LIGHT.canvas
+    return {"fill": css_colour(fill), "tint": css_colour(tint), "ink": css_colour(ink)}
 
 
 def outline(shape: float) -> dict[str, Any]:

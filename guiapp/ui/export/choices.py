@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from guiapp.drawing.export import Sheet
-from guiapp.drawing.figure import FigureOptions
+from guiapp.drawing.figure import Figure, FigureOptions
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.pictures.figures import sheet_of, subject_of
 from guiapp.runtime.work import Job
 from guiapp.session.workspace import Workspace
+lazy from guiapp.pictures.web.page import PageOptions, PageSubject, export_page, page_of, page_subject
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,29 @@ class FigureChoices:
             return (yield from use(sheet))
 
         return work()
+
+
+class PageChoices:
+    """As `FigureChoices`, for a web page."""
+
+    def __init__(self, theme: Theme, options: FigureOptions, page: PageOptions) -> None:
+        self.theme, self.options, self.page = theme, options, page
+
+    def job[Result](self, workspace: Workspace, use: Callable[[Sheet], Job[Result]]) -> Job[Result]:
+        """A figure of what the page will show."""
+        finding = self._subject(workspace)
+
+        def work() -> Job[Result]:
+            return (yield from use(Figure((yield from finding).figure, Paper.of(), self.options).sheet))
+
+        return work()
+
+    def export(self, workspace: Workspace, path: Path) -> Job[tuple[str, ...]]:
+        return export_page(page_of(self._subject(workspace), self.options, self.page), path)
+
+    def _subject(self, workspace: Workspace) -> Job[PageSubject]:
+        document, views = workspace.document, workspace.views
+        view = views.part or views.collapsed
+        return page_subject(
+            workspace.layouts.snapshot(), self.theme, self.page, document.sizes, view, document.firmness
+        )

@@ -15,12 +15,14 @@ from guiapp.drawing.heading import usual_title
 from guiapp.drawing.paper import MM_PER_INCH
 from guiapp.drawing.theme import DARK, LIGHT, Theme
 from guiapp.drawing.viewport import Viewport
+from guiapp.pictures.web.page import limit_in_words, shows_groups
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.workspace import Workspace
 from guiapp.ui.appearance.controls import Form, ValueComboBox
-from guiapp.ui.export.choices import FigureChoices
+from guiapp.ui.export.choices import FigureChoices, PageChoices
+from guiapp.ui.export.page_controls import PageControls
 from guiapp.ui.export.preview import Preview
 from guiapp.ui.export.size import SizeControls
 from guiapp.ui.look import Look
@@ -29,18 +31,19 @@ from guiapp.ui.widgets import configured, plain_label, row
 
 _PAUSE_MILLISECONDS = 120
 _PREVIEW_JOB, _COPY_JOB = "preview", "copy figure"
-_MATRIX = "matrix"
+_MATRIX, _PAGE = "matrix", ".html"
 _BACKGROUNDS = {
     "White": (LIGHT, False),
     "Dark": (DARK, False),
     "Transparent": (LIGHT, True),
     "Transparent, for a dark page": (DARK, True),
 }
+type Choices = FigureChoices | PageChoices
 
 
 class ExportDialog(QDialog):
     export_requested = Signal(str, object)
-    """The extension and the `FigureChoices`. The dialog stays until a file is chosen."""
+    """The extension and the `Choices`. The dialog stays until a file is chosen."""
 
     def __init__(
         self, window: QWidget, workspace: Workspace, look: Look, view: Callable[[], Viewport]
@@ -51,7 +54,8 @@ class ExportDialog(QDialog):
         self._jobs = JobRunner(self)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self.preview = Preview(look)
-        self.format = ValueComboBox((kind, f".{kind.lower()}") for kind in ("PNG", "SVG", "PDF"))
+        self.format = ValueComboBox([("PNG", ".png"), ("SVG", ".svg"), ("PDF", ".pdf"), ("Web page", _PAGE)])
+        self.page = PageControls(workspace)
         self.area = ValueComboBox(
             [("Whole graph", False), ("Current view", True), ("Sorted matrix", _MATRIX)]
         )
@@ -67,18 +71,23 @@ class ExportDialog(QDialog):
         for button in (self.copy, cancel):
             button.setAutoDefault(False)
 
-        form = Form()
+        form = self._form = Form()
         form.add("Format", self.format)
         self.sizing = SizeControls(form, self)
         form.add("Show", self.area)
+        self._paper_rows = range(1, form.rowCount())
         form.add("Background", self.background)
         form.add("Title", self.title)
         form.add("", self.caption, self.legend)
+        form.add("", self.page.replay)
         self._arrange(form, cancel)
+        self._fit_format()
+        self.format.activated.connect(self._fit_format)
 
         document = workspace.document
         for signal in (
             self.sizing.changed,
+            self.page.changed,
             self.area.activated,
             self.background.activated,
             self.format.activated,
@@ -96,17 +105,27 @@ class ExportDialog(QDialog):
         self.copy.clicked.connect(partial(self._with_choices, self._copy))
         cancel.clicked.connect(self.reject)
         document.opened.connect(self._take_title)
+        for change in (document.state_changed, workspace.views.changed):
+            change.connect(self._follow_document)
         self._take_title()
 
     @property
     def is_current(self) -> bool:
         return not (self._timer.isActive() or self._jobs.running)
 
+    def choose_page(self) -> None:
+        self.format.choose(_PAGE)
+        self._fit_format()
+
     def choose_matrix(self) -> None:
+        if self.format.value == _PAGE:
+            self.format.setCurrentIndex(0)
+            self._fit_format()
         self.area.setCurrentIndex(self.area.count() - 1)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self.page.refresh()
         self.preview.show_message("Drawing…")
         self._timer.start()
 
@@ -115,10 +134,11 @@ class ExportDialog(QDialog):
         self._jobs.cancel_all()
 
     def _arrange(self, form: Form, cancel: QPushButton) -> None:
-        panel = keep_scaled(QWidget(), minimumWidth=340, maximumWidth=340)
+        panel = keep_scaled(QWidget(), minimumWidth=352, maximumWidth=352)
         column = QVBoxLayout(panel)
         column.setContentsMargins(18, 18, 18, 14)
         column.addLayout(form)
+        column.addWidget(self.page, 1)
         column.addStretch()
         column.addWidget(self.summary)
         column.addSpacing(6)
@@ -131,15 +151,34 @@ class ExportDialog(QDialog):
         room = self.screen().availableSize()
         self.resize(min(scaled(1100), room.width() - 80), min(scaled(660), room.height() - 90))
 
+    def _fit_format(self) -> None:
+        """A page has no size, no crop and no transparency."""
+        is_page = self.format.value == _PAGE
+        for each in self._paper_rows:
+            self._form.setRowVisible(each, not is_page)
+        self._form.setRowVisible(self._form.rowCount() - 1, is_page)
+        self.page.setVisible(is_page)
+        self.copy.setVisible(not is_page)
+        theme, transparent = cast("tuple[Theme, bool]", self.background.value)
+        self.background.offer(each for each in _BACKGROUNDS.items() if not (is_page and each[1][1]))
+        self.background.choose((theme, transparent and not is_page))
+
+    def _follow_document(self) -> None:
+        if self.isVisible():
+            self.page.refresh()
+
     def _take_title(self) -> None:
         self.title.setText(usual_title(self._workspace.document.graph.title))
 
-    def _with_choices(self, use: Callable[[FigureChoices], None]) -> None:
+    def _with_choices(self, use: Callable[[Choices], None]) -> None:
         theme, transparent = cast("tuple[Theme, bool]", self.background.value)
         view = self._view() if self.area.value is True else None
         options = FigureOptions(
             self.title.text(), self.caption.isChecked(), self.legend.isChecked(), transparent, view
         )
+        if self.format.value == _PAGE:
+            use(PageChoices(theme, replace(options, view=None), self.page.options))
+            return
         if self.area.value == _MATRIX:
             options = replace(options, picture=_MATRIX)
         try:
@@ -157,15 +196,18 @@ class ExportDialog(QDialog):
         self._jobs.cancel(_PREVIEW_JOB)
         self._with_choices(self._start_preview)
 
-    def _start_preview(self, choices: FigureChoices) -> None:
+    def _start_preview(self, choices: Choices) -> None:
         # Twice the screen's detail, so that thin lines look as they will on paper.
         room = self.preview.room * max(self.devicePixelRatioF(), 2)
         job = choices.job(self._workspace, partial(_previewed, room))
         self._jobs.start(_PREVIEW_JOB, job, lambda done: self._show(choices, *done), failed=self._refuse)
 
-    def _show(self, choices: FigureChoices, sheet: Sheet, image: QImage) -> None:
+    def _show(self, choices: Choices, sheet: Sheet, image: QImage) -> None:
         self.preview.show_image(image, choices.theme)
         self._allow(True)
+        if isinstance(choices, PageChoices):
+            self.summary.setText(self._page_summary())
+            return
         width, pixels = sheet.paper.inches * MM_PER_INCH, sheet.pixels
         views, graph = self._workspace.views, self._workspace.document.graph
         shown = views.part.graph if views.part else views.collapsed.groups.graph if views.collapsed else graph
@@ -179,6 +221,12 @@ class ExportDialog(QDialog):
             detail = "Text stays text, and shapes stay shapes."
         self.summary.setText(f"{width:.0f} × {width * sheet.aspect:.0f} mm. {detail}")
 
+    def _page_summary(self) -> str:
+        views = self._workspace.views
+        if not (views.part or views.collapsed) and shows_groups(self._workspace.document.state, None):
+            return f"{limit_in_words()}, so this one shows the community graph."
+        return "One file that opens in a browser with no network, to pan, zoom and search."
+
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, CoterieError):
             self._workspace.jobs.failed.emit(error)
@@ -190,10 +238,10 @@ class ExportDialog(QDialog):
         for button in (self.copy, self.export):
             button.setEnabled(is_possible)
 
-    def _export(self, choices: FigureChoices) -> None:
+    def _export(self, choices: Choices) -> None:
         self.export_requested.emit(self.format.value, choices)
 
-    def _copy(self, choices: FigureChoices) -> None:
+    def _copy(self, choices: Choices) -> None:
         def copied(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
             self._workspace.noted.emit(

@@ -17,7 +17,7 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.picture import Picture
-from guiapp.ui.export.choices import FigureChoices
+from guiapp.ui.export.choices import FigureChoices, PageChoices
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.saver import Saver
 from guiapp.ui.notices import Notices
@@ -41,7 +41,7 @@ class Exporter:
         self._window, self._workspace, self._document = window, workspace, workspace.document
         self._picture, self._saver, self._chooser, self._notices = picture, saver, chooser, notices
 
-    def design_figure(self, *, matrix: bool = False) -> None:
+    def design_figure(self, *, matrix: bool = False, page: bool = False) -> None:
         dialog = self._window.findChild(ExportDialog)
         if dialog is None:
             picture = self._picture
@@ -51,11 +51,16 @@ class Exporter:
             dialog.export_requested.connect(partial(self.choose_figure, dialog=dialog))
         if matrix:
             dialog.choose_matrix()
+        if page:
+            dialog.choose_page()
         self._workspace.playback.pause()
         dialog.open()
 
     def choose_figure(
-        self, extension: str, choices: FigureChoices | None = None, dialog: QDialog | None = None
+        self,
+        extension: str,
+        choices: FigureChoices | PageChoices | None = None,
+        dialog: QDialog | None = None,
     ) -> None:
         """`dialog` is the one that gave the order. It stays if no file is chosen."""
 
@@ -66,12 +71,15 @@ class Exporter:
                 self._window.activateWindow()
             self.export_figure(path, choices)
 
-        formats = {f"{extension[1:].upper()} figure": (extension,)}
+        formats = {"Web page" if extension == ".html" else f"{extension[1:].upper()} figure": (extension,)}
         chooser = self._chooser if dialog is None else FileChooser(dialog)
         chooser.to_write("Export figure", formats, self._saver.stem, export)
 
-    def export_figure(self, path: Path, choices: FigureChoices | None = None) -> None:
+    def export_figure(self, path: Path, choices: FigureChoices | PageChoices | None = None) -> None:
         """What the canvas shows. Without an order, at the usual size and in the window's theme."""
+        if isinstance(choices, PageChoices):
+            self._saver.write(path, choices.export(self._workspace, path), partial(self._exported, path))
+            return
         choices = choices or FigureChoices(theme=self._picture.look.theme)
         job = choices.job(self._workspace, partial(export_sheet, path=path))
         self._saver.write(path, job, lambda _: self._exported(path, ()))

@@ -47,6 +47,7 @@ def file_menu(
     exports: list[Command | Menu | None] = [
         Command("export-figure", "Fig&ure…", exporter.design_figure, ("Ctrl+E",)),
         Menu("export-at-once", "Figure Without a &Preview", at_once),
+        Command("export-page", "&Web Page…", partial(exporter.design_figure, page=True)),
         Command("export-film", "Run as a &Film…", exporter.design_film, enabled=has_timeline),
         None,
         Command("export-membership", "&Membership as CSV…", partial(exporter.choose_table, "membership")),
