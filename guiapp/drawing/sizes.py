@@ -51,7 +51,7 @@ class Sizes:
 
     @classmethod
     def of(cls, graph: Graph, positions: Float64s) -> Sizes:
-        sizes = cls(np.empty(0), graph.ranking, unit=0.2, reach=0.6, extent=_BLANK_SHEET).for_graph(graph)
+        sizes = cls(np.empty(0), graph.ranking, unit=0.2, reach=0.45, extent=_BLANK_SHEET).for_graph(graph)
         return sizes.measured(positions)
 
     def for_graph(self, graph: Graph) -> Sizes:

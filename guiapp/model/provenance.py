@@ -222,7 +222,7 @@ def name_source(steps: tuple[PartitionStep, ...]) -> str:
             added = f"; {step.describe_new_nodes()}" if step.new_nodes else ""
             return f"{step.title}, carried over from {describe_filtered(step.filters)}{added}"
         case GraphChanged(title=title):
-            return f"{title}, carried over to the changed graph"
+            return f"{title}, carried over to the changed graph" if steps[1:] else title
         case Resliced(title=title, former=former):
             return f"{title}, carried over from the graph {former.describe() if former else 'without slices'}"
     return ""

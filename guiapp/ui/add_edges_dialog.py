@@ -56,9 +56,7 @@ class AddEdgesDialog(QDialog):
         self._adds_when_read = False
         self._latest: LatestJob[_Addition] = LatestJob(self, self._show, self._fail)
         guide = paragraph()
-        guide.setText(
-            "One edge on each line: two names, and a weight if you like. Rows from a spreadsheet work too."
-        )
+        guide.setText("One edge on each line: two names, and perhaps a weight. Or paste from a spreadsheet.")
         self.text = configured(
             QPlainTextEdit(), accessibleName="Edges", placeholderText=_EXAMPLE, objectName="typed-edges"
         )

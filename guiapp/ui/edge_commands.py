@@ -40,7 +40,7 @@ def edge_commands(window: QWidget, workspace: Workspace, canvas: Canvas) -> list
     return [
         Command(
             "draw",
-            "Dra&w Nodes and Edges",
+            "Draw &Nodes and Edges",
             lambda: drawing.switch(not drawing.is_on),
             ("D",),
             "draw",
@@ -48,24 +48,24 @@ def edge_commands(window: QWidget, workspace: Workspace, canvas: Canvas) -> list
             checked=lambda: drawing.is_on,
             short_text="Draw",
         ),
-        Command("add-edges", "Type Ed&ges…", ask, enabled=lambda: edits.is_allowed),
+        Command("add-edges", "Typ&e Edges…", ask, enabled=lambda: edits.is_allowed),
         Command(
             "paste-edges",
-            "Pa&ste Edges…",
+            "Paste an Edge L&ist…",
             lambda: ask(QGuiApplication.clipboard().text()),
             (Keys.Paste,),
             enabled=lambda: edits.is_allowed,
         ),
         Command(
             "reweight",
-            "Set the Edge's We&ight…",
+            "Set the Weig&ht…",
             canvas.edges.reweight,
             ("W",),
             enabled=lambda: has_edges() and edits.is_allowed,
         ),
         Command(
             "select-ends",
-            "Select the Edge's E&nds",
+            "Sele&ct the Ends",
             lambda: document.select(document.graph.rows.ends[edges.selection].ravel()),
             enabled=has_edges,
         ),

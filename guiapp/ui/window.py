@@ -40,7 +40,7 @@ from guiapp.ui.methods_dialog import copy_methods
 from guiapp.ui.move_suggester import MoveSuggester
 from guiapp.ui.navigator import Navigator
 from guiapp.ui.notices import Notices
-from guiapp.ui.panels.side import EDGE_TABLE, SidePanel
+from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.present.presentation import Presentation
 from guiapp.ui.selection_commands import SelectionCommands
@@ -255,7 +255,6 @@ class MainWindow(QMainWindow):
         )
         return [
             Command("attributes", "Attribute&s by Community", lambda: self.side.show_tab(ATTRIBUTES)),
-            Command("edge-table", "Table of Ed&ges", lambda: self.wide.toggle_page(EDGE_TABLE)),
             Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
             timeline,
             self.slices.menu(lambda: self.timeline.is_open),

@@ -33,6 +33,7 @@ for name, *words in (
     ["window", *paths, "--edges", "100", "10000", "1000000", "10000000"],
     ["tables"],
     ["editing"],
+    ["edge_pointing", *paths],
     ["profiles"],
     ["layout", *paths],
 ):

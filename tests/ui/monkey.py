@@ -7,8 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
-from guiapp.graph.filters import Filters
+from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.quality.registry import OBJECTIVES
+from guiapp.ui.add_edges_dialog import AddEdgesDialog
 from tests.session.graph_edits import random_edit
 from tests.ui.user import CTRL, LEFT, NONE, SHIFT
 
@@ -55,6 +56,10 @@ class Monkey:
             self.command: 26,
             self.edit_menu: 4,
             self.edit_graph: 9,
+            self.draw: 4,
+            self.touch_edge: 5,
+            self.paste: 1,
+            self.edit_cell: 2,
             self.press: 10,
             self.move: 12,
             self.release: 10,
@@ -113,6 +118,50 @@ class Monkey:
         self.window.workspace.edits.make(edit)
         return edit
 
+    def draw(self):
+        self.release()
+        if not self.window.commands["draw"].isChecked():
+            self.window.commands["draw"].trigger()
+        self.user.click(self.place())
+        self.user.drag(self.place(), self.place())
+        if self.dice.random() < 0.7:
+            self.window.commands["draw"].trigger()
+
+    def touch_edge(self):
+        self.release()
+        canvas, scene = self.user.canvas, self.user.canvas.picture.scene
+        if scene.graph.edge_count:
+            ends = scene.positions[scene.graph.edges[self.dice.randrange(scene.graph.edge_count)]]
+            x, y = np.clip(canvas.camera.viewport.to_pixels(ends.mean(axis=0)), 1, 2000)
+            self.user.click(QPoint(round(x), round(y)), self.dice.choice([NONE, NONE, CTRL]))
+            canvas.repaint()
+            self.window.commands[
+                self.dice.choice(["delete", "reweight", "reweight", "select-ends"])
+            ].trigger()
+            self.type_into(canvas.edges.editor)
+
+    def paste(self):
+        QApplication.clipboard().setText(self.dice.choice(["1 2\n2 new", "a\tb\t2,5\nb\t1\t3", "no edges,"]))
+        self.window.commands["paste-edges"].trigger()
+        for dialog in self.window.findChildren(AddEdgesDialog):
+            QTest.qWait(40)
+            dialog.add.click()
+            break
+
+    def edit_cell(self):
+        page = self.window.side.show_table(self.dice.choice(["Nodes", "Edges"]))
+        rows = page.grid.rows
+        if len(rows.items):
+            cell = rows.index(self.dice.randrange(len(rows.items)), self.dice.randrange(len(rows.columns)))
+            page.grid.scrollTo(cell)
+            for click in (QTest.mouseClick, QTest.mouseDClick):
+                click(page.grid.viewport(), LEFT, pos=page.grid.visualRect(cell).center())
+            self.type_into(page.editing.editor)
+
+    def type_into(self, editor):
+        if editor.isVisible():
+            QTest.keyClicks(editor, self.dice.choice(["2\r", "0,5\r", "x\r", "3"]))
+
     def press(self):
         if not self.is_holding:
             self.is_holding = True
@@ -151,8 +200,15 @@ class Monkey:
 
     def filter(self):
         flip = self.dice.random
+        weight = self.window.document.state.whole.rows.weight_name
+        edges = EdgeFilter(weight, most=3.0) if weight and flip() < 0.4 else None
         self.window.workspace.set_filters(
-            Filters(no_loops=flip() < 0.3, least_degree=3 * (flip() < 0.3), largest_component=flip() < 0.4)
+            Filters(
+                edges=edges,
+                no_loops=flip() < 0.3,
+                least_degree=3 * (flip() < 0.3),
+                largest_component=flip() < 0.4,
+            )
         )
 
     def resolution(self):

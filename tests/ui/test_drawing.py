@@ -101,7 +101,7 @@ def test_direction_draws_arcs_and_each_of_two_is_picked_by_its_head(blank):
     blank.drag("2", "1")
     assert edges(blank, directed=True) == {"12": 1, "21": 1}
     blank.click(between(blank, "1", "2", 0.8))
-    assert blank.text("edge-title") == "1 → 2"
+    assert blank.text("edge-title") == "Edge 1 → 2"
     blank.key(Key.Key_Delete)
     assert edges(blank, directed=True) == {"21": 1}
 
@@ -111,7 +111,7 @@ def test_a_bridge_is_selected_reweighted_and_cut(drawn):
     drawn.command("run-louvain")
     drawn.wait()
     QTest.mouseDClick(drawn.canvas, LEFT, pos=between(drawn, "3", "4"))
-    assert drawn.text("edge-title") == "3 – 4"
+    assert drawn.text("edge-title") == "Edge 3 – 4"
     assert "ΔQ = +0.1429" in drawn.text("edge-facts")
     editor = drawn.canvas.edges.editor
     QTest.keyClicks(editor, "lots\r")
@@ -141,7 +141,7 @@ def test_picking_follows_the_curve_that_is_painted(drawn):
     point_at(drawn, middle)
     assert drawn.canvas.edges.hovered is None
     drawn.click(painted)
-    assert drawn.text("edge-title") == "3 – 4"
+    assert drawn.text("edge-title") == "Edge 3 – 4"
 
 
 def test_a_large_graph_points_an_edge_out_once_the_pointer_rests(drawn, monkeypatch):

@@ -39,6 +39,7 @@ class EdgePointer(QObject):
         self._resting.timeout.connect(self._look)
         self._search: LatestJob[_Ends] = LatestJob(self, self._found, workspace.jobs.failed.emit)
         self._edges.selection_changed.connect(canvas.update)
+        workspace.playback.changed.connect(self._follow_playback)
         document = self._document
         for signal in (
             document.state_changed,
@@ -128,11 +129,17 @@ class EdgePointer(QObject):
     @property
     def _shows_edges(self) -> bool:
         """An edge between groups stands for many, and one of a stale view may be gone."""
-        picture, part = self._picture, self._workspace.views.part
+        picture, views = self._picture, self._workspace.views
+        part = views.part
         is_stale = part is not None and part.source is not self._document.state.network
         return not (
-            picture.is_blank or picture.collapsing.is_running or is_stale or picture.scene.group_label
+            picture.is_blank or picture.collapsing.is_running or is_stale or views.active_view is not part
         )
+
+    def _follow_playback(self) -> None:
+        """A run marks edges of its own."""
+        if self._workspace.playback.is_playing:
+            self._edges.clear()
 
     def _look(self) -> None:
         if self._shows_edges:

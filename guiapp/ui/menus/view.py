@@ -105,6 +105,7 @@ def view_menu(
             "community-table", "Table of Comm&unities", partial(side.show_table, "Communities"), ("Ctrl+T",)
         ),
         Command("node-table", "Table of &Nodes", partial(side.show_table, "Nodes")),
+        Command("edge-table", "Table of E&dges", partial(side.show_table, "Edges")),
         *panels,
         None,
         layout_menu(window, workspace),

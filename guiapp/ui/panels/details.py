@@ -24,7 +24,7 @@ class Details(QStackedWidget):
         self.addWidget(gains)
         self._selected_edges, self.edges = workspace.edges, EdgeDetails(workspace)
         self.addWidget(self.edges)
-        workspace.edges.selection_changed.connect(self._show)
+        workspace.edges.selection_changed.connect(self._follow_selection)
         profile.gains_requested.connect(lambda: self._choose(gains=True))
         gains.profile_requested.connect(lambda: self._choose(gains=False))
         self._drag.changed.connect(self._show)
@@ -52,10 +52,10 @@ class Details(QStackedWidget):
         self._show()
 
     def _follow_selection(self) -> None:
-        self._is_stepping &= len(self._document.selection) == 0
+        self._is_stepping &= len(self._document.selection) + len(self._selected_edges.selection) == 0
         self._show()
 
     def _show(self) -> None:
         shows_gains = self._drag.is_on or self._wants_gains or self._is_stepping
-        has_edges = len(self._selected_edges.selection) > 0
+        has_edges = len(self._selected_edges.selection) > 0 and not self._is_stepping
         self.setCurrentWidget(self.edges if has_edges else self._gains if shows_gains else self._profile)

@@ -58,7 +58,7 @@ class EdgeDetails(QFrame):
             and (effect := describe_effect(document, chosen.removal()))
         ):
             lines.append(f"Without {'it' if len(chosen.weights) == 1 else 'them'}, {effect}")
-        self._title.setText(chosen.title)
+        self._title.setText(chosen.title if len(chosen.weights) > 1 else f"Edge {chosen.title}")
         self._summary.setText(chosen.weight_text)
         self._facts.setText("\n".join(lines))
 
@@ -67,6 +67,6 @@ class EdgeDetails(QFrame):
         homes = document.partition.membership[document.graph.rows.ends[chosen.rows[chosen.firsts]]]
         if len(homes) == 1:
             one, other = (one_line(document.styles.name(home), 40) for home in homes[0].tolist())
-            return f"Inside {one}" if homes[0, 0] == homes[0, 1] else f"Between {one} and {other}"
+            return f"Inside “{one}”" if homes[0, 0] == homes[0, 1] else f"Between “{one}” and “{other}”"
         inside = int(np.count_nonzero(homes[:, 0] == homes[:, 1]))
         return f"{inside:,} inside communities, {len(homes) - inside:,} between them"

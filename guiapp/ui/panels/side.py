@@ -22,7 +22,7 @@ from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, row
 lazy from guiapp.ui.tables.page import COMMUNITIES, EDGES, NODES, TablePage
 
-_COMMUNITIES, _NODES, EDGE_TABLE = "Communities", "Nodes", "Edges"
+_COMMUNITIES, _NODES, _EDGES = "Communities", "Nodes", "Edges"
 _WIDTH_FOR_MARGINS, _WIDTH_IN_LINES = 176, 11
 
 
@@ -55,7 +55,7 @@ class SidePanel(QFrame):
         heading.setLayout(row(self.partitions, self.level, self._expander(_COMMUNITIES)))
         self.tabs.addTab(CommunitiesTab(heading, self.communities, self.details), _COMMUNITIES)
         self.add_tab(_NODES, lambda: self.nodes)
-        for title in (_COMMUNITIES, _NODES, EDGE_TABLE):
+        for title in (_COMMUNITIES, _NODES, _EDGES):
             wide.add_page(title, partial(self._make_table, title), under=True)
         self.communities.wanted.connect(lambda: self.show_tab(_COMMUNITIES))
         look.changed.connect(self._restyle)
@@ -103,7 +103,7 @@ class SidePanel(QFrame):
         )
 
     def _make_table(self, title: str) -> TablePage:
-        kind = {_COMMUNITIES: COMMUNITIES, _NODES: NODES, EDGE_TABLE: EDGES}[title]
+        kind = {_COMMUNITIES: COMMUNITIES, _NODES: NODES, _EDGES: EDGES}[title]
         page = TablePage(self._workspace, self._look, kind)
         page.export_requested.connect(lambda: self.export_requested.emit(kind.plural))
         self._wire(page)

@@ -55,7 +55,7 @@ def test_the_selection_is_the_canvases(ties):
     user.click((user.at("a") + user.at("b")) / 2)
     assert ties.rows.chosen.tolist() == [True, True, False, False]
     ties.click(2)
-    assert user.text("edge-title") == "b – c"
+    assert user.text("edge-title") == "Edge b – c"
     user.click("a")
     assert not ties.rows.chosen.any()
 
