@@ -18,7 +18,7 @@ from guiapp.runtime.resources import RESOURCES as RESOURCES
 from guiapp.ui.text_size import scaled, text_size
 
 SYSTEM = "system"
-_FONT_SIZE = re.compile(r"(?<=font-size: )\d+")
+_GOES_WITH_TEXT = re.compile(r"(?:(?<=font-size: )|(?<=min-height: ))\d+")
 """The style sheets give these at the usual size of text."""
 
 
@@ -112,7 +112,7 @@ def _style_sheet(theme: Theme) -> str:
     }
     values = {name: f"#{colour:06x}" for name, colour in colours.items()}
     rules = "".join(path.read_text() for path in sorted(RESOURCES.glob("*.qss"), reverse=True))
-    sheet = Template(_FONT_SIZE.sub(lambda found: str(scaled(int(found[0]))), rules))
+    sheet = Template(_GOES_WITH_TEXT.sub(lambda found: str(scaled(int(found[0]))), rules))
     return sheet.safe_substitute(values, name=theme.name, icons=(RESOURCES / "icons").as_posix())
 
 
