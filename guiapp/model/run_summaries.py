@@ -53,7 +53,7 @@ def summarise_pass(state: State, run: Run, start: int, ended: Pass) -> tuple[str
         due = (
             "every node had its turn"
             if level.order is not None or ended.number == 1
-            else "no node was waiting"
+            else "every node next to a move had its turn"
         )
         sentence = (
             f"{title}, pass {ended.number} ends, as {due}: {ended.moves:,} moved, leaving {left}. "

@@ -88,6 +88,7 @@ class Script:
         applies = {
             Phase.STEP: self._tells_visit(position) if self._is_visit(position) else not is_result,
             Phase.SUMMARY: ended is not None and (ended.is_last or self.unit != "level"),
+            Phase.LAST_COLLAPSE: is_result and Beat(position, Phase.LAST_COLLAPSE).level(history) is not None,
             Phase.RESULT: is_result,
             Phase.QUESTION: position < history.end and self._asks(position + 1),
         }

@@ -155,6 +155,8 @@ class LouvainController(LessonController):
         found = self._history.moment_at(following.position)
         if beat == _START:
             return "Start"
+        if following.phase is Phase.LAST_COLLAPSE:
+            return "Collapse"
         if following.phase is Phase.STEP and found is not None and found[1].event is Event.COLLAPSE:
             return "Collapse"
         return "Go on"

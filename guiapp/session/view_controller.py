@@ -26,6 +26,7 @@ from guiapp.runtime.work import Job, Progress, finish
 from guiapp.session.document import Document
 from guiapp.session.encoding_controller import EncodingController
 from guiapp.session.job_runner import JobRunner
+from guiapp.session.playback import Playback
 from guiapp.session.worker_policy import Cost, policy
 
 _JOB, _PART_JOB = "collapse", "part"
@@ -41,13 +42,13 @@ class _View(NamedTuple):
 class ViewController(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document, jobs: JobRunner) -> None:
+    def __init__(self, document: Document, jobs: JobRunner, playback: Playback) -> None:
         """`jobs` are those that the status bar shows."""
         super().__init__(document)
         self._whole, self._shown_jobs, self.jobs = document, jobs, JobRunner(self)
         shown = self._document = document.on_show
         """`part` and `collapsed` are views of this."""
-        self.follows_levels = True
+        self._playback, self.follows_levels = playback, True
         self.collapsed: CollapsedView | None = None
         self._views = [_View()]
         self._groups: WeakKeyDictionary[_Subject, QuotientGraph] = WeakKeyDictionary()
@@ -57,6 +58,7 @@ class ViewController(QObject):
         shown.nodes_changed.connect(self._reset)
         shown.positions_changed.connect(self._follow_positions)
         shown.partition_changed.connect(self._focus)
+        playback.beat_changed.connect(self._focus)
         shown.state_changed.connect(self._follow_graph)
         self._focus()
 
@@ -160,12 +162,11 @@ class ViewController(QObject):
         document = self._document
         if self.shows_communities and document.graph.node_count:
             return document.partition
-        found = (
-            document.state.history.moment_at(document.cursor)
-            if self.follows_levels and not self.part
+        return (
+            self._playback.beat.level(document.state.history)
+            if self.follows_levels and not self.part and document.slices is None
             else None
         )
-        return None if found is None else found[0].timeline.collapsed_level(found[1])
 
     def _focus(self) -> None:
         document, subject = self._document, self._subject

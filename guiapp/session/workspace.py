@@ -65,7 +65,7 @@ class Workspace(QObject):
         self.runs = RunController(self.document, self.jobs, self.drag, self.playback)
         self.edits = EditController(self.document, self.jobs, self.drag, self.playback, self.layouts)
         self.curve_scores = CurveController(self.document, self.jobs)
-        self.views = ViewController(self.document, self.jobs)
+        self.views = ViewController(self.document, self.jobs, self.playback)
         self.drawing = DrawMode(self.document, self.views, self.playback)
         self.runs.subdivided.connect(self.views.regroup)
         self.visits = VisitController(self.document, self.playback)

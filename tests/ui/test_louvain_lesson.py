@@ -37,7 +37,7 @@ def test_the_best_moves_by_networkx_are_right_to_the_end_by_keyboard(user, which
         assert user.text("lesson-verdict") == "✓ Right"
         assert user.true_q() == pytest.approx(scores.max())
         texts.append(user.text("lesson-text"))
-    assert texts.count("Collapse (Space)") == 1
+    assert texts.count("Collapse (Space)") == 2
     assert any("settles the other way" in text for text in texts)
     assert user.text("lesson-progress") == "Done  ·  20 of 20 right"
     assert user.true_q() == pytest.approx(47 / 128)

@@ -232,6 +232,18 @@ def test_partitions_are_switched_renamed_and_deleted(user):
     assert not user.window.commands["delete-partition"].isEnabled()
 
 
+def test_a_run_of_one_level_ends_with_a_collapse(open_window):
+    user = open_window(nx.barbell_graph(3, 0))
+    user.key(Qt.Key.Key_Left)
+    user.wait()
+    assert user.canvas.picture.scene.graph.node_count == 2
+    assert "None can raise Q" in user.text("caption")
+    assert user.text("working") == "ΔQ = (1 − 3.5) / 7 = −0.3571"
+    user.key(Qt.Key.Key_Right)
+    user.wait()
+    assert user.canvas.picture.scene.graph.node_count == 6
+
+
 @pytest.mark.parametrize("source", [None, nx.les_miserables_graph()])
 def test_badges_cover_no_node_and_no_name_at_any_step(open_window, source):
     user = open_window(source)

@@ -62,7 +62,7 @@ def page_replay(state: State, zooms: Zooms) -> Job[dict[str, Any]]:
     for done, beat in enumerate(beats):
         yield Progress("Replaying the run", done / len(beats))
         partition = Partition.of(state.network, history.membership_at(beat.position))
-        level = run.timeline.collapsed_level(run.timeline.moment(beat.position - start))
+        level = beat.level(history)
         scene = replace(plain, partition=partition, styles=state.styles_at(beat.position))
         if level not in levels:
             view = None if level is None else (yield from _collapsed(state, level, plain))
