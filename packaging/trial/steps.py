@@ -73,7 +73,7 @@ def try_window(visitor: Visitor, screen: Screen) -> None:
         screen.press(screen.window("Coterie manual"), "Down", "Escape")
         screen.press(window, "alt+f", "m", "Down", "Down", "Return")
         wait_for(lambda: screen.window("^Les Mis"), "a sample", process)
-        screen.press(window, "alt+s", "1")
+        screen.press(window, "alt+l", "1")
         wait_for(lambda: not screen.window("^Les Mis"), "a lesson", process)
         _quit(process, screen, window)
     print("ok: the window opened, with the manual, a sample and a lesson", flush=True)

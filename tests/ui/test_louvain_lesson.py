@@ -38,7 +38,7 @@ def test_the_best_moves_by_networkx_are_right_to_the_end_by_keyboard(user, which
         assert user.true_q() == pytest.approx(scores.max())
         texts.append(user.text("lesson-text"))
     assert texts.count("Collapse (Space)") == 2
-    assert any("settles the other way" in text for text in texts)
+    assert any("settles the other way" in text for text in texts) == (which_of_a_tie == -1)
     assert user.text("lesson-progress") == "Done  ·  20 of 20 right"
     assert user.true_q() == pytest.approx(47 / 128)
     assert user.window.timeline.isVisible()

@@ -57,6 +57,7 @@ class Caption(QWidget):
         layout.addLayout(lower)
         for signal in (
             workspace.visits.changed,
+            workspace.document.emphasis_changed,
             workspace.runs.curve_changed,
             workspace.drag.changed,
             workspace.playback.changed,
