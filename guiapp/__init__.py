@@ -6,7 +6,7 @@ lazy from guiapp.api.checks import compare, second_opinion, significance, stabil
 lazy from guiapp.api.description import describe
 lazy from guiapp.api.editing import edit_graph
 lazy from guiapp.api.files import filter_graph, project_graph, read_graph, read_partition, write_graph
-lazy from guiapp.api.pictures import export_image
+lazy from guiapp.api.pictures import draw, export_image
 lazy from guiapp.api.tracking import Tracked, track
 lazy from guiapp.api.window import show
 lazy from guiapp.graph.graph import Graph
@@ -21,6 +21,7 @@ __all__ = [
     "compare",
     "compute_layout",
     "describe",
+    "draw",
     "edit_graph",
     "export_image",
     "filter_graph",

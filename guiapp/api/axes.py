@@ -1,5 +1,6 @@
 """A recorded figure as the artists of a matplotlib Axes. Importing this loads matplotlib."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
@@ -13,7 +14,7 @@ from guiapp.drawing.recording import CURVE, LINE, MOVE, Bitmap, Box, Recorded, S
 _CODES = np.array([{MOVE: Path.MOVETO, LINE: Path.LINETO, CURVE: Path.CURVE4}[step] for step in range(3)])
 
 
-def size_of(ax: Any) -> dict[str, str]:
+def size_of(ax: Any) -> Mapping[str, object]:
     """The room that an Axes has, as a figure's settings."""
     box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
     return {"width": f"{box.width / ax.figure.dpi:.3f}in", "height": f"{box.height / ax.figure.dpi:.3f}in"}

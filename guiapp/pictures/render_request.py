@@ -1,6 +1,5 @@
 """A figure, a film or a web page, as the command line and `export_image` ask for one. This loads Qt."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from guiapp.detection.registry import LOUVAIN, Method
 from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.colour_lists import colour_list
-from guiapp.drawing.export import check_image_path
+from guiapp.drawing.export import check_image_path, recording_of
 from guiapp.drawing.figure import FigureOptions
 from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
 from guiapp.drawing.shapes import MOST_NODES_WITH_COMMUNITY_SHAPES, NodeShapes
@@ -21,12 +20,13 @@ from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.operations.turn import check_turn, turned
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures import film
-from guiapp.pictures.figures import export_snapshot
+from guiapp.pictures.figures import export_snapshot, sheet_of, subject_of
 from guiapp.pictures.film_frame import frame_pixels
 from guiapp.pictures.film_plan import FilmOptions
 from guiapp.pictures.film_writer import check_film, is_film
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
+lazy from guiapp.drawing.recording import Recorded
 lazy from guiapp.pictures.web.disclosure import attributes_named, drawn_attributes
 lazy from guiapp.pictures.web.page import PageOptions, export_page, page_of, page_subject
 
@@ -142,6 +142,16 @@ class RenderRequest:
 
     def export(self, snapshot: Snapshot) -> Job[tuple[str, ...]]:
         """The job returns what the user should know about the file."""
+        return self._written(self._styled(snapshot))
+
+    def record(self, snapshot: Snapshot) -> Job[Recorded]:
+        """The figure's shapes, in place of its file."""
+        snapshot = yield from self._turned(self._styled(snapshot))
+        subject = subject_of(snapshot, self.theme)
+        sheet = yield from sheet_of(snapshot, subject, self.paper, self.theme, self.options)
+        return (yield from recording_of(sheet))
+
+    def _styled(self, snapshot: Snapshot) -> Snapshot:
         state = snapshot.state
         if self.label_column is not None:
             state = with_label_column(state, self.label_column)
@@ -156,15 +166,15 @@ class RenderRequest:
             raise CoterieError(
                 f"{_ONLY_RUNS}, and this partition has none. Name a method instead of a partition."
             )
-        return self._written(replace(snapshot, state=state))
+        return replace(snapshot, state=state)
 
-    def export_and_warn(self, snapshot: Snapshot) -> Job[None]:
-        for note in (yield from self.export(snapshot)):
-            warnings.warn(note, stacklevel=4)
+    def _turned(self, snapshot: Snapshot) -> Job[Snapshot]:
+        if self.turn or self.flip:
+            return turned((yield from laid_out(snapshot)), self.turn, self.flip)
+        return snapshot
 
     def _written(self, snapshot: Snapshot) -> Job[tuple[str, ...]]:
-        if self.turn or self.flip:
-            snapshot = turned((yield from laid_out(snapshot)), self.turn, self.flip)
+        snapshot = yield from self._turned(snapshot)
         if _is_page(self.path):
             options = PageOptions(self._ticked(snapshot.state), self.replay)
             page = page_of(page_subject(snapshot, self.theme, options), self.options, options)
