@@ -139,6 +139,10 @@ def _narrate_visit(state: State, beat: Beat, run: Run, moment: Moment, visit: Vi
         return Narration(f"{who} leaves {name}, to which no edge connects it.", "Last step")
     if level.merges:
         name = _quoted(styles, run.trace.step(moment.moves).target)
+        if run.origin.in_force is not None and run.origin.in_force.coupling == 0:
+            return Narration(
+                f"The slices were solved apart. {who} is matched to {name} by overlap.", "Last step"
+            )
         return Narration(
             f"No division scores better than leaving the graph whole. {who} joins {name}.", "Last step"
         )

@@ -24,6 +24,7 @@ PAGES = [
     "runs",
     "presenting",
     "sizes",
+    "time",
     "lessons",
     "checks",
     "attributes",

@@ -24,6 +24,7 @@ for name, *words in (
     ["communities", *paths, *peers],
     ["sizes", *paths, *peers],
     ["objectives", smallest, *peers],
+    ["slices", *peers],
     ["betweenness", smallest, *peers],
     ["significance", smallest, *peers],
     ["calibration"],

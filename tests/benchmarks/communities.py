@@ -57,10 +57,11 @@ def run_ours(network, method, seed, objective=None):
 
 
 @contextmanager
-def saved(network, sides=None):
+def saved(network, sides=None, **arrays):
     with tempfile.TemporaryDirectory() as folder:
         path, (arcs, arc_weights) = Path(folder, "graph.npz"), network.arcs
         more = {"arcs": arcs, "arc_weights": arc_weights} if network.directed else {}
+        more |= arrays
         if sides is not None:
             more["sides"] = sides.of_node
         np.savez(
@@ -70,7 +71,7 @@ def saved(network, sides=None):
 
 
 @contextmanager
-def peers_on(network, python, objective=None, judge=None):
+def peers_on(network, python, objective=None, judge=None, **arrays):
     """Gives a function that runs one of the methods in `peer_runs.py` on the network.
 
     `judge` scores a result that is not a membership.
@@ -78,7 +79,7 @@ def peers_on(network, python, objective=None, judge=None):
     objective = objective or Modularity(network)
     judge = judge or objective.score_membership
     with (
-        saved(network, getattr(objective, "sides", None)) as path,
+        saved(network, getattr(objective, "sides", None), **arrays) as path,
         subprocess.Popen(
             [python, *PEER_RUNS], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         ) as process,

@@ -162,7 +162,34 @@ class GraphTool:
         return self.library.minimize_blockmodel_dl(self.graph, state=self.library.PPBlockState).get_blocks().a
 
 
+class Leidenalg:
+    """A layer for each slice and one for the couplings, which its `find_partition_temporal` also builds."""
+
+    def __init__(self, saved):
+        import igraph
+        import leidenalg
+
+        self.library, count = leidenalg, int(saved["node_count"])
+        edges, weights, self.omega = saved["edges"], saved["weights"], float(saved["omega"])
+        slice_of_edge = saved["slices"][edges[:, 0]]
+        self.layers = [
+            (igraph.Graph(count, edges[own].tolist()), weights[own].tolist())
+            for own in (slice_of_edge == each for each in np.unique(slice_of_edge))
+        ]
+        self.couplings = igraph.Graph(count, saved["coupled"].tolist())
+
+    def leidenalg(self, seed):
+        library, weights = self.library, [self.omega] * self.couplings.ecount()
+        parts = [library.RBConfigurationVertexPartition(graph, weights=own) for graph, own in self.layers]
+        parts.append(library.CPMVertexPartition(self.couplings, weights=weights, resolution_parameter=0))
+        optimiser = library.Optimiser()
+        optimiser.set_rng_seed(seed + 1)
+        optimiser.optimise_partition_multiplex(parts)
+        return parts[0].membership
+
+
 LIBRARIES = (
+    Leidenalg,
     Igraph,
     NetworKit,
     ScikitNetwork,

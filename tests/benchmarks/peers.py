@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-PACKAGES = ["igraph", "networkit", "scikit-network", "infomap", "bctpy"]
+PACKAGES = ["igraph", "networkit", "scikit-network", "infomap", "bctpy", "leidenalg"]
 
 
 # A process counts its parent's memory in its own peak, so a small one stands between.

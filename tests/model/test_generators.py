@@ -32,8 +32,9 @@ def q_of(graph, membership):
     return nx.community.modularity(graph.to_networkx(), communities)
 
 
-@pytest.mark.parametrize("generator", GENERATORS.values(), ids=GENERATORS)
-def test_a_graph_is_simple_and_has_the_size_that_was_promised(generator):
+@pytest.mark.parametrize("name", sorted(GENERATORS.keys() - {"drifting"}))
+def test_a_graph_is_simple_and_has_the_size_that_was_promised(name):
+    generator = GENERATORS[name]
     plan, graph = generator.plan({}), generator.make()
     assert (graph.node_count, graph.edge_count) == (plan.nodes, plan.edges)
     assert list(graph.names) == list(range(1, plan.nodes + 1))

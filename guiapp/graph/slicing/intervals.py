@@ -76,11 +76,14 @@ class Intervals:
             decimals = 13 - math.ceil(math.log10(np.abs(self.times.bounds).max() + self.width))
             return np.where(indices == 0, origin, np.round(starts, decimals))
         first = self._dates(np.array([origin]))
-        day, months = first.astype("M8[D]"), first.astype("M8[M]") + indices * int(self.width)
+        day, months = (
+            first.astype("M8[D]"),
+            first.astype("M8[M]") + indices * np.timedelta64(int(self.width), "M"),
+        )
         # From 31 January, the next month starts on the last of February.
         days = np.minimum(
             months.astype("M8[D]") + (day - first.astype("M8[M]").astype("M8[D]")),
-            (months + 1).astype("M8[D]") - 1,
+            (months + np.timedelta64(1, "M")).astype("M8[D]") - np.timedelta64(1, "D"),
         )
         microseconds = (days + (first - day)).astype("M8[us]").astype(np.int64)
         return np.where(indices == 0, origin, microseconds * (self.times.second / MICROSECONDS))

@@ -1,0 +1,105 @@
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+import pytest
+
+import guiapp
+from guiapp.graph.filters import Filters
+from guiapp.graph.provenance import Slicing
+from guiapp.model.generators import DRIFTING_GROUPS
+from guiapp.model.operations.filter import filtered
+from guiapp.model.operations.open import open_file
+from guiapp.model.operations.slicing import with_slicing
+from guiapp.runtime.work import finish
+
+
+@pytest.fixture(autouse=True)
+def edges(karate):
+    rows = DRIFTING_GROUPS.make(size=12, slices=11, degree=8.0).rows
+    table = pa.table({"source": rows.ends[:, 0], "target": rows.ends[:, 1], "wave": rows.attributes["time"]})
+    pyarrow.csv.write_csv(table, "waves.csv")
+    for wave in range(1, 12):
+        pyarrow.csv.write_csv(table.filter(np.asarray(table["wave"]) == wave).drop("wave"), f"w{wave}.csv")
+    return table
+
+
+def test_a_column_files_and_the_api_agree(report, edges):
+    by_column, by_file = report("track waves.csv --time wave -o long.csv"), report("track w[0-9]*.csv")
+    assert by_file["slice_labels"] == [f"w{wave}" for wave in range(1, 12)]
+    tracked = guiapp.track(edges, time="wave")
+    assert by_column["modularity"] == by_file["modularity"] == tracked.modularity
+    assert (by_column["slices"], by_column["communities"]) == (11, tracked.community_count)
+    written = pyarrow.csv.read_csv("long.csv")
+    assert written.column_names == ["node", "slice", "community"]
+    assert written.select([1, 2]).to_pylist() == tracked.memberships.select([1, 2]).to_pylist()
+    manual = (Path(__file__).parents[2] / "docs" / "cli.md").read_text(encoding="utf-8")
+    assert [key for key in by_column if f"`{key}`" not in manual] == []
+
+
+def test_the_planted_split_and_merge_are_found():
+    events = guiapp.track(DRIFTING_GROUPS.make()).events.to_pylist()
+    assert {("split", 4), ("merge", 7)} <= {(each["event"], each["slice"]) for each in events}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "waves.csv --time 3 --every 2 --coupling 0.3 --min-degree 3",
+        "waves.csv --layers wave --unweighted --seed 4",
+        "w2.csv w1.csv --coupling 0 --method louvain",
+    ],
+)
+def test_the_command_in_the_methods_and_the_project_repeat_a_run(report, line):
+    first = report(f"track {line} -o a.coterie")
+    command = re.search("repeats the run: coterie (.*)", first["methods"])[1]
+    assert "Mucha" in first["methods"]
+    assert report("", *shlex.split(command))["modularity"] == first["modularity"]
+    assert report("score a.coterie")["modularity"] == first["modularity"]
+
+
+def test_other_commands_on_a_sliced_project(run, report):
+    report("track waves.csv --time wave -o a.coterie")
+    for line in ("describe", "significance", "sweep", "detect --objective map", "convert -o a.gexf"):
+        command, *rest = line.split()
+        assert "--slice" in run(f"{command} a.coterie", *rest).err
+    assert "without slices" in run("detect a.coterie --communities 2").err
+    alone = report("detect a.coterie --slice 3 --objective map")
+    assert alone["score"] == report("detect w3.csv --objective map")["score"]
+    assert (report("info a.coterie")["nodes"], report("convert a.coterie -o a.xlsx")["nodes"]) == (48, 48)
+    assert "being read" in run("track w1.csv w2.csv -o w2.csv").err
+
+
+def test_slices_are_changed_and_taken_off_with_places_and_pins(report):
+    report("track waves.csv --time wave -o a.coterie --layout forceatlas2")
+    opened = finish(open_file(Path("a.coterie")))
+    opened = replace(opened, state=replace(opened.state, pins=np.array([0])))
+    coarser = finish(
+        with_slicing(finish(filtered(opened, Filters(largest_component=True))), Slicing("wave", "4"))
+    )
+    slices = coarser.state.graph.slices
+    assert (len(slices), slices.node_of_copy[coarser.state.pins].tolist()) == (3, [0, 0, 0])
+    whole = finish(with_slicing(coarser, None))
+    assert whole.state.graph.slices is None
+    assert len(whole.partition.membership) == 48
+    assert np.array_equal(whole.positions[opened.state.graph.slices.node_of_copy], opened.positions)
+
+
+def test_the_books_and_the_school(shared_graphs):
+    folder = shared_graphs / "kinds" / "temporal"
+    books = guiapp.track(list(folder.glob("asoiaf-*.csv")), method="best", weighted=False, effort=0.2)
+    assert books.modularity >= 0.627428
+    rows = guiapp.track(folder / "primaryschool.csv.gz", every="1h").memberships.to_pylist()
+    classes = dict(
+        line.split()[:2] for line in (folder / "primaryschool_metadata.txt").read_text().splitlines()
+    )
+
+    def classes_per_community(start):
+        pairs = {(each["community"], classes[each["node"]]) for each in rows if each["slice"] == start}
+        return len(pairs) / len({community for community, _ in pairs})
+
+    assert classes_per_community(31220 + 4 * 3600) > 1.5 * classes_per_community(31220)
