@@ -31,6 +31,7 @@ PAGES = [
     "tables",
     "appearance",
     "figures",
+    "web-page",
     "layouts",
     "formats",
     "files",

@@ -30,6 +30,7 @@ _COMMANDS = (
     *(f"detect cliques.csv -o found.{extension}" for extension in _GRAPH_FORMATS),
     *(f"score found.{extension} --partition community" for extension in _GRAPH_FORMATS if extension != "net"),
     *(f"render cliques.csv -o picture.{extension} --width 400px" for extension in _PICTURES),
+    "render cliques.csv -o page.html",
     "info found.net",
     "describe cliques.csv -o tables.xlsx",
     "compare cliques.csv found.csv found.coterie",

@@ -36,6 +36,7 @@ for name, *words in (
     ["editing"],
     ["edge_pointing", *paths],
     ["profiles"],
+    ["web_page"],
     ["layout", *paths],
 ):
     print(f"\n==== {name}", flush=True)

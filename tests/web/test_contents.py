@@ -145,3 +145,19 @@ def test_above_the_limit_it_shows_the_community_graph_or_refuses(export, monkeyp
 def test_what_cannot_be_honoured_is_refused(export, settings, message):
     with pytest.raises(guiapp.CoterieError, match=message):
         export(**settings)
+
+
+@pytest.mark.parametrize(("words", "is_named"), [([], True), (["--no-labels"], False)])
+def test_a_slice_names_its_communities_only_if_its_nodes_are_named(qapp, tmp_path, words, is_named):
+    rows = [
+        f"ID{one:02},ID{other:02},{year}"
+        for year in (1990, 1991)
+        for one, other in nx.barbell_graph(4, 0).edges
+    ]
+    source, project, path = (tmp_path / name for name in ("years.csv", "years.coterie", "page.html"))
+    source.write_text("\n".join(["source,target,year", *rows, "ID00,ID99,1991"]))
+    assert main(["track", str(source), "--time", "year", "-o", str(project)]) == 0
+    assert main(["render", str(project), "--slice", "1990", "-o", str(path), *words]) == 0
+    assert len(data_of(path)["map"]["x"]) == 8
+    assert kinds_in(path) == ({"ID"} if is_named else set())
+    assert "ID99" not in all_text_of(path)

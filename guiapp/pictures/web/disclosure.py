@@ -14,6 +14,7 @@ from guiapp.formats.partitions import attribute_named
 from guiapp.formats.values import as_text
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph
+from guiapp.model.slice_state import SliceState
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Bools, Int64s
 
@@ -93,6 +94,13 @@ class Disclosure:
         else:
             unnamed = graph.name_texts.take(present[~is_named[present]]).to_pylist()
             choices |= dict.fromkeys(unnamed, LabelChoice(shown=False))
+
+        is_all_named = (
+            source in ticked and is_named.all() and not any(each.shown is False for each in choices.values())
+        )
+        if isinstance(state, SliceState) and not is_all_named:
+            # Its default names were made from all the slices' labels.
+            state = replace(state, lasting_styles=replace(state.lasting_styles, default_name=None))
 
         kept, filters = state.filter_state, state.filters
         is_secret = filters.attribute is not None and filters.attribute not in ticked

@@ -42,8 +42,7 @@ class PageControls(QWidget):
         return PageOptions(tuple(ticked), self.replay.isChecked())
 
     def refresh(self) -> None:
-        state, views = self._workspace.document.state, self._workspace.views
-        view = views.part or views.collapsed
+        state, view = self._workspace.document.on_show.state, self._workspace.views.active_view
         is_collapsed = shows_groups(state, view)
         shown, required = shown_attributes(state, is_collapsed=is_collapsed), required_attributes(state)
         self._names = offered_attributes(state)
