@@ -23,7 +23,12 @@ class CheckController[Result](QObject):
     def __init__(self, workspace: Workspace, kind: CheckKind, title: str, parent: QObject) -> None:
         """`title` names the undo step."""
         super().__init__(parent)
-        self._document, self._jobs, self._kind, self._title = workspace.document, workspace.jobs, kind, title
+        self._document, self._jobs, self._kind, self._title = (
+            workspace.document.on_show,
+            workspace.jobs,
+            kind,
+            title,
+        )
         self._running: _Running[Result] | None = None
         self.was_stopped = False
         """Whether the last attempt ended early."""

@@ -17,7 +17,7 @@ from guiapp.model.operations.use_partition import partition_in_file
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Bools, Int32s
 from guiapp.runtime.work import Job, Progress
-from guiapp.session.document import Document
+from guiapp.session.document_view import DocumentView
 
 ON_SHOW = "The partition on show"
 
@@ -49,7 +49,7 @@ class Compared(NamedTuple):
     """AMI, NMI and the adjusted Rand index."""
 
 
-def sources(document: Document) -> dict[str, PartitionChoice]:
+def sources(document: DocumentView) -> dict[str, PartitionChoice]:
     """By title. The one on show comes first, and after it the likeliest to be compared with it."""
     state, shown, graph = document.state, document.partition.membership, document.graph
     history = state.history

@@ -58,6 +58,7 @@ class Document(DocumentView):
         self.undo_stack.indexChanged.connect(self.undo_changed)
         self.undo_stack.cleanChanged.connect(self.undo_changed)
         self._known: Partition | None = None
+        self._movers: tuple[Int64s, Int64s] | None = None
         self.on_show = OnShow(self)
         self.open(loaded)
 
@@ -70,7 +71,7 @@ class Document(DocumentView):
         self.is_placed = loaded.snapshot.positions is not None
         """False until the first layout has given the nodes real places."""
         self.is_settled = self.is_placed and loaded.snapshot.is_settled
-        self.selection = no_nodes()
+        self.selection, self._movers = no_nodes(), None
         self.carried = None
         self.firmness = None
         self.rules = None
@@ -145,8 +146,16 @@ class Document(DocumentView):
         self._change_slice(index)
 
     def set_moves_onwards(self, onwards: bool) -> None:
-        self.moves_onwards = onwards
+        self.moves_onwards, self._movers = onwards, None
         self.slice_changed.emit()
+        self.selection_changed.emit()
+
+    @property
+    def movers(self) -> Int64s:
+        """All that a move of the selection takes along."""
+        if self._movers is None or self._movers[0] is not self.selection:
+            self._movers = self.selection, self.with_later_copies(self.selection)
+        return self._movers[1]
 
     def with_later_copies(self, nodes: Int64s) -> Int64s:
         """All that a move by hand of some nodes on show takes along."""

@@ -40,6 +40,11 @@ class Drag(QObject):
         """The partition as a drop here would leave it."""
         return self._preview or self._document.partition
 
+    @property
+    def partition_on_show(self) -> Partition:
+        """Of the slice, if there are any."""
+        return self._document.on_show.part_of(self.partition)
+
     def begin(self, nodes: Int64s) -> None:
         self.held, self._slice = nodes, self._document.slice_index
         self.move_gains = self._document.move_gains(self._document.with_later_copies(nodes))

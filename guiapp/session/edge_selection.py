@@ -16,13 +16,14 @@ class EdgeSelection(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._document, self.rows = document, document.graph.rows
+        shown = self._document = document.on_show
+        self.rows = shown.graph.rows
         self.selection = no_nodes()
-        """Rising indices into `rows`, which are the graph's."""
+        """Rising indices into `rows`, which are those of the graph or slice on show."""
         document.opened.connect(self.clear)
         document.graph_edited.connect(self._carry)
-        document.nodes_changed.connect(self._follow_nodes)
-        document.state_changed.connect(self._carry)
+        shown.nodes_changed.connect(self._follow_nodes)
+        shown.state_changed.connect(self._carry)
         document.selection_changed.connect(self._give_way)
 
     @property

@@ -35,6 +35,9 @@ _MOST_ITEMS_AT_ONCE = 50
 type _Operation = Callable[[Snapshot], Job[ChangedGraph]]
 type _Differences = tuple[StateDifference, StateDifference]
 
+_NOT_IN_A_LESSON = "A lesson's graph cannot be edited."
+_NOT_IN_SLICES = "To edit the graph, first take its slices off, under Graph, Slice."
+
 
 class _Prepared(NamedTuple):
     change: ChangedGraph
@@ -62,8 +65,8 @@ class EditController(QObject):
 
     @property
     def is_allowed(self) -> bool:
-        """A lesson's graph is its puzzle."""
-        return self._document.rules is None
+        """A lesson's graph is its puzzle, and a sliced one is edited with its slices off."""
+        return self._document.rules is None and self._document.graph.slices is None
 
     @property
     def is_busy(self) -> bool:
@@ -122,7 +125,7 @@ class EditController(QObject):
         self, text: str, operation: _Operation, then: Callable[[ChangedGraph], None], is_small: bool
     ) -> None:
         if not self.is_allowed:
-            self._jobs.failed.emit(CoterieError("A lesson's graph cannot be edited."))
+            self._jobs.failed.emit(CoterieError(_NOT_IN_A_LESSON if self._document.rules else _NOT_IN_SLICES))
             return
         self._playback.pause()
         document, stack = self._document, self._document.undo_stack

@@ -26,8 +26,8 @@ class Follower[Result](QObject):
         self._job = LatestJob(self, self._deliver, workspace.jobs.failed.emit)
         self._timer = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self._start)
-        workspace.document.nodes_changed.connect(self._forget)
-        workspace.document.partition_changed.connect(self.ask)
+        workspace.document.on_show.nodes_changed.connect(self._forget)
+        workspace.document.on_show.partition_changed.connect(self.ask)
         self._drag.changed.connect(self._suspend)
         self._drag.ended.connect(self._timer.start)
 

@@ -81,6 +81,7 @@ class LayoutController(QObject):
         """Free the nodes if all are fixed, and otherwise fix them where they are."""
         document = self._document
         state, who = document.state, describe_nodes(document.graph, nodes)
+        nodes = nodes if state.graph.slices is None else state.graph.slices.with_twins(nodes)
         if self.are_fixed(nodes):
             document.commit(f"Free {who}", replace(state, fixed=np.setdiff1d(state.fixed, nodes)))
         else:

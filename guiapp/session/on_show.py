@@ -72,7 +72,11 @@ class OnShow(DocumentView):
             return partition
         if partition is self._whole.partition:
             return self.partition
-        return Partition.of(self.state.network, partition.membership[span_of(self.slices, self.index)])
+        if self._is_stale("preview", self.state.network, partition):
+            self._preview = Partition.of(
+                self.state.network, partition.membership[span_of(self.slices, self.index)]
+            )
+        return self._preview
 
     def snapshot(self, whole: Snapshot) -> Snapshot:
         """`whole` is the document as it stands."""
@@ -89,6 +93,9 @@ class OnShow(DocumentView):
 
     def set_appearance(self, appearance: Appearance) -> None:
         self._whole.set_appearance(appearance)
+
+    def rename(self, community: int, name: str) -> None:
+        self._whole.rename(community, name)
 
     def keep_check(self, text: str, record: CheckRecord[Any]) -> None:
         self._whole.keep_check(text if self.label is None else f"{text} in {self.label}", record)

@@ -9,7 +9,7 @@ from guiapp.session.document import Document
 
 
 class LitPair(NamedTuple):
-    """Of original nodes. Either end may be several, as a row of a large matrix is."""
+    """Of the original nodes on show. Either end may be several, as a row of a large matrix is."""
 
     first: Int64s
     second: Int64s
@@ -23,7 +23,7 @@ class Spotlight(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.pair: LitPair | None = None
-        document.nodes_changed.connect(self.clear)
+        document.on_show.nodes_changed.connect(self.clear)
 
     def light(self, pair: LitPair | None) -> None:
         if pair is not self.pair:

@@ -66,7 +66,7 @@ def edge_commands(window: QWidget, workspace: Workspace, canvas: Canvas) -> list
         Command(
             "select-ends",
             "Sele&ct the Ends",
-            lambda: document.select(document.graph.rows.ends[edges.selection].ravel()),
+            lambda: document.on_show.select(edges.rows.ends[edges.selection].ravel()),
             enabled=has_edges,
         ),
     ]

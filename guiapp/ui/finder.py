@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMoveEvent
 from PySide6.QtWidgets import QLineEdit
 
+from guiapp.model.phrases import count_nodes
 from guiapp.model.tables.search import Matches, search
 from guiapp.runtime.text import one_line
 from guiapp.session.document import Document
@@ -14,6 +15,7 @@ from guiapp.session.job_runner import JobRunner
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.ui.panels.matches import MatchList, MatchRow
 from guiapp.ui.widgets import configured
+lazy from guiapp.model.tables.slice_search import search_slices
 
 _MOST_MATCHES = 10
 
@@ -74,7 +76,11 @@ class Finder(QLineEdit):
     def _search(self, text: str) -> None:
         graph, self._when_ready = self._document.graph, None
         if text.strip():
-            job = search(graph, text, _MOST_MATCHES)
+            job = (
+                search(graph, text, _MOST_MATCHES)
+                if graph.slices is None
+                else search_slices(graph, text, _MOST_MATCHES, self._document.slice_index)
+            )
             self._jobs.start("search", job, self._offer, inline=policy.is_quick(graph.node_count, Cost.TEXT))
         else:
             self._close()
@@ -86,8 +92,8 @@ class Finder(QLineEdit):
             texts = (document.graph.label(node), reason, document.styles.name(community))
             title, reason, name = (one_line(each, 80) for each in texts)
             entries.append(MatchRow(title, reason, name, document.styles.colour(community)))
-        if len(matches.nodes) > 1:
-            entries.append(MatchRow(f"Select all {len(matches.nodes):,} matches"))
+        if (count := count_nodes(document.graph, matches.nodes)) > 1:
+            entries.append(MatchRow(f"Select all {count:,} matches"))
         filtered = " among the nodes that the filters keep" if document.state.filter_state else ""
         self._show(entries or [MatchRow(f"No match{filtered}")], matches)
         act, self._when_ready = self._when_ready, None

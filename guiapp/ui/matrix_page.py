@@ -29,11 +29,12 @@ class MatrixView(QWidget):
         super().__init__()
         self.setAccessibleName("The adjacency matrix, sorted by community")
         self.setMouseTracking(True)
-        self._document, self._look = workspace.document, look
+        self._document, self._look = workspace.document.on_show, look
         self.picture: MatrixPicture | None = None
         """As it was last painted."""
         self.follower: Follower[MatrixShades] = Follower(
-            workspace, lambda: matrix_shades(workspace.layouts.snapshot(), look.theme)
+            workspace,
+            lambda: matrix_shades(self._document.snapshot(workspace.layouts.snapshot()), look.theme),
         )
         self.follower.serve(self)
         self.follower.changed.connect(self._forget_picture)

@@ -17,17 +17,20 @@ class Navigator:
 
     def point_out(self, node: int) -> None:
         """A node in view keeps its place on the screen. In a crowd, the view closes in around it."""
+        if (slices := self._document.graph.slices) is not None:
+            self._document.show_slice(int(slices.slice_of_copy[node]))
         self._views.reveal(np.array([node]))
         self._document.select(np.array([node]))
         canvas = self._canvas
         if not canvas.rect().contains(point := canvas.point_of(node)):
             canvas.camera.fly_to(node)
-        elif self._document.graph.node_count > _FEW_NODES:
+        elif self._document.on_show.graph.node_count > _FEW_NODES:
             canvas.camera.close_in(point.toPointF() / canvas.camera.magnification)
 
     def step(self, direction: int) -> None:
         """To the next node by falling degree, or the one before."""
-        ranking, selection = self._document.graph.ranking, self._document.selection
+        shown = self._document.on_show
+        ranking, selection = shown.in_whole(shown.graph.ranking), self._document.selection
         if len(ranking):
             here = int(np.argmax(ranking == selection[0])) if len(selection) else (-1 if direction > 0 else 0)
             self.point_out(int(ranking[(here + direction) % len(ranking)]))

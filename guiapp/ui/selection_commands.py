@@ -52,7 +52,7 @@ class SelectionCommands:
         return self.subject
 
     def join(self, community: int) -> None:
-        self._document.assign(self._document.selection, community)
+        self._document.assign(self._document.movers, community)
 
     def join_new(self) -> None:
         self.join(self._document.unused_community())
@@ -101,7 +101,7 @@ class SelectionCommands:
         dialog.open()
 
     def fill_move_menu(self, menu: QMenu) -> None:
-        self._fill(menu, self._document.selection, merges=False)
+        self._fill(menu, self._document.movers, merges=False)
 
     def fill_merge_menu(self, menu: QMenu) -> None:
         self._fill(menu, self.members, merges=True)

@@ -73,11 +73,13 @@ def matching(columns: Iterable[Cells], words: list[str], count: int) -> Job[Bool
     return kept
 
 
-def search(graph: Graph, text: str, most: int) -> Job[Matches]:
+def search(graph: Graph, text: str, most: int, among: Int64s | None = None) -> Job[Matches]:
     if not (words := words_of(text)):
         return Matches([], no_nodes())
     cells = node_cells(graph)
     found = yield from matching(cells.all, words, graph.node_count)
+    if among is not None:
+        found &= np.bincount(among, minlength=graph.node_count) > 0
     nodes = graph.ranking[found[graph.ranking]]
     yield Progress("Searching")
     best = nodes[stable_order(_closeness(cells, words, nodes))[:most]]

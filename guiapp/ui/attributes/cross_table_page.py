@@ -136,7 +136,9 @@ class CrossTablePage(QWidget):
     def _select(self, index: QModelIndex) -> None:
         if report := self._follower.result:
             column = index.column() - len(_LEADING)
-            self._workspace.document.select(report.full.nodes(index.row(), None if column < 0 else column))
+            self._workspace.document.on_show.select(
+                report.full.nodes(index.row(), None if column < 0 else column)
+            )
 
     def _copy(self) -> None:
         if report := self._follower.result:
@@ -147,7 +149,7 @@ class CrossTablePage(QWidget):
         def write(path: Path) -> None:
             assert report is not None
             told = (f"Exported {path.name}.",)
-            job = _written(report, path, self._workspace.document.state.whole)
+            job = _written(report, path, self._workspace.document.on_show.state.whole)
             self._saver.write(path, job, lambda _: self._workspace.noted.emit(told))
 
         report, formats = self._follower.result, {"CSV": (".csv",), "Tab-separated text": (".tsv",)}

@@ -50,7 +50,7 @@ class AttributePages:
         self.follower.ask()
 
     def _report(self) -> Job[AttributeReport | None]:
-        document, last = self._workspace.document, self.follower.result
+        document, last = self._workspace.document.on_show, self.follower.result
         known = None if last is None else last.ranking
         return report_on_attributes(
             document.state, document.partition.membership, document.styles, self._wanted, known

@@ -66,9 +66,9 @@ class AttributesTab(QWidget):
         self.ranking.currentCellChanged.connect(self._choose)
         self.kind.chosen.connect(self._switch)
         self.colour.clicked.connect(self._toggle_colours)
-        workspace.document.state_changed.connect(self._name_colour_button)
+        workspace.document.on_show.state_changed.connect(self._name_colour_button)
         self.use.clicked.connect(lambda: workspace.use_partition(self._name))
-        self.plot.picked.connect(workspace.document.select)
+        self.plot.picked.connect(workspace.document.on_show.select)
         follower.changed.connect(self._show)
         follower.serve(self)
         self._show()
@@ -79,17 +79,17 @@ class AttributesTab(QWidget):
 
     def _switch(self, title: str) -> None:
         kind = AttributeKind(title.lower())
-        if kind is not self._workspace.document.state.attributes.kind(self._name):
+        if kind is not self._workspace.document.on_show.state.attributes.kind(self._name):
             self.chosen.emit(self._name)  # its rank may change
             self._workspace.set_attribute_kind(self._name, kind)
 
     @property
     def _colours_nodes(self) -> bool:
-        appearance = self._workspace.document.state.appearance
+        appearance = self._workspace.document.on_show.state.appearance
         return (appearance.colour_by, appearance.colour_column) == ("attribute", self._name)
 
     def _toggle_colours(self) -> None:
-        document = self._workspace.document
+        document = self._workspace.document.on_show
         if self._colours_nodes:
             document.set_appearance(replace(document.state.appearance, colour_by="community"))
         else:
@@ -107,7 +107,7 @@ class AttributesTab(QWidget):
         if report is None:
             self.plot.present(None)
             return
-        attribute, state = report.chosen.attribute, self._workspace.document.state
+        attribute, state = report.chosen.attribute, self._workspace.document.on_show.state
         self._name = attribute.name
         self._list(report)
         self._name_colour_button()

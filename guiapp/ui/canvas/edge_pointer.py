@@ -31,7 +31,11 @@ class EdgePointer(QObject):
     def __init__(self, canvas: QWidget, workspace: Workspace, picture: Picture) -> None:
         super().__init__(canvas)
         self._canvas, self._workspace, self._picture = canvas, workspace, picture
-        self._document, self._edges, self._camera = workspace.document, workspace.edges, picture.camera
+        self._document, self._edges, self._camera = (
+            workspace.document.on_show,
+            workspace.edges,
+            picture.camera,
+        )
         self.hovered: Int64s | None = None
         """Rows of the graph."""
         self._pointer = QPointF()
@@ -52,7 +56,11 @@ class EdgePointer(QObject):
     @cached_property
     def editor(self) -> InPlaceEditor:
         editor = InPlaceEditor(self._canvas, "Weight")
-        for signal in (self._document.about_to_restore, self._edges.selection_changed, self._camera.changed):
+        for signal in (
+            self._workspace.document.about_to_restore,
+            self._edges.selection_changed,
+            self._camera.changed,
+        ):
             signal.connect(editor.dismiss)
         return editor
 
@@ -152,7 +160,9 @@ class EdgePointer(QObject):
         """Of two opposite arcs, the one whose head is nearer."""
         if ends is None:
             return None
-        source, target = (int(self._workspace.views.members(np.array([end]))[0]) for end in ends)
+        source, target = (
+            int(self._document.among(self._workspace.views.members(np.array([end])))[0]) for end in ends
+        )
         rows, directed = self._document.graph.rows, self._document.state.network.directed
         found = rows_between(rows, source, target, directed=directed)
         return found if len(found) else rows_between(rows, target, source, directed=directed)

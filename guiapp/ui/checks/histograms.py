@@ -42,7 +42,7 @@ class NullHistogram(_Histogram):
 
     def draw(self) -> None:
         values, score = self.content.null_values, self.content.score
-        self._objective = self._workspace.document.state.objective
+        self._objective = self._workspace.document.on_show.state.objective
         low, high = min(values.min(), score), max(values.max(), score)
         margin = max(0.08 * (high - low), 1e-4 if high - low > 1e-9 else 0.05)
         counts, bounds = np.histogram(values, _BINS, (low - margin, high + margin))

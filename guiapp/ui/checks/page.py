@@ -99,7 +99,7 @@ class CheckPage(QWidget):
 
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
-        self._workspace, self._document, self._look = workspace, workspace.document, look
+        self._workspace, self._document, self._look = workspace, workspace.document.on_show, look
         self.message = paragraph(role="muted")
         self._document.partition_changed.connect(self._refresh_if_shown)
 

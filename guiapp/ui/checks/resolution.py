@@ -41,7 +41,7 @@ class ResolutionPage(RunPage[Sweep]):
     amount_name = "The resolutions to try"
 
     def __init__(self, workspace: Workspace, look: Look) -> None:
-        self.amounts = _ranges(workspace.document.state.objective)
+        self.amounts = _ranges(workspace.document.on_show.state.objective)
         super().__init__(workspace, look)
         self._span = 0.0, 0.0
         self._applied: tuple[Point, State] | None = None
@@ -145,7 +145,7 @@ class LimitList:
     """The communities on show that are below the resolution limit."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._document = workspace, workspace.document
+        self._workspace, self._document = workspace, workspace.document.on_show
         self._judged: tuple[Partition, Objective] | None = None
         self._small = np.empty(0, np.int64)
         self.message = paragraph(role="")

@@ -18,7 +18,7 @@ class ExplainPage[Explained: Objective](QWidget):
 
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
-        self._document, self._drag, self._look = workspace.document, workspace.drag, look
+        self._document, self._drag, self._look = workspace.document.on_show, workspace.drag, look
         self._spotlight = workspace.spotlight
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(18, 4, 12, 10)
@@ -46,7 +46,7 @@ class ExplainPage[Explained: Objective](QWidget):
             return
         objective = self._document.state.objective
         if self.explains(objective) and not objective.why_undefined:
-            self._show(self._drag.partition, cast(Explained, objective))
+            self._show(self._drag.partition_on_show, cast(Explained, objective))
 
     def _show(self, partition: Partition, objective: Explained) -> None:
         raise NotImplementedError

@@ -100,7 +100,7 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         matrix = self.matrix
         return (
             matrix is not None
-            and matrix.partition is self._drag.partition
+            and matrix.partition is self._drag.partition_on_show
             and matrix.objective == self._document.state.objective
         )
 

@@ -53,7 +53,7 @@ class ExplainTab(QWidget):
         self._column.setSpacing(4)
         self._column.addLayout(self._head)
         self._column.addStretch()
-        workspace.document.partition_changed.connect(self._refresh)
+        workspace.document.on_show.partition_changed.connect(self._refresh)
         workspace.drag.changed.connect(self._show_terms)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -62,7 +62,7 @@ class ExplainTab(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        document = self._workspace.document
+        document = self._workspace.document.on_show
         objective = document.state.objective
         self._show_terms()
         self._message.setText(_remark(document.partition, objective))
@@ -82,7 +82,10 @@ class ExplainTab(QWidget):
 
     def _show_terms(self) -> None:
         if self.isVisible():
-            objective, partition = self._workspace.document.state.objective, self._workspace.drag.partition
+            objective, partition = (
+                self._workspace.document.on_show.state.objective,
+                self._workspace.drag.partition_on_show,
+            )
             self._breakdown.show_terms(() if objective.why_undefined else objective.breakdown(partition))
 
     def _offer(self, offered: tuple[_PageKind, ...]) -> None:

@@ -22,8 +22,8 @@ class FigureChoices:
 
     def job[Result](self, workspace: Workspace, use: Callable[[Sheet], Job[Result]]) -> Job[Result]:
         """The figure is of the document as it is now, whenever the job runs."""
-        document, views = workspace.document, workspace.views
-        snapshot = workspace.layouts.snapshot()
+        document, views = workspace.document.on_show, workspace.views
+        snapshot = document.snapshot(workspace.layouts.snapshot())
         finding = subject_of(
             snapshot,
             self.theme,
@@ -58,8 +58,13 @@ class PageChoices:
         return export_page(page_of(self._subject(workspace), self.options, self.page), path)
 
     def _subject(self, workspace: Workspace) -> Job[PageSubject]:
-        document, views = workspace.document, workspace.views
+        document, views = workspace.document.on_show, workspace.views
         view = views.part or views.collapsed
         return page_subject(
-            workspace.layouts.snapshot(), self.theme, self.page, document.sizes, view, document.firmness
+            document.snapshot(workspace.layouts.snapshot()),
+            self.theme,
+            self.page,
+            document.sizes,
+            view,
+            document.firmness,
         )

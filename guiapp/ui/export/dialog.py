@@ -168,7 +168,7 @@ class ExportDialog(QDialog):
             self.page.refresh()
 
     def _take_title(self) -> None:
-        self.title.setText(usual_title(self._workspace.document.graph.title))
+        self.title.setText(usual_title(self._workspace.document.on_show.graph.title))
 
     def _with_choices(self, use: Callable[[Choices], None]) -> None:
         theme, transparent = cast("tuple[Theme, bool]", self.background.value)
@@ -209,7 +209,7 @@ class ExportDialog(QDialog):
             self.summary.setText(self._page_summary())
             return
         width, pixels = sheet.paper.inches * MM_PER_INCH, sheet.pixels
-        views, graph = self._workspace.views, self._workspace.document.graph
+        views, graph = self._workspace.views, self._workspace.document.on_show.graph
         shown = views.part.graph if views.part else views.collapsed.groups.graph if views.collapsed else graph
         if self.format.value == ".png":
             detail = f"{pixels.width():,} × {pixels.height():,} pixels."

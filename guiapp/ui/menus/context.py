@@ -9,7 +9,7 @@ def context_entries(document: Document, selection: SelectionCommands) -> list[st
     count = len(document.selection)
     if count == 0:
         return ["reweight", "delete", "select-ends", None, "go-back", "fit", None, "draw", "paste-edges"]
-    is_whole = count == len(selection.members)
+    is_whole = count == len(document.on_show.among(selection.members))
     entries: list[str | None] = []
     if count == 1 or not is_whole:
         entries += "move-to", None if is_whole else "join-new", None, "node-label", "select-neighbours"

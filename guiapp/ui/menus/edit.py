@@ -29,7 +29,7 @@ def edit_menu(
         return len(document.selection) > 0
 
     def are_pinned() -> bool:
-        return has_selection() and bool(np.isin(document.selection, document.state.pins).all())
+        return has_selection() and bool(np.isin(document.movers, document.state.pins).all())
 
     def name(community: int) -> str:
         return menu_text(one_line(document.styles.name(community), 40))
@@ -95,7 +95,7 @@ def edit_menu(
         Command(
             "pin",
             lambda: "Un&pin the Selection" if are_pinned() else "&Pin the Selection",
-            lambda: document.toggle_pins(document.selection),
+            lambda: document.toggle_pins(document.movers),
             ("P",),
             enabled=has_selection,
         ),

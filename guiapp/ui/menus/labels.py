@@ -22,9 +22,8 @@ def labels_menu(document: Document, selection: SelectionCommands, switches: list
         return 0 < len(document.selection) <= MOST_LABELS
 
     def ids() -> list[str]:
-        return (
-            [str(document.graph.names[node]) for node in document.selection.tolist()] if has_nodes() else []
-        )
+        shown = document.on_show
+        return [str(shown.graph.names[node]) for node in shown.selection.tolist()] if has_nodes() else []
 
     def of_nodes() -> list[LabelChoice]:
         choices = document.state.label_choices

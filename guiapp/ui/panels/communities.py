@@ -44,7 +44,7 @@ class CommunityList(CommunityTable):
         self._tree = self._make_tree()
         self.rows.fold_colour = lambda: look.theme.accent
         self._document.nodes_changed.connect(self._fold)
-        self._document.partition_changed.connect(self._arrange)
+        self._document.on_show.partition_changed.connect(self._arrange)
         for signal in (self._drag.changed, look.changed):
             signal.connect(self._follow_drag)
         self._document.selection_changed.connect(self._follow_selection)
@@ -123,7 +123,7 @@ class CommunityList(CommunityTable):
     def _make_tree(self) -> CommunityTree:
         document = self._document
         found = document.state.history.start_hierarchy
-        return CommunityTree(self._drag.partition, document.styles.hierarchy, found, self._opened)
+        return CommunityTree(self._drag.partition_on_show, document.styles.hierarchy, found, self._opened)
 
     def _arrange(self) -> None:
         tree = self._tree = self._make_tree()
@@ -154,12 +154,17 @@ class CommunityList(CommunityTable):
     def _show(self, communities: Int64s) -> None:
         document, partition = self._document, self._drag.partition
         objective = document.state.objective
-        sizes = document.styles.hierarchy.totals(partition.sizes)
+        sizes, slices = (
+            document.styles.hierarchy.totals(self._drag.partition_on_show.sizes),
+            document.graph.slices,
+        )
         cells = {
             "Name": lambda community: self.rows.styles.name(community),
-            "Nodes": lambda community: f"{sizes[community : community + 1].sum():,}",
+            "Nodes" if slices is None else f"In this {slices.slicing.noun}": lambda community: (
+                f"{sizes[community : community + 1].sum():,}"
+            ),
         }
-        if self.rows.tree is None and (shares := objective.shares(partition)) is not None:
+        if self.rows.tree is None and slices is None and (shares := objective.shares(partition)) is not None:
             largest = np.abs(shares).max(initial=0)
             is_brief = largest >= _WIDEST_SHARE or 0 < largest < _FAINTEST_SHARE
 
@@ -215,22 +220,22 @@ class CommunityList(CommunityTable):
 
     def _select_members(self) -> None:
         if not self._is_syncing and self.currentIndex().row() != self._fold_row:
-            partition, spans = self._document.partition, self.selectionModel().selection()
+            partition, spans = self._document.on_show.partition, self.selectionModel().selection()
             chosen = np.zeros(len(self._tree.sizes) + 1, bool)  # the spare one is the fold's
             for span in map(spans.at, range(spans.count())):
                 chosen[self.rows.communities[span.top() : span.bottom() + 1]] = True
             self._is_syncing = True
-            self._document.select(np.flatnonzero(self._tree.with_parts(chosen)[partition.membership]))
+            self._document.on_show.select(np.flatnonzero(self._tree.with_parts(chosen)[partition.membership]))
             self._is_syncing = False
 
     def _follow_selection(self) -> None:
         """The rows of communities that are selected whole."""
         if self._is_syncing:
             return
-        document, spans = self._document, QItemSelection()
+        document, spans, shown = self._document, QItemSelection(), self._document.on_show
         # During a run that would be work for every frame.
-        if len(document.selection) and document.cursor == document.state.history.end:
-            wholes = self._tree.topmost_whole(document.partition.membership[document.selection])
+        if len(shown.selection) and document.cursor == document.state.history.end:
+            wholes = self._tree.topmost_whole(shown.partition.membership[shown.selection])
             is_whole = np.append(wholes, False)[np.minimum(self.rows.communities, len(wholes))]
             edges = np.flatnonzero(np.diff(is_whole, prepend=False, append=False)).reshape(-1, 2)
             for first, beyond in edges[:_MOST_ROWS_FOLLOWED].tolist():

@@ -15,7 +15,7 @@ lazy from guiapp.session.edit_preview import can_preview, describe_effect
 class EdgeDetails(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._document, self._edges = workspace.document, workspace.edges
+        self._workspace, self._document, self._edges = workspace, workspace.document.on_show, workspace.edges
         self._title, self._summary = paragraph("edge-title", "heading"), paragraph("edge-summary")
         self._facts = paragraph("edge-facts", "")
         self._facts.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -50,10 +50,10 @@ class EdgeDetails(QFrame):
     def _show(self) -> None:
         if not self.isVisible() or (chosen := self._edges.chosen) is None:
             return
-        document, lines = self._document, [self._whereabouts(chosen), *chosen.attribute_lines()]
+        document, lines = self._workspace.document, [self._whereabouts(chosen), *chosen.attribute_lines()]
         # In a lesson this would give the answer away.
         if (
-            document.rules is None
+            self._workspace.edits.is_allowed
             and can_preview(document)
             and (effect := describe_effect(document, chosen.removal()))
         ):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QToolButton, QVBoxLayou
 from guiapp.drawing.score_text import brief_amount
 from guiapp.graph.partition import Partition
 from guiapp.model.move_gains import MoveGains
-from guiapp.model.phrases import describe_nodes
+from guiapp.model.phrases import describe_nodes, describe_slices
 from guiapp.model.visit import Visit
 from guiapp.pictures.badges import change_colour, change_text
 from guiapp.quality.arithmetic import givens
@@ -98,10 +98,12 @@ class MoveGainsPanel(QFrame):
         if not self.isVisible():
             return
         document, visit = self._document, self._visit
-        nodes = document.selection if visit is None else visit.move_gains.nodes
+        nodes = document.movers if visit is None else visit.move_gains.nodes
         has_options = len(nodes) > 0 and document.state.objective.why_undefined is None
         self._title.setText(
-            describe_nodes(document.graph, nodes, capital=True) if len(nodes) else "No selection"
+            describe_nodes(document.graph, nodes, capital=True) + describe_slices(document.graph, nodes)
+            if len(nodes)
+            else "No selection"
         )
         pins = document.state.pins
         details = [] if visit is None else ["its turn" if visit.is_question else "just visited"]
@@ -140,7 +142,7 @@ class MoveGainsPanel(QFrame):
         self._latest.ask(_ranked(partition, objective, nodes), inline=policy.is_quick(size, Cost.SORT))
 
     def _receive(self, ranked: _Ranked) -> None:
-        if ranked.move_gains.nodes is self._document.selection:
+        if ranked.move_gains.nodes is self._document.movers:
             self._ranked = ranked
             self._show(ranked.move_gains, ranked.best, self._drag.target)
 
@@ -188,7 +190,7 @@ class MoveGainsPanel(QFrame):
         self.table.show()
 
     def _join(self, index: QModelIndex) -> None:
-        nodes = self._document.selection if self._visit is None else self._visit.move_gains.nodes
+        nodes = self._document.movers if self._visit is None else self._visit.move_gains.nodes
         self._document.assign(nodes, int(self.table.rows.communities[index.row()]))
 
 

@@ -18,6 +18,7 @@ from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
 from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.profile.panel import ProfilePanel
+from guiapp.ui.slices.note import SliceNote
 from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, row
 lazy from guiapp.ui.tables.page import COMMUNITIES, EDGES, NODES, TablePage
@@ -57,6 +58,7 @@ class SidePanel(QFrame):
         self.add_tab(_NODES, lambda: self.nodes)
         for title in (_COMMUNITIES, _NODES, _EDGES):
             wide.add_page(title, partial(self._make_table, title), under=True)
+        self._note_slice(wide.add_note)
         self.communities.wanted.connect(lambda: self.show_tab(_COMMUNITIES))
         look.changed.connect(self._restyle)
         layout = QVBoxLayout(self)
@@ -130,4 +132,9 @@ class SidePanel(QFrame):
     def _make_current(self, index: int) -> None:
         make, layout = self._unmade.pop(self._titles[index], None), self.tabs.currentWidget().layout()
         if make is not None and layout is not None:
+            self._note_slice(layout.addWidget)
             layout.addWidget(make())
+
+    def _note_slice(self, place: Callable[[QWidget], None]) -> None:
+        place(note := SliceNote(self._workspace.document.on_show))
+        note.refresh()

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from guiapp.drawing.theme import qcolour
 from guiapp.pictures.encoded import community_shape
 from guiapp.runtime.arrays import Int64s
-from guiapp.session.document import Document
+from guiapp.session.document_view import DocumentView
 from guiapp.ui.look import swatch
 from guiapp.ui.panels.community_tree import CommunityTree
 from guiapp.ui.tables.cells import LEFT, RIGHT, Index, Role, fitted_to_cell, set_up_rows
@@ -50,7 +50,7 @@ class CommunityColumn:
 class CommunityModel(QAbstractTableModel):
     """Cells are made only for the rows in view, so a hundred thousand communities cost no more than ten."""
 
-    def __init__(self, document: Document, parent: QObject, *, editable: bool) -> None:
+    def __init__(self, document: DocumentView, parent: QObject, *, editable: bool) -> None:
         super().__init__(parent)
         self._document, self._editable = document, editable
         self.communities: Int64s = np.empty(0, np.int64)
@@ -198,7 +198,7 @@ def _paint_chevron(painter: QPainter, margin: QStyleOptionViewItem, is_open: boo
 
 
 class CommunityTable(QTableView):
-    def __init__(self, document: Document, name: str, *, editable: bool) -> None:
+    def __init__(self, document: DocumentView, name: str, *, editable: bool) -> None:
         super().__init__()
         self.rows = CommunityModel(document, self, editable=editable)
         self.setModel(self.rows)

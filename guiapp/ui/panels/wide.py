@@ -63,6 +63,10 @@ class WidePlace(QFrame):
         self.tabs.addTab(title)
         self.tabs.blockSignals(False)
 
+    def add_note(self, note: QWidget) -> None:
+        """It goes above every page."""
+        self._column.insertWidget(1, note)
+
     def show_page(self, title: str) -> QWidget:
         make, orientation = self._offers[title]
         if title not in self._made:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from guiapp.model.tables.tables import DataTable, View
 from guiapp.runtime.arrays import Bools, Int64s
-from guiapp.session.document import Document
+from guiapp.session.document_view import DocumentView
 from guiapp.session.edge_selection import EdgeSelection
 from guiapp.ui.look import Look
 from guiapp.ui.tables.cells import set_up_rows
@@ -27,7 +27,7 @@ class TableGrid(QTableView):
     edit_requested = Signal(int, int)
     """A double click or F2. Carries the row and the column."""
 
-    def __init__(self, owner: Document | EdgeSelection, look: Look, widest_text: int) -> None:
+    def __init__(self, owner: DocumentView | EdgeSelection, look: Look, widest_text: int) -> None:
         super().__init__()
         self._owner, self._widest_text = owner, widest_text
         self.is_editable = False

@@ -73,7 +73,7 @@ class TablePage(QWidget):
         """A narrow page has a button to `expand` it."""
         super().__init__()
         self.setObjectName("sheet")
-        self._workspace, self._document, self._kind = workspace, workspace.document, kind
+        self._workspace, self._document, self._kind = workspace, workspace.document.on_show, kind
         self.view = kind.first_view
         self._make = kind.make if expand is None else kind.make_brief
         self._measured: ScoredNetwork | None = None
@@ -217,10 +217,13 @@ class TablePage(QWidget):
 
     def _open(self, item: int) -> None:
         if self._kind is NODES:
-            self.found.emit(item)
+            self._find(item)
         elif self._kind is COMMUNITIES and (table := self.grid.rows.table) is not None:
             ranking = table.subject.graph.ranking
-            self.found.emit(int(ranking[(table.item_of_node[ranking] == item).argmax()]))
+            self._find(int(ranking[(table.item_of_node[ranking] == item).argmax()]))
+
+    def _find(self, node: int) -> None:
+        self.found.emit(int(self._document.in_whole(np.array([node]))[0]))
 
     def _follow_selection(self) -> None:
         if self.isVisible():
