@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QBoxLayout
 
 from guiapp.analysis.sweep import Point, Sweep, below_resolution_limit
 from guiapp.detection.registry import Method
@@ -26,8 +27,10 @@ from guiapp.ui.checks.rows import ShortTable, fit_rows
 from guiapp.ui.checks.sweep_plot import SweepPlot, SweepView
 from guiapp.ui.look import Look
 from guiapp.ui.panels.table import CommunityColumn, CommunityTable
-from guiapp.ui.text_size import keep_scaled
+from guiapp.ui.text_size import keep_scaled, scaled
 from guiapp.ui.widgets import paragraph, plain_label, row
+
+_LEAST_WIDTH_FOR_TWO = 400
 
 
 class ResolutionPage(RunPage[Sweep]):
@@ -51,12 +54,16 @@ class ResolutionPage(RunPage[Sweep]):
         self.explanation, self.footnote = paragraph(role=""), paragraph()
         self._result = column(self.plot, self.explanation, self.footnote)
         self.limit = LimitList(workspace)
-        lists = row(spacing=20)
+        lists = self._lists = row(spacing=20)
         lists.addWidget(self.ranges, 4, Qt.AlignmentFlag.AlignTop)
         lists.addWidget(self.limit.widget, 5, Qt.AlignmentFlag.AlignTop)
         self._lay_out(self._controls, self.message, self._result, lists)
         self.plot.picked.connect(self._apply)
         self.ranges.chosen.connect(self._apply_range)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        ways, is_narrow = QBoxLayout.Direction, self.width() < scaled(_LEAST_WIDTH_FOR_TWO)
+        self._lists.setDirection(ways.TopToBottom if is_narrow else ways.LeftToRight)
 
     def begin(self) -> None:
         self._offer_ranges()

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent
 
 from guiapp.drawing.long_tail import head_and_tail
 from guiapp.drawing.score_text import brief_amount, brief_score
@@ -15,7 +15,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.panels.community_tree import CommunityTree
 from guiapp.ui.panels.table import LONG_TAIL_ROW, CommunityColumn, CommunityTable
 from guiapp.ui.tables.cells import sorted_title
-from guiapp.ui.text_size import scaled
+from guiapp.ui.text_size import scaled, scaled_font
 
 _SWATCH_WIDTH, _CELL_MARGINS = 24, 14
 _MOST_ROWS_FOLLOWED = 100
@@ -180,7 +180,8 @@ class CommunityList(CommunityTable):
             for section, (title, text) in enumerate(cells.items())
         ]
         widest = (f"{document.graph.node_count:,}", "−0.0000")
-        headings, figures = self.horizontalHeader().fontMetrics(), self.fontMetrics()
+        # The style sheet's fonts, which the widgets take only once they are in a window.
+        headings, figures = QFontMetrics(scaled_font(11)), QFontMetrics(scaled_font(13))
         widths = [
             max(headings.horizontalAdvance(column.title), figures.horizontalAdvance(text)) + _CELL_MARGINS
             for column, text in zip(columns[1:], widest, strict=False)
