@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
+lazy import pandas as pd
 
 from guiapp.api.inputs import InputAdapter
 from guiapp.api.progress import run
+from guiapp.api.results import counted_communities
 from guiapp.api.sources import AnyGraph, AnyPath, as_path, read_any
 from guiapp.detection.registry import method_named
 from guiapp.formats.frames import is_table
@@ -23,9 +25,10 @@ from guiapp.model.overrides import Overrides
 from guiapp.model.slice_tables import SliceTables
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.summary import MOST_ROWS, Summarised, Summary
 
 
-class Tracked:
+class Tracked(Summarised):
     """What `track` returns."""
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -61,9 +64,16 @@ class Tracked:
         """As a project, a workbook, or one table: "membership", "events" or "changes". Returns notes."""
         return run(store(self._snapshot, as_path(path), table, force=force))
 
-    def __repr__(self) -> str:
-        slices = self._tables.flows.slices.counted
-        return f"<Tracked: {self.community_count} communities over {slices}, Q = {self.modularity:.6f}>"
+    def to_pandas(self, table: str = "memberships") -> pd.DataFrame:
+        """One of "memberships", "events" and "changes"."""
+        if table not in (choices := ("memberships", "events", "changes")):
+            raise CoterieError(f"There is no table '{table}'. Choose from: {', '.join(choices)}.")
+        return getattr(self, table).to_pandas()
+
+    def _summary(self) -> Summary:
+        communities, slices = counted_communities(self.community_count), self._tables.flows.slices.counted
+        facts, shown = [f"{communities} over {slices}", f"Q = {self.modularity:.6f}"], self.events[:MOST_ROWS]
+        return Summary("Tracked", facts, shown.to_pydict(), len(self.events) - len(shown), self.notes)
 
 
 def track(

@@ -71,3 +71,12 @@ def test_summaries_are_short_and_keep_names_as_text(call, words):
     assert words in page.text_content()
     assert not page.findall(".//script")
     assert len(repr(result)) < 200
+
+
+def test_tracked_communities_come_as_a_frame():
+    edges = pd.DataFrame(
+        {"source": [1, 2, 3, 1, 2, 3], "target": [2, 3, 1, 2, 3, 4], "book": [1, 1, 1, 2, 2, 2]}
+    )
+    tracked = guiapp.track(edges, time="book")
+    assert tracked.to_pandas().groupby("slice")["node"].agg(set).to_dict() == {1: {1, 2, 3}, 2: {1, 2, 3, 4}}
+    assert "over 2 slices" in tracked._repr_html_()

@@ -29,6 +29,7 @@ for name, *words in (
     ["significance", smallest, *peers],
     ["calibration"],
     ["reading", "--scaling", *peers],
+    ["ways_in", *paths],
     ["drawing", *paths, "--awkward"],
     ["processes", *paths, *peers],
     ["window", *paths, "--edges", "100", "10000", "1000000", "10000000"],
