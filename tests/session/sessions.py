@@ -12,7 +12,9 @@ from guiapp.detection.registry import EXACT, LEIDEN, LOUVAIN
 from guiapp.detection.sizes.constraint import SizeConstraint
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
+from guiapp.graph.slicing.copies import one_slice
 from guiapp.model.operations.open import begin
+from guiapp.model.state import State
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
@@ -29,6 +31,8 @@ def true_score(state, membership):
     """networkx's Q, or a formula written the plain way. That is too slow for a large graph, whose other
     scores are at least worked out afresh, without the totals that moves hand on."""
     graph, scoring = state.graph, state.scoring
+    if graph.slices is not None:
+        return _true_multislice_score(state, np.asarray(membership))
     source = graph.to_networkx(directed=scoring.directed and graph.has_direction)
     has_sides = scoring.two_mode and graph.sides is not None
     if scoring.objective == "modularity" and not (has_sides or graph.is_signed):
@@ -46,6 +50,17 @@ def true_score(state, membership):
     if has_sides:
         nx.set_node_attributes(numbered, dict(enumerate(graph.sides.tolist())), "bipartite")
     return REFERENCES[scoring.objective](numbered, scoring, np.asarray(membership))
+
+
+def _true_multislice_score(state, membership):
+    slices, omega = state.graph.slices, state.objective.coupling
+    firsts, seconds = membership[slices.couplings.pairs.T]
+    above, below = omega * np.count_nonzero(firsts == seconds), omega * len(firsts)
+    for index in range(len(slices)):
+        alone = State(graph=one_slice(state.graph, index), scoring=state.scoring.with_objective("modularity"))
+        above += alone.network.total * true_score(alone, membership[slices.copies_in(index)])
+        below += alone.network.total
+    return above / below
 
 
 def settle(workspace):

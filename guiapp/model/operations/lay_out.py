@@ -9,7 +9,7 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.model.drops import Drops
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
-from guiapp.runtime.work import Job, Progress
+from guiapp.runtime.work import Job, Progress, reworded
 lazy from guiapp.graph.slicing.copies import summed
 lazy from guiapp.layout.anchors import Anchors
 lazy from guiapp.layout.engine import lay_out
@@ -67,13 +67,18 @@ def _shared_by_copies(
     last = np.empty(graph.node_count, np.int64)
     last[nodes] = np.arange(len(nodes))
     last[nodes[held]] = held
-    positions = yield from layout_job(
+    job = layout_job(
         replace(state, graph=graph),
         None if membership is None else membership[last],
         None if places is None else places[last],
         np.unique(nodes[held]),
     )
-    return positions[nodes]
+
+    def of_copies(progress: Progress) -> Progress:
+        so_far = progress.partial
+        return progress if so_far is None else replace(progress, partial=lambda: so_far()[nodes])
+
+    return (yield from reworded(job, of_copies))[nodes]
 
 
 def only_of(nodes: Int64s, positions: Float64s) -> Float64s:

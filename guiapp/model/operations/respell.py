@@ -20,6 +20,7 @@ from guiapp.runtime.work import Job
 def respelt(snapshot: Snapshot, path: Path) -> Job[Snapshot]:
     """The first two columns hold a name and its replacement. Nodes that end with one name are merged."""
     whole = snapshot.state.whole
+    whole.require_unsliced("Renaming")
     with naming(path):
         table = Table.of((yield from single_grid(Source(path, None))), False)
         if len(table.columns) < 2:

@@ -60,8 +60,8 @@ def as_graph(snapshot: Snapshot) -> Graph:
     state = snapshot.state
     if (slices := state.graph.slices) is not None:
         note = (
-            f"The project has {slices.counted}. This is its graph without them, and without its filters and "
-            "communities. To keep them, give the project's path to track."
+            f"Skipped the project's {slices.counted}, and with them its filters and communities. "
+            "To keep the slices, give the project's path to track."
         )
         source = state.whole.without_slices
         return replace(source, settings=state.settings, notes=(*source.notes, note))
