@@ -17,6 +17,7 @@ type Counted = list[tuple[str, int | None]]
 class ValueList(QListWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
+        self.setObjectName("filter-values")
         self.setAccessibleName(title)
         self.setMaximumHeight(_LINES * self.fontMetrics().lineSpacing())
 
