@@ -1,4 +1,4 @@
-"""Two files that were given together: a graph, and the table of its nodes."""
+"""Files that were given together: a graph or its slices, and the table of their nodes."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -19,16 +19,26 @@ class _Holds(IntEnum):
     EDGES = 2
 
 
-def graph_and_nodes(paths: Sequence[Path]) -> Job[tuple[Path, Path]]:
-    """Which is which, by their content or else by their names."""
-    if len(paths) == 2:
-        first, second = paths
-        holds = (yield from _content_of(first)), (yield from _content_of(second))
-        if holds[0] != holds[1]:
-            return (first, second) if holds[0] > holds[1] else (second, first)
-        if holds[0] is not _Holds.EDGES and (nodes := archive.node_member([first.name, second.name], "")):
-            return (first, second) if nodes == second.name else (second, first)
-    raise CoterieError("Open one file at a time, or a graph together with the table of its nodes.")
+def graphs_and_nodes(paths: Sequence[Path]) -> Job[tuple[list[Path], Path | None]]:
+    """Which is which, by their content or else by their names. Several graphs must be of one format."""
+    holds = []
+    for path in paths:
+        holds.append((yield from _content_of(path)))
+    least = [path for path, each in zip(paths, holds, strict=True) if each == min(holds)]
+    nodes = least[0] if len(least) == 1 else None
+    if nodes is None and min(holds) is not _Holds.EDGES:
+        name = archive.node_member([each.name for each in least], "")
+        nodes = next((each for each in least if each.name == name), None)
+    graphs = [path for path in paths if path is not nodes]
+    are_graphs = all(
+        each is not _Holds.NODES for path, each in zip(paths, holds, strict=True) if path is not nodes
+    )
+    if not are_graphs or len({each.suffix.lower() for each in graphs}) > 1:
+        raise CoterieError(
+            "Open one file at a time, a graph together with the table of its nodes, "
+            "or files of one format that each hold a slice."
+        )
+    return graphs, nodes
 
 
 def _content_of(path: Path) -> Job[_Holds]:

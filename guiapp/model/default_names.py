@@ -27,11 +27,30 @@ class DefaultNames:
             return word
         label = " ".join(self._graph.label(int(leaders[community])).split())
         parent = hierarchy.parent_of(community)
+        where = self._namesakes.get(community, "")
         leads_parent = parent is not None and leaders[parent] == leaders[community]
         if any(each.isalpha() for each in label):
-            return f"{label}’s group {hierarchy.path(community)}" if leads_parent else f"{label}’s group"
+            return (
+                f"{label}’s group {hierarchy.path(community)}" if leads_parent else f"{label}’s group{where}"
+            )
         start = "With" if colour is None else f"{word}, with" if word else "Group with"
-        return f"{start} {label}" + (f" (part {hierarchy.path(community)})" if leads_parent else "")
+        return f"{start} {label}" + (f" (part {hierarchy.path(community)})" if leads_parent else where)
+
+    @cached_property
+    def _namesakes(self) -> dict[int, str]:
+        """A node may lead one community in one slice, and another in the next. The later names its slice."""
+        if (slices := self._graph.slices) is None:
+            return {}
+        communities = np.flatnonzero(self._leaders >= 0)
+        leaders, owners = np.unique(self._leaders[communities], return_inverse=True)
+        is_later = np.ones(len(leaders), bool)
+        is_later[np.unique(slices.node_of_copy[leaders], return_index=True)[1]] = False
+        later = communities[is_later[owners]]
+        places = slices.slice_of_copy[self._leaders[later]]
+        return {
+            each: f" in {slices.labels[place]}"
+            for each, place in zip(later.tolist(), places.tolist(), strict=True)
+        }
 
     @cached_property
     def _hierarchy(self) -> Hierarchy:

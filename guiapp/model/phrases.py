@@ -23,6 +23,10 @@ def count_nodes(graph: Graph, nodes: Integers) -> int:
     return int(np.count_nonzero(np.bincount(graph.slices.node_of_copy[nodes])))
 
 
+def node_count_of(graph: Graph) -> int:
+    return graph.node_count if graph.slices is None else len(graph.slices.present)
+
+
 def describe_slices(graph: Graph, copies: Integers) -> str:
     """As in " in book 3" and " in 3 slices". Empty for a graph that has none."""
     if (slices := graph.slices) is None:

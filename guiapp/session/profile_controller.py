@@ -10,7 +10,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.model.profiles.group import GroupProfile, group_profile
 from guiapp.model.profiles.node import NodeProfile, node_profile, ranked_measures
-from guiapp.model.profiles.picks import Pick, picked
+from guiapp.model.profiles.picks import InSlice, Pick, picked
 from guiapp.model.profiles.sheet import Sheet, group_sheet, node_sheet
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Int64s
@@ -19,6 +19,7 @@ from guiapp.session.document import Document
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.latest_job import LatestJob
 from guiapp.session.worker_policy import Cost, policy
+lazy from guiapp.session.slice_sheet import through_slices
 
 _PICKING, _MEASURING = "pick", "measure"
 _LINGER_MILLISECONDS = 150
@@ -63,7 +64,7 @@ class ProfileController(QObject):
     def __init__(self, document: Document, jobs: JobRunner) -> None:
         """`jobs` is told of failures."""
         super().__init__(document)
-        self._document, self._is_active = document, False
+        self._whole, self._document, self._is_active = document, document.on_show, False
         self.shown: Profiled | None = None
         self.trail: list[Profiled] = []
         """The profiles whose rows led to this selection, the latest last."""
@@ -77,15 +78,21 @@ class ProfileController(QObject):
         self._jobs.failed.connect(jobs.failed)
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MILLISECONDS)
         self._linger.timeout.connect(self._end_hover)
-        document.nodes_changed.connect(self._forget)
-        document.selection_changed.connect(self._follow_selection)
-        document.partition_changed.connect(self._follow_edit)
+        self._document.nodes_changed.connect(self._forget)
+        self._document.selection_changed.connect(self._follow_selection)
+        self._document.partition_changed.connect(self._follow_edit)
 
     @property
     def is_hovering(self) -> bool:
         return self._hovered is not None
 
     def sheet(self, profiled: Profiled) -> Sheet:
+        sheet = self._own_sheet(profiled)
+        if self._document.slices is None or profiled.subject.state.graph is not self._document.graph:
+            return sheet
+        return through_slices(self._whole, sheet, profiled.profile, profiled.nodes)
+
+    def _own_sheet(self, profiled: Profiled) -> Sheet:
         profile, styles, network = (
             profiled.profile,
             self._document.shown_styles,
@@ -106,13 +113,16 @@ class ProfileController(QObject):
     def hover(self, nodes: Int64s | None) -> None:
         if nodes is not None:
             self._linger.stop()
-            self._hovered = nodes
+            self._hovered = self._document.among(nodes)
             self._refresh()
         elif self._hovered is not None:
             self._linger.start()
 
-    def pick(self, pick: Pick) -> None:
+    def pick(self, pick: Pick | InSlice) -> None:
         """Select the nodes of one of the rows on show."""
+        if isinstance(pick, InSlice):
+            self._whole.show_slice(pick.index)
+            return
         if (shown := self.shown) is None:
             return
 
@@ -152,6 +162,8 @@ class ProfileController(QObject):
             self.trail.clear()
         self._jobs.cancel(_PICKING)
         self._end_hover()
+        if self._document.slices is not None:  # what is followed may be absent, and so change no nodes
+            self.changed.emit()
 
     def _follow_edit(self) -> None:
         self._refresh()

@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from guiapp.detection.registry import LEIDEN
 from guiapp.formats.partitions import partition_from_attribute
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
+from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import AttributeKind, Scoring
 from guiapp.model.history import History
 from guiapp.model.operations.amend import joined_with, weighed_by
 from guiapp.model.operations.attribute_kind import with_kinds
+from guiapp.model.operations.detect import detect
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.use_partition import given_partition, in_colours_of, partition_in_file
 from guiapp.model.state import Snapshot, State
@@ -39,6 +42,7 @@ from guiapp.session.undo_command import Placement
 from guiapp.session.view_controller import ViewController
 from guiapp.session.visit_controller import VisitController
 from guiapp.session.worker_policy import Cost, policy
+lazy from guiapp.model.operations.slicing import with_slicing
 
 _SCORING_JOB, _NODES_JOB, _PARTITION_JOB, _FILTER_JOB = "scoring", "nodes", "partition", "filter"
 _SWITCHED = {"weighted": "weights", "directed": "direction", "two_mode": "two modes"}
@@ -73,15 +77,22 @@ class Workspace(QObject):
         self._asked = Scoring()
         self._asked_column: str | None = None
         self.document.nodes_changed.connect(self._drop_stale_jobs)
+        self.document.on_show.refused.connect(self.jobs.failed)
 
     def set_resolution(self, resolution: float) -> None:
         state = self.document.state
-        objective = state.objective
+        objective = self.document.on_show.state.objective
         if objective.kind.has_resolution and resolution != objective.resolution:
             # The objective's own goes on following the graph and its weights.
             asked = None if resolution == objective.usual_resolution else resolution
             scoring = replace(state.scoring, resolution=asked)
             self.document.commit("Change resolution", replace(state, scoring=scoring), merges=True)
+
+    def set_coupling(self, coupling: float) -> None:
+        state = self.document.state
+        if state.objective.coupling not in (None, coupling):
+            scoring = replace(state.scoring, coupling=coupling)
+            self.document.commit("Change coupling", replace(state, scoring=scoring), merges=True)
 
     @property
     def scoring(self) -> Scoring:
@@ -111,6 +122,14 @@ class Workspace(QObject):
             self.playback.pause()
             text = "Change the filters" if filters else "Remove the filters"
             self._apply(_FILTER_JOB, text, partial(filtered, filters=filters))
+
+    def set_slicing(self, slicing: Slicing | None) -> None:
+        """Communities are found at once, in the same undo step. None takes the slices off."""
+        self.jobs.cancel(_FILTER_JOB)
+        if slicing != self.document.state.whole.slicing:
+            self.playback.pause()
+            text = "Take the slices off" if slicing is None else "Slice the graph"
+            self._apply(_FILTER_JOB, text, partial(_resliced, slicing=slicing))
 
     def join_nodes(self, path: Path) -> None:
         """Add labels and attributes from a node table."""
@@ -194,6 +213,13 @@ def _switched(snapshot: Snapshot, *, asked: Scoring, column: str | None) -> Job[
     scoring = replace(asked, resolution=snapshot.state.scoring.with_objective(asked.objective).resolution)
     snapshot = replace(snapshot, state=replace(snapshot.state, scoring=scoring))
     return snapshot if column is None else (yield from weighed_by(snapshot, column))
+
+
+def _resliced(snapshot: Snapshot, slicing: Slicing | None) -> Job[Snapshot]:
+    snapshot = yield from with_slicing(snapshot, slicing)
+    if snapshot.state.objective.why_undefined:
+        return snapshot
+    return snapshot.showing((yield from detect(snapshot.state, LEIDEN)))
 
 
 def _ready(job: Job[Snapshot], before: State, shown: Partition) -> Job[_Rescored | LoadedDocument]:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.subset import attribute_texts
+from guiapp.model.phrases import node_count_of
 from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.job_runner import JobRunner
@@ -121,7 +122,7 @@ class FilterDialog(QDialog):
         state = self._document.state
         graph, whole = state.graph, state.whole
         self.summary.setText(
-            f"The score refers to {graph.node_count:,} of {whole.node_count:,} nodes and "
+            f"The score refers to {node_count_of(graph):,} of {node_count_of(whole):,} nodes and "
             f"{graph.edge_count:,} of {whole.edge_count:,} edges. Run a method again to find communities in "
             "what is left."
             if state.filters

@@ -25,9 +25,11 @@ def show_about(window: QWidget) -> None:
 def show_graph_facts(window: QWidget, workspace: Workspace) -> None:
     def show(facts: Facts) -> None:
         notes = {"Notes": "\n".join(facts.notes)} if facts.notes else {}
-        show_page(window, graph.title or "This graph", facts.rows() | notes)
+        scope = {} if shown.slices is None else {"About": f"{label} alone, of {shown.slices.counted}"}
+        show_page(window, graph.title or "This graph", scope | facts.rows() | notes)
 
-    graph = workspace.document.graph
+    shown = workspace.document.on_show
+    graph, label = shown.graph, shown.label
     workspace.jobs.start("facts", _count(graph), show)
 
 

@@ -38,6 +38,8 @@ def open_window(
     window.show()
     QTimer.singleShot(_MILLISECONDS_TO_APPEAR, window, warmup.load_in_background)
     window.opener.tell_notes(loaded.snapshot.notes)
+    if not for_script and loaded.snapshot.project is None:
+        window.opener.read.emit()
     return window
 
 

@@ -1,4 +1,4 @@
-"""The box for γ, which is near 1 under modularity and can be a few millionths under CPM."""
+"""The box for γ, which is near 1 under modularity and can be a few millionths under CPM, and for ω."""
 
 import math
 import re
@@ -17,14 +17,16 @@ _PART_OF_A_NUMBER = re.compile(r"[0-9]*\.?[0-9]*(e-?[0-9]{0,2})?")
 class ResolutionBox(DecimalBox):
     def __init__(self) -> None:
         self._density: float | None = None
+        self._digits = 6
         super().__init__(_HIGHEST)
         self.setDecimals(_DECIMALS)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         text_size.changed.connect(self._fit)
 
-    def show_resolution(self, resolution: float, density: float | None) -> None:
+    def show_resolution(self, resolution: float, density: float | None, digits: int = 6) -> None:
         """`density` is the graph's own, if γ is a density."""
         self.blockSignals(True)
+        self._digits = digits
         if resolution != self.value() or density != self._density:
             self._density = density
             self.setValue(resolution)
@@ -52,7 +54,7 @@ class ResolutionBox(DecimalBox):
     def textFromValue(self, value: float) -> str:
         if value == round(value, 2):
             return f"{value:.2f}"
-        return f"{value:.3g}" if value == self._density else f"{value:g}"
+        return f"{value:.3g}" if value == self._density else f"{value:.{self._digits}g}"
 
     def valueFromText(self, text: str) -> float:
         """Leaving the box must not round γ to the digits on show."""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QStatusBar, QToolButton
 
+from guiapp.model.phrases import node_count_of
 from guiapp.model.scoring_words import objective_name, scoring_notes
 from guiapp.runtime import warmup
 from guiapp.runtime.text import counted, one_line
@@ -42,11 +43,14 @@ class StatusBar(QStatusBar):
         weights, direction = objective.network.describe()
         if objective.network.weighted and graph.rows.weight_name not in (None, "weight"):
             weights += f" by {one_line(graph.rows.weight_name or '')}"
-        nodes = counted(state.whole.node_count, "node")
+        kept, everyone, slices = node_count_of(graph), node_count_of(state.whole), graph.slices
+        nodes = counted(everyone, "node")
         facts = (
             one_line(graph.title, 60),
-            f"{graph.node_count:,} of {nodes}" if graph.node_count < state.whole.node_count else nodes,
-            graph.counted_edges(directed=state.network.directed),
+            "" if slices is None else one_line(slices.slicing.describe(), 60),
+            f"{kept:,} of {nodes}" if kept < everyone else nodes,
+            graph.counted_edges(directed=state.network.directed)
+            + (f" in {slices.counted}" if slices else ""),
             one_line("filtered: " + ", ".join(state.filters.describe()), 120) if state.filters else "",
         )
         scoring = objective_name(state), weights, direction, *scoring_notes(state)

@@ -28,6 +28,10 @@ _DENSITY_TIP = (
     "Density: a community must be denser than γ, so a larger γ gives smaller ones.\n"
     "It starts as the graph’s own density, {:.3g}.\nUse the arrow keys or the wheel to change it."
 )
+_COUPLING_TIP = (
+    "Coupling: the larger ω is, the more a node keeps its community from slice to slice.\n"
+    "At 0 each slice is solved apart. It starts as the mean weight of an edge."
+)
 _SIGNED_WEIGHTS_TIP = "Off: signs stay, so each linked pair counts +1 or −1."
 _TWO_MODES_TIP = (
     "On: chance joins only nodes of different modes, as in Barber’s modularity.\n"
@@ -73,6 +77,10 @@ class ToolBar(QToolBar):
         self.resolution.valueChanged.connect(workspace.set_resolution)
         self._gamma = plain_label("γ", "muted")
         self._gamma.setContentsMargins(6, 0, 2, 0)
+        self.coupling = configured(ResolutionBox(), objectName="coupling", accessibleName="Coupling")
+        self.coupling.valueChanged.connect(workspace.set_coupling)
+        self._omega = plain_label("ω", "muted")
+        self._omega.setContentsMargins(6, 0, 2, 0)
         self.weights = switch(actions["weights"], "Weights", _WEIGHTS_TIP)
         self.direction = switch(actions["direction"], "Direction", _DIRECTION_TIP)
         self.two_modes = switch(actions["two-modes"], "Two modes", _TWO_MODES_TIP)
@@ -97,6 +105,8 @@ class ToolBar(QToolBar):
             self.objective,
             self._gamma,
             self.resolution,
+            self._omega,
+            self.coupling,
             self.weights,
             self.direction,
             self.two_modes,
@@ -110,7 +120,7 @@ class ToolBar(QToolBar):
             else:
                 self._places[widget] = self.addWidget(widget)
         self._fitted_for: tuple[object, ...] = ()
-        self._document.state_changed.connect(self._show_settings)
+        self._document.on_show.state_changed.connect(self._show_settings)
         look.changed.connect(self._restyle)
         look.changed.connect(self._fit)
         self._show_settings()
@@ -120,14 +130,19 @@ class ToolBar(QToolBar):
         self._fit()
 
     def _show_settings(self) -> None:
-        graph, objective = self._document.graph, self._document.state.objective
+        graph, objective = self._document.graph, self._document.on_show.state.objective
         density = objective.usual_resolution if objective.kind.resolution_is_density else None
         self.resolution.show_resolution(objective.resolution, density)
         for widget in (self._gamma, self.resolution):
             widget.setToolTip(_RESOLUTION_TIP if density is None else _DENSITY_TIP.format(density))
             self._places[widget].setVisible(objective.kind.has_resolution)
+        if (coupling := self._document.state.objective.coupling) is not None:
+            self.coupling.show_resolution(coupling, None, digits=3)
+        for widget in (self._omega, self.coupling):
+            widget.setToolTip(_COUPLING_TIP)
+            self._places[widget].setVisible(coupling is not None)
         self.weights.setToolTip(_SIGNED_WEIGHTS_TIP if graph.is_signed else _WEIGHTS_TIP)
-        if self._fitted_for != (contents := (objective.title, self._switches())):
+        if self._fitted_for != (contents := (objective.title, coupling is None, self._switches())):
             self._fitted_for = contents
             self._fit()
 
@@ -155,7 +170,8 @@ class ToolBar(QToolBar):
         self.watch.setToolButtonStyle(
             styles.ToolButtonIconOnly if is_tight else styles.ToolButtonTextBesideIcon
         )
-        objective = self._document.state.objective
+        self._omega.setText("ω" if is_tight else "Coupling ω")
+        objective = self._document.on_show.state.objective
         self.objective.setText(objective.kind.label if is_tight else objective.title)
         self._finder.setFixedWidth(self.fontMetrics().height() * (6 if is_tight else 9))
         switches = self._switches()

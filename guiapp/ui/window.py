@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
             view_menu(
                 self, workspace, selection, self.canvas.camera, self.side, self.look, self._panel_commands()
             ),
-            graph_menu(self, workspace, self.opener),
+            graph_menu(self, workspace, self.opener, self.slices.slicing_command(self)),
             communities_menu(self, workspace, selection, self.opener, self.side, self.checks.menu()),
             learn_menu(self.lessons, lambda: self.wide.show_page(_EXPLAIN)),
             help_menu(self, self.commands, self.look),
@@ -219,7 +219,12 @@ class MainWindow(QMainWindow):
             signal.connect(self.commands.refresh)
         for signal in (document.opened, document.undo_changed, self.saver.project_changed):
             signal.connect(self._show_title)
-        for signal in (self.finder.left, self.toolbar.resolution.left, self.wide.closed):
+        for signal in (
+            self.finder.left,
+            self.toolbar.resolution.left,
+            self.toolbar.coupling.left,
+            self.wide.closed,
+        ):
             signal.connect(self.canvas.setFocus)
         self.side.communities.recolour_requested.connect(self.commands["recolour"].trigger)
         self.canvas.clicked.connect(self.lessons.click)
@@ -238,6 +243,7 @@ class MainWindow(QMainWindow):
         for signal in (self.finder.found, self.side.found):
             signal.connect(self.navigator.point_out)
         document.opened.connect(self._forget_script)
+        self.opener.read.connect(lambda: self.slices.offer(self))
         workspace.jobs.failed.connect(self.notices.show_error)
         self.notices.unexpected_error.connect(self.saver.autosave.save_soon)
         workspace.runs.told.connect(self.notices.tell)

@@ -47,9 +47,9 @@ def test_a_table_of_edges_and_one_of_nodes_open_as_one_graph(user, tmp_path, fil
     assert {path.name for path in graph.input_paths} == set(files)
 
 
-def test_two_graphs_are_not_taken_for_one(user, tmp_path):
+def test_two_graphs_of_different_formats_are_not_taken_for_one(user, tmp_path):
     state = user.document.state
-    drop(user, *saved(tmp_path, {"one.csv": EDGES, "two.csv": EDGES}))
+    drop(user, *saved(tmp_path, {"one.csv": EDGES, "two.tsv": EDGES}))
     assert "one file at a time" in user.notices
     assert user.document.state is state
 

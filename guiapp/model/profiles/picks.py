@@ -60,6 +60,13 @@ class RankedAsHigh:
     measure: str
 
 
+@dataclass(frozen=True)
+class InSlice:
+    """The same selection, in another slice."""
+
+    index: int
+
+
 type Pick = (
     OneNode | Community | MembersIn | MembersWith | MembersBetween | NeighboursIn | SameValue | RankedAsHigh
 )

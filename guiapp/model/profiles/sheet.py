@@ -26,13 +26,14 @@ class Bar:
 
     own: float
     overall: float
+    """Below 0 if there is nothing to set it against."""
 
 
 @dataclass(frozen=True)
 class Row:
     text: str
     figure: str
-    pick: picks.Pick
+    pick: picks.Pick | picks.InSlice
     detail: str = ""
     """What the row says, as a sentence's worth of words."""
     community: int | None = None
@@ -40,6 +41,9 @@ class Row:
     chart: Bar | NumberContrast | None = None
     is_field: bool = False
     """Whether the text only says what the figure is."""
+    lead: str = ""
+    """A few words before the colour."""
+    is_current: bool = False
 
 
 @dataclass(frozen=True)

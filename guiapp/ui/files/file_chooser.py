@@ -32,9 +32,20 @@ class FileChooser:
         self._settings.remove("recent")
 
     def to_read(self, title: str, formats: Formats, chosen: Callable[[Path], None]) -> None:
+        self.to_read_several(
+            title, formats, lambda paths: chosen(paths[0]), QFileDialog.FileMode.ExistingFile
+        )
+
+    def to_read_several(
+        self,
+        title: str,
+        formats: Formats,
+        chosen: Callable[[list[Path]], None],
+        mode: QFileDialog.FileMode = QFileDialog.FileMode.ExistingFiles,
+    ) -> None:
         everything = tuple(extension for extensions in formats.values() for extension in extensions)
-        dialog = self._dialog(title, chosen)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog: QFileDialog = self._dialog(title, lambda _: chosen(list(map(Path, dialog.selectedFiles()))))
+        dialog.setFileMode(mode)
         dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
         dialog.setNameFilters([*_filters({"All that Coterie reads": everything, **formats}), "All files (*)"])
         dialog.open()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from guiapp.formats.errors import AmbiguousTable, FileProblem, NegativeWeights, TableOfNodes
-from guiapp.formats.file_pair import graph_and_nodes
+from guiapp.formats.file_pair import graphs_and_nodes
 from guiapp.formats.format import LessonFile
 from guiapp.formats.options import DEFAULTS, Negative, ReadOptions
 from guiapp.formats.preview import is_table
@@ -21,10 +21,11 @@ from guiapp.formats.registry import (
     is_partition_file,
 )
 from guiapp.graph.provenance import Reading, reading_of
-from guiapp.model.operations.open import load
+from guiapp.model.operations.open import load, open_graph, with_partition
 from guiapp.model.overrides import NO_OVERRIDES, Overrides
 from guiapp.model.project_file import has_changed, is_project
 from guiapp.model.samples import Sample
+from guiapp.model.state import Snapshot
 from guiapp.runtime import warmup
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
@@ -37,6 +38,7 @@ from guiapp.ui.files.saver import PROJECTS, Saver
 from guiapp.ui.look import Look
 from guiapp.ui.notices import Notices
 lazy from guiapp.model.operations.edit_graph import blank
+lazy from guiapp.model.operations.track import read_files
 
 _JOB, _TOPIC, _RECOVERY = "opening", "file", "recovery"
 _TABLES = READABLE_TABLES | {"Other text": (".txt",)}
@@ -51,6 +53,8 @@ _MOST_NOTES = 6
 
 
 class Opener(QObject):
+    read = Signal()
+    """The open graph has just come from files of data, and not from a project."""
     found_lesson = Signal(object)
     """With the path of a file that proved to be one."""
 
@@ -74,9 +78,8 @@ class Opener(QObject):
         workspace.document.selection_changed.connect(self._make_way_for_profile)
 
     def choose(self) -> None:
-        self._chooser.to_read(
-            "Open a graph or project", PROJECTS | READABLE | {"Lessons": (LESSON_EXTENSION,)}, self.open
-        )
+        formats = PROJECTS | READABLE | {"Lessons": (LESSON_EXTENSION,)}
+        self._chooser.to_read_several("Open a graph or project", formats, self.open_together)
 
     def choose_node_table(self) -> None:
         self._chooser.to_read("Join a node table", _TABLES, self._workspace.join_nodes)
@@ -98,6 +101,7 @@ class Opener(QObject):
             else:
                 self.file = path, options, overrides
                 self._tell_what_was_read(path, options, overrides, loaded)
+                self.read.emit()
 
         def read_again_if_changed(loaded: LoadedDocument) -> bool:
             """Answering Save may have replaced the very file that was read."""
@@ -112,12 +116,21 @@ class Opener(QObject):
         )
 
     def open_together(self, paths: list[Path]) -> None:
-        """One file, or a graph and the table of its nodes in either order."""
+        """One file; or a graph, or one for each slice, perhaps with the table of their nodes."""
         if len(paths) == 1:
             self.open(paths[0])
         else:
-            job = graph_and_nodes(paths)
-            self._workspace.jobs.start(_JOB, job, lambda pair: self.open(pair[0], ReadOptions(nodes=pair[1])))
+            self._workspace.jobs.start(_JOB, graphs_and_nodes(paths), lambda found: self._open_all(*found))
+
+    def _open_all(self, paths: list[Path], nodes: Path | None) -> None:
+        def opened(loaded: LoadedDocument) -> None:
+            self.tell_notes((f"Read {len(paths):,} files, and added their edges up.", *loaded.snapshot.notes))
+            self.read.emit()
+
+        if len(paths) == 1:
+            self.open(paths[0], ReadOptions(nodes=nodes))
+        else:
+            self.start(prepare(_load_all(paths, ReadOptions(nodes=nodes))), opened)
 
     def open_sample(self, sample: Sample) -> None:
         self.start(prepare(sample.begin()))
@@ -239,6 +252,10 @@ class Opener(QObject):
             lambda: self.open(path, dialog.options, replace(overrides, two_mode=dialog.options.two_mode))
         )
         dialog.open()
+
+
+def _load_all(paths: list[Path], options: ReadOptions) -> Job[Snapshot]:
+    return (yield from with_partition(open_graph((yield from read_files(paths, options)))))
 
 
 def _as_lines(notes: tuple[str, ...]) -> str:

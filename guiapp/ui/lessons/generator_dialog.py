@@ -16,9 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from guiapp.graph.scoring import Scoring
 from guiapp.model.generators import GENERATORS, GROUP_ATTRIBUTE, Generator, Parameter, Values
-from guiapp.model.operations.open import begin
+from guiapp.model.samples import Sample
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
@@ -28,6 +27,7 @@ from guiapp.ui.actions import Command, Menu
 from guiapp.ui.files.opener import Opener
 from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, plain_label, set_style_property
+lazy from guiapp.graph.slicing.suggestion import declared_slicing
 
 
 def generators_menu(window: QWidget, opener: Opener) -> Menu:
@@ -50,7 +50,7 @@ def generators_menu(window: QWidget, opener: Opener) -> Menu:
 
 def _begin(generator: Generator, values: Values) -> Job[Snapshot]:
     graph = yield from generator.generate(values)
-    return (yield from begin(graph, Scoring()))
+    return (yield from Sample(graph.title, lambda: graph, declared_slicing(graph)).begin())
 
 
 class GeneratorDialog(QDialog):

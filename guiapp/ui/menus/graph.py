@@ -18,7 +18,7 @@ from guiapp.ui.files.opener import Opener
 from guiapp.ui.filter_dialog import FilterDialog
 
 
-def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
+def graph_menu(window: QWidget, workspace: Workspace, opener: Opener, slicing: Command) -> Menu:
     document = workspace.document
 
     def open_filters() -> None:
@@ -74,6 +74,7 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
         Command(
             "unfilter", "&Remove the Filters", partial(workspace.set_filters, Filters()), enabled=is_filtered
         ),
+        slicing,
         None,
         Command(
             "weights",
@@ -99,7 +100,10 @@ def graph_menu(window: QWidget, workspace: Workspace, opener: Opener) -> Menu:
         ),
         None,
         Menu(
-            "project-onto", "&Project Onto", fill=fill_sides, visible=lambda: document.graph.sides is not None
+            "project-onto",
+            "&Project Onto",
+            fill=fill_sides,
+            visible=lambda: document.graph.sides is not None and document.graph.slices is None,
         ),
         Command("join-nodes", "Join a &Node Table…", opener.choose_node_table),
         Command("about-graph", "About This &Graph", partial(help_pages.show_graph_facts, window, workspace)),

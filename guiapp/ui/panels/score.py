@@ -9,7 +9,7 @@ from guiapp.model.history import History
 from guiapp.model.provenance import Consensus, Ran, SweepPoint
 from guiapp.model.scoring_words import scoring_notes
 from guiapp.pictures.badges import change_colour, change_text
-from guiapp.runtime.text import UNDEFINED, counted
+from guiapp.runtime.text import UNDEFINED, counted, one_line
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, plain_label, row, set_style_property
@@ -36,6 +36,7 @@ class Score(QWidget):
         self._remark = configured(plain_label(role="small", name="remark"), wordWrap=True)
         self._remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._notes = configured(plain_label(role="small", name="scoring-notes"), wordWrap=True)
+        self._of_slice = configured(plain_label(role="figure", name="slice-score"), wordWrap=True)
         self.explain, self.test, self.run = (
             configured(QToolButton(), text=text, role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
             for text in ("Explain", "Is it real?", "")
@@ -54,14 +55,17 @@ class Score(QWidget):
             self._symbol, self._value, self._unit, None, self._change, self.explain, self.test, spacing=0
         )
         figures.setContentsMargins(_BUTTON_INSET, 0, 0, 0)
-        for inset in (self._remark, self._notes):
+        for inset in (self._remark, self._notes, self._of_slice):
             inset.setContentsMargins(_BUTTON_INSET, 0, _BUTTON_INSET, 0)
         layout.addLayout(figures)
         layout.addWidget(self._remark)
         layout.addWidget(self._notes)
+        layout.addWidget(self._of_slice)
         layout.addLayout(row(self.run, None))
         self._document.state_changed.connect(self._show_objective)
+        self._document.on_show.partition_changed.connect(self._show_slice_score)
         self._show_objective()
+        self._show_slice_score()
         for signal in (self._document.partition_changed, self._drag.changed, look.changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -77,11 +81,29 @@ class Score(QWidget):
         self._notes.setVisible(bool(notes))
         self.run.setText(f"Run {self._runs.method.label} to {objective.improve} {symbol}")
         self.run.setVisible(
-            _found_under(state.history) != objective.kind.name and not objective.why_undefined
+            _found_under(state.history) != objective.kind.name
+            and not objective.why_undefined
+            and state.graph.slices is None
         )
         self.setToolTip(objective.kind.definition)
         self.explain.setToolTip(f"See how {symbol} is worked out")
         self.test.setToolTip(f"Random graphs have communities too. See whether this {symbol} beats theirs.")
+
+    def _show_slice_score(self) -> None:
+        """Under an objective that has no meaning across slices."""
+        shown = self._document.on_show
+        objective = shown.state.objective
+        self._of_slice.setVisible(applies := shown.label is not None and not objective.kind.is_usual)
+        if applies:
+            value = (
+                UNDEFINED
+                if shown.score is None
+                else f"{shown.score:z,.{objective.decimals}f} {objective.unit}"
+            )
+            where = one_line(shown.label or "", 40)
+            self._of_slice.setText(
+                f"{objective.title} of {where} alone: {objective.symbol} = {value}".rstrip()
+            )
 
     def _refresh(self) -> None:
         drag, objective = self._drag, self._document.state.objective
@@ -123,6 +145,8 @@ class Score(QWidget):
         if (level := self._document.level).count > 1:
             count += f" at {level.in_words}"
         lead = "If dropped here" if self._change.text() else count
+        if (slices := self._document.graph.slices) is not None:
+            return f"over {slices.counted} · {lead[0].lower()}{lead[1:]}"
         between = (
             " · lower is better\n" if objective.kind.lower_is_better else "\n" if level.count > 1 else " · "
         )

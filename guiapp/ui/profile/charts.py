@@ -22,8 +22,9 @@ def paint_bar(painter: QPainter, box: QRectF, bar: Bar, colour: int, theme: Them
             painter.drawRoundedRect(
                 QRectF(*track.topLeft().toTuple(), max(share * track.width(), 2), thickness), 2, 2
             )
-    x = round(track.left() + bar.overall * (track.width() - 2))
-    painter.fillRect(QRectF(x, track.top() - 3, 2, thickness + 6), qcolour(theme.text))
+    if bar.overall >= 0:
+        x = round(track.left() + bar.overall * (track.width() - 2))
+        painter.fillRect(QRectF(x, track.top() - 3, 2, thickness + 6), qcolour(theme.text))
 
 
 def paint_histogram(

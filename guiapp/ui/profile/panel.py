@@ -26,7 +26,7 @@ class ProfilePanel(QFrame):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self.setObjectName("profile")
-        self._document = workspace.document
+        self._document = workspace.document.on_show
         self.profiles = ProfileController(workspace.document, workspace.jobs)
         self.rows = ProfileRows(look)
         self._title, self._summary = paragraph("profile-title", "heading"), paragraph("profile-summary")

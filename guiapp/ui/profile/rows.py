@@ -61,7 +61,9 @@ class _Lines(QAbstractListModel):
             )
         if role == Role.AccessibleTextRole:
             unit = "" if section.unit == WHOLE_GRAPH else section.unit
-            return ", ".join(filter(None, (section.title, line.text, f"{unit} {line.figure}".strip())))
+            return ", ".join(
+                filter(None, (section.title, line.lead, line.text, f"{unit} {line.figure}".strip()))
+            )
         if role == Role.ToolTipRole:
             return plain_tooltip(line.detail)
         return {Role.DisplayRole: line.text, Role.AccessibleDescriptionRole: line.detail}.get(Role(role))
@@ -70,6 +72,7 @@ class _Lines(QAbstractListModel):
 class _Columns(NamedTuple):
     """Widths, from left to right."""
 
+    lead: int
     swatch: int
     text: int
     chart: int
@@ -109,10 +112,11 @@ class _LinePainter(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if isinstance(line, Row):
             has_focus = bool(option.state & QStyle.StateFlag.State_HasFocus)
-            if has_focus or option.state & QStyle.StateFlag.State_MouseOver:
+            is_marked = has_focus or line.is_current
+            if is_marked or option.state & QStyle.StateFlag.State_MouseOver:
                 painter.setPen(qcolour(theme.accent, has_focus))
                 painter.setBrush(
-                    qcolour(mixed(theme.control, theme.accent, 0.15) if has_focus else theme.band)
+                    qcolour(mixed(theme.control, theme.accent, 0.15) if is_marked else theme.band)
                 )
                 painter.drawRoundedRect(QRectF(box).adjusted(0.5 - _MARGIN, 0.5, _MARGIN - 0.5, -0.5), 4, 4)
             self._paint_row(painter, box, line, self._columns(index))
@@ -146,7 +150,7 @@ class _LinePainter(QStyledItemDelegate):
         theme, line = self._look.theme, self._view.fontMetrics().height()
 
         def cell(left: int, width: int) -> QRect:
-            return QRect(box.left() + left, box.top(), width, box.height())
+            return QRect(box.left() + columns.lead + left, box.top(), width, box.height())
 
         if row.community is not None:
             icon = swatch(
@@ -154,10 +158,12 @@ class _LinePainter(QStyledItemDelegate):
             )
             icon.paint(painter, cell(-1, line))
         painter.setFont(self._view.font())
+        painter.setPen(qcolour(theme.muted))
+        _write(painter, cell(-columns.lead, columns.lead), row.lead, _LEFT)
         painter.setPen(qcolour(theme.muted if row.is_field else theme.text))
         _write(painter, cell(columns.swatch, columns.text), row.text, _LEFT)
         painter.setPen(qcolour(theme.text))
-        _write(painter, cell(box.width() - columns.figure, columns.figure), row.figure, _RIGHT)
+        _write(painter, cell(box.width() - columns.lead - columns.figure, columns.figure), row.figure, _RIGHT)
         chart = QRectF(cell(columns.text + _GAP, columns.chart))
         colour = theme.accent if self.community is None else self.styles.colour(self.community)
         if isinstance(row.chart, Bar):
@@ -182,11 +188,12 @@ class _LinePainter(QStyledItemDelegate):
             spare = room - figure - 2 * _GAP
             wanted = spare - max(_width(metrics, each.text) for each in section.rows)
             chart = round(max(min(wanted, _CHART_SHARE * room), _LEAST_CHART_SHARE * room))
-            return _Columns(0, spare - chart, chart, figure)
+            return _Columns(0, 0, spare - chart, chart, figure)
         icon = 0 if row.community is None else metrics.height() + _MARGIN
-        spare = room - icon - _GAP
+        lead = max(_width(metrics, each.lead) for each in section.rows) + _GAP if row.lead else 0
+        spare = room - lead - icon - _GAP
         figure = min(_width(metrics, row.figure), max(spare - _width(metrics, row.text), 3 * spare // 5))
-        return _Columns(icon, spare - figure, 0, figure)
+        return _Columns(lead, icon, spare - figure, 0, figure)
 
     def _title_room(self, section: Section) -> int:
         return self._room - _width(QFontMetrics(self._small(bold=True)), section.unit) - 2 * _GAP

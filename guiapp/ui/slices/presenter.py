@@ -9,7 +9,9 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command, Menu
 from guiapp.ui.look import Look
 from guiapp.ui.slices.player import SlicePlayer
+lazy from guiapp.graph.slicing.suggestion import declared_slicing
 lazy from guiapp.ui.slices.bar import SliceBar
+lazy from guiapp.ui.slices.dialog import SlicingDialog
 
 
 class SlicePresenter:
@@ -32,6 +34,25 @@ class SlicePresenter:
         self._place = place
         self._document.nodes_changed.connect(self._follow_graph)
         self._follow_graph()
+
+    def slicing_command(self, window: QWidget) -> Command:
+        return Command(
+            "slice",
+            lambda: "Change the &Slices…" if self._is_sliced() else "&Slice…",
+            partial(self._show_dialog, window, as_offer=False),
+            enabled=lambda: bool(self._document.graph.rows.attributes) and self._document.rules is None,
+        )
+
+    def offer(self, window: QWidget) -> None:
+        """For a graph that has just been read, if it has times or layers."""
+        graph = self._document.state.whole
+        if graph.rows.attributes and graph.slices is None and declared_slicing(graph) is not None:
+            self._show_dialog(window, as_offer=True)
+
+    def _show_dialog(self, window: QWidget, *, as_offer: bool) -> None:
+        for dialog in window.findChildren(SlicingDialog):
+            dialog.reject()
+        SlicingDialog(window, self._workspace, self._look).show_beside(as_offer=as_offer)
 
     def menu(self, shows_run: Callable[[], bool]) -> Menu:
         """While the timeline `shows_run`, the keys are its own."""
@@ -75,7 +96,7 @@ class SlicePresenter:
                 visible=self._is_sliced,
             ),
         ]
-        return Menu("slices", "Slic&es", entries, visible=self._is_sliced)
+        return Menu("slices", "Slices &by Time or Layer", entries, visible=self._is_sliced)
 
     def _is_sliced(self) -> bool:
         return self._document.graph.slices is not None
