@@ -40,7 +40,11 @@ def describe_slices(graph: Graph, copies: Integers) -> str:
 
 def node_called(label: str, *, capital: bool = True) -> str:
     """A bare number would not read as a name."""
-    return f"{'Node' if capital else 'node'} {label}" if label.isdigit() or len(label) < 3 else label
+    return (
+        f"{'Node' if capital else 'node'} {label}"
+        if label.removeprefix("#").isdigit() or len(label) < 3
+        else label
+    )
 
 
 def explain_move(graph: Graph, styles: Styles, move_gains: MoveGains, target: int) -> str:

@@ -14,7 +14,7 @@ from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import is_light
 from guiapp.drawing.shapes import DISC, SQUARE, TRIANGLE, WEDGE, draw_shape
 from guiapp.drawing.theme import DARK, LIGHT, THEMES, Theme, font, qcolour
-from guiapp.runtime.resources import RESOURCES as RESOURCES
+from guiapp.runtime.resources import RESOURCES
 from guiapp.ui.text_size import scaled, text_size
 
 SYSTEM = "system"

@@ -8,8 +8,9 @@ from PySide6.QtGui import QImage, QKeySequence, QTextCharFormat, QTextCursor, QT
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
 from guiapp.drawing.theme import Theme, qcolour
+from guiapp.runtime.resources import RESOURCES
 from guiapp.ui.actions import Actions, shortcut_text
-from guiapp.ui.look import RESOURCES, Look
+from guiapp.ui.look import Look
 from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import configured
 

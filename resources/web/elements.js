@@ -10,7 +10,8 @@ function element(tag, { style, ...properties } = {}, ...children) {
   return made;
 }
 
-const text = (className, words) => element("span", { className, dir: "auto" }, words);
+// A name from right to left may be followed by English, as in a community's default name.
+const text = (className, words) => element("span", { className, dir: /[a-z]$/i.test(words) ? "ltr" : "auto" }, words);
 const heading = (title, unit) => element("h2", {}, text("", title), unit && text("", unit));
 
 // A button if it has something to do.

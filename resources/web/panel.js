@@ -96,11 +96,12 @@ class Panel {
       const drawn = ["line", "dashes"].includes(mark)
         ? lineMark(theme.muted, mark === "dashes" ? map.dash.slice(0, 2) : [])
         : shapeMark(shape, colour ?? theme.text, { isHollow: !colour, radius: size ? Math.min(painter.radiusFor(size), 130) : undefined });
-      return row(drawn, words, count !== null && `(${withCommas(count)})`);
+      const entry = row(drawn, words, count !== null && `(${withCommas(count)})`);
+      return mark === "line" ? [heading("Edges"), entry] : entry;
     });
     // The sizes come last, so that the legend stays still as they change.
     const isOfSize = (at) => key[at].mark === "size" || key[at + 1]?.mark === "size";
-    byId("key").replaceChildren(...entries.filter((_, at) => !isOfSize(at)));
+    byId("key").replaceChildren(...entries.filter((_, at) => !isOfSize(at)).flat());
     byId("sizes").replaceChildren(...entries.filter((_, at) => isOfSize(at)));
   }
 

@@ -1,3 +1,4 @@
+import io
 import re
 
 import networkx as nx
@@ -161,3 +162,15 @@ def test_a_slice_names_its_communities_only_if_its_nodes_are_named(qapp, tmp_pat
     assert len(data_of(path)["map"]["x"]) == 8
     assert kinds_in(path) == ({"ID"} if is_named else set())
     assert "ID99" not in all_text_of(path)
+
+
+def test_a_buffer_gets_the_same_page(export):
+    buffer = io.BytesIO()
+    guiapp.export_image(private_club(), buffer, format="html", replay=False)
+    assert buffer.getvalue() == export().read_bytes()
+
+
+@pytest.mark.parametrize("settings", [{"method": "leiden"}, {"objective": "map"}])
+def test_other_runs_replay_to_their_results(export, settings):
+    data = data_of(export(nx.barbell_graph(4, 1), replay=True, **settings))
+    assert data["replay"]["beats"][-1]["headline"] == data["headline"]

@@ -110,6 +110,10 @@ def page_subject(
     if isinstance(view, SubgraphView):
         view = replace(view, graph=named(view.graph, disclosure.names.take(view.nodes)))
     figure = yield from subject_of(replace(placed, state=disclosure.state), theme, sizes, view, firmness)
+    if isinstance(view, CollapsedView):
+        # Its labels are communities' names, which stay when the nodes lose theirs.
+        appearance = replace(figure.picture.appearance, label_count=state.appearance.label_count)
+        figure = replace(figure, picture=replace(figure.picture, appearance=appearance))
     return PageSubject(
         replace(figure, notes=tuple(map(disclosure.note, figure.notes))), disclosure, view, (*notes,)
     )

@@ -15,6 +15,7 @@ from guiapp.model.lesson_record import Help, LessonRecord
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.resources import RESOURCES
 from guiapp.session.colouring_controller import ColouringController
 from guiapp.session.lesson_controller import LessonController
 from guiapp.session.loaded_document import LoadedDocument, prepare
@@ -27,7 +28,7 @@ from guiapp.ui.files.saver import Saver
 from guiapp.ui.lessons.bar import LessonBar
 from guiapp.ui.lessons.bar_binding import BarBinding
 from guiapp.ui.lessons.progress import LessonProgress
-from guiapp.ui.look import RESOURCES, Look
+from guiapp.ui.look import Look
 from guiapp.ui.notices import Notices
 from guiapp.ui.widgets import menu_text
 lazy from guiapp.ui.lessons.handouts import Handouts

@@ -75,3 +75,14 @@ def test_nested_communities_are_listed_under_their_parent(user, tmp_path):
     parent = communities[parts[0]["parent"]]
     assert sum(each["size"] for each in parts) == parent["size"]
     assert parent["sections"][0]["title"] == "Parts"
+
+
+def test_a_replay_after_an_edit_does_not_repeat_the_edits_names(user, tmp_path):
+    user.drag("ID08", "ID16")
+    user.wait()
+    assert user.document.state.history.edit_count == 1
+    dialog = opened(user)
+    toggle(dialog, "label")
+    save(user, dialog, tmp_path / "page")
+    assert "edited afterwards" in data_of(tmp_path / "page.html")["replay"]["caption"]
+    assert "NAME" not in all_text_of(tmp_path / "page.html")
