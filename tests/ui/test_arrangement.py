@@ -102,7 +102,11 @@ def test_a_check_fits_and_its_plot_grows_with_the_window(user, check):
 
 
 def test_the_context_menu_offers_only_what_applies(user):
-    assert [each.objectName() for each in user.menu("context").values() if each.text()] == ["fit"]
+    assert [each.objectName() for each in user.menu("context").values() if each.text()] == [
+        "fit",
+        "draw",
+        "paste-edges",
+    ]
     user.click(17)
     for wanted, unwanted in (("move-to", "rename"), ("rename", "merge")):
         offered = [each for each in user.menu("context").values() if each.text()]
