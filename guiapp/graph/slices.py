@@ -123,11 +123,12 @@ class Slices:
         )
 
     @cached_property
-    def _by_node(self) -> Int32s:
+    def by_node(self) -> Int32s:
+        """The copies, with each node's together and in the order of the slices."""
         return stable_order(self.node_of_copy).astype(np.int32)
 
     def _twins(self, step: int) -> Int32s:
-        earlier, later = self._by_node[:-step], self._by_node[step:]
+        earlier, later = self.by_node[:-step], self.by_node[step:]
         same = self.node_of_copy[earlier] == self.node_of_copy[later]
         return np.column_stack([earlier[same], later[same]])
 

@@ -9,7 +9,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.hierarchy import Hierarchy
 from guiapp.model.history import History, Run
 from guiapp.model.timeline import Moment
-from guiapp.runtime.arrays import Int64s, stable_order
+from guiapp.runtime.arrays import Int32s, Int64s, stable_order
 
 
 class DefaultNames:
@@ -48,7 +48,7 @@ class DefaultNames:
         later = communities[is_later[owners]]
         places = slices.slice_of_copy[self._leaders[later]]
         return {
-            each: f" in {slices.labels[place]}"
+            each: f" from {slices.labels[place]}" if slices.is_ordered else f" in {slices.labels[place]}"
             for each, place in zip(later.tolist(), places.tolist(), strict=True)
         }
 
@@ -66,8 +66,24 @@ class DefaultNames:
             least_first = least_first if found is None else _latest_first(*found, least_first)
         leaders = np.full(max(int(leaves.max(initial=-1)) + 1, len(self._hierarchy.parents)), -1)
         for membership in reversed(self._hierarchy.levels(leaves)):
-            leaders[membership[least_first]] = least_first
+            ranked = least_first if self._graph.slices is None else _steadiest(self._graph, membership)
+            leaders[membership[ranked]] = ranked
         return leaders
+
+
+def _steadiest(graph: Graph, membership: Int32s) -> Int64s:
+    """For each community, the first copy of the stay in it that has the most ties over all its slices."""
+    assert graph.slices is not None
+    copies = graph.slices.by_node
+    homes, nodes = membership[copies], graph.slices.node_of_copy[copies]
+    starts = np.flatnonzero(np.diff(homes, prepend=-1) | np.diff(nodes, prepend=-1))
+    ties, most = (
+        np.add.reduceat(graph.degrees[copies].astype(np.int64), starts),
+        np.zeros(homes.max() + 1, np.int64),
+    )
+    np.maximum.at(most, homes[starts], ties)
+    firsts: Int64s = copies[starts[ties == most[homes[starts]]]].astype(np.int64)
+    return firsts[::-1]
 
 
 def _latest_first(run: Run, moment: Moment, nodes: Int64s) -> Int64s:

@@ -7,12 +7,12 @@ from msgspec import structs
 
 from guiapp.drawing.palette import Styles
 from guiapp.graph.graph import Graph
-from guiapp.graph.slicing.copies import one_slice
 from guiapp.graph.slicing.spans import span_of, within
 from guiapp.model.drops import Drops
 from guiapp.model.history import History
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
+lazy from guiapp.graph.slicing.copies import one_slice
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -20,6 +20,8 @@ class SliceState(State):
     """Its communities have the names and colours that they have through time."""
 
     lasting_styles: Styles
+    scope: tuple[str, ...]
+    """What a caption must say of it."""
 
     @cached_property
     def styles(self) -> Styles:
@@ -47,8 +49,11 @@ def state_of_slice(state: State, index: int, graph: Graph, membership: Int32s | 
     if membership is not None:
         name = f"{state.history.name}, {slices.labels[index]}"
         histories = (History.given(name, membership[span_of(slices, index)], styles.chosen_only),)
+    scope = [f"{slices.labels[index]} of {slices.counted}, scored alone"]
+    scope += [f"filtered to {', '.join(state.filters.describe())}"] if state.filters else []
+    shared = {each.name: getattr(state, each.name) for each in fields(State)}
     return replace(
-        SliceState(**{each.name: getattr(state, each.name) for each in fields(State)}, lasting_styles=styles),
+        SliceState(**shared, lasting_styles=styles, scope=tuple(scope)),
         graph=graph,
         filter_state=None,
         scoring=replace(state.scoring, coupling=None),

@@ -13,6 +13,7 @@ from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.scoring_words import scoring_notes
+from guiapp.model.slice_state import SliceState
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures.collapsed_view import CollapsedView
 from guiapp.pictures.encoded import encodings_of
@@ -75,6 +76,8 @@ def caption_notes(state: State, active_view: SubgraphView | CollapsedView | None
         else state.layout == LayoutKind.GROUPED
     )
     notes = [f"filtered to {', '.join(state.filters.describe())}"] if state.filters else []
+    if isinstance(state, SliceState):
+        notes += state.scope
     if is_grouped:
         notes.append("nodes placed by community")
     return [*notes, *scoring_notes(state)]

@@ -8,7 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from guiapp.graph.filters import EdgeFilter, Filters
+from guiapp.graph.provenance import Slicing
+from guiapp.model.operations.open import open_file, with_partition
+from guiapp.model.operations.slicing import with_slicing
 from guiapp.quality.registry import OBJECTIVES
+from guiapp.session.loaded_document import prepare
 from guiapp.ui.add_edges_dialog import AddEdgesDialog
 from tests.session.graph_edits import random_edit
 from tests.ui.user import CTRL, LEFT, NONE, SHIFT
@@ -18,7 +22,7 @@ _LEFT_OUT = ("quit", "sample-Large", "manual")
 
 
 def write_graphs(folder):
-    """Small, directed, disconnected, edgeless, two-mode, signed, bad, and large enough for every worker."""
+    """Small, directed, disconnected, edgeless, two-mode, signed, timed, bad, and large enough for workers."""
     directed = nx.gnm_random_graph(40, 140, seed=1, directed=True)
     nx.set_edge_attributes(directed, {edge: sum(edge) % 5 for edge in directed.edges}, "weight")
     nx.set_edge_attributes(directed, {edge: 1 + edge[0] % 3 for edge in directed.edges}, "calls")
@@ -30,6 +34,10 @@ def write_graphs(folder):
     )
     nx.set_edge_attributes(two_mode, {edge: 0.5 + sum(edge) % 3 for edge in two_mode.edges}, "weight")
     nx.set_edge_attributes(signed, {edge: (2, 1, -1)[sum(edge) % 3] for edge in signed.edges}, "weight")
+    timed = nx.MultiDiGraph()
+    for time in range(4):
+        for a, b in nx.gnm_random_graph(24, 40, seed=time, directed=True).edges:
+            timed.add_edge(a + 3 * time, b + 3 * time, time=time, weight=1 + a % 3)
     graphs = [
         directed,
         nx.gnm_random_graph(60, 45, seed=2),
@@ -38,11 +46,18 @@ def write_graphs(folder):
         nx.random_partition_graph([150] * 6, 0.06, 0.002, seed=3),
         two_mode,
         signed,
+        timed,
     ]
     for index, graph in enumerate(graphs):
         graph.graph.clear()
         nx.write_graphml(graph, folder / f"graph-{index}.graphml")
     (folder / "graph-bad.csv").write_text("source,target,weight\na,b,heavy\n")
+
+
+def _sliced(path):
+    return (
+        yield from with_partition((yield from with_slicing((yield from open_file(path)), Slicing("time"))))
+    )
 
 
 class Monkey:
@@ -72,6 +87,8 @@ class Monkey:
             self.resolution: 1,
             self.objective: 3,
             self.two_modes: 1,
+            self.slice: 3,
+            self.change_slice: 5,
             self.tab: 2,
             self.open: 3,
             self.save: 1,
@@ -113,7 +130,7 @@ class Monkey:
 
     def edit_graph(self):
         edit = random_edit(
-            self.window.document.state.whole, np.random.default_rng(self.dice.randrange(2**32))
+            self.window.document.state.whole.without_slices, np.random.default_rng(self.dice.randrange(2**32))
         )
         self.window.workspace.edits.make(edit)
         return edit
@@ -223,12 +240,32 @@ class Monkey:
     def two_modes(self):
         self.window.toolbar.two_modes.click()
 
+    def slice(self):
+        columns = list(self.window.document.graph.rows.attributes)
+        if columns and self.window.commands["slice"].isEnabled():
+            column = "time" if "time" in columns else self.dice.choice(columns)
+            slicings = [Slicing(column), Slicing(column, "2"), Slicing(column, layers=True), None]
+            self.window.workspace.set_slicing(slicing := self.dice.choice(slicings))
+            return slicing
+        return None
+
+    def change_slice(self):
+        name = self.dice.choice(["next-slice", "next-slice", "previous-slice", "play-slices", "move-onwards"])
+        self.window.commands[name].trigger()
+        if self.window.document.graph.slices and self.dice.random() < 0.15:
+            self.window.toolbar.coupling.setValue(self.dice.choice([0, 0.3, 1, 5]))
+        return name
+
     def tab(self):
         self.window.side.tabs.setCurrentIndex(self.dice.randrange(self.window.side.tabs.count()))
         self.window.wide.toggle_page(self.dice.choice(["Explain", "Is it real?", "Communities", "Nodes"]))
 
     def open(self):
         self.window.opener.open(self.dice.choice(sorted(self.folder.glob("graph-*"))))
+
+    def open_sliced(self):
+        self.window.document.undo_stack.setClean()
+        self.window.opener.start(prepare(_sliced(self.folder / "graph-7.graphml")))
 
     def save(self):
         self.window.saver.save_to(self.folder / f"graph-saved-{self.dice.randrange(2)}.coterie")

@@ -42,7 +42,9 @@ def test_random_actions_keep_the_score_true_and_leave_nothing_behind(
     user, recent = open_window(settled=False), deque(maxlen=25)
     monkey, window = Monkey(user, random.Random(seed), tmp_path), user.window
     try:
-        for _ in range(ACTIONS_PER_WINDOW):
+        for turn in range(ACTIONS_PER_WINDOW):
+            if seed % 2 and turn % 50 == 25 and user.document.graph.slices is None:
+                monkey.open_sliced()
             recent.append(monkey.act())
             graph, objective = user.document.graph, user.document.state.scoring.objective
             can_be_scored = graph.weights.any() and not (graph.is_signed and objective in ("map", "planted"))

@@ -14,7 +14,7 @@ class ViewBanner(QFrame):
         self.setObjectName("view-banner")
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.ArrowCursor)
-        self._views, self._document = workspace.views, workspace.document
+        self._views, self._document = workspace.views, workspace.document.on_show
         self.back = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.back.clicked.connect(self._views.go_back)
         self.label = plain_label(role="small")

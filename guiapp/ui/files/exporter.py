@@ -121,8 +121,13 @@ class Exporter:
         )
 
     def export_data(self, path: Path, table: TableKind = "membership") -> None:
-        job = _export_data(self._workspace.layouts.snapshot(), path, table)
-        self._saver.write(path, job, lambda notes: self._exported(path, notes))
+        """Of a sliced graph, the membership is of all slices, and the rest of the one on show."""
+        snapshot, shown = self._workspace.layouts.snapshot(), self._document.on_show
+        scope: tuple[str, ...] = ()
+        if shown.label is not None and table in ("nodes", "edges", "communities"):
+            snapshot, scope = shown.snapshot(snapshot), (f"It holds {shown.label} alone.",)
+        job = _export_data(snapshot, path, table)
+        self._saver.write(path, job, lambda notes: self._exported(path, (*scope, *notes)))
 
     def _exported(self, path: Path, notes: tuple[str, ...]) -> None:
         self._notices.tell("\n".join([f"Exported {path.name}.", *notes]))

@@ -42,7 +42,13 @@ def find_menu(window: QWidget, workspace: Workspace, selection: SelectionCommand
     taken = set("nsftz")  # the mnemonics of the entries below
     entries: list[Command | Menu | None] = [
         *map(for_method, METHODS.values()),
-        command("run-sizes", "By Number or Si&ze…", lambda: ConstraintDialog(window, workspace).open()),
+        Command(
+            "run-sizes",
+            "By Number or Si&ze…",
+            lambda: ConstraintDialog(window, workspace).open(),
+            enabled=lambda: document.score is not None,
+            visible=lambda: document.graph.slices is None,
+        ),
         None,
         command(
             "run-next",

@@ -149,6 +149,8 @@ class Presentation(QObject):
             return None
         if event.key() in _BLANKING:
             return partial(self._set_blank, True)
+        if event.key() in (_Key.Key_Left, _Key.Key_Right) and self._workspace.document.graph.slices:
+            return self._actions["next-slice" if event.key() == _Key.Key_Right else "previous-slice"].trigger
         if event.key() in _STEPS:
             return partial(self.clicker.step, _STEPS[event.key()])
         return self.leave if event.key() == _Key.Key_Escape and self._canvas.gesture is None else None
@@ -178,7 +180,9 @@ class Presentation(QObject):
         """A small graph has room to grow more. Drawing on it leaves the size as it is."""
         times = text_size.factor
         if self.is_on:
-            suitable = np.interp(self._workspace.document.graph.node_count, _NODE_COUNTS, _MAGNIFICATIONS)
+            suitable = np.interp(
+                self._workspace.document.on_show.graph.node_count, _NODE_COUNTS, _MAGNIFICATIONS
+            )
             times = math.sqrt(times) * float(suitable) * self._window.height() / _PROJECTOR_HEIGHT
         self._canvas.magnify(times)
 

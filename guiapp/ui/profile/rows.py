@@ -260,6 +260,9 @@ class ProfileRows(QListView):
             self.setCurrentIndex(self.rows.index(min(rows, key=lambda at: abs(at - current), default=-1)))
         self.verticalScrollBar().setSingleStep(self.fontMetrics().height())
         self.verticalScrollBar().setValue(scrolled)
+        for at, line in enumerate(self.rows.lines):
+            if isinstance(line, Row) and line.is_current:
+                self.scrollTo(self.rows.index(at))
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are the window's shortcuts."""

@@ -87,11 +87,15 @@ class SlicingDialog(QDialog):
         )
 
     def show_beside(self, *, as_offer: bool) -> None:
-        """Over the side panel. An offer leaves the keyboard with the window."""
+        """Over the side panel, below the score. An offer leaves the keyboard with the window."""
         window = self._window
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, as_offer)
         self.adjustSize()
-        self.move(window.mapToGlobal(QPoint(max(window.width() - self.width() - 8, 0), 80)))
+        self.move(
+            window.mapToGlobal(
+                QPoint(max(window.width() - self.width() - 8, 0), 9 * self.fontMetrics().height())
+            )
+        )
         self.show()
 
     @property

@@ -108,7 +108,7 @@ class Caption(QWidget):
         if document.score is None or workspace.drag.is_on or workspace.runs.attempt is not None:
             return ""
         if workspace.playback.beat == (history.end, Phase.RESULT):
-            return " Press Space to replay."
+            return " Press Space to replay." if document.graph.slices is None else ""
         if history.locate(document.cursor)[0] is None and history.basis is None:
             return " Drag nodes to edit the communities" + (
                 "." if document.rules else ", or let Louvain find its own."
