@@ -12,10 +12,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from guiapp.api.progress import run
-from guiapp.api.sources import AnyGraph as AnyGraph
-from guiapp.api.sources import AnyPath as AnyPath
-from guiapp.api.sources import as_path as as_path
-from guiapp.api.sources import given_graph
+from guiapp.api.sources import AnyGraph, AnyPath, as_path, given_graph
 from guiapp.formats.frames import is_pandas_frame, is_table
 from guiapp.formats.partitions import Assignment, partition_from_attribute
 from guiapp.graph.graph import Graph

@@ -1,6 +1,7 @@
 """A graph from whatever a script holds: a path, a table, a matrix, or another library's graph."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,8 +50,8 @@ type OneSource = Graph | nx.Graph[Any] | IgraphGraph | AnyPath | Table | np.ndar
 type AnyGraph = OneSource | tuple[OneSource, Table | AnyPath]
 """A pair is a graph and a table of its nodes."""
 
-_LOSSES = ("Skipped ", "Counted ")
-"""How the notes begin that tell of data left out or made up."""
+_LOSS = re.compile("^(Skipped|Counted) | matched no node: ")
+"""The notes that tell of data left out or made up."""
 
 
 def as_path(path: AnyPath) -> Path:
@@ -66,8 +67,8 @@ def given_graph(source: AnyGraph, two_mode: bool | None = None, *, edge_attribut
     except AmbiguousTable as question:
         question.advice = "These are options of guiapp.read_graph, whose result every function takes."
         raise
-    for note in found.graph.notes if is_read else ():
-        if note.startswith(_LOSSES):
+    for note in found.graph.notes if is_read or nodes is not None else ():
+        if _LOSS.search(note):
             warnings.warn(note, skip_file_prefixes=exchange.OWN_FILES)
     return found
 

@@ -61,6 +61,13 @@ def has_row_numbers(table: Any) -> bool:
     return is_pandas_frame(table) and table.index.name is None and table.index.dtype.kind in "iu"
 
 
+def numbers_among_text(table: Any, headings: Sequence[str | None]) -> dict[str, Hashable]:
+    """The integers in those of these pandas columns that mix them with text, by their own text."""
+    items = table.items() if is_pandas_frame(table) else ()
+    mixed = (column for name, column in items if str(name) in headings and column.dtype == object)
+    return {str(each): each for column in mixed for each in column if isinstance(each, int)}
+
+
 def _is_column(source: object) -> bool:
     return hasattr(source, "dtype") or isinstance(source, pa.ChunkedArray)
 

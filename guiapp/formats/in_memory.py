@@ -13,7 +13,7 @@ from guiapp.formats.arrays import Sparse, array_draft
 from guiapp.formats.assembly import assemble
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import EDGE_TABLE, NODE_TABLE, AmbiguousTable, FileProblem, Rival, naming
-from guiapp.formats.frames import frame_of, grid_of, has_row_numbers, is_table
+from guiapp.formats.frames import frame_of, grid_of, has_row_numbers, is_table, numbers_among_text
 from guiapp.formats.nodes import match_grids, with_node_table
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.source_mode import take_modes
@@ -52,6 +52,8 @@ def read_in_memory(source: Any, options: ReadOptions) -> Job[Ordered]:
             if plan.question is not None:
                 raise plan.question
             draft = yield from table_draft(OpenTable(plan), settled)
+            if labels is None and plan.reading.shape != "matrix":
+                labels = numbers_among_text(source, [plan.reading.source, *plan.reading.targets])
         else:
             draft = _array_draft(source, options)
         take_modes(draft)
@@ -108,12 +110,13 @@ def _is_doubtful(array: np.ndarray, draft: Draft) -> bool:
 
 
 def _typed_names(graph: Graph, plan: Plan | None, labels: Mapping[str, Hashable] | None) -> list[Hashable]:
-    if labels is not None:
-        return [labels.get(str(name), name) for name in graph.names]
-    are_whole = matches(graph.name_texts, _WHOLE) & _were_numbers(graph.name_texts, plan)
-    return [
-        int(str(name)) if whole else name for name, whole in zip(graph.names, are_whole.tolist(), strict=True)
-    ]
+    is_labelled = labels is not None and plan is not None and plan.reading.shape == "matrix"
+    are_whole = matches(graph.name_texts, _WHOLE) & (
+        not is_labelled and _were_numbers(graph.name_texts, plan)
+    )
+    pairs = zip(graph.name_texts.to_pylist(), are_whole.tolist(), strict=True)
+    known = (labels or {}).get
+    return [known(text, int(text) if whole else text) for text, whole in pairs]
 
 
 def _were_numbers(names: pa.Array, plan: Plan | None) -> Bools | bool:

@@ -77,6 +77,8 @@ def test_only_ids_that_were_numbers_are_numbers(table):
     assert guiapp.read_graph(table({"source": ["1", "2"], "target": ["2", "3"]})).names == ["1", "2", "3"]
     mixed = table({"source": [-1, 2**60], "target": ["7", "x"]})
     assert set(guiapp.read_graph(mixed).names) == {-1, 2**60, "7", "x"}
+    objects = pd.DataFrame({"source": [1, "a", 2], "target": ["a", 2, 1]})
+    assert guiapp.read_graph(objects).names == [1, 2, "a"]
     kinds = pl.DataFrame({"source": ["a", "b"], "target": ["b", "c"]}).cast(pl.Categorical)
     assert guiapp.read_graph(kinds).names == ["a", "b", "c"]
 
@@ -96,6 +98,11 @@ def test_a_table_of_nodes_is_joined_by_id(nodes):
     graph = guiapp.read_graph(nx.to_numpy_array(CLUB), nodes=nodes)
     assert graph.node_attributes["club"].to_pylist() == SIDES.tolist()
     assert set(graph.node_attributes) <= {"club", "age"}
+
+
+def test_a_node_that_is_left_out_gives_a_warning():
+    with pytest.warns(UserWarning, match="matched no node: '34'"):
+        guiapp.find_communities((EDGES, pd.DataFrame({"id": range(35), "age": 20})))
 
 
 def test_a_correlation_matrix_keeps_its_own_order_and_labels():
