@@ -10,7 +10,7 @@ from guiapp.drawing.palette import Styles
 from guiapp.graph.partition import Partition
 from guiapp.model.history import Edit, Run
 from guiapp.model.move_gains import MoveGains
-from guiapp.model.phrases import describe_nodes
+from guiapp.model.phrases import count_nodes, describe_nodes, describe_slices
 from guiapp.model.run_summaries import describe_start, describe_turn, summarise_pass, summarise_run
 from guiapp.model.script import Beat, Phase
 from guiapp.model.state import State
@@ -131,7 +131,9 @@ def _narrate_visit(state: State, beat: Beat, run: Run, moment: Moment, visit: Vi
     leader = nodes[[graph.degrees[nodes].argmax()]]
     who = describe_nodes(graph, leader, capital=True)
     if len(nodes) > 1:
-        who = f"Merged node {one_line(graph.label(int(leader[0])), 40)} ({len(nodes):,} nodes)"
+        size = counted(count_nodes(graph, nodes), "node")
+        who = f"Merged node {one_line(graph.label(int(leader[0])), 40)} ({size})"
+    who += describe_slices(graph, nodes)
     if beat.phase is Phase.QUESTION:
         return Narration(f"{who} is next.", when) if visit is None else _question(who, when, styles, visit)
     if level.splits:

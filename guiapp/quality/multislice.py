@@ -9,6 +9,7 @@ pairs of copies, P_same share a community. Couplings are known here and to a sea
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -105,7 +106,7 @@ class Multislice(Objective):
         return (
             WorkingColumn("Net" if self.network.signed else self.weight_title, move.links),
             WorkingColumn("Expected", self._expected_links(move)),
-            WorkingColumn("Coupling", self.omega * self._coupled(move)),
+            WorkingColumn("ω", self.omega * self._coupled(move)),
         )
 
     def describe_tie(self, move: Move, community: int) -> str:
@@ -177,10 +178,17 @@ class Multislice(Objective):
 
     def _chance_and_couplings(self, partition: Partition) -> tuple[Float64s, Float64s]:
         """By community: the weight expected inside, before γ, and the coupled pairs inside."""
-        expected, kept, outs, ins = np.zeros((4, len(partition.sizes)))
-        pairs = self.couplings.pairs.ravel()
-        _add_up(partition.membership, *self._strata[:5], pairs, outs, ins, expected, kept)
-        return expected, kept
+        if (known := self._totals.get(partition)) is None:
+            expected, kept, outs, ins = np.zeros((4, len(partition.sizes)))
+            pairs = self.couplings.pairs.ravel()
+            _add_up(partition.membership, *self._strata[:5], pairs, outs, ins, expected, kept)
+            known = self._totals[partition] = expected, kept
+        return known
+
+    @cached_property
+    def _totals(self) -> WeakKeyDictionary[Partition, tuple[Float64s, Float64s]]:
+        """The window asks many times for each change."""
+        return WeakKeyDictionary()
 
     def _coupled(self, move: Move) -> Float64s:
         """How many copies that are coupled to the lifted ones each community holds."""

@@ -161,7 +161,9 @@ class FilterDialog(QDialog):
         self._jobs.cancel("values")
         self.values.offer(kept)
         if name is not None:
-            self._jobs.start("values", _counted(state.whole, name), partial(self.values.offer, kept))
+            self._jobs.start(
+                "values", _counted(state.whole.without_slices, name), partial(self.values.offer, kept)
+            )
         self._apply_soon()
 
 

@@ -20,6 +20,7 @@ PAGES = [
     "window",
     "tutorial-figure",
     "tutorial-large",
+    "tutorial-time",
     "editing",
     "profiles",
     "runs",

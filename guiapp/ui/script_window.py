@@ -46,11 +46,11 @@ class ScriptWindow(MainWindow):
 
     def graph(self) -> Graph:
         """As edited and filtered, with its positions, its settings and the attribute `community`."""
-        return replace(as_graph(self._placed()), notes=())
+        return replace(as_graph(self.document.on_show.snapshot(self._placed())), notes=())
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each node of `graph()`, with its community, that one's name and colour, and its place."""
-        graph, snapshot = self.graph(), self._snapshot()
+        graph, snapshot = self.graph(), self.document.on_show.snapshot(self._snapshot())
         communities, rows = np.unique(snapshot.partition.membership, return_inverse=True)
         looks: dict[str, pa.Array] = {
             COMMUNITY_NAME: texts(list(map(snapshot.styles.name, communities.tolist()))).take(rows),
@@ -61,17 +61,17 @@ class ScriptWindow(MainWindow):
         return replace(graph, node_attributes={**graph.node_attributes, **looks}).to_pandas("nodes")
 
     def _repr_html_(self) -> str:
-        partition, names = self._snapshot().partition, self.names()
+        names, partition = self.names(), self.document.on_show.partition
         facts = [
-            counted(self.document.graph.node_count, "node"),
+            counted(self.document.on_show.graph.node_count, "node"),
             counted(len(names), "community", "communities"),
             f"{self.document.state.objective.symbol} = {format_q(self.document.score)}",
         ]
         shown = list(names)[:MOST_ROWS]
-        columns = {
+        columns: dict[str, list[int] | list[str]] = {
             "community": shown,
             "name": [names[each] for each in shown],
-            "nodes": partition.sizes[shown].tolist(),
+            "nodes": list(map(partition.size_of, shown)),
         }
         return Summary("Window", facts, columns, len(names) - len(shown)).as_html()
 

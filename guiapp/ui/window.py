@@ -4,11 +4,13 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from guiapp.graph.remapping import Remapping
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.workspace import Workspace
@@ -301,8 +303,15 @@ class MainWindow(QMainWindow):
         return self._scripts_graph is not None
 
     def _for_script(self, values: NDArray[Any], missing: float = -1) -> NDArray[Any]:
-        """From the whole graph's nodes to those that the script gave, in its order."""
+        """From the whole graph's nodes to those that the script gave, in its order.
+
+        Of a sliced graph, the values are those in the slice on show.
+        """
         whole = self.document.state.whole
+        if (slices := whole.slices) is not None:
+            copies = slices.copies_in(slices.labels.index(self.document.on_show.label))
+            nodes = Remapping(slices.node_of_copy[copies].astype(np.int64), slices.node_count)
+            values, whole = nodes.inverse.values(values[copies], missing), whole.without_slices
         if (given := self._scripts_graph) is not None and given.names is not whole.names:
             values = heirs(given, whole).values(values, missing)
         return values if self._order is None else values[self._order]

@@ -33,6 +33,7 @@ for name, *words in (
     ["drawing", *paths, "--awkward"],
     ["processes", *paths, *peers],
     ["window", *paths, "--edges", "100", "10000", "1000000", "10000000"],
+    ["slice_window"],
     ["tables"],
     ["editing"],
     ["edge_pointing", *paths],

@@ -1,4 +1,4 @@
-"""The two tutorials, as a user goes through them. Each yields where the manual has a picture."""
+"""The tutorials, as a user goes through them. Each yields where the manual has a picture."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -114,3 +114,39 @@ def analyst(user, edges, folder):
     for table in ("nodes", "communities"):
         user.command(f"export-{table}")
         user.choose_file(folder / f"{table}.csv")
+
+
+def historian(user, folder):
+    """Yields the number of communities in each slice, after each run."""
+
+    def run(coupling=None):
+        if coupling is not None:
+            user.window.toolbar.coupling.selectAll()
+            QTest.keyClicks(user.window.toolbar.coupling, f"{coupling}\r")
+        user.command("run-leiden")
+        user.wait()
+        slices, membership = user.document.graph.slices, user.document.partition.membership
+        return [len(set(membership[slices.copies_in(index)])) for index in range(len(slices))]
+
+    user.command("sample-Drifting groups")
+    user.wait()
+    yield run()
+    for _ in range(3):
+        user.key(Qt.Key.Key_Right)
+    assert user.window.slices.bar.name.text() == "time 4"
+    yield run(5)
+    yield run(0.5)
+    assert find(user, "1") == "1 (time 4)"
+    rows = user.window.side.profile.rows
+    rows.scrollTo(row := rows.rows.index(8))
+    QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualRect(row).center())
+    user.wait()
+    home, target = user.community("1 (time 8)"), other_community(user, "1 (time 8)")
+    user.press("1 (time 8)")
+    user.move(user.row_point(target))
+    user.key(Qt.Key.Key_A)
+    user.release()
+    assert [user.community(f"1 (time {time})") for time in (7, 8, 9)] == [home, target, target]
+    user.key(Qt.Key.Key_Z, CTRL)
+    user.command("export-membership")
+    user.choose_file(folder / "membership.csv")

@@ -68,3 +68,11 @@ def test_an_analyst_opens_splits_moves_and_exports(user, shared_graphs_folder, t
     nodes, communities = rows(tmp_path / "nodes.csv"), rows(tmp_path / "communities.csv")
     assert [int(row["community"]) for row in nodes] == user.window.membership().tolist()
     assert sum(float(row["modularity"]) for row in communities) == pytest.approx(user.document.score)
+
+
+def test_a_historian_finds_the_split_and_the_merge(user, tmp_path):
+    usual, stiff, loose = journeys.historian(user, tmp_path)
+
+    assert (usual[:4], stiff, loose) == ([4, 4, 4, 5], [4] * 9, [4, 4, 4, 5, 5, 5, 4, 4, 4])
+    assert len(rows(tmp_path / "membership.csv")) == 120 * 9
+    user.check_q()

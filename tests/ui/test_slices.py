@@ -114,7 +114,7 @@ def test_thousands_of_slices_are_refused_with_a_better_width(user, tmp_path):
 
 
 def test_several_files_become_a_slice_each(user, tmp_path):
-    paths = [tmp_path / f"year{year}.csv" for year in GROUPS]
+    paths = [tmp_path / f"club-year{year}-edges.csv" for year in GROUPS]
     for path, year in zip(paths, GROUPS, strict=True):
         path.write_text("\n".join(["source,target", *map(",".join, graph_of(year).edges)]))
     user.window.opener.open_together(paths[::-1])

@@ -83,7 +83,20 @@ def _by_name(name: str, column: pa.Array, slicing: Slicing, order: tuple[str, ..
     indices = np.asarray(pc.index_in(column, values).fill_null(-1), np.int64)
     rows, prefix = np.flatnonzero(indices >= 0), f"{'layer' if is_unnamed(name) else name} " * is_number
     labels = [f"{prefix}{one_line(texts[at], 200)}" for at in ranked]
-    return Cut(rows, indices[rows], values, labels, len(column) - len(rows))
+    return Cut(rows, indices[rows], values, _told_apart(labels) if order else labels, len(column) - len(rows))
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """Without the words that begin or end them all: "saga-book1-edges" is "book1"."""
+    words = [re.split(r"(?<=\w)(?=[-. ])|(?=_)", each) for each in names]
+    while len({each[-1] for each in words}) == 1 and min(map(len, words)) > 1:
+        words = [each[:-1] for each in words]
+    while len({each[0] for each in words}) == 1 and all(
+        len(each) > 1 and each[1][1:2].isalpha() for each in words
+    ):
+        words = [[each[1][1:], *each[2:]] for each in words]
+    short = ["".join(each) for each in words]
+    return short if len(names) > 1 and all(short) and len(set(short)) == len(set(names)) else names
 
 
 def _by_moment(name: str, times: Times) -> Cut:

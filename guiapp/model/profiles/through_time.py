@@ -42,7 +42,11 @@ def course_of_node(graph: Graph, membership: Int32s, styles: Styles, node: int, 
         summary = f"in {counted(len(np.unique(homes)), 'community', 'communities')} across the layers"
     else:
         changes = int(np.count_nonzero(np.diff(homes)))
-        summary = ("never changes", "changes once")[changes] if changes < 2 else f"changes {changes:,} times"
+        summary = (
+            ("never changes", "changes once", "changes twice")[changes]
+            if changes < 3
+            else f"changes {changes:,} times"
+        )
     return Course(Section(_title(graph, len(rows), len(copies)), "Ties", tuple(rows)), summary)
 
 

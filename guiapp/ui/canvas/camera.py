@@ -96,9 +96,9 @@ class Camera(QObject):
     @property
     def _kind_of_view(self) -> tuple[object, ...]:
         views = self._views
-        return views.part and (
-            views.part.sizes.extent if views.part.is_alone else views.part.nodes
-        ), views.shows_communities and views.collapsed is not None
+        return views.part and (views.part.sizes.extent if views.part.is_alone else views.part.nodes), (
+            self._document.slice_index if views.shows_communities and views.collapsed else None
+        )
 
     def _fitted(self) -> Viewport:
         sizes, positions = self._views.frame

@@ -75,6 +75,7 @@ class Opener(QObject):
         self._offered: AutosaveFile | None = None
         """Held for its lock, so that no other window makes the same offer."""
         workspace.noted.connect(self.tell_notes)
+        workspace.document.nodes_changed.connect(self._withdraw_note_on_the_sum)
         workspace.document.selection_changed.connect(self._make_way_for_profile)
 
     def choose(self) -> None:
@@ -202,6 +203,10 @@ class Opener(QObject):
         self._workspace.jobs.start(
             _JOB, job, lambda ready: self._saver.unless_unsaved(partial(take, ready)), failed=failed
         )
+
+    def _withdraw_note_on_the_sum(self) -> None:
+        if self._workspace.document.graph.slices is not None:
+            self._notices.dismiss(_TOPIC)
 
     def _make_way_for_profile(self) -> None:
         if len(self._workspace.document.selection):

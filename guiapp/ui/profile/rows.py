@@ -86,6 +86,7 @@ class _LinePainter(QStyledItemDelegate):
         self.styles = Styles()
         self.shape_of: Callable[[int], float | None] = lambda _: None
         self.community: int | None = None
+        self.widest: dict[tuple[str, ...], int] = {}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line, metrics = self._view.rows.lines[index.row()], self._view.fontMetrics()
@@ -184,16 +185,21 @@ class _LinePainter(QStyledItemDelegate):
         metrics, room = self._view.fontMetrics(), self._room
         if row.chart is not None:
             # Charts line up within a section, and give way to long names.
-            figure = max(_width(metrics, text) for text in ("100%", *(each.figure for each in section.rows)))
+            figure = self._widest("100%", *(each.figure for each in section.rows))
             spare = room - figure - 2 * _GAP
-            wanted = spare - max(_width(metrics, each.text) for each in section.rows)
+            wanted = spare - self._widest(*(each.text for each in section.rows))
             chart = round(max(min(wanted, _CHART_SHARE * room), _LEAST_CHART_SHARE * room))
             return _Columns(0, 0, spare - chart, chart, figure)
         icon = 0 if row.community is None else metrics.height() + _MARGIN
-        lead = max(_width(metrics, each.lead) for each in section.rows) + _GAP if row.lead else 0
+        lead = self._widest(*(each.lead for each in section.rows)) + _GAP if row.lead else 0
         spare = room - lead - icon - _GAP
         figure = min(_width(metrics, row.figure), max(spare - _width(metrics, row.text), 3 * spare // 5))
         return _Columns(lead, icon, spare - figure, 0, figure)
+
+    def _widest(self, *texts: str) -> int:
+        if texts not in self.widest:
+            self.widest[texts] = max(_width(self._view.fontMetrics(), text) for text in texts)
+        return self.widest[texts]
 
     def _title_room(self, section: Section) -> int:
         return self._room - _width(QFontMetrics(self._small(bold=True)), section.unit) - 2 * _GAP
@@ -242,7 +248,7 @@ class ProfileRows(QListView):
     def show_sheet(
         self, sheet: Sheet | None, styles: Styles, shape_of: Callable[[int], float | None]
     ) -> None:
-        self._painter.shape_of = shape_of
+        self._painter.shape_of, self._painter.widest = shape_of, {}
         self._painter.styles, self._painter.community = styles, sheet.community if sheet else None
         self.viewport().update()
         if sheet == self._sheet:

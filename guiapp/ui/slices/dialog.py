@@ -51,7 +51,7 @@ class SlicingDialog(QDialog):
         self.suggestion = configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.histogram, self.outcome = EdgeHistogram(look), paragraph("slicing-outcome", "")
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.outcome.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.outcome.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         roles, buttons = QDialogButtonBox.ButtonRole, QDialogButtonBox(self)
         self.slice: QPushButton = buttons.addButton("Slice", roles.AcceptRole)
         buttons.addButton("Cancel" if whole.slices else "Not Now", roles.RejectRole)
@@ -62,9 +62,7 @@ class SlicingDialog(QDialog):
 
         form = QFormLayout(self, verticalSpacing=8, horizontalSpacing=12)
         form.setContentsMargins(14, 12, 14, 10)
-        form.addRow(
-            configured(paragraph(), text="Keep the edges of each time apart, and follow the communities.")
-        )
+        form.addRow(configured(paragraph(), text="Follow the communities from slice to slice."))
         form.addRow(plain_label("Column"), self.column)
         form.addRow(plain_label("Holds"), self.kind)
         form.addRow(plain_label("Width"), row(self.every, self.suggestion))

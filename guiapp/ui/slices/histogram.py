@@ -27,7 +27,7 @@ class EdgeHistogram(QWidget):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(19, 6) * self.fontMetrics().height()
+        return QSize(19, 5) * self.fontMetrics().height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, metrics, histogram = self._look.theme, self.fontMetrics(), self.histogram
