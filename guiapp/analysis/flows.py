@@ -74,13 +74,6 @@ class Flows:
         keys, sizes = np.unique(sources * count + targets, return_counts=True)
         return Ribbons(keys // count, keys % count, sizes)
 
-    def copies_in_ribbon(self, ribbon: int) -> Int32s:
-        """(k, 2): each of its nodes in the earlier slice and in the later."""
-        steps = self.slices.steps
-        sources, targets = self.block_of_copy[steps.T]
-        is_in = (sources == self.ribbons.sources[ribbon]) & (targets == self.ribbons.targets[ribbon])
-        return np.asarray(steps[is_in])
-
     @cached_property
     def appearances(self) -> Int64s:
         """For each node of the unsliced graph, the slices that it is in."""

@@ -16,7 +16,9 @@ class Follower[Result](QObject):
 
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, make_job: Callable[[], Job[Result]]) -> None:
+    def __init__(
+        self, workspace: Workspace, make_job: Callable[[], Job[Result]], *, across_slices: bool = False
+    ) -> None:
         super().__init__(workspace)
         self._drag, self._make_job = workspace.drag, make_job
         self.result: Result | None = None
@@ -26,8 +28,9 @@ class Follower[Result](QObject):
         self._job = LatestJob(self, self._deliver, workspace.jobs.failed.emit)
         self._timer = QTimer(self, interval=_PAUSE_MILLISECONDS, singleShot=True)
         self._timer.timeout.connect(self._start)
-        workspace.document.on_show.nodes_changed.connect(self._forget)
-        workspace.document.on_show.partition_changed.connect(self.ask)
+        document = workspace.document if across_slices else workspace.document.on_show
+        document.nodes_changed.connect(self._forget)
+        document.partition_changed.connect(self.ask)
         self._drag.changed.connect(self._suspend)
         self._drag.ended.connect(self._timer.start)
 

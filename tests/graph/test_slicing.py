@@ -136,4 +136,3 @@ def test_flows_events_and_changes_of_planted_groups():
     ]
     assert flows.changes.tolist() == (np.diff(planted, axis=0) != 0).sum(axis=0).tolist()
     assert flows.ribbons.sizes.sum() == len(slices.steps)
-    assert len(flows.copies_in_ribbon(1)) == flows.ribbons.sizes[1]

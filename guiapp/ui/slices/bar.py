@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QFrame, QSlider, QVBoxLayout
 
 from guiapp.model.phrases import describe_reach
 from guiapp.runtime.text import counted, one_line
-from guiapp.session.document import Document
+from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions
+from guiapp.ui.look import Look
+from guiapp.ui.slices.diagram import DiagramView
 from guiapp.ui.slices.player import SlicePlayer
 from guiapp.ui.widgets import ElidedLabel, SegmentedControl, configured, plain_label, row, tool_button
 
@@ -14,10 +16,10 @@ _MOST_WITHOUT_SLIDER = 12
 
 
 class SliceBar(QFrame):
-    def __init__(self, document: Document, player: SlicePlayer, actions: Actions) -> None:
+    def __init__(self, workspace: Workspace, look: Look, player: SlicePlayer, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("slices")
-        self._document = document
+        self._document = document = workspace.document
         self.back, self.play, self.forward = (
             tool_button(actions[name], with_text=False)
             for name in ("previous-slice", "play-slices", "next-slice")
@@ -49,6 +51,8 @@ class SliceBar(QFrame):
         self.column.setContentsMargins(8, 3, 10, 3)
         self.column.setSpacing(0)
         self.column.addLayout(self.controls)
+        self.diagram = DiagramView(workspace, look, player)
+        self.column.addWidget(self.diagram)
         for signal in (document.slice_changed, document.state_changed):
             signal.connect(self._refresh)
         self._refresh()

@@ -25,7 +25,7 @@ class SlicePresenter:
 
     @cached_property
     def bar(self) -> SliceBar:
-        bar = SliceBar(self._document, self.player, self._actions)
+        bar = SliceBar(self._workspace, self._look, self.player, self._actions)
         self._place(bar)
         return bar
 
