@@ -64,7 +64,7 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
         (yield from _describe_opinions(snapshot)),
         _describe_estimate(state),
         _describe_layout(snapshot),
-        _describe_command(state, steps, project),
+        (yield from _describe_command(state, steps, project)),
     ]
     return " ".join(filter(None, sentences))
 
@@ -376,10 +376,10 @@ def _describe_layout(snapshot: Snapshot) -> str:
     return f"Nodes were placed by {layout}{by_hand}."
 
 
-def _describe_command(state: State, steps: tuple[PartitionStep, ...], project: str | None) -> str:
+def _describe_command(state: State, steps: tuple[PartitionStep, ...], project: str | None) -> Job[str]:
     if not steps or not isinstance(first := steps[0], provenance.Ran):
         return ""
-    if (command := repeat_command(state, first.origin, project)) is None:
+    if (command := (yield from repeat_command(state, first.origin, project))) is None:
         return ""
     what = "run" if sum(isinstance(each, provenance.Ran) for each in steps) == 1 else "first run"
     where = "This" if first.origin.version == VERSION else f"In Coterie {first.origin.version}, this"

@@ -55,6 +55,8 @@ class Origin:
     weight: str | None = None
     """The edge column that held the weights."""
     filters: Filters = field(default_factory=Filters)
+    subset: str | None = None
+    """The digest of what the filters left. None from format 1."""
     revision: str = ""
     """As `Graph.revision`."""
     effort: float = 1.0

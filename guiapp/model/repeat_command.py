@@ -10,10 +10,13 @@ from guiapp.formats.options import SEPARATORS, as_arguments
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.provenance import Adjustment, Joined, Read, Reloaded, Reweighed, Stacked
 from guiapp.graph.scoring import USUAL_OBJECTIVE
+from guiapp.graph.subset import select
 from guiapp.model.provenance import Origin
 from guiapp.model.state import State
 from guiapp.quality.registry import OBJECTIVES
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.version import VERSION
+from guiapp.runtime.work import Job
 
 
 class _Source(NamedTuple):
@@ -22,7 +25,7 @@ class _Source(NamedTuple):
     is_read_as_one_mode: bool = False
 
 
-def repeat_command(state: State, origin: Origin, project: str | None) -> str | None:
+def repeat_command(state: State, origin: Origin, project: str | None) -> Job[str | None]:
     """None if a hand or a clock had a part in the run, or if its graph has been edited since.
 
     The state is saved as `project`, if at all. Only that, and not the source file, holds edits.
@@ -40,7 +43,7 @@ def repeat_command(state: State, origin: Origin, project: str | None) -> str | N
     if method.takes_time_limit and not origin.proved:
         return None
     source = _from_file(state, origin) or _from_project(state, origin, project)
-    if source is None:
+    if source is None or not (yield from _filters_leave_the_same(state, origin)):
         return None
     ignores_modes = not scoring.two_mode and state.graph.sides is not None
     words = [*source.options, f"--method={method.name}", f"--seed={origin.seed}", *origin.constraint.options]
@@ -68,6 +71,20 @@ def quoted(word: str, platform: str = sys.platform) -> str:
         return word
     # It quotes only a word with a space in it, so it is lent one.
     return '"' + subprocess.list2cmdline([f" {word}"])[2:]
+
+
+def _filters_leave_the_same(state: State, origin: Origin) -> Job[bool]:
+    """The values that they go by may have changed since the run, which gives the graph no new revision."""
+    filters = origin.filters
+    if origin.subset is None or (filters.attribute is None and filters.edges is None):
+        return True
+    if filters == state.filters:
+        return origin.subset == state.subset_digest
+    try:
+        subset = yield from select(state.whole, filters)
+    except CoterieError:
+        return False
+    return origin.subset == ("" if subset.cut(state.whole) is state.whole else subset.digest)
 
 
 def _from_file(state: State, origin: Origin) -> _Source | None:

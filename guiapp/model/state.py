@@ -137,6 +137,7 @@ class State:
             seed=self.seed,
             weight=self.graph.rows.weight_name,
             filters=self.filters,
+            subset=self.subset_digest,
             revision=self.whole.revision,
             effort=self.effort if method.takes_effort else 1.0,
             time_limit=self.time_limit if method.takes_time_limit else None,
@@ -337,6 +338,14 @@ class Snapshot:
         if state.filter_state is None:
             return shown
         return state.from_whole.inverse.values(shown, state.filter_state.positions)
+
+    def with_moment_kept(self) -> State:
+        """Other nodes take only a timeline's end along, so a moment before it becomes a partition."""
+        state = self.state
+        if not state.histories or self.cursor == state.history.end:
+            return state
+        moment = state.history.until(self.cursor)
+        return state.with_another(replace(moment, name=f"{moment.name}, partway"))
 
     def showing(self, state: State) -> Snapshot:
         """With the cursor at the end of the partition that this state has on show."""

@@ -1,6 +1,7 @@
 """An output never replaces work, and a script can always run again."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -8,7 +9,12 @@ import numpy as np
 import pytest
 
 import guiapp
+from guiapp.graph.scoring import AttributeKind
 from guiapp.model.history import Edit
+from guiapp.model.lesson_record import LessonRecord, LessonSource
+from guiapp.model.operations.choose_labels import with_map_names, with_node_labels
+from guiapp.model.operations.label import with_label_column
+from guiapp.model.operations.levels import subdivide, with_parts
 from guiapp.model.operations.open import load
 from guiapp.model.operations.save import save_project
 from guiapp.runtime.work import finish
@@ -61,6 +67,35 @@ def test_other_edits_are_other_work(run):
         edited = plain.state.history.followed_by(Edit(np.array([node]), np.array([9], np.int32), "Move"))
         finish(save_project(plain.showing(plain.state.with_history(edited)), Path(f"{node}.coterie")))
     assert "edits by hand" in run("convert 0.coterie -o 1.coterie").err
+
+
+def subdivided(state):
+    members = np.flatnonzero(state.history.result == 0)
+    return with_parts(state, state.history.end, 0, *finish(subdivide(state, state.history.result, members)))
+
+
+@pytest.mark.parametrize(
+    ("work", "change"),
+    [
+        ("labels", lambda state: with_node_labels(state, ["0"], offset=(0.1, 0.2))),
+        ("labels", lambda state: with_map_names(state, [0], shown=False)),
+        ("labels", lambda state: with_label_column(state, "")),
+        ("kinds", lambda state: replace(state, attribute_kinds=(("age", AttributeKind.CATEGORY),))),
+        ("edits by hand", subdivided),
+    ],
+)
+def test_every_choice_made_in_a_window_is_work(run, work, change):
+    plain = finish(load(Path("karate.csv")))
+    for name in ("study.coterie", "copy.coterie"):
+        finish(save_project(plain.showing(change(plain.state)), Path(name)))
+    assert work in run("detect karate.csv -o study.coterie").err
+    assert run("detect copy.coterie -o study.coterie").code == 0
+
+
+def test_a_students_answer_is_work(run):
+    record = LessonRecord(LessonSource("1.toml", ""), answer="Because of the bridge.")
+    finish(save_project(replace(finish(load(Path("karate.csv"))), lesson=record), Path("study.coterie")))
+    assert "a lesson" in run("detect karate.csv -o study.coterie").err
 
 
 def test_results_of_checks_gather_in_a_project_of_the_same_graph(report):

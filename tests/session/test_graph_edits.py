@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from guiapp.detection.registry import LEIDEN, LOUVAIN
 from guiapp.graph import edits
 from guiapp.graph.editing.lookup import edges_between, names_of
-from guiapp.graph.filters import Filters
+from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.order import canonical_order
 from guiapp.graph.scoring import Scoring
@@ -248,3 +248,21 @@ def test_many_edits_keep_no_copies_of_the_graph(filters):
         tracemalloc.stop()
         assert not any(each() for each in rows[1:])  # the test itself holds the first
         assert grown < 1.5 * one_graph
+
+
+@pytest.mark.parametrize(
+    "edit", [edits.ChangeColumn("club", "removed"), edits.ChangeColumn("year", "text", of_edges=True)]
+)
+def test_a_filter_that_loses_its_column_goes_alone(edit):
+    source = nx.karate_club_graph()
+    nx.set_edge_attributes(source, 1977, "year")
+    with working_on(source, Scoring()) as workspace:
+        workspace.set_filters(Filters("club", ("Officer",), edges=EdgeFilter("year", least=1970.0), core=2))
+        settle(workspace)
+        notes, before = [], workspace.document.state.filters.describe()
+        workspace.edits.noted.connect(notes.extend)
+        make(workspace, edit)
+        after = workspace.document.state.filters.describe()
+        assert after == [each for each in before if edit.column not in each]
+        assert edit.column in notes[0]
+        assert "left no node" not in notes[0]

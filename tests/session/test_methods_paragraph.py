@@ -9,10 +9,14 @@ from guiapp.cli.main import main
 from guiapp.detection.registry import LEIDEN, LOUVAIN
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.read import read_graph
+from guiapp.graph import edits
+from guiapp.graph.editing.lookup import edges_in_rows
 from guiapp.graph.filters import Filters
+from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import Scoring
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.model.operations.save import store
+from guiapp.model.operations.slicing import with_slicing
 from guiapp.model.repeat_command import quoted
 from guiapp.runtime.work import finish
 from tests.session.sessions import settle, working_on
@@ -80,6 +84,37 @@ def test_no_command_is_claimed_where_none_would_repeat_the_run(workspace):
     settle(workspace)
     assert "That partition, of the whole graph, was then carried over" in paragraph(workspace)
     assert "coterie detect" not in paragraph(workspace)
+
+
+@pytest.mark.parametrize("stays_filtered", [True, False])
+def test_no_command_is_claimed_once_a_filter_would_leave_other_nodes(workspace, tmp_path, stays_filtered):
+    for act in (
+        lambda: workspace.join_nodes(tmp_path / "nodes.csv"),
+        lambda: workspace.set_filters(Filters("team", ("t 0", "t 1"))),
+        lambda: workspace.runs.run(LEIDEN),
+        lambda: stays_filtered or workspace.set_filters(Filters()),
+    ):
+        act()
+        settle(workspace)
+    assert "repeats" in paragraph(workspace)
+    (tmp_path / "nodes.csv").write_text((tmp_path / "nodes.csv").read_text().replace("n4,t 0", "n4,t 2"))
+    workspace.edits.reload(tmp_path / "my calls.csv", lambda notes: None)
+    settle(workspace)
+    assert "repeats" not in paragraph(workspace, "study.coterie")
+
+
+def test_moving_an_edge_to_another_layer_makes_another_graph(workspace):
+    def revision():
+        return finish(
+            with_slicing(workspace.layouts.snapshot(), Slicing("kind", layers=True))
+        ).state.graph.revision
+
+    edges = edges_in_rows(workspace.document.graph, np.arange(3))
+    workspace.edits.make(edits.SetEdgeValues("kind", edges, ("work", "work", "home")))
+    before = revision()
+    assert revision() == before
+    workspace.edits.make(edits.SetEdgeValues("kind", edges, ("work", "home", "home")))
+    assert revision() != before
 
 
 def test_a_run_cut_short_says_so(workspace):

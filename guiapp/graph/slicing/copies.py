@@ -1,5 +1,6 @@
 """From a graph to the graph of its copies, and back to the ordinary graphs that lie within that."""
 
+import zlib
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
@@ -44,9 +45,10 @@ def sliced(graph: Graph, slicing: Slicing) -> Graph:
         node_of_copy=np.concatenate(nodes).astype(np.int32),
         slice_of_copy=np.repeat(np.arange(len(nodes), dtype=np.int32), list(map(len, nodes))),
     )
-    step = Sliced(
-        slicing, len(slices), found.untimed, found.skipped, f"{graph.revision} {slicing.describe()}"
-    )
+    # Mending a date or a layer's name moves an edge to another slice, and leaves the graph's own revision.
+    places = zlib.crc32(np.stack([found.rows, found.slice_of_row]).astype("<i8").data)
+    revision = f"{graph.revision} {slicing.describe()} {places:08x}"
+    step = Sliced(slicing, len(slices), found.untimed, found.skipped, revision)
     return replace(
         graph,
         names=CopyNames(graph.names, slices),

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.detection.trace import unused_numbers
+from guiapp.graph.columns import is_numeric
 from guiapp.graph.editing.lookup import find_nodes
+from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.remapping import ABSENT, Remapping
-from guiapp.graph.subset import select
+from guiapp.graph.subset import edge_columns, select
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.history import History, StartToken
 from guiapp.model.operations.edit import closest_part
@@ -60,11 +62,7 @@ def with_changed_graph(
 
     cursor = snapshot.cursor
     if whole.revision != before.whole.revision or after.subset_digest != before.subset_digest:
-        if before.histories and cursor < before.history.end:
-            before = before.with_another(
-                replace(before.history.until(cursor), name=f"{before.history.name}, partway")
-            )
-        histories = []
+        before, histories = snapshot.with_moment_kept(), []
         for index, history in enumerate(before.histories):
             yield Progress("Carrying the communities over")
             histories.append(
@@ -100,16 +98,14 @@ def _filtered_again(
     before: State, whole: Graph, nodes: Remapping, places: Float64s, notes: list[str]
 ) -> Job[State]:
     after = replace(before, graph=whole, filter_state=None)
-    if not before.filters:
+    if not (filters := _still_possible(before.filters, whole, notes)):
         return after
     try:
-        subset = yield from select(whole, before.filters)
+        subset = yield from select(whole, filters)
     except CoterieError:
-        notes.append(f"The filters ({', '.join(before.filters.describe())}) left no node, and were removed.")
+        notes.append(f"The filters ({', '.join(filters.describe())}) left no node, and were removed.")
         return after
-    after = replace(
-        after, graph=subset.cut(whole), filter_state=FilterState(whole, before.filters, subset, places)
-    )
+    after = replace(after, graph=subset.cut(whole), filter_state=FilterState(whole, filters, subset, places))
     was_shown = nodes.values(before.from_whole.inverse.old_of_new != ABSENT, True)
     is_shown = after.from_whole.inverse.old_of_new != ABSENT
     if hidden := int((was_shown & ~is_shown).sum()):
@@ -117,6 +113,23 @@ def _filtered_again(
     if revealed := int((is_shown & ~was_shown).sum()):
         notes.append(f"The filters let {counted(revealed, 'more node')} through.")
     return after
+
+
+def _still_possible(filters: Filters, whole: Graph, notes: list[str]) -> Filters:
+    """Without any whose column has gone, or no longer holds the numbers that it needs."""
+    possible = filters
+    if filters.attribute is not None and filters.attribute not in whole.node_attributes:
+        possible = replace(possible, attribute=None, values=())
+    if (edges := filters.edges) is not None:
+        column, has_range = (
+            edge_columns(whole).get(edges.attribute),
+            (edges.least, edges.most) != (None, None),
+        )
+        if column is None or (has_range and not is_numeric(column)):
+            possible = replace(possible, edges=None)
+    lost = (each for each in filters.describe() if each not in possible.describe())
+    notes += [f"A filter ({each}) lost its values, and was removed." for each in lost]
+    return possible
 
 
 def _carried(

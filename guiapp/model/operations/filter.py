@@ -34,10 +34,7 @@ def filtered(snapshot: Snapshot, filters: Filters, whole: Graph | None = None) -
     if after.subset_digest == before.subset_digest:
         return replace(snapshot, state=after)
 
-    if before.histories and snapshot.cursor < before.history.end:
-        partway = replace(before.history.until(snapshot.cursor), name=f"{before.history.name}, partway")
-        before = before.with_another(partway)
-    histories = []
+    before, histories = snapshot.with_moment_kept(), []
     for history in before.histories:
         yield Progress("Filtering")
         histories.append(carried_over(history, before, after))

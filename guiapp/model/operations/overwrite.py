@@ -13,7 +13,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Joined, Read, edits_in
 from guiapp.layout.tuning import Tuning
 from guiapp.model.project_file import SavedBy
-from guiapp.model.provenance import hand_edits
+from guiapp.model.provenance import Subdivided, hand_edits
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
@@ -106,15 +106,19 @@ def _hand_work(snapshot: Snapshot) -> dict[str, set[Hashable]]:
     places = snapshot.positions_in_whole[marks.placed_by_hand]
     return {
         "edits by hand": {
-            state.membership_in_whole(each, each.result).tobytes()
+            state.membership_in_whole(each, each.leaves).tobytes()
             for each in histories
-            if hand_edits(each.steps)
+            if hand_edits(each.steps) or any(isinstance(step, Subdivided) for step in each.steps)
         },
         "edits of the graph": {repr(step.edit) for step in edits_in(state.whole.provenance)},
         "its slices": {state.whole.slicing} if state.whole.slicing else set(),
         "names": {item for each in histories for item in each.styles.names.items()}
         | {each.name for each in histories if each.is_renamed},
         "colours": {item for each in histories for item in each.styles.colours.items()},
+        "labels": {*state.label_choices.items(), state.whole.label_column} - {None}
+        | {item for each in histories for item in each.styles.name_choices.items()},
+        "kinds of attribute": set(state.attribute_kinds),
+        "a lesson": set() if snapshot.lesson is None else {repr(snapshot.lesson)},
         "pins": set(marks.pins.tolist()),
         "nodes placed by hand": {place.tobytes() for place in places},
         "settings of the picture": {state.appearance, state.tuning} - {Appearance(), Tuning()},

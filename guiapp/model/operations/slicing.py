@@ -42,10 +42,7 @@ def with_slicing(snapshot: Snapshot, slicing: Slicing | None) -> Job[Snapshot]:
         notes.append(f"{kind.label} has no meaning across slices, so the objective is modularity.")
         scoring = scoring.with_objective(USUAL_OBJECTIVE)
 
-    if before.histories and snapshot.cursor < before.history.end:
-        partway = replace(before.history.until(snapshot.cursor), name=f"{before.history.name}, partway")
-        before = before.with_another(partway)
-    histories = []
+    before, histories = snapshot.with_moment_kept(), []
     for history in before.histories:
         yield Progress("Slicing")
         everyone = before.membership_in_whole(history, history.leaves)
