@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QListView, QWidget
 
 from guiapp.session.job_runner import JobRunner
 from tests.session.sessions import true_score
@@ -117,6 +117,8 @@ class User:
 
     def choose_file(self, path):
         dialog = self.dialog(QFileDialog)
+        # A file that is selected in the list would count before the typed name.
+        dialog.findChild(QListView, "listView").clearSelection()
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.window.activateWindow()
