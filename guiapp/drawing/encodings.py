@@ -76,7 +76,7 @@ class Colouring(_Coding):
 
     def table(self, theme: Theme) -> UInt32s:
         """High numbers stand out most from the background, and a node without a value least."""
-        colours, is_dark = np.array(self.colours, np.uint32), theme is DARK
+        colours, is_dark = np.array(self.colours, np.uint32), theme == DARK
         if self.ramp is not None:
             usual = DIVERGING if self.ramp.diverges else SEQUENTIAL[:: -1 if is_dark else 1]
             colours = self.ramp.colours(self.colours or usual)

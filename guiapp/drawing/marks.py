@@ -103,7 +103,7 @@ class Marks:
     def tints(self) -> UInt32s:
         """By node, the colour of its edges inside its community."""
         scene = self.scene
-        if scene.theme is LIGHT or scene.pieces is not None or scene.firmness is not None:
+        if scene.theme == LIGHT or scene.pieces is not None or scene.firmness is not None:
             return scene.colours
         table = scene.styles.colour_table(len(scene.partition.sizes))
         return as_clear_as_on_white(table, scene.theme.canvas).take(scene.partition.membership)
@@ -138,7 +138,7 @@ class Marks:
         if self.scene.group_label is not None:
             return 0.85
         if self.scene.colouring is not None:
-            return 0.3 if self.scene.theme is DARK else 0.42
+            return 0.3 if self.scene.theme == DARK else 0.42
         sizes = self.scene.partition.sizes
         return float(np.interp(sizes.max(initial=0) / max(int(sizes.sum()), 1), [0.4, 1], [1, 0.4]))
 
