@@ -337,7 +337,14 @@ class Snapshot:
         shown = np.full((state.graph.node_count, 2), np.nan) if self.positions is None else self.positions
         if state.filter_state is None:
             return shown
-        return state.from_whole.inverse.values(shown, state.filter_state.positions)
+        if (slices := state.whole.slices) is None:
+            return state.from_whole.inverse.values(shown, state.filter_state.positions)
+        # A hidden copy goes wherever its node has since been moved.
+        now, then = (
+            state.graph.places_by_node(shown),
+            state.whole.places_by_node(state.filter_state.positions),
+        )
+        return np.where(np.isnan(now), then, now)[slices.node_of_copy]
 
     def with_moment_kept(self) -> State:
         """Other nodes take only a timeline's end along, so a moment before it becomes a partition."""

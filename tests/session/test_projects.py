@@ -13,7 +13,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
+from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import Scoring
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.model.narration import narrate
@@ -23,7 +25,8 @@ from guiapp.model.project import archive, write
 from guiapp.model.script import Beat
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
-from tests.session.sessions import SESSIONS, play, working_on
+from guiapp.session.undo_command import Placement
+from tests.session.sessions import SESSIONS, play, settle, working_on
 from tests.strategies import SCORINGS, multigraphs
 
 VERSION_1 = Path(__file__).parents[1] / "model" / "projects" / "version-1" / "karate-study.coterie"
@@ -100,6 +103,21 @@ def test_saving_and_reopening_gives_an_equal_document(tmp_path_factory, source, 
         snapshot = workspace.layouts.snapshot()
         finish(store(snapshot, path))
         assert contents(finish(load(path))) == contents(snapshot)
+
+
+def test_a_node_that_is_moved_takes_its_hidden_copies_along(tmp_path):
+    source = nx.MultiGraph((a, b, {"year": year}) for year in (1, 2) for a, b in nx.cycle_graph(5).edges)
+    with working_on(source, Scoring()) as workspace:
+        workspace.set_slicing(Slicing("year"))
+        settle(workspace)
+        workspace.set_filters(Filters(edges=EdgeFilter("year", most=1.0)))
+        settle(workspace)
+        workspace.document.move(Placement(np.array([0]), np.array([[7.0, 7.0]])))
+        finish(store(workspace.layouts.snapshot(), tmp_path / "work.coterie"))
+        assert finish(load(tmp_path / "work.coterie")).positions[0].tolist() == [7, 7]
+        workspace.set_filters(Filters())
+        settle(workspace)
+        assert workspace.document.positions[[0, 5]].tolist() == [[7, 7]] * 2
 
 
 @pytest.fixture
