@@ -82,7 +82,7 @@ def arithmetic(objective: Objective, move: Move, source: int, target: int) -> Ar
     symbol = objective.symbol
     return Arithmetic(
         _difference(objective, before, float(changes[target])),
-        f"That is {symbol} after the move, less {symbol} before it. Lower is better.",
+        f"That is {symbol} after the move, less {symbol} before it. {objective.kind.better.title()} is better.",
     )
 
 

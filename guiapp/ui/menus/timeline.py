@@ -80,7 +80,8 @@ def timeline_menu(workspace: Workspace) -> Menu:
             "Always Show the &Original Nodes",
             lambda: workspace.views.follow_levels(not workspace.views.follows_levels),
             ("O",),
-            checked=lambda: not workspace.views.follows_levels,
+            enabled=lambda: document.graph.slices is None,
+            checked=lambda: not workspace.views.follows_levels or document.graph.slices is not None,
         ),
     ]
     return Menu("timeline", "&Timeline", entries)
