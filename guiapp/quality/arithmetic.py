@@ -79,10 +79,10 @@ def arithmetic(objective: Objective, move: Move, source: int, target: int) -> Ar
         return _by_pairs(objective, move, source, target, result)
     assert move.home is not None
     before = objective.score(move.origin) - float(changes[move.home])
-    symbol = objective.symbol
+    symbol, better = objective.symbol, objective.kind.better.title()
     return Arithmetic(
         _difference(objective, before, float(changes[target])),
-        f"That is {symbol} after the move, less {symbol} before it. {objective.kind.better.title()} is better.",
+        f"That is {symbol} after the move, less {symbol} before it. {better} is better.",
     )
 
 

@@ -131,8 +131,13 @@ class EditController(QObject):
         document, stack = self._document, self._document.undo_stack
         before = Snapshot(document.state, document.cursor, document.positions, document.is_settled)
         commands = (stack.command(index) for index in range(stack.index()))
+        # A difference is one of nodes and not of copies, so a step with slices keeps its states.
         whole = {
-            each: states for each in commands if isinstance(each, UndoCommand) and (states := each.states)
+            each: states
+            for each in commands
+            if isinstance(each, UndoCommand)
+            and (states := each.states)
+            and all(state.graph.slices is None for state in states)
         }
 
         def commit(prepared: _Prepared) -> None:

@@ -9,7 +9,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
+from guiapp.graph.edits import RemoveNodes
 from guiapp.graph.filters import Filters
+from guiapp.graph.provenance import Slicing
 from guiapp.model.checks import CheckKind
 from guiapp.model.profiles.sheet import Row
 from guiapp.ui import notices
@@ -96,6 +98,28 @@ def test_slicing_is_offered_and_is_one_undo_step(user, offered):
     user.wait()
     assert user.document.graph.node_count == 10
     assert not user.window.slices.bar.isVisible()
+
+
+def test_the_graph_is_edited_with_its_slices_off_and_all_can_be_undone(sliced):
+    user, workspace, stack = sliced, sliced.window.workspace, sliced.document.undo_stack
+    find(user, "Cat")
+    assert not user.window.commands["delete"].isEnabled()
+    scores = [user.q_shown]
+    for act in (
+        lambda: workspace.set_slicing(None),
+        lambda: workspace.edits.make(RemoveNodes(("Cat",))),
+        lambda: workspace.set_slicing(Slicing("time")),
+    ):
+        act()
+        user.wait()
+        scores.append(user.q_shown)
+    assert user.document.on_show.graph.node_count == 8
+    for command, expected in (("undo", scores[-2::-1]), ("redo", scores[1:])):
+        for score in expected:
+            user.command(command)
+            user.wait()
+            assert user.q_shown == score
+    assert not stack.canRedo()
 
 
 def test_thousands_of_slices_are_refused_with_a_better_width(user, tmp_path):
