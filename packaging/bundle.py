@@ -40,7 +40,9 @@ def check() -> None:
     """Try a read-only copy in another place, with no Python on the path."""
     with scratch_folder() as scratch:
         copy = Path(shutil.copytree(BUNDLE, scratch / "a bundle", symlinks=True))
-        try_everything(Visitor(copy / "coterie", scratch / "visit"), copy, ENVIRONMENT.python)
+        try_everything(
+            Visitor(copy / "coterie", scratch / "visit"), copy, ENVIRONMENT.python, is_compiled=True
+        )
 
 
 if __name__ == "__main__":

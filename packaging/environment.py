@@ -83,6 +83,8 @@ def prepare(*extras: str) -> Path:
         own.install("-e", f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT))
         # pip compiles a wheel's modules but not a checkout's, and the launch is shorter for it.
         subprocess.call([str(own.python), "-m", "compileall", "-q", "guiapp"], cwd=ROOT)
+        print("Compiling its kernels, so that no graph has to wait for them.", file=sys.stderr)
+        subprocess.call([str(own.python), "-m", "guiapp.runtime.precompile"], cwd=ROOT)
         for stamp in stamps:
             stamp.touch()
     return own.python

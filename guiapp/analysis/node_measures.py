@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from guiapp.analysis import measures
-from guiapp.analysis.betweenness import SAMPLE_SEED, betweenness, sample_size
-from guiapp.graph.cores import core_numbers
 from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import frozen
 from guiapp.runtime.shared_job import SharedJob
 from guiapp.runtime.text import format_amount
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.analysis.betweenness import SAMPLE_SEED, betweenness, sample_size
+lazy from guiapp.graph.cores import core_numbers
 
 Values = NDArray[Any]
 """By node: whole numbers for counts, and otherwise floats, with NaN where there is no value."""
@@ -155,7 +155,7 @@ _MEASURES = (
         spell=_small,
         positive_only=True,
         is_slow=True,
-        sample_size=sample_size,
+        sample_size=lambda network: sample_size(network),
     ),
     NodeMeasure(
         name="core",
@@ -205,7 +205,9 @@ _MEASURES = (
     ),
 )
 NODE_MEASURES = {each.name: each for each in _MEASURES}
-_EXACT_BETWEENNESS = replace(NODE_MEASURES["betweenness"], compute=betweenness, sample_size=lambda _: None)
+_EXACT_BETWEENNESS = replace(
+    NODE_MEASURES["betweenness"], compute=lambda network: betweenness(network), sample_size=lambda _: None
+)
 
 
 def measures_for(network: ScoredNetwork, *, exact: bool = False) -> list[NodeMeasure]:

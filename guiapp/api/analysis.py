@@ -19,13 +19,13 @@ from guiapp.detection.trace import Trace
 from guiapp.graph.frames import node_series
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.operations.detect import Detection
-from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.overrides import Overrides
 from guiapp.model.state import State
 from guiapp.quality.registry import MODULARITY, objective_named
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
 from guiapp.runtime.summary import MOST_ROWS, Summarised, Summary
 from guiapp.runtime.text import counted
+lazy from guiapp.model.operations.lay_out import laid_out
 
 
 class RunTrace:

@@ -5,7 +5,6 @@ It must be made on the main thread: Qt takes the first thread that makes one for
 
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -72,7 +71,7 @@ def draw[Result](
         request = pickle.dumps((export, arguments))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise CoterieError(refusal) from error
-    with start_module(__name__, streams=subprocess.PIPE) as child:
+    with start_module(__name__) as child:
         answer, complaints = child.communicate(request)
     if child.returncode != 0:
         raise CoterieError(refusal) from ChildProcessError(complaints.decode(errors="replace"))

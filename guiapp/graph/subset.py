@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.components import connected_pieces
-from guiapp.graph.cores import core_numbers
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.order import as_texts, canonical_order
@@ -21,6 +20,7 @@ from guiapp.graph.slices import CopyNames
 from guiapp.runtime.arrays import Bools, Int32s, Int64s, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.graph.cores import core_numbers
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,9 @@ import numpy as np
 from guiapp.layout.coarsening import LayoutLevel
 from guiapp.layout.forces import ForceLaw
 from guiapp.layout.multilevel import MultilevelLayout
-from guiapp.layout.overlaps import push_apart
 from guiapp.layout.packing import PAGE_ASPECT, pack
 from guiapp.runtime.arrays import Float64s, Int64s, sums_by
+lazy from guiapp.layout.overlaps import push_apart
 
 # Under strong gravity, bodies that repel with 1 / d each clear an area in proportion to their mass.
 BETWEEN_COMMUNITIES = ForceLaw(power=1, gravity=0.7, core_radius=0.0, extra_length=1.5, aspect=2.0)

@@ -12,13 +12,13 @@ from guiapp.layout.community_discs import WITHIN_COMMUNITIES, CommunityDiscs
 from guiapp.layout.forces import ForceLaw
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.multilevel import MultilevelLayout
-from guiapp.layout.overlaps import push_apart
 from guiapp.layout.packing import ComponentBoxes
 from guiapp.layout.radii import radius_unit, relative_radii
 from guiapp.layout.tuning import Tuning
 from guiapp.runtime.arrays import Float32s, Float64s, Int32s, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.layout.overlaps import push_apart
 
 FORCE_LAWS = {
     LayoutKind.FORCE_ATLAS_2: ForceLaw(power=1, gravity=0.36, core_radius=0.6, extra_length=3.5, aspect=1.6),

@@ -13,10 +13,10 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.viewport import Bounds
 from guiapp.graph.partition import Partition
 from guiapp.graph.quotient import QuotientGraph
-from guiapp.layout.overlaps import push_apart
 from guiapp.runtime.arrays import Float64s, Int64s, Integers, stable_order, sums_by
 from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.layout.overlaps import push_apart
 
 _MOST_KEPT_APART, _ROUNDS = 6000, 60
 _MOST_LEFT_IN_PLACE, _MOST_SPREAD, _LARGE_SHARE = 12, 60, 0.002

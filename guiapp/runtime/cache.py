@@ -8,8 +8,18 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+lazy import platform
 
 import platformdirs
+
+SHIPPED = Path(__file__).parents[1] / "machine_code"
+"""In a bundle only: a folder for each kernel module, compiled when the bundle was built."""
+
+
+def any_processor() -> dict[str, str]:
+    """The variables under which numba makes and reads shipped code. numpy also requires x86-64-v2."""
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return {"NUMBA_CPU_NAME": "x86-64-v2" if is_x86 else "generic", "NUMBA_CPU_FEATURES": ""}
 
 
 def cache_folder() -> Path:

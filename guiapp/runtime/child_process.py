@@ -6,16 +6,15 @@ import sys
 from pathlib import Path
 
 
-def start_module(module: str, *arguments: str, streams: int) -> subprocess.Popen[bytes]:
-    """`streams` is what the child's three standard streams become: `subprocess.PIPE` or `DEVNULL`."""
+def start_module(module: str, *, errors: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+    """The child's standard streams are pipes. If its errors will not be read, pass `subprocess.DEVNULL`."""
     # -P keeps the working folder off the child's path: it holds users' files, which are never run.
-    # A bundle's executable answers to the same arguments: see packaging/bundling/entry.py.
     package_parent = str(Path(__file__).parents[2])
     search_path = os.pathsep.join(filter(None, [package_parent, os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
+        [sys.executable, "-P", "-m", module],
         env={**os.environ, "PYTHONPATH": search_path},
-        stdin=streams,
-        stdout=streams,
-        stderr=streams,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=errors,
     )

@@ -62,6 +62,6 @@ def _names_in(code: CodeType) -> set[str]:
 
 def _compiler_stamp() -> str:
     numba_spec = importlib.util.find_spec("numba")
-    # In a bundle, numba lies inside the executable.
+    # In a frozen program, numba lies inside the executable.
     compiler = sys.executable if getattr(sys, "frozen", False) else numba_spec and numba_spec.origin
     return str(compiler and Path(compiler).stat().st_mtime_ns)

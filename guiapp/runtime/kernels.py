@@ -13,6 +13,7 @@ import importlib
 import inspect
 import pickle
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, get_type_hints
+lazy import multiprocessing
 
 import numpy as np
 lazy import numba
@@ -27,14 +29,18 @@ lazy from numba import types
 lazy from numba.extending import register_jitable
 
 from guiapp.runtime import fingerprint, intrinsics
-from guiapp.runtime.cache import cache_folder, can_write
+from guiapp.runtime.cache import SHIPPED, cache_folder, can_write
+from guiapp.runtime.compilers import compilers
+from guiapp.runtime.numba_cache import caching_in
+from guiapp.runtime.work import core_count
 
 LARGEST_INTERPRETED_ARRAY = 4096
 # Kernels are interpreted for about as long as the alternative would take. numba starts once, for all modules.
 SECONDS_TO_START = 0.2
 SECONDS_TO_LOAD = 0.01
 SECONDS_TO_COMPILE = 4.0
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+# Only Python calls a kernel, so it needs no wrapper for C, which would add a tenth to the compiling.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _READY = "ready"
 
 
@@ -52,7 +58,7 @@ class KernelModule:
 
     def is_cached(self) -> bool:
         with suppress(OSError):
-            return (self._folder() / _READY).exists()
+            return (self.folder() / _READY).exists()
         return False
 
     def is_worth_loading(self) -> bool:
@@ -61,11 +67,34 @@ class KernelModule:
         if self.seconds_interpreted < self._next_check:
             return False
         self._next_check = self.seconds_interpreted + SECONDS_TO_LOAD
+        if self.background_load is None and compilers.was_requested(self.name):
+            # The job is a large one, so it will need the machine code, and interpreting takes a core.
+            return True
         others = list(modules.values())
         in_all = sum(each.seconds_interpreted for each in others)
         if in_all > SECONDS_TO_COMPILE and self.seconds_interpreted > SECONDS_TO_START:
             return True
         return (in_all > SECONDS_TO_START or any(each._loaded for each in others)) and self.is_cached()
+
+    def load_on_all_cores(self) -> None:
+        """Load these kernels. If they must be compiled, the other cores compile what the job needs next.
+
+        Imports are lazy, so the modules that have been imported are a good guess at that.
+        """
+        with _sharing_out:
+            if not (self._loaded or self.is_cached()):
+                if self.background_load is None:
+                    _say_that_it_is_compiling()
+                if can_compile_elsewhere():
+                    self._share_out()
+            self.load()
+
+    def _share_out(self) -> None:
+        others = [each for each in list(modules.values()) if each is not self and not each._loaded]
+        compilers.request([each.name for each in others if not each.is_cached()], core_count() - 1)
+        while name := compilers.take_over(self.name):
+            modules[name].load()
+        compilers.wait_for(self.name)
 
     def load(self) -> None:
         """Read the machine code from the cache, compiling whatever is missing."""
@@ -76,23 +105,21 @@ class KernelModule:
             intrinsics.register_with_numba()
             for function in list(_helpers):
                 _register_helper(function)
-            folder = self._folder()
-            usable_folder = folder if can_write(folder) else None
-            # The setting is global, and the program that imported us may have kernels of its own.
-            others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
+            folder = self.folder()
+            usable_folder = folder if self.is_cached() or can_write(folder) else None
+            with caching_in(folder):
                 for kernel in self.kernels:
                     kernel.machine_code = _machine_code(kernel.source, usable_folder)
-            finally:
-                numba.config.CACHE_DIR = others_folder
             self._loaded = True
             if not self.is_cached():
                 with suppress(OSError):
                     (folder / _READY).touch()
                     self._remove_outdated_folders(folder)
 
-    def _folder(self) -> Path:
-        # Short names, since numba adds 120 characters and Windows allows a path 260.
+    def folder(self) -> Path:
+        if (SHIPPED / self.name).is_dir():
+            return SHIPPED / self.name
+        # Short names, since numba adds 80 characters and Windows allows a path 260.
         made_from = fingerprint.of_machine_code([kernel.source for kernel in self.kernels], _OPTIONS)
         return cache_folder() / f"{fingerprint.of_text(self.name)}-{made_from}"
 
@@ -123,8 +150,9 @@ class Kernel[**Arguments, Result]:
             module.seconds_interpreted += time.perf_counter() - started
             return result
         if module.background_load is not None:
+            compilers.hurry(module.name)
             module.background_load.wait()
-        module.load()
+        module.load_on_all_cores()
         return self(*args, **kwargs)
 
 
@@ -134,6 +162,7 @@ background_loader: Callable[[KernelModule], None] | None = None
 _helpers: list[Callable[..., Any]] = []
 _uncounted: set[Callable[..., Any]] = set()
 _loading = threading.Lock()
+_sharing_out = threading.Lock()
 
 
 def kernel[**Arguments, Result](source: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
@@ -155,6 +184,20 @@ def uncounted_helper[Function: Callable[..., Any]](source: Function) -> Function
     """
     _uncounted.add(source)
     return helper(source)
+
+
+def can_compile_elsewhere() -> bool:
+    """A frozen program's executable is no interpreter, and the workers of a pool have no cores to spare."""
+    is_worker = multiprocessing.parent_process() is not None
+    return not (getattr(sys, "frozen", False) or is_worker) and can_write(cache_folder())
+
+
+@cache
+def _say_that_it_is_compiling() -> None:
+    if sys.stderr is not None and sys.stderr.isatty():
+        # Padded to cover a line of progress.
+        width = shutil.get_terminal_size().columns - 1
+        print("\r" + "Slower on first use, while Coterie compiles.".ljust(width), file=sys.stderr)
 
 
 @cache
@@ -182,7 +225,7 @@ def _machine_code(source: Callable[..., Any], folder: Path | None) -> Any:
         if folder is None:
             raise
     # The disk is full, or a power cut left half a file, which the next process can replace.
-    for damaged in folder.glob(f"*/*.{source.__name__}-*"):
+    for damaged in folder.glob(f"*.{source.__name__}-*"):
         with suppress(OSError):
             damaged.unlink()
     return _machine_code(source, None)

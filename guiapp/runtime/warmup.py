@@ -1,17 +1,17 @@
-"""Compiling kernels in child processes. Compiling holds the GIL, so a thread would freeze the window."""
+"""Loading kernels behind a window, which must never compile, since that holds the GIL.
 
-import atexit
+Run as a program, this is one of the `compilers`.
+"""
+
 import importlib
-import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 from guiapp.runtime import kernels
-from guiapp.runtime.cache import cache_folder, can_write
-from guiapp.runtime.child_process import start_module
+from guiapp.runtime.compilers import compilers
 from guiapp.runtime.work import core_count
 
-_slots = threading.Semaphore(core_count())
 _starting = threading.Lock()
 
 
@@ -38,9 +38,8 @@ def _start_loading(module: kernels.KernelModule) -> None:
 
 def _load(module: kernels.KernelModule, done: threading.Event) -> None:
     try:
-        with _slots:
-            if not module.is_cached() and can_write(cache_folder()):
-                _compile_in_child(module.name)
+        if not module.is_cached() and kernels.can_compile_elsewhere():
+            _compile_in_child(module.name)
         # If the child could not fill the cache, the first large input compiles in this process.
         if module.is_cached():
             module.load()
@@ -49,12 +48,18 @@ def _load(module: kernels.KernelModule, done: threading.Event) -> None:
 
 
 def _compile_in_child(name: str) -> None:
-    child = start_module(__name__, name, streams=subprocess.DEVNULL)
-    atexit.register(child.kill)
-    child.wait()
-    atexit.unregister(child.kill)
+    compilers.request([name], core_count())
+    compilers.wait_for(name)
+
+
+def _compile_for_parent() -> None:
+    for name in map(str.strip, sys.stdin):
+        # The parent meets the same error when it compiles for itself, and reports it.
+        with suppress(Exception):
+            importlib.import_module(name)
+            kernels.modules[name].load()
+        print(name, flush=True)
 
 
 if __name__ == "__main__":
-    importlib.import_module(sys.argv[1])
-    kernels.modules[sys.argv[1]].load()
+    _compile_for_parent()

@@ -6,7 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(SPECPATH).parent))
 
 import guiapp
-from bundling import associations, contents, icons, licences, notices
+from bundling import associations, contents, icons, licences, machine_code, notices
 
 package, work = Path(guiapp.__file__).parent, Path(workpath)
 icon = icons.draw(package / "resources" / "icons" / "coterie.svg", work)
@@ -14,9 +14,13 @@ icon = icons.draw(package / "resources" / "icons" / "coterie.svg", work)
 found = Analysis(
     [str(Path(SPECPATH) / "entry.py")],
     hiddenimports=contents.own_modules(package),
-    datas=[(str(package / "resources"), "guiapp/resources"), *contents.bytecode(package, work / "bytecode")],
+    datas=[
+        (str(package / "resources"), "guiapp/resources"),
+        *contents.bytecode(package, work / "bytecode"),
+        *machine_code.compile_kernels(work / "kernels"),
+    ],
     excludes=contents.UNUSED_MODULES,
-    # numba caches only functions whose source is on disk.
+    # Kernels read their own source.
     module_collection_mode={"guiapp": "py"},
 )
 found.binaries = contents.needed_binaries(found.binaries)

@@ -43,12 +43,12 @@ _COMMANDS = (
 )
 
 
-def try_everything(visitor: Visitor, installation: Path, python: Path) -> None:
+def try_everything(visitor: Visitor, installation: Path, python: Path, *, is_compiled: bool = False) -> None:
     make_read_only(installation)
     try_commands(visitor, python)
     with virtual_screen() as screen:
         try_window(visitor, screen)
-        try_cache(visitor, screen)
+        try_cache(visitor, screen, is_compiled=is_compiled)
 
 
 def try_commands(visitor: Visitor, python: Path) -> None:
@@ -80,8 +80,8 @@ def try_window(visitor: Visitor, screen: Screen) -> None:
     print("ok: the window opened, with the manual, a sample and a lesson", flush=True)
 
 
-def try_cache(visitor: Visitor, screen: Screen) -> None:
-    """The window compiles in child processes, and a start from another folder compiles nothing."""
+def try_cache(visitor: Visitor, screen: Screen, *, is_compiled: bool) -> None:
+    """The window compiles in child processes, if at all. A start from another folder compiles nothing."""
     # Too large for the interpreter, so it opens only once kernels are loaded.
     ring = [(node, (node + step) % 3000) for node in range(3000) for step in (1, 2)]
     caches = []
@@ -93,8 +93,9 @@ def try_cache(visitor: Visitor, screen: Screen) -> None:
             log = _quit(process, screen, window)
         require("data loaded" in log and "data saved" not in log, f"the {name} window compiled for itself")
         caches.append({path: path.stat().st_mtime_ns for path in visitor.folder.rglob("*.nb[ic]")})
-    require(caches[0] and caches[0] == caches[1], "the second start compiled again")
-    print(f"ok: a second start, from another folder, left all {len(caches[0])} cache files alone", flush=True)
+    require(bool(caches[0]) != is_compiled, f"the first start left {len(caches[0])} cache files")
+    require(caches[0] == caches[1], "the second start compiled again")
+    print(f"ok: the first start made {len(caches[0])} cache files, and the second none", flush=True)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 import guiapp
-from guiapp.runtime import kernels
+from guiapp.runtime import fingerprint, kernels
 
 FILL = "import first, second; first.sum_of_squares(large); second.sum_of_squares(large)"
 
@@ -124,9 +124,10 @@ def test_files_of_one_name_in_two_packages_keep_their_own_machine_code(fresh, tm
         (tmp_path / package / "search.py").write_text(source)
     script = """
         import one.search, two.search
+        kernels.core_count = lambda: 1
         for each in (one.search.sum_of_squares, two.search.sum_of_squares):
             print(each(large), sum(each.machine_code.stats.cache_hits.values()))
     """
     assert fresh(script) == ["10000.0", "0", "20000.0", "0"]
-    next(tmp_path.glob("cache/*/*/one_*/*.nbi")).write_bytes(b"")
+    next(tmp_path.glob(f"cache/*/{fingerprint.of_text('one.search')}-*/*.nbi")).write_bytes(b"")
     assert fresh(script) == ["10000.0", "0", "20000.0", "1"]
