@@ -1,5 +1,6 @@
 """How a partition of copies runs through the slices: flows, events, and how often each node changes."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 
 from guiapp.graph.slices import Slices
 from guiapp.runtime.arrays import Int32s, Int64s, Integers
+from guiapp.runtime.text import counted
 
 _LEAST_SHARE, _LEAST_NODES = 0.25, 2
 EVENT_RULE = (
@@ -109,6 +111,23 @@ class Flows:
             *self._branching(EventKind.MERGE, ribbons.targets, ribbons.sources, 0),
         ]
         return sorted(events, key=lambda each: (each.slice, -each.nodes))
+
+    @property
+    def counted_events(self) -> str:
+        counts = Counter(each.kind for each in self.events)
+        return ", ".join(counted(counts[kind], kind) for kind in EventKind)
+
+    def copies_in_event(self, event: Event) -> Int64s:
+        """Its nodes, in its slice and in the one before."""
+        slices, membership = self.slices, self.membership
+        if not event.parts:
+            copies = slices.copies_in(event.slice - (event.kind is EventKind.END))
+            copies = copies[membership[copies] == event.community]
+            heirs = slices.steps[np.isin(slices.steps[:, 0], copies), 1]
+            return np.append(copies, heirs) if event.kind is EventKind.END else copies
+        steps = slices.steps[slices.slice_of_copy[slices.steps[:, 1]] == event.slice]
+        wholes, parts = membership[steps.T][:: 1 if event.kind is EventKind.SPLIT else -1]
+        return np.asarray(steps[(wholes == event.community) & np.isin(parts, event.parts)], np.int64).ravel()
 
     @cached_property
     def _blocks(self) -> tuple[Blocks, Int64s]:

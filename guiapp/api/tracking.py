@@ -22,10 +22,12 @@ from guiapp.model.operations.open import open_graph
 from guiapp.model.operations.save import store
 from guiapp.model.operations.track import open_slices, sliced_as_asked, stack_of
 from guiapp.model.overrides import Overrides
-from guiapp.model.slice_tables import SliceTables
+from guiapp.model.slice_tables import PICTURE_SUFFIXES, SliceTables
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.summary import MOST_ROWS, Summarised, Summary
+lazy import guiapp.drawing.application as application
+lazy from guiapp.pictures.render_request import RenderRequest
 
 
 class Tracked(Summarised):
@@ -60,9 +62,19 @@ class Tracked(Summarised):
         """A paragraph for a paper."""
         return run(methods_paragraph(self._snapshot))
 
-    def save(self, path: AnyPath, table: str = "membership", *, force: bool = False) -> tuple[str, ...]:
-        """As a project, a workbook, or one table: "membership", "events" or "changes". Returns notes."""
-        return run(store(self._snapshot, as_path(path), table, force=force))
+    def save(
+        self, path: AnyPath, table: str = "membership", *, force: bool = False, **settings: Any
+    ) -> tuple[str, ...]:
+        """As a project, a workbook, or one table: "membership", "events" or "changes". Returns notes.
+
+        A PNG, SVG or PDF gets the alluvial diagram, or with `picture="multiples"` a map of each slice.
+        A GIF or an MP4 gets a film of the slices. `settings`, such as `width`, are listed in the manual.
+        """
+        if (target := as_path(path)).suffix.lower() in PICTURE_SUFFIXES:
+            return application.draw(RenderRequest.of_slices(target, settings).export, self._snapshot, run=run)
+        if settings:
+            raise TypeError(f"'{min(settings)}' is for a figure or a film, which {target.name} is not.")
+        return run(store(self._snapshot, target, table, force=force))
 
     def to_pandas(self, table: str = "memberships") -> pd.DataFrame:
         """One of "memberships", "events" and "changes"."""

@@ -118,7 +118,7 @@ def _track(parser: ArgumentParser) -> None:
         metavar="W",
         help="ω, between a node's copies (the mean edge weight)",
     )
-    formats = "a .csv or .tsv table, a .xlsx workbook of all three, or a project"
+    formats = "a .csv or .tsv table; a .xlsx of all three; a project; a .png, .svg or .pdf; a .gif or .mp4"
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=formats)
     parser.add_argument(
         "--table", choices=("membership", "events", "changes"), help="what a CSV file gets (membership)"
@@ -126,6 +126,16 @@ def _track(parser: ArgumentParser) -> None:
     _add_force(parser)
     _add_layout(parser)
     _add_method(parser, LEIDEN)
+    figure = parser.add_argument_group("figure or film")
+    figure.add_argument(
+        "--picture", choices=["diagram", "multiples"], help="alluvial, or a map of each slice (diagram)"
+    )
+    figure.add_argument("--width", type=_width, help=f"such as 183mm ({DEFAULT_WIDTH}; a film, 900px)")
+    figure.add_argument("--height", type=_width, help="as --width (to fit)")
+    figure.add_argument("--dpi", type=_positive, help=f"dots per inch ({DEFAULT_DPI:g})")
+    figure.add_argument("--theme", choices=["light", "dark"], help="(light)")
+    figure.add_argument("--title", help="(the file's name)")
+    figure.add_argument("--speed", type=_positive, help="of a film: 2 is twice as fast (1)")
 
 
 def _matching(pattern: str) -> list[Path]:

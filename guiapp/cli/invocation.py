@@ -28,7 +28,7 @@ from guiapp.runtime.text import counted, format_q
 from guiapp.runtime.work import Job
 lazy from guiapp.model.operations.slicing import slice_alone
 lazy from guiapp.model.operations.track import open_slices
-lazy from guiapp.model.slice_tables import check_slice_output
+lazy from guiapp.model.slice_tables import PICTURE_SUFFIXES, check_slice_output
 
 
 class Invocation:
@@ -187,7 +187,8 @@ class Invocation:
                 f"Could not write {output.name}: only a project, ending in .coterie, holds this result."
             )
         if arguments.command == "track" and not is_project(output):
-            check_slice_output(output, arguments.table or "membership")
+            if output.suffix.lower() not in PICTURE_SUFFIXES:
+                check_slice_output(output, arguments.table or "membership")
         elif hasattr(arguments, "table") and not is_project(output):
             check_writable(output)
         check_folder(output)

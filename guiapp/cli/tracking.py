@@ -8,13 +8,22 @@ from guiapp.cli.commands import quality
 from guiapp.cli.invocation import Invocation
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.model.project_file import is_project
-from guiapp.model.slice_tables import SliceTables
-from guiapp.runtime.text import counted
+from guiapp.model.slice_tables import PICTURE_SUFFIXES, SliceTables
+from guiapp.runtime.errors import CoterieError
+lazy from guiapp.drawing.application import application
+lazy from guiapp.pictures.render_request import RenderRequest
+
+_SETTINGS = "picture", "width", "height", "dpi", "theme", "title", "speed"
 
 
 def track(invocation: Invocation, arguments: Namespace) -> None:
+    rendering = _rendering(arguments)
     snapshot = invocation.detect(arguments.method)
-    invocation.store(snapshot, "membership")
+    if rendering is None:
+        invocation.store(snapshot, "membership")
+    else:
+        application(offscreen=True)
+        invocation.run(rendering.export(invocation.placed(snapshot)))
     flows, output = SliceTables.of(snapshot).flows, arguments.output
     slices, events = flows.slices, Counter(each.kind for each in flows.events)
     values, rows = quality(invocation, snapshot)
@@ -28,7 +37,18 @@ def track(invocation: Invocation, arguments: Namespace) -> None:
     }
     rows["Nodes that change"] = f"{changing:,} of {len(slices.present):,}"
     if slices.is_ordered:
-        rows["Events"] = ", ".join(counted(events[kind], kind) for kind in EventKind)
+        rows["Events"] = flows.counted_events
     invocation.report(values, rows, arguments.method)
     if (origin := snapshot.state.history.origin) is not None and origin.stopped:
         raise KeyboardInterrupt
+
+
+def _rendering(arguments: Namespace) -> RenderRequest | None:
+    given = {name: value for name in _SETTINGS if (value := getattr(arguments, name)) is not None}
+    if arguments.output is not None and arguments.output.suffix.lower() in PICTURE_SUFFIXES:
+        return RenderRequest.of_slices(arguments.output, given)
+    if given:
+        raise CoterieError(
+            f"--{min(given)} is for a picture. Give -o a name that ends in {', '.join(PICTURE_SUFFIXES)}."
+        )
+    return None

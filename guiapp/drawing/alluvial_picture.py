@@ -61,16 +61,6 @@ class AlluvialPicture:
         table = styles.colour_table(int(blocks.communities.max()) + 1)
         self.colours = np.append(table, TAIL_GREY)[blocks.communities]
 
-    @property
-    def remarks(self) -> list[str]:
-        """What a reader could not guess."""
-        remarks, count = [], len(self.diagram.ribbons.sizes)
-        if not self.diagram.slices.is_ordered:
-            remarks.append("layers have no order, and bands compare only neighbouring columns")
-        if len(self.drawn) < count:
-            remarks.append(f"the widest {len(self.drawn):,} of {count:,} ribbons are drawn")
-        return remarks
-
     def paint(self, painter: QPainter, medium: Medium) -> Job[None]:
         communities, (sources, targets, _) = self.diagram.blocks.communities, self.diagram.ribbons
         painter.setPen(Qt.PenStyle.NoPen)
@@ -182,6 +172,16 @@ class AlluvialPicture:
             path.cubicTo(middle := (here.x() + x) / 2, here.y(), middle, y, x, y)
         else:
             path.lineTo(x, y)
+
+
+def remarks_on(diagram: Alluvial) -> list[str]:
+    """What a reader could not guess."""
+    remarks, count = [], len(diagram.ribbons.sizes)
+    if not diagram.slices.is_ordered:
+        remarks.append("layers have no order: a band compares two neighbours, and is grey where they differ")
+    if count > _MOST_RIBBONS:
+        remarks.append(f"the widest {_MOST_RIBBONS:,} of {count:,} ribbons are drawn")
+    return remarks
 
 
 def _stacked(groups: Int64s, lengths: Float64s) -> Float64s:

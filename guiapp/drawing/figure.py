@@ -22,7 +22,8 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job
 
-PICTURES = ("map", "matrix")
+SLICE_PICTURES = ("diagram", "multiples")
+PICTURES = ("map", "matrix", *SLICE_PICTURES)
 _LOWEST_PICTURE, _MOST_ROWS, _KEY_GAP = 60, 24, 7
 _MOST_NUMBERED_INSIDE, _MOST_NUMBERED = 99, 300
 

@@ -43,9 +43,10 @@ class Heading:
         self.width = paper.logical - 2 * self.margin
         self.title = one_line(usual_title(graph.title) if title is None else title, 200)
         self.headline = brief_equation(objective, objective.score_if_defined(partition))
+        slices = graph.slices
         stated = (
-            counted(graph.node_count, "node"),
-            counted(graph.edge_count, "edge"),
+            counted(graph.node_count if slices is None else len(slices.present), "node"),
+            counted(graph.edge_count, "edge") + ("" if slices is None else f" in {slices.counted}"),
             counted(len(partition.communities), "community", "communities"),
             *objective.describe(),
             *notes,

@@ -20,6 +20,7 @@ from guiapp.runtime.files import replacing
 from guiapp.runtime.work import Job
 
 TABLES = "membership", "events", "changes"
+PICTURE_SUFFIXES = ".png", ".svg", ".pdf", ".gif", ".mp4"
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,8 @@ def check_slice_output(path: Path, table: str) -> None:
     if path.suffix.lower() not in (".csv", ".tsv", ".xlsx") or table not in TABLES:
         raise CoterieError(
             f"Could not write {path.name}: slices go into a project, or into a .csv, .tsv or .xlsx table of "
-            f"{', '.join(TABLES)}. For anything else, choose one with --slice, or take the slices off."
+            f"{', '.join(TABLES)}. The command track also draws them, as {', '.join(PICTURE_SUFFIXES)}. "
+            "For anything else, choose one with --slice, or take the slices off."
         )
 
 

@@ -9,7 +9,7 @@ from guiapp.detection.registry import LOUVAIN, Method
 from guiapp.drawing.appearance import Appearance
 from guiapp.drawing.colour_lists import colour_list
 from guiapp.drawing.export import check_image_path, recording_of
-from guiapp.drawing.figure import FigureOptions
+from guiapp.drawing.figure import SLICE_PICTURES, FigureOptions
 from guiapp.drawing.paper import DEFAULT_DPI, DEFAULT_WIDTH, Paper
 from guiapp.drawing.shapes import MOST_NODES_WITH_COMMUNITY_SHAPES, NodeShapes
 from guiapp.drawing.theme import Theme, theme_named
@@ -27,6 +27,7 @@ from guiapp.pictures.film_writer import check_film, is_film
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 lazy from guiapp.drawing.recording import Recorded
+lazy from guiapp.pictures.slice_pictures import export_slices
 lazy from guiapp.pictures.web.disclosure import attributes_named, drawn_attributes
 lazy from guiapp.pictures.web.page import PageOptions, export_page, page_of, page_subject
 
@@ -63,6 +64,7 @@ SETTINGS = (
     *_PAGE,
     *_APPEARANCE,
 )
+SLICE_SETTINGS = ("width", "height", "dpi", "theme", *_OPTIONS, "speed", "regions", "label_count", "palette")
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,9 @@ class RenderRequest:
         Appearance(**appearance)  # refuses a bad value before any long work
         options = FigureOptions(**{name: given[name] for name in _OPTIONS if name in given})
         if is_film(path) and options.picture != "map":
-            raise CoterieError("A film shows the map. Write the matrix as a .png, .svg or .pdf figure.")
+            raise CoterieError(
+                f"A film shows the map. Write the {options.picture} as a .png, .svg or .pdf figure."
+            )
         filming = {name: given[name] for name in _FILM if name in given}
         if is_film(path):
             check_film(path.suffix.lower(), frame_pixels(paper))
@@ -131,6 +135,15 @@ class RenderRequest:
             _names(given["attributes"]) if "attributes" in given else None,
             bool(given.get("replay", True)),
         )
+
+    @classmethod
+    def of_slices(cls, path: Path, settings: Mapping[str, Any]) -> RenderRequest:
+        """For all slices at once. A figure is the diagram, unless `settings` ask for the multiples."""
+        if unknown := settings.keys() - SLICE_SETTINGS:
+            choices = ", ".join(SLICE_SETTINGS)
+            raise TypeError(f"A picture of slices has no setting '{min(unknown)}'. There are: {choices}.")
+        picture = settings.get("picture") or (None if is_film(path) else "diagram")
+        return cls.of(path, {**settings, "picture": picture})
 
     def method_for(self, asked: Method | None, *, has_partition: bool) -> Method | None:
         """The method to run first, if any. A film needs a run, even of a graph with a stored partition."""
@@ -162,7 +175,9 @@ class RenderRequest:
             state = encoded_by(state, cue, name)
         if "shape" in self.cues:
             _check_shapes(state)
-        if is_film(self.path) and state.history.end == 0:
+        if self.options.picture in SLICE_PICTURES and state.graph.slices is None:
+            raise CoterieError(f"The picture '{self.options.picture}' is of slices, which track draws.")
+        if is_film(self.path) and state.history.end == 0 and state.graph.slices is None:
             raise CoterieError(
                 f"{_ONLY_RUNS}, and this partition has none. Name a method instead of a partition."
             )
@@ -179,7 +194,10 @@ class RenderRequest:
             options = PageOptions(self._ticked(snapshot.state), self.replay)
             page = page_of(page_subject(snapshot, self.theme, options), self.options, options)
             return (yield from export_page(page, self.path))
-        if is_film(self.path):
+        if snapshot.state.graph.slices is not None:
+            speed = (self.filming or FilmOptions()).speed
+            yield from export_slices(snapshot, self.path, self.paper, self.theme, self.options, speed)
+        elif is_film(self.path):
             yield from film.export_run(snapshot, self.path, self.paper, self.theme, self.filming)
         else:
             yield from export_snapshot(snapshot, self.path, self.paper, self.theme, self.options)

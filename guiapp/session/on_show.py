@@ -3,7 +3,6 @@
 The canvas and the pages that have no meaning across slices read this, and so never meet a copy or a coupling.
 """
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,6 +23,7 @@ from guiapp.model.state import Snapshot
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.runtime.errors import CoterieError
 from guiapp.session.document_view import DocumentView
+lazy from guiapp.drawing.slice_scale import scale_of_slices
 lazy from guiapp.model.slice_state import graph_of_slice, state_of_slice
 
 _PASSED_ON = (
@@ -160,14 +160,8 @@ class OnShow(DocumentView):
         return self._graphs[index]
 
     def _measured(self, slices: Slices) -> Sizes:
-        """One scale for all slices: that which suits the largest."""
-        whole = self._whole
-        if self._is_stale("scale", whole.sizes):
-            span = span_of(slices, int(np.diff(slices.starts).argmax()))
-            largest = replace(whole.sizes, relative=whole.sizes.relative[span]).measured(
-                whole.positions[span]
-            )
-            self._scale = replace(largest, extent=whole.sizes.extent)
+        if self._is_stale("scale", self._whole.sizes):
+            self._scale = scale_of_slices(slices, self._whole.sizes, self._whole.positions)
         return self._scale
 
     def _is_stale(self, name: str, *sources: object) -> bool:

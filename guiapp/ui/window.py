@@ -106,7 +106,9 @@ class MainWindow(QMainWindow):
         reloads = Reloader(workspace, chooser, self.notices).commands()
 
         self.commands = Actions(self, self.look, lambda: self.lessons.barred_commands)
-        self.slices = SlicePresenter(workspace, self.look, self.commands)
+        self.slices = SlicePresenter(
+            workspace, self.look, self.commands, self.wide, self.exporter.choose_table
+        )
         self.presentation = Presentation(self, workspace, self.canvas, self.notices, self.commands)
         for menu in (
             file_menu(
@@ -278,7 +280,7 @@ class MainWindow(QMainWindow):
 
     def _make_matrix(self) -> QWidget:
         page = MatrixPage(self.workspace, self.look)
-        page.export.clicked.connect(lambda: self.exporter.design_figure(matrix=True))
+        page.export.clicked.connect(lambda: self.exporter.design_figure(picture="matrix"))
         return page
 
     def _make_explanation(self) -> QWidget:

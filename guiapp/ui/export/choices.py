@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from guiapp.drawing.export import Sheet
-from guiapp.drawing.figure import Figure, FigureOptions
+from guiapp.drawing.figure import SLICE_PICTURES, Figure, FigureOptions
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.pictures.figures import sheet_of, subject_of
 from guiapp.runtime.work import Job
 from guiapp.session.workspace import Workspace
+lazy from guiapp.pictures.slice_pictures import slices_sheet
 lazy from guiapp.pictures.web.page import PageOptions, PageSubject, export_page, page_of, page_subject
 
 
@@ -31,10 +32,13 @@ class FigureChoices:
             views.part or views.collapsed,
             document.firmness,
         )
+        if self.options.picture in SLICE_PICTURES:
+            making = slices_sheet(workspace.layouts.snapshot(), self.paper, self.theme, self.options)
+        else:
+            making = sheet_of(snapshot, finding, self.paper, self.theme, self.options)
 
         def work() -> Job[Result]:
-            sheet = yield from sheet_of(snapshot, finding, self.paper, self.theme, self.options)
-            return (yield from use(sheet))
+            return (yield from use((yield from making)))
 
         return work()
 

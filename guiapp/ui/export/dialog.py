@@ -32,6 +32,8 @@ from guiapp.ui.widgets import configured, plain_label, row
 _PAUSE_MILLISECONDS = 120
 _PREVIEW_JOB, _COPY_JOB = "preview", "copy figure"
 _MATRIX, _PAGE = "matrix", ".html"
+_AREAS = {"Whole graph": False, "Current view": True, "Sorted matrix": _MATRIX}
+_OF_ALL_SLICES = {"Alluvial diagram": "diagram", "Small multiples": "multiples"}
 _BACKGROUNDS = {
     "White": (LIGHT, False),
     "Dark": (DARK, False),
@@ -56,9 +58,7 @@ class ExportDialog(QDialog):
         self.preview = Preview(look)
         self.format = ValueComboBox([("PNG", ".png"), ("SVG", ".svg"), ("PDF", ".pdf"), ("Web page", _PAGE)])
         self.page = PageControls(workspace)
-        self.area = ValueComboBox(
-            [("Whole graph", False), ("Current view", True), ("Sorted matrix", _MATRIX)]
-        )
+        self.area = ValueComboBox(_AREAS.items())
         self.background = ValueComboBox(_BACKGROUNDS.items())
         self.title = configured(QLineEdit(), placeholderText="None", maxLength=200)
         self.caption, self.legend = (
@@ -117,11 +117,16 @@ class ExportDialog(QDialog):
         self.format.choose(_PAGE)
         self._fit_format()
 
-    def choose_matrix(self) -> None:
+    def choose_picture(self, picture: str | None) -> None:
+        """None keeps the last choice, if this graph still offers it."""
+        areas = _AREAS | (_OF_ALL_SLICES if self._workspace.document.graph.slices else {})
+        self.area.offer(areas.items())
+        if picture is None:
+            return
         if self.format.value == _PAGE:
             self.format.setCurrentIndex(0)
             self._fit_format()
-        self.area.setCurrentIndex(self.area.count() - 1)
+        self.area.choose(picture)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -179,8 +184,8 @@ class ExportDialog(QDialog):
         if self.format.value == _PAGE:
             use(PageChoices(theme, replace(options, view=None), self.page.options))
             return
-        if self.area.value == _MATRIX:
-            options = replace(options, picture=_MATRIX)
+        if isinstance(self.area.value, str):
+            options = replace(options, picture=self.area.value)
         try:
             paper = self.sizing.paper
         except CoterieError as error:
@@ -215,7 +220,9 @@ class ExportDialog(QDialog):
             detail = f"{pixels.width():,} × {pixels.height():,} pixels."
         elif choices.options.picture == _MATRIX:
             detail = "Text stays text. The cells of a large matrix are an image."
-        elif shown.edge_count > MOST_VECTOR_SHAPES:
+        elif choices.options.picture == "multiples":
+            detail = "Text stays text. The edges of a crowded slice are an image."
+        elif shown.edge_count > MOST_VECTOR_SHAPES and choices.options.picture == "map":
             detail = "Text stays text. So many edges are embedded as an image, so that the file opens."
         else:
             detail = "Text stays text, and shapes stay shapes."

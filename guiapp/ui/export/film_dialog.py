@@ -11,6 +11,7 @@ from guiapp.model.script import STEP_UNITS
 from guiapp.pictures.film_frame import frame_pixels
 from guiapp.pictures.film_plan import FilmOptions, Still, parts_of, plan_film
 from guiapp.pictures.film_writer import FRAMES_PER_SECOND, check_film, find_ffmpeg
+from guiapp.pictures.slice_maps import film_pace
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.session.latest_job import LatestJob
@@ -30,13 +31,13 @@ class FilmDialog(QDialog):
         self.setWindowTitle("Export the run as a film")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state, beat = workspace.document.state, workspace.playback.beat
-        self._planning: LatestJob[list[Still]] = LatestJob(self, self._show_length, self._refuse)
+        self._planning: LatestJob[list[Still]] = LatestJob(self, self._take_plan, self._refuse)
         self._form = QFormLayout(self, verticalSpacing=8, horizontalSpacing=14)
         self._form.setContentsMargins(18, 16, 18, 14)
         self._values: dict[QComboBox, list[Any]] = {}
         history, has_ffmpeg = self._state.history, find_ffmpeg() is not None
         units = STEP_UNITS if history.is_narrated else STEP_UNITS[2:]
-        parts = parts_of(history)
+        parts = parts_of(history) if self._state.graph.slices is None else []
         ranges: list[tuple[str, object]] = [("The step on show", beat)] * (0 < beat.position < history.end)
         ranges += [(each.title, each.key) for each in parts]
 
@@ -65,6 +66,11 @@ class FilmDialog(QDialog):
         for box in self._values:
             box.currentIndexChanged.connect(self._plan)
         self.finished.connect(self._planning.cancel)
+        if (slices := self._state.graph.slices) is not None:
+            self.setWindowTitle(f"Export the {slices.slicing.noun}s as a film")
+            self.frame_size.setMinimumWidth(self.steps.minimumWidth())
+            for box in (self.steps, self.start, self.end):
+                self._form.setRowVisible(box, False)
         self._plan()
 
     @property
@@ -94,15 +100,21 @@ class FilmDialog(QDialog):
         self.export.setEnabled(False)
         self.length.setText("Working it out…")
         self._planning.cancel()
-        self._planning.ask(plan_film(self._state, self.options))
+        if (slices := self._state.graph.slices) is None:
+            self._planning.ask(plan_film(self._state, self.options))
+        else:
+            hold, fade = film_pace(len(slices), self.options.speed)
+            self._show_length(len(slices) * (1 + fade) - fade, len(slices) * (hold + fade))
 
-    def _show_length(self, stills: list[Still]) -> None:
+    def _take_plan(self, stills: list[Still]) -> None:
+        self._show_length(len(stills), sum(each.frames for each in stills))
+
+    def _show_length(self, pictures: int, frames: int) -> None:
         try:
-            check_film(self.suffix, frame_pixels(self.paper), len(stills))
+            check_film(self.suffix, frame_pixels(self.paper), pictures)
         except CoterieError as error:
             self._refuse(error)
             return
-        frames = sum(each.frames for each in stills)
         minutes, seconds = divmod(max(round(frames / FRAMES_PER_SECOND), 1), 60)
         files = f", in {counted(frames, 'file')}" if self.suffix == ".png" else ""
         self.length.setText((f"{minutes} min {seconds} s" if minutes else f"{seconds} s") + files)

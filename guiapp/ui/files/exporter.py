@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QWidget
 
 from guiapp.drawing.export import export_sheet
+from guiapp.drawing.figure import FigureOptions
 from guiapp.drawing.paper import Paper
 from guiapp.formats.registry import WRITABLE_GRAPHS
-from guiapp.formats.write import TableKind
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.operations.save import store
 from guiapp.model.project_file import is_project
@@ -24,6 +24,7 @@ from guiapp.ui.notices import Notices
 lazy import guiapp.pictures.film as film
 lazy from guiapp.pictures.film_plan import FilmOptions
 lazy from guiapp.pictures.film_writer import is_film
+lazy from guiapp.pictures.slice_pictures import export_slices
 lazy from guiapp.ui.export.dialog import ExportDialog
 lazy from guiapp.ui.export.film_dialog import FORMATS, FilmDialog
 
@@ -41,16 +42,13 @@ class Exporter:
         self._window, self._workspace, self._document = window, workspace, workspace.document
         self._picture, self._saver, self._chooser, self._notices = picture, saver, chooser, notices
 
-    def design_figure(self, *, matrix: bool = False, page: bool = False) -> None:
+    def design_figure(self, *, picture: str | None = None, page: bool = False) -> None:
         dialog = self._window.findChild(ExportDialog)
         if dialog is None:
-            picture = self._picture
-            dialog = ExportDialog(
-                self._window, self._workspace, picture.look, lambda: picture.camera.viewport
-            )
+            canvas = self._picture
+            dialog = ExportDialog(self._window, self._workspace, canvas.look, lambda: canvas.camera.viewport)
             dialog.export_requested.connect(partial(self.choose_figure, dialog=dialog))
-        if matrix:
-            dialog.choose_matrix()
+        dialog.choose_picture(picture)
         if page:
             dialog.choose_page()
         self._workspace.playback.pause()
@@ -99,17 +97,22 @@ class Exporter:
             self.export_film(path, paper, options)
 
         stem = f"{self._saver.stem}-####" if suffix == ".png" else self._saver.stem
-        FileChooser(dialog).to_write("Export the run", {FORMATS[suffix]: (suffix,)}, stem, export)
+        FileChooser(dialog).to_write("Export film", {FORMATS[suffix]: (suffix,)}, stem, export)
 
     def export_film(self, path: Path, paper: Paper | None = None, options: FilmOptions | None = None) -> None:
         if path.suffix.lower() == ".png" and not is_film(path):
             path = path.with_stem(f"{path.stem}-####")
         snapshot, theme = self._workspace.layouts.snapshot(), self._picture.scene.theme
         paper = paper or Paper.of(film.DEFAULT_WIDTH)
-        job = film.export_run(snapshot, path, paper, theme, options, sizes=self._document.sizes)
+        if snapshot.state.graph.slices is None:
+            job = film.export_run(snapshot, path, paper, theme, options, sizes=self._document.sizes)
+        else:
+            job = export_slices(
+                snapshot, path, paper, theme, FigureOptions(), (options or FilmOptions()).speed
+            )
         self._saver.write(path, job, lambda _: self._exported(path, ()))
 
-    def choose_table(self, table: TableKind) -> None:
+    def choose_table(self, table: str) -> None:
         formats = {"CSV": (".csv",), "Tab-separated text": (".tsv",)}
         stem = f"{self._saver.stem}-{table}"
         self._chooser.to_write("Export table", formats, stem, lambda path: self.export_data(path, table))
@@ -120,7 +123,7 @@ class Exporter:
             "Export graph", WRITABLE_GRAPHS, stem, lambda path: self.export_data(path, "edges")
         )
 
-    def export_data(self, path: Path, table: TableKind = "membership") -> None:
+    def export_data(self, path: Path, table: str = "membership") -> None:
         """Of a sliced graph, the membership is of all slices, and the rest of the one on show."""
         snapshot, shown = self._workspace.layouts.snapshot(), self._document.on_show
         scope: tuple[str, ...] = ()
@@ -133,9 +136,9 @@ class Exporter:
         self._notices.tell("\n".join([f"Exported {path.name}.", *notes]))
 
 
-def _export_data(snapshot: Snapshot, path: Path, table: TableKind) -> Job[tuple[str, ...]]:
+def _export_data(snapshot: Snapshot, path: Path, table: str) -> Job[tuple[str, ...]]:
     if is_project(path):
         raise CoterieError("Nothing was exported: a project is written by File, Save Project.")
-    if table != "membership":
+    if table != "membership" and snapshot.state.graph.slices is None:
         snapshot = yield from laid_out(snapshot)
     return (yield from store(snapshot, path, table))

@@ -36,6 +36,15 @@ def file_menu(
     def has_timeline() -> bool:
         return workspace.document.state.history.end > 0 and workspace.document.score is not None
 
+    def of_slices(name: str, text: str, run: Callable[[], None], short_text: str = "") -> Command:
+        return Command(
+            name,
+            text,
+            run,
+            short_text=short_text,
+            visible=lambda: workspace.document.graph.slices is not None,
+        )
+
     samples = [
         Command(f"sample-{sample.title}", sample.title, partial(opener.open_sample, sample))
         for sample in SAMPLES
@@ -55,6 +64,16 @@ def file_menu(
             enabled=has_timeline,
             visible=lambda: workspace.document.graph.slices is None,
         ),
+        of_slices(
+            "export-diagram",
+            "&Alluvial Diagram…",
+            partial(exporter.design_figure, picture="diagram"),
+            "Export the diagram",
+        ),
+        of_slices(
+            "export-multiples", "&Small Multiples…", partial(exporter.design_figure, picture="multiples")
+        ),
+        of_slices("export-slice-film", "S&lices as a Film…", exporter.design_film),
         None,
         Command("export-membership", "&Membership as CSV…", partial(exporter.choose_table, "membership")),
         Command("export-nodes", "&Node Table as CSV…", partial(exporter.choose_table, "nodes")),
@@ -62,6 +81,8 @@ def file_menu(
         Command(
             "export-communities", "&Community Table as CSV…", partial(exporter.choose_table, "communities")
         ),
+        of_slices("export-events", "E&vents as CSV…", partial(exporter.choose_table, "events")),
+        of_slices("export-changes", "C&hanges by Node as CSV…", partial(exporter.choose_table, "changes")),
         None,
         Command("export-graph", "&Graph for Another Program…", exporter.choose_graph),
     ]

@@ -16,9 +16,9 @@ from guiapp.ui.panels.level_chooser import LevelChooser
 from guiapp.ui.panels.move_gains import MoveGainsPanel
 from guiapp.ui.panels.partitions import PartitionChooser
 from guiapp.ui.panels.score import Score
+from guiapp.ui.panels.slice_note import SliceNote
 from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.profile.panel import ProfilePanel
-from guiapp.ui.slices.note import SliceNote
 from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, row
 lazy from guiapp.ui.tables.page import COMMUNITIES, EDGES, NODES, TablePage

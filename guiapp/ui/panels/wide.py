@@ -15,6 +15,7 @@ _BESIDE, _UNDER = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 class _Offer(NamedTuple):
     make: Callable[[], QWidget]
     orientation: Qt.Orientation
+    spans_slices: bool
 
 
 class WidePlace(QFrame):
@@ -47,6 +48,9 @@ class WidePlace(QFrame):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         self._column.addWidget(heading)
+        self._note_strip, self._notes, self._has_slices = QWidget(), row(), False
+        self._note_strip.setLayout(self._notes)
+        self._column.addWidget(self._note_strip)
         look.changed.connect(self._restyle)
         self._restyle()
         self.hide()
@@ -56,27 +60,41 @@ class WidePlace(QFrame):
         """Of the page on show."""
         return None if self.isHidden() else list(self._offers)[self.tabs.currentIndex()]
 
-    def add_page(self, title: str, make: Callable[[], QWidget], *, under: bool = False) -> None:
+    def add_page(
+        self, title: str, make: Callable[[], QWidget], *, under: bool = False, spans_slices: bool = False
+    ) -> None:
         """The page is made when it is first wanted. One with many columns goes `under` the canvas."""
-        self._offers[title] = _Offer(make, _UNDER if under else _BESIDE)
+        self._offers[title] = _Offer(make, _UNDER if under else _BESIDE, spans_slices)
         self.tabs.blockSignals(True)
         self.tabs.addTab(title)
         self.tabs.blockSignals(False)
 
     def add_note(self, note: QWidget) -> None:
-        """It goes above every page."""
-        self._column.insertWidget(1, note)
+        """It goes above every page but those that span the slices."""
+        self._notes.addWidget(note)
+
+    def set_sliced(self, has_slices: bool) -> None:
+        """Without slices, the pages that span them are not on offer."""
+        self._has_slices = has_slices
+        if (title := self.title) is not None:
+            if self._offers[title].spans_slices and not has_slices:
+                self.put_away()
+            else:
+                self.show_page(title)
 
     def show_page(self, title: str) -> QWidget:
-        make, orientation = self._offers[title]
+        make, orientation, spans_slices = self._offers[title]
         if title not in self._made:
             self._made[title] = make()
             self._column.addWidget(self._made[title], 1)
         self.tabs.blockSignals(True)
         for index, offer in enumerate(self._offers.values()):
-            self.tabs.setTabVisible(index, offer.orientation == orientation)
+            self.tabs.setTabVisible(
+                index, offer.orientation == orientation and (self._has_slices or not offer.spans_slices)
+            )
         self.tabs.setCurrentIndex(list(self._offers).index(title))
         self.tabs.blockSignals(False)
+        self._note_strip.setVisible(not spans_slices)
         for name, page in self._made.items():
             page.setVisible(name == title)
         if self.isHidden() or orientation != self.splitter.orientation():

@@ -34,6 +34,9 @@ class SliceBar(QFrame):
         self.reach.setToolTip("Where a node changes its community when you move it by hand (A)")
         moves = plain_label("Moves", "muted")
         moves.setContentsMargins(8, 0, 4, 0)
+        self.events, self.export = (
+            tool_button(actions[name], "link") for name in ("slice-events", "export-diagram")
+        )
         self.controls = row(
             self.back,
             self.play,
@@ -43,6 +46,8 @@ class SliceBar(QFrame):
             self.facts,
             moves,
             self.reach,
+            self.events,
+            self.export,
             spacing=2,
         )
         self.controls.setStretchFactor(self.facts, 2)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from guiapp.analysis.alluvial import Alluvial
 from guiapp.analysis.flows import Flows
-from guiapp.drawing.alluvial_picture import AlluvialPicture, Part, Route
+from guiapp.drawing.alluvial_picture import AlluvialPicture, Part, Route, remarks_on
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.painter import Medium
 from guiapp.drawing.slice_axis import SliceAxis
@@ -196,16 +196,15 @@ def _painted(
     whole = QRectF(QPointF(), size)
     axis = SliceAxis([one_line(each, 30) for each in slices.labels], whole.adjusted(2, 5, -2, 0), 12)
     room = whole.adjusted(axis.indent + 4, axis.height + 6, -axis.indent - 4, -4)
-    if (picture := AlluvialPicture(diagram, styles, theme, room)).remarks:
-        picture = AlluvialPicture(
-            diagram, styles, theme, room.adjusted(0, 0, 0, -min(_REMARK, room.height() / 2))
-        )
+    if remark := "; ".join(remarks_on(diagram)):
+        room.adjust(0, 0, 0, -min(_REMARK, room.height() / 2))
+    picture = AlluvialPicture(diagram, styles, theme, room)
     image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(ratio, ratio)
         yield from picture.paint(painter, Medium(ratio))
-        remark, line = "; ".join(picture.remarks), QRectF(4, whole.bottom() - _REMARK, 0, _REMARK)
+        line = QRectF(4, whole.bottom() - _REMARK, 0, _REMARK)
         paint_text(painter, remark[:1].upper() + remark[1:], line, font(11), theme.muted, align=0)
     return Painted(picture, axis, image, size)

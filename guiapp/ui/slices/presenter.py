@@ -8,17 +8,32 @@ from PySide6.QtWidgets import QWidget
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command, Menu
 from guiapp.ui.look import Look
+from guiapp.ui.panels.wide import WidePlace
 from guiapp.ui.slices.player import SlicePlayer
 lazy from guiapp.graph.slicing.suggestion import declared_slicing
 lazy from guiapp.ui.slices.bar import SliceBar
 lazy from guiapp.ui.slices.dialog import SlicingDialog
+lazy from guiapp.ui.slices.events_page import EventsPage
+
+_EVENTS = "Changes"
 
 
 class SlicePresenter:
-    def __init__(self, workspace: Workspace, look: Look, actions: Actions) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        look: Look,
+        actions: Actions,
+        wide: WidePlace,
+        export_table: Callable[[str], None],
+    ) -> None:
         self._workspace, self._document = workspace, workspace.document
         self._look, self._actions = look, actions
         self.player = SlicePlayer(workspace)
+        self._wide, self._shows_diagram = wide, True
+        wide.add_page(
+            _EVENTS, lambda: EventsPage(workspace, self.player.go_to, export_table), spans_slices=True
+        )
         self._place: Callable[[QWidget], None] = lambda _: None
         for signal in (self.player.changed, self._document.slice_changed):
             signal.connect(actions.refresh)
@@ -95,6 +110,21 @@ class SlicePresenter:
                 checked=lambda: document.moves_onwards,
                 visible=self._is_sliced,
             ),
+            None,
+            Command(
+                "slice-diagram",
+                "Alluvial &Diagram",
+                self._toggle_diagram,
+                checked=lambda: self._shows_diagram,
+                visible=self._is_sliced,
+            ),
+            Command(
+                "slice-events",
+                "&Events and Changes",
+                partial(self._wide.toggle_page, _EVENTS),
+                short_text="Changes",
+                visible=self._is_sliced,
+            ),
         ]
         return Menu("slices", "Slices &by Time or Layer", entries, visible=self._is_sliced)
 
@@ -104,6 +134,12 @@ class SlicePresenter:
     def _has_layers(self) -> bool:
         return (slices := self._document.graph.slices) is not None and not slices.is_ordered
 
+    def _toggle_diagram(self) -> None:
+        self._shows_diagram = not self._shows_diagram
+        self.bar.diagram.setVisible(self._shows_diagram)
+        self._actions.refresh()
+
     def _follow_graph(self) -> None:
         if self._is_sliced() or "bar" in vars(self):
             self.bar.setVisible(self._is_sliced())
+            self._wide.set_sliced(self._is_sliced())
