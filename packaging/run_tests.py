@@ -5,4 +5,6 @@ import sys
 
 from environment import ROOT, prepare
 
-sys.exit(subprocess.call([str(prepare("test")), "-m", "pytest", *sys.argv[1:]], cwd=ROOT))
+_ON_ALL_CORES = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+
+sys.exit(subprocess.call([str(prepare("test")), "-m", "pytest", *_ON_ALL_CORES, *sys.argv[1:]], cwd=ROOT))
