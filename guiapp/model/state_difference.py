@@ -7,11 +7,13 @@ import numpy as np
 
 from guiapp.graph.editing.difference import ArrayPatch, GraphDifference, Runs
 from guiapp.graph.graph import Graph, no_nodes
-from guiapp.graph.remapping import Remapping
+from guiapp.graph.provenance import Slicing
+from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.subset import Subset
 from guiapp.model.state import FilterState, State
 from guiapp.runtime.arrays import Float64s, UInt8s
+lazy from guiapp.graph.slicing.copies import sliced
 
 _NO_GRAPH, _NO_SUBSET = Graph((), EdgeRows.none()), Subset(no_nodes(), no_nodes())
 
@@ -44,27 +46,27 @@ class StateDifference:
 
     _rest: State
     _whole: GraphDifference | None
+    """Between the graphs without their slices."""
+    _slicing: Slicing | None
     _subset: _PackedSubset | None = None
     _places: ArrayPatch | None = None
 
     @classmethod
     def between(cls, source: State, target: State, nodes: Remapping | None = None) -> StateDifference:
         """`nodes` leads from one whole graph to the other, if they have different ones."""
-        nodes = nodes or Remapping.identity(source.whole.node_count)
-        whole = (
-            None
-            if source.whole is target.whole
-            else GraphDifference.between(source.whole, target.whole, nodes)
-        )
+        one, other, slicing = source.whole.without_slices, target.whole.without_slices, target.whole.slicing
+        nodes = nodes or Remapping.identity(one.node_count)
+        whole = None if source.whole is target.whole else GraphDifference.between(one, other, nodes)
         old, new = source.filter_state, target.filter_state
         if new is None:
-            return cls(replace(target, graph=_NO_GRAPH), whole)
+            return cls(replace(target, graph=_NO_GRAPH), whole, slicing)
         hollow = replace(new, whole=_NO_GRAPH, subset=_NO_SUBSET, positions=np.empty((0, 2)))
         return cls(
             replace(target, graph=_NO_GRAPH, filter_state=hollow),
             whole,
+            slicing,
             None if old is not None and old.subset is new.subset else _PackedSubset.of(new),
-            ArrayPatch.between(_places(source), new.positions, nodes),
+            ArrayPatch.between(_places(source), new.positions, _of_places(source.whole, target.whole, nodes)),
         )
 
     @property
@@ -74,7 +76,8 @@ class StateDifference:
     def applied_to(self, source: State) -> State:
         whole, nodes = source.whole, Remapping.identity(source.whole.node_count)
         if self._whole is not None:
-            whole, nodes = self._whole.applied_to(whole), self._whole.nodes.unpacked()
+            whole, nodes = self._whole.applied_to(whole.without_slices), self._whole.nodes.unpacked()
+            whole = whole if self._slicing is None else sliced(whole, self._slicing)
         if self._rest.filter_state is None or self._places is None:
             return replace(self._rest, graph=whole)
         if self._subset is not None:
@@ -82,12 +85,19 @@ class StateDifference:
         else:
             assert source.filter_state is not None
             subset = source.filter_state.subset
-        positions = self._places.applied_to(_places(source), nodes)
+        positions = self._places.applied_to(_places(source), _of_places(source.whole, whole, nodes))
         return replace(
             self._rest,
             graph=subset.cut(whole) if self.changes_graph else source.graph,
             filter_state=replace(self._rest.filter_state, whole=whole, subset=subset, positions=positions),
         )
+
+
+def _of_places(source: Graph, target: Graph, nodes: Remapping) -> Remapping:
+    """Places are by copy in a sliced graph, and other slices have other copies."""
+    if source.slicing != target.slicing:
+        return Remapping(np.full(target.node_count, ABSENT), source.node_count)
+    return nodes if source.slices is None else Remapping.identity(source.node_count)
 
 
 def _places(state: State) -> Float64s:

@@ -14,6 +14,7 @@ from guiapp.graph.editing.lookup import edges_between, names_of
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.order import canonical_order
+from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import Scoring
 from guiapp.model.checks import CheckKind, CheckRecord
 from guiapp.model.methods_paragraph import methods_paragraph
@@ -266,3 +267,29 @@ def test_a_filter_that_loses_its_column_goes_alone(edit):
         assert after == [each for each in before if edit.column not in each]
         assert edit.column in notes[0]
         assert "left no node" not in notes[0]
+
+
+@pytest.mark.parametrize("filters", [Filters(), Filters(least_degree=2)])
+def test_a_graph_that_has_been_sliced_can_be_edited_and_all_of_it_undone(filters):
+    source = nx.karate_club_graph()
+    nx.set_edge_attributes(source, {edge: sum(edge) % 3 for edge in source.edges}, "year")
+    with working_on(source, Scoring()) as workspace:
+        seen = [undone_part(workspace.document)]
+        for act in (
+            *[lambda: workspace.set_filters(filters)] * bool(filters),
+            lambda: workspace.set_slicing(Slicing("year")),
+            lambda: workspace.document.label_by("club"),
+            lambda: workspace.document.toggle_pins(np.array([3])),
+            lambda: workspace.set_slicing(Slicing("year", "2")),
+            lambda: workspace.set_slicing(None),
+            lambda: workspace.edits.make(edits.RemoveNodes(("5",))),
+        ):
+            act()
+            settle(workspace)
+            seen.append(undone_part(workspace.document))
+        assert workspace.document.state.whole.node_count == 33
+        for step, expected in ((workspace.edits.undo, seen[-2::-1]), (workspace.edits.redo, seen[1:])):
+            for each in expected:
+                step()
+                settle(workspace)
+                assert undone_part(workspace.document) == each
