@@ -11,9 +11,9 @@ import numpy as np
 
 from guiapp.graph.network import ScoredNetwork, pair_weights
 from guiapp.graph.partition import Partition
-from guiapp.quality.flow import chances_of, page_ranks
 from guiapp.runtime.arrays import Float64s, Int64s, stable_order, sums_by
 from guiapp.runtime.work import Job
+lazy from guiapp.quality.flow import chances_of, page_ranks
 
 _ROUNDING = 1e-12
 

@@ -8,8 +8,8 @@ import numpy as np
 lazy import pandas as pd
 
 from guiapp.api.inputs import InputAdapter, Membership, Pins, one_of
+from guiapp.api.phrases import counted_communities, score_text
 from guiapp.api.progress import run
-from guiapp.api.results import counted_communities, score_text
 from guiapp.api.sources import AnyGraph
 from guiapp.detection.problem import numbered_by_size
 from guiapp.detection.recorded_run import rescore

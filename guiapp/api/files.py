@@ -18,11 +18,11 @@ from guiapp.graph.named_sides import value_text
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.open import open_graph
 from guiapp.model.operations.projection import projected
-from guiapp.model.operations.save import as_graph, store
 from guiapp.model.operations.use_partition import find_partition, partition_in_file
 from guiapp.model.overrides import Overrides
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.errors import CoterieError
+lazy from guiapp.model.operations.save import as_graph, store
 
 _BY_NUMBER = ("weight", "source", "target", "time", "layer", "sheet")
 

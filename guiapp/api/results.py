@@ -11,6 +11,7 @@ from guiapp.analysis.comparison import Comparison
 from guiapp.analysis.null_test import NullTest
 from guiapp.analysis.stability import Stability
 from guiapp.analysis.sweep import Sweep
+from guiapp.api.phrases import counted_communities, score_text
 from guiapp.graph.frames import node_frame, node_series
 from guiapp.model.operations.describe import Description
 from guiapp.quality.registry import objective_named
@@ -22,14 +23,6 @@ from guiapp.runtime.text import counted, format_q
 
 def fields_of(result: Any) -> dict[str, Any]:
     return {each.name: getattr(result, each.name) for each in fields(result)}
-
-
-def counted_communities(count: int) -> str:
-    return counted(count, "community", "communities")
-
-
-def score_text(objective: str, score: float) -> str:
-    return f"{objective_named(objective).symbol} = {format_q(score)}"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

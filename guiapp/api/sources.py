@@ -24,11 +24,11 @@ from guiapp.graph.graph import Graph, from_listing
 from guiapp.graph.scoring import Settings
 from guiapp.graph.weights import with_weight
 from guiapp.model.operations.open import open_file
-from guiapp.model.operations.save import as_graph
 from guiapp.model.overrides import Overrides
 from guiapp.model.state import State
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
+lazy from guiapp.model.operations.save import as_graph
 
 
 class Table(Protocol):

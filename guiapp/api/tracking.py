@@ -9,8 +9,8 @@ import pyarrow as pa
 lazy import pandas as pd
 
 from guiapp.api.inputs import InputAdapter
+from guiapp.api.phrases import counted_communities
 from guiapp.api.progress import run
-from guiapp.api.results import counted_communities
 from guiapp.api.sources import AnyGraph, AnyPath, as_path, read_any
 from guiapp.detection.registry import method_named
 from guiapp.formats.frames import is_table

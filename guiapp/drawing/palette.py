@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.drawing.colour_lists import colours_in
 from guiapp.drawing.label_choices import LabelChoice
-from guiapp.drawing.shades import shades
 from guiapp.graph.hierarchy import FLAT, Hierarchy
 from guiapp.runtime.arrays import Bools, Float64s, Integers, UInt32s
+lazy from guiapp.drawing.colour_lists import colours_in
+lazy from guiapp.drawing.shades import shades
 
 PALETTE_SIZE, SAFE_COLOURS = 128, 6
 TAIL_GREY = 0xA3A9B4

@@ -10,11 +10,11 @@ import pyarrow as pa
 from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph, build_graph
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.scoring import AttributeKind, Settings
-from guiapp.model.drifting_groups import drifting_groups, timed_edges
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress, finish
+lazy from guiapp.model.drifting_groups import drifting_groups, timed_edges
 
 MOST_NODES, MOST_EDGES = 200_000, 2_000_000
 GROUP_ATTRIBUTE = "group"

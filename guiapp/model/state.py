@@ -10,7 +10,6 @@ import numpy as np
 
 from guiapp.detection.registry import Method
 from guiapp.drawing.appearance import Appearance
-from guiapp.drawing.distant_colours import with_distant_colours
 from guiapp.drawing.label_choices import LabelChoice
 from guiapp.drawing.palette import Styles
 from guiapp.graph.filters import Filters
@@ -25,7 +24,6 @@ from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import CheckKind, CheckRecord, Conditions
 from guiapp.model.default_names import DefaultNames
 from guiapp.model.drops import Drops
-from guiapp.model.grey_tail import end_of_last_run, tail_of
 from guiapp.model.history import History
 from guiapp.model.lesson_record import LessonRecord
 from guiapp.model.node_attributes import NodeAttributes
@@ -34,6 +32,8 @@ from guiapp.model.provenance import InForce, Origin
 from guiapp.quality.in_force import modularity_for, objective_for
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+lazy from guiapp.drawing.distant_colours import with_distant_colours
+lazy from guiapp.model.grey_tail import end_of_last_run, tail_of
 
 
 class NodeSets(NamedTuple):

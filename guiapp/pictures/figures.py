@@ -13,13 +13,13 @@ from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.scoring_words import scoring_notes
-from guiapp.model.slice_state import SliceState
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures.collapsed_view import CollapsedView
 from guiapp.pictures.encoded import encodings_of
 from guiapp.pictures.subgraph_view import SubgraphView
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.work import Job
+lazy from guiapp.model.slice_state import SliceState
 lazy from guiapp.pictures.matrix_figure import matrix_sheet
 
 

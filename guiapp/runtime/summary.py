@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import NamedTuple
+lazy from html import escape
 
 from guiapp.runtime.text import UNDEFINED, counted, format_q, one_line
 

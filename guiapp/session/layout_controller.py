@@ -11,7 +11,6 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
 from guiapp.model.operations.lay_out import before_layout, layout_job
-from guiapp.model.operations.turn import turned
 from guiapp.model.phrases import describe_nodes
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int64s
@@ -20,6 +19,7 @@ from guiapp.session.document import Document
 from guiapp.session.drag import Drag
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.undo_command import Placement
+lazy from guiapp.model.operations.turn import turned
 
 JOB = "layout"
 # A small graph settles in milliseconds, which the eye would take for a jump.

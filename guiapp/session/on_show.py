@@ -16,7 +16,6 @@ from guiapp.graph.partition import Partition
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.scoring import Scoring
 from guiapp.graph.slices import Slices
-from guiapp.graph.slicing.spans import span_of, within
 from guiapp.model.checks import CheckRecord
 from guiapp.model.history import History
 from guiapp.model.state import Snapshot
@@ -24,6 +23,7 @@ from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.runtime.errors import CoterieError
 from guiapp.session.document_view import DocumentView
 lazy from guiapp.drawing.slice_scale import scale_of_slices
+lazy from guiapp.graph.slicing.spans import span_of, within
 lazy from guiapp.model.slice_state import graph_of_slice, state_of_slice
 
 _PASSED_ON = (

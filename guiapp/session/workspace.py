@@ -17,7 +17,6 @@ from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import AttributeKind, Scoring
 from guiapp.model.history import History
 from guiapp.model.operations.amend import joined_with, weighed_by
-from guiapp.model.operations.attribute_kind import with_kinds
 from guiapp.model.operations.detect import detect
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.use_partition import given_partition, in_colours_of, partition_in_file
@@ -42,6 +41,7 @@ from guiapp.session.undo_command import Placement
 from guiapp.session.view_controller import ViewController
 from guiapp.session.visit_controller import VisitController
 from guiapp.session.worker_policy import Cost, policy
+lazy from guiapp.model.operations.attribute_kind import with_kinds
 lazy from guiapp.model.operations.slicing import with_slicing
 
 _SCORING_JOB, _NODES_JOB, _PARTITION_JOB, _FILTER_JOB = "scoring", "nodes", "partition", "filter"

@@ -15,11 +15,11 @@ from guiapp.ui.actions import Actions, Command, Menu
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.notices import Notices
 from guiapp.ui.panels.wide import WidePlace
-from guiapp.ui.present.board import Board
 from guiapp.ui.present.clicker import Clicker
 from guiapp.ui.text_size import text_size
 from guiapp.ui.timeline.timeline import Timeline
 from guiapp.ui.widgets import configured
+lazy from guiapp.ui.present.board import Board
 
 _Key = Qt.Key
 _STEPS: dict[int, int] = {_Key.Key_Right: 1, _Key.Key_Down: 1, _Key.Key_Left: -1, _Key.Key_Up: -1}

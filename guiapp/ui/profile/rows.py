@@ -11,9 +11,9 @@ from guiapp.drawing.palette import Styles
 from guiapp.drawing.theme import qcolour
 from guiapp.model.profiles.sheet import WHOLE_GRAPH, Bar, Row, Section, Sheet
 from guiapp.ui.look import Look, mixed, swatch
-from guiapp.ui.profile.charts import paint_bar, paint_histogram
 from guiapp.ui.tables.cells import Index, Role
 from guiapp.ui.widgets import plain_tooltip
+lazy from guiapp.ui.profile.charts import paint_bar, paint_histogram
 
 type Line = Section | Row | str
 """A heading, a row or a note."""
