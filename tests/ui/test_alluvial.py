@@ -1,8 +1,19 @@
+import csv
+
+import networkx as nx
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
+from guiapp.api.sources import read_any
 from guiapp.drawing.alluvial_picture import Part
+from guiapp.formats.options import ReadOptions
+from guiapp.graph.provenance import Slicing
+from guiapp.model.samples import Sample
+from guiapp.ui.export.dialog import ExportDialog
+from guiapp.ui.export.film_dialog import FilmDialog
+from guiapp.ui.lessons.generator_dialog import GeneratorDialog
+from guiapp.ui.slices.events_page import EventsPage
 from tests.ui.test_slices import offered, sliced  # noqa: F401
 from tests.ui.user import LEFT
 
@@ -39,3 +50,61 @@ def test_it_follows_an_edit_but_is_not_redrawn_for_another_slice(sliced):  # noq
     assert painted(sliced)[1] is before
     document.assign(np.array([document.graph.index_of("Bob (2002)")]), document.unused_community())
     assert np.bincount(painted(sliced)[1].diagram.blocks.slices).tolist() == [2, 3, 2]
+
+
+def test_a_path_has_a_gap_where_its_node_is_absent_and_layers_have_none(user):
+    for slicing, strands in ((Slicing("time"), 1), (Slicing("time", layers=True), 0)):
+        graph = nx.MultiGraph()
+        for time in range(4):
+            graph.add_edges_from(nx.complete_graph("abc" if time == 1 else "abcd").edges, time=time)
+        user.window.opener.open_sample(
+            Sample("Gap", lambda graph=graph: read_any(graph, ReadOptions()).graph, slicing)
+        )
+        user.wait()
+        user.document.select(np.array([3]))
+        route = painted(user)[0].route
+        assert (len(route.strands), len(route.stops)) == (strands, 3)
+
+
+def test_generated_groups_come_sliced_and_their_events_lead_to_nodes(user, tmp_path):
+    user.command("generate-drifting")
+    QTest.mouseClick(user.dialog(GeneratorDialog).generate, LEFT)
+    user.wait()
+    user.command("slice-events")
+    page = user.window.findChild(EventsPage)
+    user.qtbot.waitUntil(lambda: page.follower.is_current and page.model.rowCount() > 0)
+    row, split = next(each for each in enumerate(page.follower.result.events) if each[1].kind == "split")
+    QTest.mouseClick(
+        page.table.viewport(), LEFT, pos=page.table.visualRect(page.model.index(row, 1)).center()
+    )
+    assert (user.document.slice_index, len(user.document.selection)) == (split.slice, split.nodes)
+    QTest.mouseClick(page.choice.buttons["Changes by node"], LEFT)
+    QTest.mouseClick(page.export, LEFT)
+    user.choose_file(path := tmp_path / "changes.csv")
+    user.wait()
+    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+    assert len(rows) == page.model.rowCount() == 120
+    assert max(int(each["changes"]) for each in rows) == int(page.model.index(0, 2).data())
+    user.window.opener.open_blank()
+    user.wait()
+    assert user.window.wide.title is None
+
+
+def test_the_diagram_and_the_film_are_exported_by_the_usual_dialogs(sliced, tmp_path):  # noqa: F811
+    QTest.mouseClick(sliced.window.slices.bar.export, LEFT)
+    dialog = sliced.dialog(ExportDialog)
+    dialog.format.choose(".svg")
+    sliced.qtbot.waitUntil(lambda: dialog.is_current)
+    QTest.mouseClick(dialog.export, LEFT)
+    sliced.choose_file(figure := tmp_path / "flow.svg")
+    sliced.wait()
+    assert all(each in figure.read_text("utf-8") for each in ("2001", "2003", "Ann’s group", "ribbon"))
+    sliced.command("export-slice-film")
+    dialog = sliced.dialog(FilmDialog)
+    dialog.format.setCurrentIndex(1)
+    dialog.frame_size.setCurrentIndex(3)
+    assert dialog.length.text() == "5 s"
+    QTest.mouseClick(dialog.export, LEFT)
+    sliced.choose_file(film := tmp_path / "years.gif")
+    sliced.wait()
+    assert film.read_bytes().startswith(b"GIF8")
