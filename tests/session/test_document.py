@@ -92,4 +92,6 @@ def test_default_names_come_from_leading_members():
         community = int(document.partition.membership[document.graph.index_of("Valjean")])
         assert document.styles.name(community) == "Valjean’s group"
         document.seek(5)
-        assert document.styles.name(community) == f"Community {community + 1}"
+        for each in document.partition.communities.tolist():
+            member = document.styles.name(each).removesuffix("’s group")
+            assert document.partition.membership[document.graph.index_of(member)] == each
