@@ -38,10 +38,7 @@ def leaving_shares(partition: Partition) -> Float64s:
     """The part of each node's strength that goes to other communities."""
     network = partition.network
     weights = _positive_weights(network)
-    if not network.signed:
-        return _ratio(_leaving(partition, weights), strengths(network))
-    friendly = sum(sums_by(ends, weights, network.node_count) for ends in network.edges.T)
-    return _ratio(_leaving(partition, weights), np.asarray(friendly))
+    return _ratio(_leaving(partition, weights), _positive_strengths(network))
 
 
 def arc_counts(network: ScoredNetwork, *, incoming: bool) -> Int64s:
@@ -106,8 +103,9 @@ def community_weights(partition: Partition) -> CommunityWeights:
     return CommunityWeights(inside, outside, volume, conductance)
 
 
-def leading_members(partition: Partition, ranking: Int64s, most: int) -> tuple[Int64s, Int64s]:
-    """The first members in `ranking` of each community in use, in one array; and where each one's begin."""
+def leading_members(partition: Partition, most: int) -> tuple[Int64s, Int64s]:
+    """The strongest members of each community in use, in one array; and where each one's begin."""
+    ranking = np.argsort(-_positive_strengths(partition.network), kind="stable")
     grouped = ranking[stable_order(partition.membership[ranking])]
     sizes = partition.sizes[partition.communities]
     places = np.arange(len(grouped)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
@@ -117,6 +115,13 @@ def leading_members(partition: Partition, ranking: Int64s, most: int) -> tuple[I
 def _positive_weights(network: ScoredNetwork) -> Float64s:
     ends, weights = network.arcs
     return pair_weights(ends, np.maximum(weights, 0)) if network.signed else network.edge_weights
+
+
+def _positive_strengths(network: ScoredNetwork) -> Float64s:
+    if not network.signed:
+        return strengths(network)
+    weights = _positive_weights(network)
+    return np.asarray(sum(sums_by(ends, weights, network.node_count) for ends in network.edges.T))
 
 
 def _leaving(partition: Partition, weights: Float64s) -> Float64s:

@@ -12,7 +12,7 @@ from guiapp.drawing import raster
 from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.shapes import POLYGONS
 from guiapp.drawing.viewport import Viewport
-from guiapp.runtime.arrays import UInt32s
+from guiapp.runtime.arrays import Integers, UInt32s
 from guiapp.runtime.work import Job, Progress, core_count, on_all_cores
 
 PIXELS_PER_BAND = 330_000
@@ -21,14 +21,19 @@ _SHORT_WORK = 20_000_000
 """So many pixels of edge are drawn with no pause, since threads wait for each other at a pause."""
 
 
-def rasterise_edges(marks: Marks, ratio: float, every: int, *meanwhile: Callable[[], object]) -> Job[UInt32s]:
+def rasterise_edges(
+    marks: Marks, ratio: float, every: int, *meanwhile: Callable[[], object], without: Integers | None = None
+) -> Job[UInt32s]:
     """`ratio` is device pixels for each logical one. With `every` above 1, a sample stands for all edges.
 
     `meanwhile` is other work that the picture needs, longest first, which takes its turn among the bands.
+    The edges of the nodes in `without` are left out.
     """
     scene = marks.scene
     points = (marks.points * ratio).astype(np.float32)
     points[scene.dragged] = np.nan
+    if without is not None:
+        points[without] = np.nan
     width, opacity = marks.edge_width * ratio, marks.edge_opacity * every / marks.opacity_limit
     colours, tint_groups = marks.tints, marks.tint_groups
     layers = [(each, marks.neutral_share(each)) for each in marks.strokes]

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_uppercase
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -20,7 +21,7 @@ from guiapp.runtime.text import counted, one_line
 
 _LINE, _LEADER, _KEY_WIDTH, _KEY_STEPS = 14, 14, 150, 50
 _BESIDE = STRIP + STRIP_GAP
-_LOWEST_NAMED_ROW, _LARGEST_CELL = 7.0, 40
+_SMALLEST_NAME, _LARGEST_NAME, _LARGEST_CELL = 7, 11, 40
 _FAINTEST, _STRONGEST, _WIDEST_RANGE = 0.06, 0.88, 10_000
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NAME_SHARE, _MOST_LISTED = 0.22, 16
@@ -80,7 +81,9 @@ class MatrixShades:
 class MatrixPicture:
     """Laid out to fit `room`, and centred across it."""
 
-    def __init__(self, shades: MatrixShades, room: QRectF, *, with_key: bool = True) -> None:
+    def __init__(
+        self, shades: MatrixShades, room: QRectF, *, with_key: bool = True, smallest_name: int = 0
+    ) -> None:
         matrix, self._shades, self._room = shades.matrix, shades, room
         self._matrix, self._theme, self._with_key = matrix, shades.theme, with_key
         self._is_directed, count = matrix.partition.network.directed, len(matrix.sizes)
@@ -89,16 +92,16 @@ class MatrixPicture:
         widest = max(metrics.horizontalAdvance(f"{name} {size}") for name, size in self._titles)
         right = _BESIDE + _LEADER + min(widest + 4, room.width() / 2)
         axis, below = _LINE * self._is_directed, (1.6 + 2.4 * len(shades.key_hues)) * _LINE * with_key
-        # In a narrow room the blocks go by number, and their names are listed underneath.
-        number = metrics.horizontalAdvance("000")
+        # In a narrow room the blocks go by letter, since numbers would be taken for the communities' own.
+        letter = metrics.horizontalAdvance("MM")
         titles = [self._titles[each] for each in self._named(_MOST_LISTED)]
         self._list = _flowed(
-            [metrics.horizontalAdvance(f"00: {name} {size}") for name, size in titles], room.width()
+            [metrics.horizontalAdvance(f"M: {name} {size}") for name, size in titles], room.width()
         )
         listed = self._list[-1].bottom() + _LINE / 2
         left_over = room.height() - _BESIDE - below - listed
         if widest > _NAME_SHARE * room.width() and left_over > room.width() - right:
-            right = _BESIDE + _LEADER + number
+            right = _BESIDE + _LEADER + letter
         else:
             self._list, listed = [], 0.0
         self._listed, below = listed, below + listed
@@ -112,7 +115,8 @@ class MatrixPicture:
             labels = [
                 one_line(matrix.graph.label(node), 40) for node in np.argsort(matrix.bin_of_node).tolist()
             ]
-            for size in range(11, int(_LOWEST_NAMED_ROW) - 1, -1):
+            smallest = min(max(smallest_name, _SMALLEST_NAME), _LARGEST_NAME)
+            for size in range(_LARGEST_NAME, smallest - 1, -1):
                 needed = max(map(QFontMetricsF(font(size)).horizontalAdvance, labels)) + 5
                 if side_within(needed) >= size * count:
                     self.node_names, self._face, names = labels, font(size), needed
@@ -192,14 +196,14 @@ class MatrixPicture:
             painter.drawLine(QPointF(start, middle), QPointF(start + _LEADER - 3, y))
             box = QRectF(start + _LEADER, y - _LINE / 2, self._room.right() - start - _LEADER, _LINE)
             if self._list:
-                number = str(place + 1)
-                paint_text(painter, number, box, face, self._theme.text, 0)
+                letter = ascii_uppercase[place]
+                paint_text(painter, letter, box, face, self._theme.text, 0)
                 # Where fewer are named than were allowed for, the last is still the last.
                 box = self._list[-1 if each == len(blocks) - 1 else place].translated(
                     self._room.left(), square.bottom() + _LINE / 2
                 )
-                paint_text(painter, f"{number}:", box, font(11, bold=True), self._theme.text, 0)
-                box.adjust(metrics.horizontalAdvance(f"{number}: ") + 1, 0, 3, 0)
+                paint_text(painter, f"{letter}:", box, font(11, bold=True), self._theme.text, 0)
+                box.adjust(metrics.horizontalAdvance(f"{letter}: ") + 1, 0, 3, 0)
             name = elided(name, face, box.width() - metrics.horizontalAdvance(f" {size}"))
             paint_text(painter, name, box, face, self._theme.text, 0)
             box.adjust(metrics.horizontalAdvance(f"{name} "), 0, 0, 0)

@@ -71,7 +71,7 @@ def paint_scene(
     paint_loops(painter, marks)
     paint_arrows(painter, marks)
 
-    yield from _paint_nodes(painter, marks, medium)
+    yield from _paint_nodes(painter, marks, medium, every)
     if scene.colouring is not None and len(marks.visible) > SPECKS:
         _paint_borders(painter, marks, medium)
     medium.begin(painter, "labels")
@@ -148,7 +148,7 @@ def _paint_borders(painter: QPainter, marks: Marks, medium: Medium) -> None:
         painter.drawPath(marks.viewport.transform.map(path))
 
 
-def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium) -> Job[None]:
+def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium, every: int) -> Job[None]:
     """Important nodes lie on top, and selected ones on top of those."""
     scene, nodes = marks.scene, marks.visible[::-1]
     if medium.begin_group is not None and len(nodes) <= medium.most_shapes:
@@ -167,6 +167,11 @@ def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium) -> Job[None]:
     if len(selected.radii) > _MOST_RINGED:
         # So many rings would blacken the map, so all else recedes instead.
         painter.fillRect(marks.viewport.rect, qcolour(scene.theme.canvas, 0.62))
+        if scene.graph.edge_count > medium.most_shapes:
+            # Most of a dense community's colour is that of its edges.
+            others = np.delete(np.arange(scene.graph.node_count), scene.selected)
+            edges = yield from rasterise_edges(marks, medium.pixel_ratio, every, without=others)
+            paint_layer(painter, edges, medium.pixel_ratio, marks.opacity_limit)
     else:
         paint_discs(painter, ringed(selected, scene.theme.text), scene.theme.canvas)
     yield from _paint_layer_of_discs(painter, marks, medium, selected)

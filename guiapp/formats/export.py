@@ -44,6 +44,8 @@ class Annotations:
     """A community's name in the window, chosen or not. The node and community tables give these."""
     levels: Sequence[Int32s] = ()
     """Of nested communities, coarsest first. `membership` is one of them."""
+    with_slow_measures: bool = False
+    """Whether the node table waits for PageRank, betweenness and cores."""
 
 
 class Edges(NamedTuple):
@@ -271,6 +273,8 @@ class Export:
             columns[COMMUNITY_NAME] = self._node_community_names
         network = self._partition.network
         for measure in measures_for(network):
+            if measure.is_slow and not self.annotations.with_slow_measures:
+                continue
             name = measure.name
             values = yield from measured.node_column(measure, self._partition)
             if measure.is_estimate(network):
@@ -285,7 +289,7 @@ class Export:
         graph, used, colours = self.graph, self._partition.communities, self.annotations.colours
         columns = {COMMUNITY: pa.array(used), "name": self._shown_names}
         columns |= measured.community_measures(
-            graph, self._partition, objective_for(graph, self.annotations.scoring), self._labels
+            self._partition, objective_for(graph, self.annotations.scoring), self._labels
         )
         columns |= measured.ancestor_columns(self.annotations.levels, self.membership, self._name)
         return columns if colours is None else columns | {COLOUR: colour_texts(colours[used])}

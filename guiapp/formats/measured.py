@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from guiapp.analysis import measures
 from guiapp.formats.draft import Columns
 from guiapp.formats.values import TEXT, as_text, texts
-from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s, Int32s, Integers
@@ -64,11 +63,11 @@ def estimate_heading(name: str) -> str:
     return f"{name}_estimate"
 
 
-def community_measures(graph: Graph, partition: Partition, objective: Objective, labels: pa.Array) -> Columns:
+def community_measures(partition: Partition, objective: Objective, labels: pa.Array) -> Columns:
     """A row for each community in use."""
     used, weights = partition.communities, measures.community_weights(partition)
     shares = objective.shares(partition)
-    leaders, starts = measures.leading_members(partition, graph.ranking, _LEADERS)
+    leaders, starts = measures.leading_members(partition, _LEADERS)
     return {
         "nodes": pa.array(partition.sizes[used]),
         "weight_inside": _reals(weights.inside[used]),

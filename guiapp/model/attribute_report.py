@@ -13,6 +13,7 @@ from guiapp.drawing.long_tail import grey_tail
 from guiapp.drawing.palette import Styles
 from guiapp.formats.values import texts, with_formula_guards
 from guiapp.graph.attributes import Numbers, number_text
+from guiapp.graph.scoring import AttributeKind
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.text import counted, format_q, one_line
@@ -20,6 +21,13 @@ from guiapp.runtime.work import Job, Progress
 
 _BRIEF_ROWS, _FULL_ROWS, _MOST_COLUMNS = 12, 2000, 300
 _NOTABLE_P, _NOTABLE_EFFECT, _MOST_FINDINGS = 0.05, 0.05, 3
+_MOST_IN_METHODS = 5
+_EFFECTS = frozendict(
+    {
+        AttributeKind.CATEGORY: "adjusted mutual information (AMI) for categories",
+        AttributeKind.NUMBER: "Kruskal and Wallis's H for numbers",
+    }
+)
 
 
 class Ranking(NamedTuple):
@@ -44,13 +52,7 @@ class AttributeReport:
 
     @property
     def statistics(self) -> str:
-        chosen, p = self.chosen, p_text(self.chosen.p_value)
-        effect = f"AMI = {format_q(chosen.effect, 2)}"
-        if isinstance(chosen.attribute, Numbers):
-            effect = f"H/(n − 1) = {chosen.effect:.2f} ({chosen.by_chance:.2f} by chance)"
-        missing = chosen.attribute.missing
-        left_out = f" · {counted(missing, 'node')} without a value left out" if missing else ""
-        return f"{effect} · p {p if p.startswith('<') else f'= {p}'}{left_out}"
+        return " · ".join(_statistics(self.chosen))
 
     def text_rows(self) -> list[list[str]]:
         """The full table with its headings, as a spreadsheet may take it."""
@@ -100,6 +102,35 @@ def report_on_attributes(
             table = CrossTable.of(each.attribute, membership, brief_rows, _MOST_COLUMNS)
             findings.append(_finding(each, table, styles))
     return AttributeReport(known, chosen, brief, full, styles, list(filter(None, findings)))
+
+
+def describe_ranking(state: State, membership: Int32s) -> Job[str]:
+    """For a methods paragraph. Empty if there is nothing to rank."""
+    yield Progress("Reading the attributes")
+    attributes = state.attributes.described()
+    if not attributes or np.count_nonzero(np.bincount(membership)) < 2:
+        return ""
+    leading = (yield from rank_attributes(attributes, membership, state.seed))[:_MOST_IN_METHODS]
+    kinds = {each.kind for each in attributes}
+    measures = " and ".join(words for kind, words in _EFFECTS.items() if kind in kinds)
+    results = "; ".join(
+        f"'{one_line(each.attribute.name)}', {', '.join(_statistics(each))}" for each in leading
+    )
+    which = "results" if len(leading) == len(attributes) else f"{len(leading)} largest effects"
+    return (
+        f"The partition was set against {counted(len(attributes), 'node attribute')}, by {measures}, with "
+        "p-values that treat nodes as exchangeable and are not adjusted for multiple tests. "
+        f"The {which} were: {results}."
+    )
+
+
+def _statistics(association: Association) -> list[str]:
+    p, missing = p_text(association.p_value), association.attribute.missing
+    effect = f"AMI = {format_q(association.effect, 2)}"
+    if isinstance(association.attribute, Numbers):
+        effect = f"H/(n − 1) = {association.effect:.2f} ({association.by_chance:.2f} by chance)"
+    left_out = [f"{counted(missing, 'node')} without a value left out"] if missing else []
+    return [effect, f"p {p if p.startswith('<') else f'= {p}'}", *left_out]
 
 
 def _finding(association: Association, table: CrossTable, styles: Styles) -> str:

@@ -35,6 +35,7 @@ lazy from guiapp.analysis.null_test import NullTest
 lazy from guiapp.analysis.second_opinion import SecondOpinion, agreements
 lazy from guiapp.analysis.stability import Stability
 lazy from guiapp.analysis.sweep import Sweep
+lazy from guiapp.model.attribute_report import describe_ranking
 
 _OF_THE_GRAPH = CheckKind.NULL_TEST, CheckKind.STABILITY, CheckKind.SWEEP
 _LAYOUTS = {
@@ -62,6 +63,9 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
         *(_describe_check(state, record) for kind in _OF_THE_GRAPH if (record := state.current_check(kind))),
         _describe_limit_of_checks(state, steps),
         (yield from _describe_opinions(snapshot)),
+        ""
+        if state.graph.slices is not None
+        else (yield from describe_ranking(state, snapshot.partition.membership)),
         _describe_estimate(state),
         _describe_layout(snapshot),
         (yield from _describe_command(state, steps, project)),
@@ -381,6 +385,7 @@ def _describe_command(state: State, steps: tuple[PartitionStep, ...], project: s
         return ""
     if (command := (yield from repeat_command(state, first.origin, project))) is None:
         return ""
-    what = "run" if sum(isinstance(each, provenance.Ran) for each in steps) == 1 else "first run"
+    runs = sum(isinstance(each, provenance.Ran | provenance.Subdivided) for each in steps)
+    what = "run" if runs == 1 else "first run"
     where = "This" if first.origin.version == VERSION else f"In Coterie {first.origin.version}, this"
     return f"{where} command repeats the {what}: {command}"

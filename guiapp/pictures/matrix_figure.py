@@ -17,6 +17,7 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
 _SMALLEST_SIDE = 30
+_SMALLEST_TEXT_INCHES = 6 / 72
 
 
 def matrix_shades(snapshot: Snapshot, theme: Theme) -> Job[MatrixShades]:
@@ -47,7 +48,8 @@ def matrix_sheet(snapshot: Snapshot, paper: Paper, theme: Theme, options: Figure
     margin, top = heading.margin, heading.bottom + 10
     height = 2 * paper.logical if paper.aspect is None else paper.logical * paper.aspect
     room = QRectF(margin, top, heading.width, height - top - margin)
-    picture = MatrixPicture(shades, room, with_key=options.legend)
+    smallest = round(_SMALLEST_TEXT_INCHES * paper.logical / paper.inches)
+    picture = MatrixPicture(shades, room, with_key=options.legend, smallest_name=smallest)
     if picture.grid.square.height() < _SMALLEST_SIDE:
         raise CoterieError("This height leaves no room for the matrix. Raise it, or leave out the legend.")
 

@@ -26,7 +26,8 @@ class ConstraintDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._runs, count = workspace.runs, workspace.document.graph.node_count
         last = self._runs.constraint.given or {"communities": 2}
-        usual = {"communities": 2, "min_size": min(max(count // 10, 2), 20), "max_size": max(count // 4, 2)}
+        largest = int(workspace.document.partition.sizes.max(initial=0))
+        usual = {"communities": 2, "min_size": min(max(count // 10, 2), 20), "max_size": max(largest // 2, 2)}
         self.switches: dict[str, QCheckBox] = {}
         self.numbers: dict[str, QSpinBox] = {}
         grid = QGridLayout(self)

@@ -1,12 +1,13 @@
 """Small plots in the window's style, each of which can be exported from its context menu."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetricsF, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
 from guiapp.drawing.export import Sheet, export_sheet
@@ -90,6 +91,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def draw(self) -> None:
         """Add the items and set the ranges."""
 
+    def width_on_paper(self) -> float:
+        """The least that cuts no text, where the usual width may not do."""
+        return 0
+
     def underlay(self, painter: QPainter) -> None:
         """Paint behind the items."""
 
@@ -162,10 +167,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         copy = type(self)(self._workspace, self._look, on_paper=True)
         try:
             copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            copy.setFixedSize(_PAPER - QSize(2 * _PAPER_MARGIN, 2 * _PAPER_MARGIN + _CAPTION_HEIGHT))
+            needed = max(
+                self.width_on_paper(), QFontMetricsF(scaled_font(11)).horizontalAdvance(self.caption)
+            )
+            width, height = max(_PAPER.width(), math.ceil(needed) + 2 * _PAPER_MARGIN + 1), _PAPER.height()
+            copy.setFixedSize(width - 2 * _PAPER_MARGIN, height - 2 * _PAPER_MARGIN - _CAPTION_HEIGHT)
             copy.show()
             copy.present(self.content, self.caption)
-            width, height = _PAPER.width(), _PAPER.height()
             paper = Paper(width * _PIXELS_PER_UNIT, width / _UNITS_PER_INCH, width)
             finish(
                 export_sheet(Sheet(paper, height, copy._print, LIGHT.canvas, self.title, self.caption), path)

@@ -58,11 +58,13 @@ def test_one_community_has_no_conductance():
     assert np.isnan(measures.community_weights(partition).conductance).all()
 
 
-def test_leading_members():
-    graph, partition = partition_of(nx.karate_club_graph(), [0] * 16 + [2] + [5] * 17)
-    nodes, starts = measures.leading_members(partition, graph.ranking, 3)
+def test_leading_members_have_the_greatest_strength():
+    source = nx.karate_club_graph()
+    source.add_edge(16, 20, weight=99)
+    graph, partition = partition_of(source, [0] * 16 + [2] + [5] * 17)
+    nodes, starts = measures.leading_members(partition, 3)
     assert ([graph.names[each] for each in nodes], starts.tolist()) == (
-        [0, 2, 1, 16, 33, 32, 31],
+        [0, 2, 1, 16, 20, 33, 32],
         [0, 3, 4, 7],
     )
 

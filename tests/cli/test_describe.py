@@ -136,11 +136,15 @@ def test_an_estimate_says_so_unless_exact_is_asked_for(run, report, karate):
     assert found.nodes.schema.field("betweenness").metadata == {b"estimate": sample.encode()}
     assert sample.encode() in found.nodes.schema.metadata[b"betweenness"]
     assert "Betweenness (estimate)" in run("describe karate.graphml -o out.csv").out
-    assert sample in run("detect karate.graphml --table nodes -o nodes.csv").err
-    for file in ("out.csv", "nodes.csv"):
-        assert {"betweenness", "betweenness_estimate"} & set(rows_of(file)[0]) == {"betweenness_estimate"}
+    assert {"betweenness", "betweenness_estimate"} & set(rows_of("out.csv")[0]) == {"betweenness_estimate"}
 
     assert "estimate" not in run("describe karate.graphml --exact -o out.csv").out
     written = {row["node"]: float(row["betweenness"]) for row in rows_of("out.csv")}
     assert written == pytest.approx(nx.betweenness_centrality(karate))
     assert guiapp.describe(karate, "club", exact=True).nodes.schema.metadata is None
+
+
+def test_detect_leaves_the_slow_measures_to_describe(run, karate):
+    assert run("detect karate.graphml --table nodes -o nodes.csv").code == 0
+    measures = {"degree", "participation", "pagerank", "betweenness", "core"}
+    assert measures & set(rows_of("nodes.csv")[0]) == {"degree", "participation"}

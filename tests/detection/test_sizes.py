@@ -124,3 +124,10 @@ def test_directed_signed_and_two_mode_graphs_take_constraints():
 def test_what_cannot_be_had_is_refused(options, message):
     with pytest.raises(guiapp.CoterieError, match=message):
         guiapp.find_communities(CLUB, **options)
+
+
+def test_small_components_that_share_a_community_are_reported():
+    found = guiapp.find_communities(ISLANDS, objective="planted", min_size=8)
+    joined = set().union(*(each for each in found.as_sets() if len(each) >= 8)) & set(range(34, 39))
+    assert joined
+    assert f"a community with other components ({len(joined)} nodes in all)" in " ".join(found.notes)

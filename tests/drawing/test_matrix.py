@@ -51,3 +51,11 @@ def test_nodes_that_are_all_alone_have_a_matrix(qapp, tmp_path, source):
 def test_what_cannot_be_drawn_is_refused(tmp_path, name, picture, reason):
     with pytest.raises(guiapp.CoterieError, match=reason):
         guiapp.export_image(nx.path_graph(4), tmp_path / name, picture=picture)
+
+
+def test_rows_are_named_only_in_type_of_six_points(qapp, tmp_path):
+    for count in (40, 90):
+        source = nx.relabel_nodes(nx.cycle_graph(count), "n{}".format)
+        guiapp.export_image(source, tmp_path / "m.svg", [0] * count, picture="matrix")
+        texts = {each.strip() for each in etree.parse(tmp_path / "m.svg").getroot().itertext()}
+        assert ("n7" in texts) == (count == 40)

@@ -115,6 +115,13 @@ def _on_small(least: int, membership: Int32s, components: Int32s) -> list[str]:
             f"{counted(whole, 'component is', 'components are')} smaller than {counted(least, 'node')} and "
             f"stayed whole ({nodes} in all)."
         )
+    is_joined = (np.bincount(components)[components] < least) & ~is_small
+    if joined := len(np.unique(components[is_joined])):
+        notes.append(
+            f"{counted(joined, 'component')} of under {counted(least, 'node')} "
+            f"{'shares' if joined == 1 else 'share'} a community with other components "
+            f"({counted(int(is_joined.sum()), 'node')} in all)."
+        )
     if held := len(np.unique(membership[is_held])):
         notes.append(f"Pins keep {counted(held, 'community', 'communities')} under {counted(least, 'node')}.")
     return notes

@@ -66,7 +66,7 @@ def description_of(snapshot: Snapshot, *, exact: bool = False) -> Job[Descriptio
     communities = {
         COMMUNITY: pa.array(partition.communities, pa.int64()),
         "name": measured.community_names(snapshot.styles.name, partition.communities),
-        **measured.community_measures(graph, partition, state.objective, labels),
+        **measured.community_measures(partition, state.objective, labels),
         **measured.ancestor_columns(levels, partition.membership, snapshot.styles.name),
     }
     ranking = yield from rank_attributes(state.attributes.described(), partition.membership, state.seed)

@@ -28,7 +28,12 @@ def save_project(snapshot: Snapshot, path: Path, *, expected: str | None = None)
 
 
 def store(
-    snapshot: Snapshot, path: Path, table: str = "membership", *, force: bool = False
+    snapshot: Snapshot,
+    path: Path,
+    table: str = "membership",
+    *,
+    force: bool = False,
+    with_slow_measures: bool = False,
 ) -> Job[tuple[str, ...]]:
     """Write the format that the extension names. Returns notes on what it could not hold.
 
@@ -50,9 +55,8 @@ def store(
         and stored_partition(snapshot.state.graph)
     ):
         snapshot = yield from with_partition(snapshot)
-    return (
-        yield from write_graph(snapshot.state.graph, path, _annotations(snapshot), cast(TableKind, table))
-    )
+    annotations = replace(_annotations(snapshot), with_slow_measures=with_slow_measures)
+    return (yield from write_graph(snapshot.state.graph, path, annotations, cast(TableKind, table)))
 
 
 def as_graph(snapshot: Snapshot) -> Graph:

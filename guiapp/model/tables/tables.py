@@ -49,7 +49,7 @@ _MEASURES: _Measures = {
         "Low means well separated.",
     ),
 }
-_LEADERS = "Leading members", str, "The members with the most neighbours"
+_LEADERS = "Leading members", str, "The members with the greatest strength"
 
 
 class TableSubject(NamedTuple):
@@ -156,7 +156,7 @@ def community_table(subject: TableSubject) -> Job[DataTable]:
     shown: _Measures = {**_MEASURES, objective.kind.name: share, "leading_members": _LEADERS}
     columns = [
         _named(_names(subject), styles, partition.communities),
-        *_measures(measured.community_measures(graph, partition, objective, labels), shown),
+        *_measures(measured.community_measures(partition, objective, labels), shown),
     ]
     searched = [each.cells for each in columns if not each.is_numeric]
     return DataTable(subject, len(partition.communities), columns, searched, _places(partition))

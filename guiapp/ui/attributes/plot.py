@@ -18,8 +18,9 @@ from guiapp.ui.plots import Plot, fitted
 from guiapp.ui.text_size import scaled, scaled_font
 from guiapp.ui.widgets import plain_tooltip
 
-_NARROWEST_COLUMN, _NARROWEST_BAR = 40, 2
+_NARROWEST_COLUMN, _ROOMY_COLUMN, _NARROWEST_BAR = 40, 60, 2
 _NAME_SHARE, _HEADING_ROWS = 0.42, 1.6
+_MOST_COLUMNS_ON_PAPER, _CHART_ON_PAPER = 8, 320
 
 
 class CrossPlot(Plot):
@@ -32,6 +33,14 @@ class CrossPlot(Plot):
         return round(
             (len(report.brief.sizes) + _HEADING_ROWS) * 1.5 * QFontMetricsF(scaled_font(11)).height()
         )
+
+    def width_on_paper(self) -> float:
+        table, metrics = self.content.brief, QFontMetricsF(scaled_font(11))
+        chart = _CHART_ON_PAPER
+        if table.columns is not None and len(table.headings) <= _MOST_COLUMNS_ON_PAPER:
+            widest = max((metrics.horizontalAdvance(one_line(each)) for each in table.headings), default=0)
+            chart = max(chart, len(table.headings) * math.ceil(max(widest + 8, _NARROWEST_COLUMN + 1)))
+        return self._names_width(metrics) + 2.2 * metrics.height() + chart
 
     def draw(self) -> None:
         self.hideAxis("left")
@@ -67,8 +76,11 @@ class CrossPlot(Plot):
         """Beside its name. Row −1 holds the headings."""
         table, metrics = self.content.brief, QFontMetricsF(scaled_font(11))
         height = min(self.height() / (len(table.sizes) + _HEADING_ROWS), 2.2 * metrics.height())
-        names = max(map(metrics.horizontalAdvance, self.content.row_names(table))) + height
-        left = min(names, _NAME_SHARE * self.width())
+        left = self._names_width(metrics) + height
+        if not self._on_paper:
+            # A table of few columns can spare the names more room.
+            spare = 0 if table.columns is None else self.width() - len(table.headings) * scaled(_ROOMY_COLUMN)
+            left = min(left, max(_NAME_SHARE * self.width(), spare))
         return QRectF(left, (row + _HEADING_ROWS) * height, self.width() - left - 1, height)
 
     def cells(self, row: int) -> Iterator[tuple[int, QRectF]]:
@@ -95,8 +107,16 @@ class CrossPlot(Plot):
         if place := self._place_at(point):
             self.picked.emit(self.content.brief.nodes(*place))
 
+    def _names_width(self, metrics: QFontMetricsF) -> float:
+        table = self.content.brief
+        names = [one_line(table.attribute.name), *self.content.row_names(table)]
+        return max(map(metrics.horizontalAdvance, names))
+
     def _is_grid(self) -> bool:
-        return len(self.content.brief.headings) * scaled(_NARROWEST_COLUMN) <= self.row_box(0).width()
+        columns = len(self.content.brief.headings)
+        if self._on_paper:
+            return columns <= _MOST_COLUMNS_ON_PAPER
+        return columns * scaled(_NARROWEST_COLUMN) <= self.row_box(0).width()
 
     def _colour(self, row: int) -> int:
         groups = self.content.brief.rows.groups
@@ -131,7 +151,8 @@ class CrossPlot(Plot):
                 ink = theme.muted if count == 0 else LIGHT.text if is_light(shade) else DARK.text
                 choices = [f"{count:,}"] if is_grid else [f"{value} · {share:.0%}", value]
                 fitting = (each for each in choices if metrics.horizontalAdvance(each) < box.width() - 2)
-                short = fitted(value, box.width() - 4) if box.width() > scaled(_NARROWEST_COLUMN) else ""
+                may_cut = not self._on_paper and box.width() > scaled(_NARROWEST_COLUMN)
+                short = fitted(value, box.width() - 4) if may_cut else ""
                 paint_text(
                     painter, next(fitting, choices[0] if is_grid else short), box, scaled_font(11), ink
                 )

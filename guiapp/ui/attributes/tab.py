@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
 from guiapp.analysis.association import p_text
 from guiapp.graph.scoring import AttributeKind
@@ -15,7 +15,15 @@ from guiapp.ui.attributes.plot import CrossPlot
 from guiapp.ui.checks.page import button, column, say
 from guiapp.ui.look import Look
 from guiapp.ui.tables.cells import LEFT, RIGHT, set_up_rows
-from guiapp.ui.widgets import SegmentedControl, configured, paragraph, plain_tooltip, row, scrolling
+from guiapp.ui.widgets import (
+    SegmentedControl,
+    configured,
+    menu_text,
+    paragraph,
+    plain_tooltip,
+    row,
+    scrolling,
+)
 
 NO_ATTRIBUTES = (
     "The nodes have no attributes to set against the communities, other than names and ids. Join a node "
@@ -50,7 +58,10 @@ class AttributesTab(QWidget):
         self.use = button("Use as partition", "Make a community of each value")
         self.expand = button("Table", "Open the full cross-table, to copy or export")
         self._result = column(self.ranking, self.finding, self.plot, self.statistics, self.kind, caveat)
-        page = column(self.message, row(self.join, None), self._result)
+        self.left_out = button("Add a column that was left out", "Rank one that looked like names or ids")
+        self.left_out.setMenu(menu := QMenu(self.left_out))
+        menu.aboutToShow.connect(self._list_left_out)
+        page = column(self.message, row(self.join, None), self._result, row(self.left_out, None))
         body = QWidget()
         inner = QVBoxLayout(body)
         inner.setContentsMargins(14, 6, 4, 6)
@@ -83,6 +94,21 @@ class AttributesTab(QWidget):
             self.chosen.emit(self._name)  # its rank may change
             self._workspace.set_attribute_kind(self._name, kind)
 
+    def _list_left_out(self) -> None:
+        menu, state = self.left_out.menu(), self._workspace.document.on_show.state
+        menu.clear()
+        for name in state.whole.node_attributes:
+            if state.attributes.kind(name) is None:
+                action = menu.addAction(menu_text(one_line(name)))
+                action.triggered.connect(lambda _=False, name=name: self._bring_in(name))
+
+    def _bring_in(self, name: str) -> None:
+        is_numeric = self._workspace.document.on_show.state.attributes.is_numeric(name)
+        self.chosen.emit(name)
+        self._workspace.set_attribute_kind(
+            name, AttributeKind.NUMBER if is_numeric else AttributeKind.CATEGORY
+        )
+
     @property
     def _colours_nodes(self) -> bool:
         appearance = self._workspace.document.on_show.state.appearance
@@ -102,12 +128,14 @@ class AttributesTab(QWidget):
         report, has_answered = self._follower.result, self._follower.has_answered
         say(self.message, "" if report else NO_ATTRIBUTES if has_answered else "Testing the attributes…")
         self.join.setVisible(has_answered and report is None)
+        state, ranked = self._workspace.document.on_show.state, report.ranking.associations if report else []
+        self.left_out.setVisible(has_answered and len(state.whole.node_attributes) > len(ranked))
         for part in (self._result, self._buttons):
             part.setVisible(report is not None)
         if report is None:
             self.plot.present(None)
             return
-        attribute, state = report.chosen.attribute, self._workspace.document.on_show.state
+        attribute = report.chosen.attribute
         self._name = attribute.name
         self._list(report)
         self._name_colour_button()

@@ -141,4 +141,4 @@ def _export_data(snapshot: Snapshot, path: Path, table: str) -> Job[tuple[str, .
         raise CoterieError("Nothing was exported: a project is written by File, Save Project.")
     if table != "membership" and snapshot.state.graph.slices is None:
         snapshot = yield from laid_out(snapshot)
-    return (yield from store(snapshot, path, table))
+    return (yield from store(snapshot, path, table, with_slow_measures=table == "nodes"))

@@ -23,6 +23,7 @@ lazy from guiapp.ui.appearance.layout_dialog import LayoutDialog
 lazy from guiapp.ui.appearance.turn_dialog import TurnDialog
 
 _ZOOM_STEP = 1.5
+_KEPT_IN_DIALOGS = "undo", "redo", "save", "export-figure"
 
 
 def view_menu(
@@ -187,7 +188,7 @@ def _show_beside(window: QWidget, dialog: QDialog) -> None:
     """Over the side panel, so that the picture that it changes stays in sight."""
     if not dialog.isVisible():
         dialog.addActions(
-            [each for each in window.findChildren(QAction) if each.objectName() in ("undo", "redo")]
+            [each for each in window.findChildren(QAction) if each.objectName() in _KEPT_IN_DIALOGS]
         )
         dialog.adjustSize()
         top = min(80, max(window.height() - dialog.height() - 30, 0))

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent, QResizeEvent
 
 from guiapp.drawing.long_tail import head_and_tail
 from guiapp.drawing.score_text import brief_amount, brief_score
@@ -22,7 +22,8 @@ _MOST_ROWS_FOLLOWED = 100
 _MOST_NAMES_SORTED = 1500
 _WIDEST_SHARE = 100_000
 _FAINTEST_SHARE = 1e-4
-_NAME, _SIZE = 0, 1
+_NAME, _SIZE, _SHARE = 0, 1, 2
+_NAMES_FITTED = 6
 _ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right
 
 
@@ -41,6 +42,7 @@ class CommunityList(CommunityTable):
         self._falling = self._is_unfolded = self._is_syncing = False
         self._fold_row: int | None = None
         self._opened: dict[int, bool] = {}
+        self._width_for_shares = 0
         self._tree = self._make_tree()
         self.rows.fold_colour = lambda: look.theme.accent
         self._document.nodes_changed.connect(self._fold)
@@ -69,6 +71,10 @@ class CommunityList(CommunityTable):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room_for_names()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (
@@ -187,6 +193,19 @@ class CommunityList(CommunityTable):
             for column, text in zip(columns[1:], widest, strict=False)
         ]
         self.show_rows(communities, columns, widths, self._drag.target)
+        # Names change all through a run, and the column must not come and go with them.
+        if document.cursor == document.state.history.end:
+            leading = [each for each in communities[:_NAMES_FITTED].tolist() if each != LONG_TAIL_ROW]
+            longest = max(
+                map(figures.horizontalAdvance, map(self.rows.styles.short_name, leading)), default=0
+            )
+            self._width_for_shares = longest + scaled(_SWATCH_WIDTH) + _CELL_MARGINS // 2 + sum(widths)
+        self._make_room_for_names()
+
+    def _make_room_for_names(self) -> None:
+        """The shares give way where they would cut the leading names. The full table always has them."""
+        is_tight = self.viewport().width() < self._width_for_shares
+        self.setColumnHidden(_SHARE, is_tight and self._sorted_by != _SHARE)
 
     def _ordered(self, communities: Int64s) -> Int64s:
         document, sorted_by = self._document, self._sorted_by

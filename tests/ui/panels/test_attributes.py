@@ -1,12 +1,15 @@
 import networkx as nx
 import numpy as np
 import pytest
+from lxml import etree
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 import guiapp
 from guiapp.graph.filters import Filters
+from guiapp.model.methods_paragraph import methods_paragraph
+from guiapp.runtime.work import finish
 from guiapp.ui.export.dialog import ExportDialog
 
 LEFT = Qt.MouseButton.LeftButton
@@ -120,3 +123,63 @@ def test_the_matrix_selects_a_block_and_goes_to_the_export_dialog(open_window, q
     qtbot.waitUntil(lambda: dialog.preview.image is not None)
     assert dialog.area.currentText() == "Sorted matrix"
     dialog.reject()
+
+
+def test_a_column_taken_for_names_can_be_brought_in(shown):
+    user, tab = shown
+    tab.left_out.menu().aboutToShow.emit()
+    (action,) = tab.left_out.menu().actions()
+    action.trigger()
+    settle(user)
+    assert ranking(tab)[tab.ranking.currentRow()][0] == action.text() == "name"
+    assert not tab.left_out.isVisible()
+    user.command("undo")
+    settle(user)
+    assert (len(ranking(tab)), tab.left_out.isVisible()) == (2, True)
+
+
+def test_the_ranking_reaches_the_methods(shown):
+    user, tab = shown
+    text = finish(methods_paragraph(user.window.workspace.layouts.snapshot()))
+    assert "set against 2 node attributes" in text
+    assert f"'born', {tab.statistics.text().replace(' · ', ', ')}; 'trade', AMI = " in text
+
+
+@pytest.mark.parametrize("attribute", ["born", "trade"])
+def test_an_exported_plot_cuts_no_name(shown, tmp_path, attribute):
+    user, tab = shown
+    name = "The Worshipful Company of Coachmakers and Coach Harness Makers of the City of London"
+    user.document.rename(user.community(1), name)
+    tab.chosen.emit(attribute)
+    settle(user)
+    tab.plot.export(tmp_path / "plot.svg")
+    text = "".join(etree.parse(tmp_path / "plot.svg").getroot().itertext())
+    assert (name in text, "…" in text) == (True, False)
+
+
+def test_shares_give_way_to_a_long_name(user):
+    table = user.window.side.communities
+    assert not table.isColumnHidden(2)
+    user.document.rename(user.community(34), "The European Parliament’s own group")
+    assert table.isColumnHidden(2)
+    user.command("undo")
+    assert not table.isColumnHidden(2)
+
+
+def test_a_large_selection_keeps_its_colour_while_the_rest_recedes(open_window):
+    user = open_window(nx.barbell_graph(70, 0))
+
+    def ink():
+        user.wait()
+        user.qtbot.wait(400)
+        image, inks = user.canvas.grab().toImage(), []
+        for nodes in (range(70), range(70, 140)):
+            places = [(user.at(node) + user.at(node - 1)) / 2 for node in nodes[1:]]
+            inks.append(sum(255 - image.pixelColor(each).lightness() for each in places))
+        return inks
+
+    before = ink()
+    user.document.select(np.arange(70))
+    after = ink()
+    assert after[0] > 0.95 * before[0]
+    assert after[1] < 0.6 * before[1]

@@ -7,9 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
-from guiapp.formats.write import Annotations, write_graph
 from guiapp.graph.filters import Filters
-from guiapp.runtime.work import finish
 from guiapp.ui.tables.page import TablePage
 from tests.ui.user import CTRL, LEFT, NONE, SHIFT
 
@@ -142,10 +140,9 @@ def test_the_community_table(people):
 @pytest.mark.parametrize("kind", ["nodes", "communities"])
 def test_a_file_holds_what_the_window_shows(open_window, tmp_path, kind):
     user = open_window(nx.les_miserables_graph())
-    document, side = user.document, user.window.side
-    headings, *copied = Reader(user, side.show_table(kind.title())).copy()
-    annotations = Annotations(document.partition.membership, shown_name=document.styles.name)
-    finish(write_graph(document.graph, tmp_path / "out.csv", annotations, kind))
+    headings, *copied = Reader(user, user.window.side.show_table(kind.title())).copy()
+    user.command(f"export-{kind}")
+    user.choose_file(tmp_path / "out.csv")
     keys = {
         "nodes": "id community_name degree strength participation within_z pagerank betweenness core "
         "leaving_share",
