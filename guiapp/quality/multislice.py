@@ -69,10 +69,6 @@ class Multislice(Objective):
         return self.omega
 
     @property
-    def usual_coupling(self) -> float:
-        return _usual_coupling(self.network)
-
-    @property
     def scale(self) -> float:
         return self.network.total + self.omega * len(self.couplings.pairs) or 1.0
 

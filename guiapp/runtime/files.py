@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import IO
+lazy import fcntl
 
 from guiapp.runtime.errors import CoterieError
 
@@ -142,8 +143,6 @@ def _is_abandoned(path: Path) -> bool:
 
 def _try_to_lock(file: IO[bytes]) -> bool:
     if sys.platform != "win32":
-        import fcntl
-
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError:

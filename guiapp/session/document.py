@@ -289,12 +289,8 @@ class Document(DocumentView):
             text or f"Move {describe_nodes(self.graph, nodes)} to {where}{describe_slices(self.graph, nodes)}"
         )
         moved = Move(self.partition, leaving, community + 1).to(community)
-        self._edit(leaving, moved, text, placement)
-
-    def reassign(self, membership: Integers, text: str) -> None:
-        """An edit that moves any nodes anywhere."""
-        if len(changed := np.flatnonzero(membership != self.partition.membership)):
-            self._edit(changed, Partition.of(self.state.network, membership), text, None)
+        edited = with_edit(self.state, self.cursor, leaving, moved, text)
+        self.commit(text, edited, placement=placement, partition=moved)
 
     def toggle_pins(self, nodes: Int64s) -> None:
         """Unpin the nodes if all are pinned, and otherwise pin them."""
@@ -363,10 +359,6 @@ class Document(DocumentView):
         if colour != styles.colour(community):
             recoloured = styles.recoloured(community, colour)
             self.commit(f"Recolour {styles.name(community)}", self.state.with_styles(recoloured))
-
-    def _edit(self, nodes: Int64s, result: Partition, text: str, placement: Placement | None) -> None:
-        edited = with_edit(self.state, self.cursor, nodes, result, text)
-        self.commit(text, edited, placement=placement, partition=result)
 
     def expect(self, command: UndoCommand, prepared: Snapshot) -> None:
         """A worker has made what this command is about to restore."""

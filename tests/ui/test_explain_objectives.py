@@ -90,7 +90,7 @@ def check_pairs(user):
 )
 def test_the_shares_and_the_pairs_add_up_to_the_score(open_window, source, name):
     user = open_window(source)
-    user.document.reassign(np.array([0, 0, 1, 0, 1, 1]), "Colour")
+    user.colour_all(np.array([0, 0, 1, 0, 1, 1]))
     for settings in ({}, {"directed": True, "resolution": 0.7}):
         score_by(user, name, **settings)
         check_shares(user, "By community")
@@ -133,7 +133,7 @@ def even_model(network):
 def test_another_pairwise_objective_is_explained_in_general_terms(open_window, monkeypatch):
     user = open_window(tangle())
     monkeypatch.setitem(OBJECTIVES, "even", ErdosRenyi.kind)
-    user.document.reassign(np.array([0, 0, 1, 0, 1, 1]), "Colour")
+    user.colour_all(np.array([0, 0, 1, 0, 1, 1]))
     score_by(user, "even")
     check_pairs(user)
     assert "P_ij" in formula(user, "by-pair")
@@ -209,7 +209,7 @@ def test_friends_and_enemies_have_each_their_own_q(open_window, source):
 
 def test_densities_are_set_against_gamma(open_window):
     user = open_window(nx.lollipop_graph(4, 4))
-    user.document.reassign(np.array([0, 0, 0, 0, 1, 1, 1, 2]), "Colour")
+    user.colour_all(np.array([0, 0, 0, 0, 1, 1, 1, 2]))
     score_by(user, "cpm", resolution=0.8)
     clique, path = explain(user, "Density").bars.bars
     assert (clique.figure, path.figure) == ("1", "0.667")

@@ -115,7 +115,7 @@ def test_another_objective_cannot_reach_the_target_and_the_solution_restores_the
     document.commit(
         "Objective", replace(document.state, scoring=document.state.scoring.with_objective("map"))
     )
-    document.reassign(user.window.lessons.session.puzzle.solution, "Solve")
+    user.colour_all(user.window.lessons.session.puzzle.solution)
     assert (user.window.lessons.session.is_over, document.rules.target) == (False, None)
     press(user, bar.solution)
     assert (user.q_shown, user.text("lesson-progress")) == (0.4524, "Target reached, with help")

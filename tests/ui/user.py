@@ -1,10 +1,13 @@
 """Drives the window with real mouse and key events, and reads what it shows."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QListView, QWidget
 
+from guiapp.graph.partition import Partition
+from guiapp.model.operations.edit import with_edit
 from guiapp.session.job_runner import JobRunner
 from tests.session.sessions import true_score
 
@@ -59,6 +62,12 @@ class User:
 
     def community(self, name):
         return int(self.document.partition.membership[self.document.graph.index_of(name)])
+
+    def colour_all(self, membership):
+        """In one edit."""
+        state, nodes = self.document.state, np.flatnonzero(membership != self.document.partition.membership)
+        result = Partition.of(state.network, membership)
+        self.document.commit("Colour", with_edit(state, self.document.cursor, nodes, result, "Colour"))
 
     def selected(self):
         return {self.document.graph.names[node] for node in self.document.selection}
