@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from guiapp.api.inputs import InputAdapter, Membership, Positions, heeded
 from guiapp.api.progress import run
-from guiapp.api.sources import AnyGraph, AnyPath, OneSource, Table, as_path, read_any
+from guiapp.api.sources import AnyGraph, AnyPath, Table, as_path, parts_of, read_any
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.write import TableKind
 from guiapp.graph.filters import EdgeFilter, Filters
@@ -28,7 +28,7 @@ _BY_NUMBER = ("weight", "source", "target", "time", "layer", "sheet")
 
 
 def read_graph(
-    path: OneSource, weight: str | int | None = None, *, nodes: Table | AnyPath | None = None, **options: Any
+    path: AnyGraph, weight: str | int | None = None, *, nodes: Table | AnyPath | None = None, **options: Any
 ) -> Graph:
     """Read a file, a project, a table or a matrix. `graph.notes` says what was merged, skipped or assumed.
 
@@ -40,7 +40,8 @@ def read_graph(
     options.update((name, str(options[name])) for name in _BY_NUMBER if options.get(name) is not None)
     more = options.get("more_targets") or ()
     options["more_targets"] = tuple(map(str, [more] if isinstance(more, str | int) else more))
-    return read_any(path, ReadOptions(**options), nodes).graph
+    source, nodes = parts_of(path, nodes)
+    return read_any(source, ReadOptions(**options), nodes).graph
 
 
 def filter_graph(

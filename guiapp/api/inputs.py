@@ -15,6 +15,7 @@ from guiapp.api.progress import run
 from guiapp.api.sources import AnyGraph, AnyPath, as_path, given_graph
 from guiapp.formats.frames import is_pandas_frame, is_table
 from guiapp.formats.partitions import Assignment, partition_from_attribute
+from guiapp.graph.exchange import igraph_names
 from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.operations.open import open_graph
@@ -166,8 +167,9 @@ def _labels_or_pairs(given: Any) -> tuple[Any, Iterable[tuple[Any, Any]] | None]
     if hasattr(given, "as_dict"):  # what find_communities returns
         given = given.as_dict()
     if hasattr(given, "subgraphs") and hasattr(given, "membership"):  # igraph's VertexClustering
-        return given.membership, None
-    if is_table(given) and not isinstance(given, np.ndarray):
+        names = igraph_names(given.graph)
+        return given.membership, None if names is None else zip(names, given.membership, strict=True)
+    if is_table(given) and not isinstance(given, np.ndarray) and getattr(given, "ndim", 2) == 2:
         return None, _pairs_in_table(given)
     if hasattr(given, "iloc"):  # a pandas Series goes by its index
         return None, zip(given.index, given.to_numpy(dtype=object, na_value=None), strict=True)

@@ -6,9 +6,9 @@ networkx imports this only when a call asks for it, and takes `NotImplementedErr
 import math
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from random import Random
-from typing import Any, cast
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -18,6 +18,7 @@ from guiapp.detection.find import find
 from guiapp.detection.problem import Problem
 from guiapp.detection.registry import LEIDEN, LOUVAIN, Method
 from guiapp.detection.trace import Trace
+from guiapp.graph.exchange import networkx_edges
 from guiapp.graph.graph import Graph
 from guiapp.graph.rows import EdgeRows, check_weights
 from guiapp.graph.scoring import Scoring
@@ -36,6 +37,8 @@ _THETA = 0.01
 
 def convert_from_nx(graph: nx.Graph[Any], **_: object) -> nx.Graph[Any]:
     """Each call converts afresh: a copy in networkx's cache would miss `G[u][v]["weight"] = 2`."""
+    # Without its entry, networkx has no reason to warn of a cache that may be stale.
+    (getattr(graph, "__networkx_cache__", None) or {}).get("backends", {}).pop("coterie", None)
     return graph
 
 
@@ -47,10 +50,10 @@ def modularity(
     G: nx.Graph[Any], communities: Iterable[Any], weight: Hashable = "weight", resolution: float = 1
 ) -> float:
     groups = list(communities)
-    if not nx.community.is_partition(G, groups, backend="networkx"):
+    numbers = {node: number for number, group in enumerate(groups) for node in group}
+    if sum(map(len, groups)) != len(G) or not all(map(numbers.__contains__, G)):
         raise NotAPartition(G, groups)
     objective = _objective(G, weight, MODULARITY.name, resolution)
-    numbers = {node: number for number, group in enumerate(groups) for node in group}
     membership = np.fromiter(map(numbers.__getitem__, G), np.int32, len(G))
     return objective.score_membership(membership) if objective.network.total else 0
 
@@ -130,8 +133,6 @@ def _leiden_levels(
 
 
 def _objective(source: nx.Graph[Any], weight: Hashable, name: str, resolution: float) -> Objective:
-    # Without its entry, networkx has no reason to warn of a cache that may be stale.
-    (getattr(source, "__networkx_cache__", None) or {}).get("backends", {}).pop("coterie", None)
     if not 0 <= resolution < math.inf:
         raise NotImplementedError("Coterie needs a resolution from 0 up.")
     graph = _numbered(source, weight)
@@ -142,11 +143,8 @@ def _objective(source: nx.Graph[Any], weight: Hashable, name: str, resolution: f
 
 def _numbered(source: nx.Graph[Any], weight: Hashable) -> Graph:
     """With the nodes named by their places in networkx's order. Only the attribute `weight` is read."""
-    places = {node: place for place, node in enumerate(source)}
-    edges = list(chain.from_iterable(source.edges(data=cast(str, weight), default=1)))
-    weights = edges[2::3]
-    del edges[2::3]
-    ends = np.fromiter(map(places.__getitem__, edges), np.int32, len(edges)).reshape(-1, 2)
+    ends, records = networkx_edges(source, list(source), with_records=weight is not None)
+    weights = [record.get(weight, 1) for record in records] or np.ones(len(ends))
     try:
         values = np.array(weights).astype(np.float64, casting="same_kind").reshape(len(ends))
         check_weights(values)

@@ -52,15 +52,26 @@ type AnyGraph = OneSource | tuple[OneSource, Table | AnyPath]
 
 _LOSS = re.compile("^(Skipped|Counted) | matched no node: ")
 """The notes that tell of data left out or made up."""
+_UNUSED_COUNTS = re.compile("No weights were read.*'(count|size|len|n|0)'")
+"""What pandas and polars call a column that counts each pair's rows."""
 
 
 def as_path(path: AnyPath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path raises on a name such as ~$book.xlsx)
 
 
+def parts_of(source: AnyGraph, nodes: Any = None) -> tuple[Any, Any]:
+    """The graph and the table of its nodes, which comes in a pair or by itself."""
+    if not (isinstance(source, tuple) and len(source) == 2):
+        return source, nodes
+    if nodes is not None:
+        raise CoterieError("Give the table of nodes once: in the pair, or as `nodes`.")
+    return source
+
+
 def given_graph(source: AnyGraph, two_mode: bool | None = None, *, edge_attributes: bool = True) -> Ordered:
     """For a call that has no reading options, and whose caller sees no notes."""
-    edges, nodes = source if isinstance(source, tuple) and len(source) == 2 else (source, None)
+    edges, nodes = parts_of(source)
     is_read = _is_read(edges)
     try:
         found = read_any(edges, ReadOptions(two_mode=two_mode if is_read else None), nodes, edge_attributes)
@@ -70,6 +81,8 @@ def given_graph(source: AnyGraph, two_mode: bool | None = None, *, edge_attribut
     for note in found.graph.notes if is_read or nodes is not None else ():
         if _LOSS.search(note):
             warnings.warn(note, skip_file_prefixes=exchange.OWN_FILES)
+        elif is_table(edges) and _UNUSED_COUNTS.match(note):
+            warnings.warn(f"{note} Name one as read_graph's `weight`.", skip_file_prefixes=exchange.OWN_FILES)
     return found
 
 
@@ -134,7 +147,7 @@ def _converted(source: Any, options: ReadOptions, edge_attributes: bool) -> Orde
     else:
         raise TypeError(
             "Expected a path, a table of edges, a NumPy or SciPy matrix, or a graph of networkx, igraph or "
-            f"guiapp, not {type(source).__name__}."
+            f"guiapp, not {type(source).__name__}. For a list of pairs, use guiapp.Graph.from_edges."
         )
     graph = from_listing(listing, directed=source.is_directed(), title=str(title))
     places = dict(zip(graph.names, count()))

@@ -28,7 +28,7 @@ _LIKELY_WEIGHT = re.compile("(?i)weigh|score|strength|count|freq|amount|total|vo
 _LONGEST_DURATION = 1000
 """A column called `time` that stays below this may hold durations."""
 SLICING_HINT = "Use Graph > Slice, or the command track, to keep them apart."
-_WAY_TO_CHANGE = "Use File > Change the Reading, or {} in a command."
+WAY_TO_CHANGE = "Use File > Change the Reading, or {} in a command."
 """A note is saved in the project, so it must serve in the window and on the command line alike."""
 _NEGATIVE_ADJUSTMENTS = {
     "drop": Adjustment.NEGATIVE_DROPPED,
@@ -48,7 +48,7 @@ def assemble(draft: Draft, options: ReadOptions, title: str) -> Job[Graph]:
     elif options.two_mode is None and not draft.reading.two_mode and _may_be_two_mode(draft):
         draft.notes.append(
             "No node is both a source and a target, so the graph may be two-mode. "
-            + _WAY_TO_CHANGE.format("--two-mode")
+            + WAY_TO_CHANGE.format("--two-mode")
         )
     _find_time_and_layer(draft, options)
     rows = _weighted_rows(draft, options)
@@ -224,8 +224,7 @@ def _without_cells_that_are_no_edges(draft: Draft, weights: Float64s, options: R
     ):
         draft.notes.append(
             f"Dropped the diagonal, which is {weights[loops][0]:g} throughout and only says that each node "
-            "is identical to itself. It can be kept as self-loops. "
-            + _WAY_TO_CHANGE.format("--keep-diagonal")
+            "is identical to itself. It can be kept as self-loops. " + WAY_TO_CHANGE.format("--keep-diagonal")
         )
         draft.adjustments[Adjustment.DIAGONAL_DROPPED] = int(loops.sum())
         draft.keep_edges(~loops)

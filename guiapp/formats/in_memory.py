@@ -1,5 +1,6 @@
 """Reading a script's own tables and matrices, by the rules of files."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +11,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from guiapp.formats.arrays import Sparse, array_draft
-from guiapp.formats.assembly import assemble
+from guiapp.formats.assembly import SLICING_HINT, WAY_TO_CHANGE, assemble
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import EDGE_TABLE, NODE_TABLE, AmbiguousTable, FileProblem, Rival, naming
-from guiapp.formats.frames import frame_of, grid_of, has_row_numbers, is_table, numbers_among_text
+from guiapp.formats.frames import (
+    frame_of,
+    grid_of,
+    has_row_numbers,
+    ids_among_text,
+    is_pandas_frame,
+    is_table,
+)
 from guiapp.formats.nodes import match_grids, with_node_table
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.source_mode import take_modes
@@ -45,15 +53,17 @@ def read_in_memory(source: Any, options: ReadOptions) -> Job[Ordered]:
     plan, labels = None, None
     with naming(Path(EDGE_TABLE if is_table(source) else "")):
         if is_table(source):
-            grid, labels = frame_of(source, as_matrix=options.shape == "matrix")
+            grid, labels, two_mode = frame_of(source, as_matrix=options.shape == "matrix")
             is_open = options.shape is None and options.source is None and options.target is None
             settled = replace(options, shape="matrix") if labels is not None and is_open else options
+            if settled.shape == "matrix" and settled.two_mode is None:
+                settled = replace(settled, two_mode=two_mode)
             plan = unless_empty(plan_table(grid, settled))
             if plan.question is not None:
                 raise plan.question
             draft = yield from table_draft(OpenTable(plan), settled)
             if labels is None and plan.reading.shape != "matrix":
-                labels = numbers_among_text(source, [plan.reading.source, *plan.reading.targets])
+                labels = ids_among_text(source, [plan.reading.source, *plan.reading.targets])
         else:
             draft = _array_draft(source, options)
         take_modes(draft)
@@ -62,9 +72,11 @@ def read_in_memory(source: Any, options: ReadOptions) -> Job[Ordered]:
     graph = replace(
         graph,
         names=_typed_names(graph, plan, labels),
+        notes=tuple(map(_worded_for_script, graph.notes)),
         provenance=(Read(None, options.given(), draft.adjustments, draft.reading),),
     )
-    if draft.reading.shape != "matrix" or draft.reading.two_mode:
+    is_oblong = is_pandas_frame(source) and labels is not None and len(source) != len(source.columns)
+    if draft.reading.shape != "matrix" or draft.reading.two_mode or is_oblong:
         return Ordered(graph)
     return Ordered(graph, np.asarray(pc.index_in(draft.names, texts), np.int64))
 
@@ -82,6 +94,18 @@ def with_node_frame(graph: Graph, table: Any) -> Graph:
         if match is None or match.key != match.table.names[-1]:
             match = match_grids(graph, [grid])
     return with_node_table(graph, match, NODE_TABLE.lower())
+
+
+def _worded_for_script(note: str) -> str:
+    """There is no file to read again, and no line to look at."""
+    note = re.sub(
+        WAY_TO_CHANGE.format(r"--([\w-]+).*?"),
+        lambda found: f"Use read_graph's option `{found[1].replace('-', '_')}`.",
+        note,
+    )
+    return note.replace(SLICING_HINT, "Use track to keep them apart.").replace(
+        "first at line", "first in row"
+    )
 
 
 def _array_draft(source: Any, options: ReadOptions) -> Draft:

@@ -72,7 +72,7 @@ def list_edges(pairs: Any, weights: Any) -> Listing:
 def list_networkx(source: nx.Graph[Any], weight: str | None, edge_attributes: bool = True) -> Listing:
     """Without `edge_attributes`, only the weight is read of the edges."""
     names = list(source)
-    ends, records = _networkx_edges(source, names, with_records=edge_attributes or weight is not None)
+    ends, records = networkx_edges(source, names, with_records=edge_attributes or weight is not None)
     keys = {str(key): key for key in dict.fromkeys(chain.from_iterable(records))}
 
     def column(name: str) -> pa.Array:
@@ -85,10 +85,9 @@ def list_networkx(source: nx.Graph[Any], weight: str | None, edge_attributes: bo
 
 
 def list_igraph(source: Any, weight: str | None, edge_attributes: bool = True) -> Listing:
-    """The nodes go by their attribute `name` if each has its own, and otherwise by their numbers."""
+    """The nodes go by their names if they have any, and otherwise by their numbers."""
     values = {name: source.vs[name] for name in source.vs.attributes()}
-    names = values.get("name", [None])
-    if None in names or len(set(map(str, names))) < len(names):
+    if (names := igraph_names(source)) is None:
         names = list(range(source.vcount()))
         if "name" in values:
             values.setdefault("label", values["name"])
@@ -106,7 +105,13 @@ def list_igraph(source: Any, weight: str | None, edge_attributes: bool = True) -
     return _warned(Listing(names, rows, {name: column_of(each) for name, each in values.items()}, missing))
 
 
-def _networkx_edges(
+def igraph_names(source: Any) -> list[Hashable] | None:
+    """The attribute `name`, if each node has its own."""
+    names = source.vs["name"] if "name" in source.vs.attributes() else [None]
+    return None if None in names or len(set(map(str, names))) < len(names) else names
+
+
+def networkx_edges(
     source: nx.Graph[Any], names: list[Hashable], *, with_records: bool
 ) -> tuple[Int32s, list[Mapping[Any, Any]]]:
     """The ends, and each edge's attributes if any has some. The loops run in C, unlike those of `edges`."""

@@ -140,3 +140,12 @@ def test_declines_weights_that_it_would_take_otherwise(weight):
 def test_declines_arguments_that_it_cannot_honour(options):
     with pytest.raises(NotImplementedError):
         community.leiden_communities(nx.path_graph(4), backend="coterie", **options)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("groups", [[{0, 1}], [{0, 1}, {1}], [{0, 1, 3}], [[0, 1, 2, 2]], [{0, 1, 2}, {3}]])
+def test_what_is_no_partition_is_refused_and_leaves_no_cache_to_warn_of(groups):
+    graph = nx.path_graph(3)
+    with pytest.raises(community.quality.NotAPartition):
+        community.modularity(graph, groups, backend="coterie")
+    assert community.modularity(graph, [set(graph)], backend="coterie") == 0

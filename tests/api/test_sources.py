@@ -189,3 +189,61 @@ for source in (pyarrow.table({"source": [1, 2], "target": [2, 3]}), numpy.ones((
 assert not {"pandas", "polars", "igraph", "matplotlib", "IPython"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_read_graph_takes_a_pair_too():
+    nodes = SIDES.to_frame("club")
+    assert guiapp.read_graph((EDGES, nodes)).node_attributes["club"].to_pylist() == SIDES.tolist()
+    with pytest.raises(guiapp.CoterieError, match="once"):
+        guiapp.read_graph((EDGES, nodes), nodes=nodes)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        EDGES.pivot(index="source", columns="target", values="weight"),
+        pd.crosstab(EDGES["source"], EDGES["target"], EDGES["weight"], aggfunc="sum", margins=True),
+        EDGES.astype({"source": "category", "target": "category"}).pivot_table("weight", "source", "target"),
+        EDGES.groupby(["source", "target"])["weight"].sum(),
+        EDGES.loc[EDGES.index.repeat(EDGES["weight"]), ["source", "target"]].value_counts(),
+    ],
+)
+def test_sums_by_source_and_target_are_the_same_graph(source):
+    graph = guiapp.read_graph(source)
+    assert graph.names == list(CLUB)
+    assert guiapp.modularity(graph, SIDES) == pytest.approx(guiapp.modularity(CLUB, SIDES))
+
+
+def test_users_and_items_with_the_same_numbers_stay_apart():
+    crossed = pd.crosstab(pd.Series([1, 2, 3, 1], name="user"), pd.Series([1, 2, 3, 2], name="item"))
+    graph = guiapp.read_graph(crossed)
+    assert (graph.node_count, graph.edge_count, graph.sides.sum()) == (6, 4, 3)
+    assert guiapp.read_graph(crossed, two_mode=False).node_count == 3
+
+
+def test_counts_that_are_not_the_weight_give_a_warning():
+    with pytest.warns(UserWarning, match="'count'.*`weight`"):
+        guiapp.modularity(EDGES.rename(columns={"weight": "count"}), SIDES)
+
+
+def test_tuples_stay_ids_and_periods_are_times():
+    grid = nx.grid_2d_graph(3, 3)
+    assert set(guiapp.find_communities(nx.to_pandas_edgelist(grid)).names) == set(grid)
+    rows = {node: node[0] for node in grid}
+    assert guiapp.modularity(grid, pd.Series(rows)) == guiapp.modularity(grid, rows)
+    quarters = pd.PeriodIndex(["2001Q1", "2001Q2"] * 39, freq="Q")
+    slices = guiapp.track(EDGES.assign(when=quarters), time="when").slices
+    assert [str(each)[:10] for each in slices] == ["2001-01-01", "2001-04-01"]
+
+
+def test_notes_name_a_scripts_options():
+    notes = " ".join(guiapp.read_graph(nx.to_numpy_array(CLUB, weight=None) + np.eye(34)).notes)
+    assert "`keep_diagonal`" in notes
+    assert "File >" not in notes
+
+
+def test_a_clustering_of_named_vertices_goes_by_name(shuffled):
+    theirs = igraph.Graph.from_networkx(shuffled, vertex_attr_hashable="name")
+    clustering = theirs.community_fastgreedy("weight").as_clustering()
+    expected = theirs.modularity(clustering, "weight")
+    assert guiapp.modularity(guiapp.read_graph(theirs), clustering) == pytest.approx(expected)

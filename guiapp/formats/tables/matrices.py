@@ -30,7 +30,8 @@ def matrix_verdict(table: Table) -> bool | None:
     width, height = len(table.columns), len(table.lines)
     cells = [cell for row in table.rows for cell in row[1:100]]
     # A stray word must be reported as a bad cell, not turn the matrix into a list of edges.
-    if width < 3 or not cells or 8 * sum(is_word(cell) and cell not in _ZEROS for cell in cells) > len(cells):
+    words = set(filter(is_word, set(cells) - _ZEROS))
+    if width < 3 or not cells or 8 * sum(map(words.__contains__, cells)) > len(cells):
         return None
     labels = table.sample(table.names[0])
     is_binary, are_unique, are_words = (
