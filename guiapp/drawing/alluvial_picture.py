@@ -17,7 +17,7 @@ from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.text import counted, one_line
 from guiapp.runtime.work import Job, Progress
 
-_MOST_RIBBONS, _MOST_STRANDS = 4000, 200
+_MOST_RIBBONS, _MOST_STRANDS = 4000, 500
 _GAP, _THINNEST_BLOCK, _REACH = 4.0, 0.8, 2.0
 
 
@@ -64,11 +64,13 @@ class AlluvialPicture:
     def paint(self, painter: QPainter, medium: Medium) -> Job[None]:
         communities, (sources, targets, _) = self.diagram.blocks.communities, self.diagram.ribbons
         painter.setPen(Qt.PenStyle.NoPen)
+        # Between close columns, pale ribbons would make stripes.
+        opacity = float(np.interp(self.pitch, (10, 40), (0.8, 0.45)))
         medium.begin(painter, "edges")
         for ribbon in self.drawn.tolist():
             source, target = sources[ribbon], targets[ribbon]
             has_colour = self.diagram.slices.is_ordered or communities[source] == communities[target]
-            painter.setBrush(qcolour(int(self.colours[source]) if has_colour else TAIL_GREY, 0.45))
+            painter.setBrush(qcolour(int(self.colours[source]) if has_colour else TAIL_GREY, opacity))
             painter.drawPath(self.outline(Part(False, ribbon)))
             yield Progress("Drawing")
         for community in np.unique(communities).tolist():
@@ -96,19 +98,31 @@ class AlluvialPicture:
         path.closeSubpath()
         return path
 
-    def route_of(self, copies: Int64s, *, is_one_node: bool) -> Route:
-        """`copies` are all that some nodes have. Nothing joins layers, or slices with an absence between."""
-        diagram, centres, strands = self.diagram, self.tops + self.heights / 2, []
-        sources, targets, sizes = diagram.ribbons_of(copies)
-        for each in np.argsort(-sizes, stable=True)[: _MOST_STRANDS * diagram.slices.is_ordered].tolist():
-            index = diagram.blocks.slices[sources[each]]
-            path = QPainterPath(QPointF(self.middles[index], centres[sources[each]]))
-            self._bend(path, self.middles[index + 1], centres[targets[each]])
-            strands.append((path, 1.6 if is_one_node else 0.6 + 1.6 * sizes[each] / sizes.max()))
-        blocks = np.flatnonzero(np.bincount(diagram.blocks_of(copies)))
-        stops = blocks[:_MOST_STRANDS] if not is_one_node else blocks
-        has_stops = is_one_node or not diagram.slices.is_ordered
-        return Route(strands, [self.box(each).center() for each in stops.tolist()] if has_stops else [])
+    def path_of(self, copies: Int64s) -> Route:
+        """Of one node. Nothing joins layers, or slices with an absence between."""
+        diagram, own = self.diagram, self.diagram.flows.block_of_copy[copies]
+        # Within a shared block each community has its place, or a change would not show.
+        heights = diagram.flows.blocks.sizes.astype(np.float64) * self.unit
+        ys = self.tops[diagram.homes[own]] + _stacked(diagram.homes, heights)[own] + heights[own] / 2
+        indices = diagram.slices.slice_of_copy[copies]
+        stops = [QPointF(x, y) for x, y in zip(self.middles[indices], ys, strict=True)]
+        steps = np.flatnonzero((np.diff(indices) == 1) & diagram.slices.is_ordered).tolist()
+        return Route([(self._strand(stops[each], stops[each + 1]), 1.6) for each in steps], stops)
+
+    def route_of(self, copies: Int64s) -> Route:
+        """Of several nodes, given all their copies. A strand that more of them take is thicker."""
+        if not self.diagram.slices.is_ordered:
+            blocks = np.flatnonzero(np.bincount(self.diagram.blocks_of(copies)))
+            return Route([], [self.box(each).center() for each in blocks.tolist()])
+        sources, targets, sizes = self.diagram.ribbons_of(copies)
+        strands = [
+            (
+                self._strand(self.box(sources[each]).center(), self.box(targets[each]).center()),
+                0.5 + 1.6 * sizes[each] / sizes.max(),
+            )
+            for each in np.argsort(-sizes, stable=True)[:_MOST_STRANDS].tolist()
+        ]
+        return Route(strands, [])
 
     def paint_route(self, painter: QPainter, route: Route) -> None:
         ink = qcolour(self.theme.text)
@@ -165,6 +179,10 @@ class AlluvialPicture:
 
     def _span(self, index: int) -> tuple[float, float]:
         return self.middles[index] + self.block_width / 2, self.middles[index + 1] - self.block_width / 2
+
+    def _strand(self, start: QPointF, end: QPointF) -> QPainterPath:
+        self._bend(path := QPainterPath(start), end.x(), end.y())
+        return path
 
     def _bend(self, path: QPainterPath, x: float, y: float) -> None:
         if self.diagram.slices.is_ordered:

@@ -93,6 +93,7 @@ def test_generated_groups_come_sliced_and_their_events_lead_to_nodes(user, tmp_p
 def test_the_diagram_and_the_film_are_exported_by_the_usual_dialogs(sliced, tmp_path):  # noqa: F811
     QTest.mouseClick(sliced.window.slices.bar.export, LEFT)
     dialog = sliced.dialog(ExportDialog)
+    assert dialog.title.text() == "years"
     dialog.format.choose(".svg")
     sliced.qtbot.waitUntil(lambda: dialog.is_current)
     QTest.mouseClick(dialog.export, LEFT)

@@ -105,6 +105,8 @@ class ExportDialog(QDialog):
         self.copy.clicked.connect(partial(self._with_choices, self._copy))
         cancel.clicked.connect(self.reject)
         document.opened.connect(self._take_title)
+        for box in (self.area, self.format):
+            box.activated.connect(self._follow_title)
         for change in (document.state_changed, workspace.views.changed):
             change.connect(self._follow_document)
         self._take_title()
@@ -130,6 +132,7 @@ class ExportDialog(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self._follow_title()
         self.page.refresh()
         self.preview.show_message("Drawing…")
         self._timer.start()
@@ -173,7 +176,19 @@ class ExportDialog(QDialog):
             self.page.refresh()
 
     def _take_title(self) -> None:
-        self.title.setText(usual_title(self._workspace.document.on_show.graph.title))
+        self.title.setText(self._usual_title)
+        self._offered_title = self.title.text()
+
+    def _follow_title(self) -> None:
+        """That of one slice names it. One that the user has typed stays."""
+        if self.title.text() == self._offered_title:
+            self._take_title()
+
+    @property
+    def _usual_title(self) -> str:
+        document = self._workspace.document
+        is_of_all = self.area.value in _OF_ALL_SLICES.values() and self.format.value != _PAGE
+        return usual_title((document if is_of_all else document.on_show).graph.title)
 
     def _with_choices(self, use: Callable[[Choices], None]) -> None:
         theme, transparent = cast("tuple[Theme, bool]", self.background.value)

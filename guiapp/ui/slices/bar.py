@@ -1,6 +1,7 @@
 """The bar under the canvas, which says which slice is on show and goes to the others."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSlider, QVBoxLayout
 
 from guiapp.model.phrases import describe_reach
@@ -37,6 +38,7 @@ class SliceBar(QFrame):
         self.events, self.export = (
             tool_button(actions[name], "link") for name in ("slice-events", "export-diagram")
         )
+        self._spare = moves, self.export, self.events
         self.controls = row(
             self.back,
             self.play,
@@ -62,6 +64,20 @@ class SliceBar(QFrame):
             signal.connect(self._refresh)
         self._refresh()
 
+    def minimumSizeHint(self) -> QSize:
+        spare = sum(each.sizeHint().width() for each in self._spare if not each.isHidden())
+        return super().minimumSizeHint() - QSize(spare, 0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Where room is short, what the menus also offer gives way."""
+        room = self.width() - self.minimumSizeHint().width() - self.slider.sizeHint().width()
+        for each in reversed(self._spare):
+            room -= each.sizeHint().width() + self.controls.spacing()
+            each.setVisible(room >= 0)
+
     def _refresh(self) -> None:
         document, shown = self._document, self._document.on_show
         if (slices := shown.slices) is None:
@@ -78,3 +94,4 @@ class SliceBar(QFrame):
         here.setText(describe_reach(slices, onwards=False))
         onwards.setText(describe_reach(slices, onwards=True))
         (onwards if document.moves_onwards else here).setChecked(True)
+        self._fit()

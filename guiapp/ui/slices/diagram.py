@@ -62,7 +62,8 @@ class DiagramView(QWidget):
             return None
         if self._route is None or self._route[0] is not followed:
             copies = painted.picture.diagram.slices.copies_of(followed.nodes)
-            self._route = followed, painted.picture.route_of(copies, is_one_node=len(followed.nodes) == 1)
+            follow = painted.picture.path_of if len(followed.nodes) == 1 else painted.picture.route_of
+            self._route = followed, follow(copies)
         return self._route[1]
 
     def minimumSizeHint(self) -> QSize:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from guiapp.analysis.flows import EVENT_RULE, Event, EventKind, Flows
@@ -39,13 +40,13 @@ class _Findings:
     """Those that change most come first."""
 
     def event_cells(self, index: int) -> tuple[str, ...]:
-        event, name = self.events[index], self.styles.short_name
+        event, name = self.events[index], self.styles.name
         what = name(event.community)
         if event.parts:
             what += (
                 f" {'into' if event.kind is EventKind.SPLIT else 'from'} {', '.join(map(name, event.parts))}"
             )
-        return self.flows.slices.labels[event.slice], event.kind.title(), what, f"{event.nodes:,}"
+        return self.flows.slices.labels[event.slice], event.kind.title(), f"{event.nodes:,}", what
 
     def node_cells(self, index: int) -> tuple[str, ...]:
         node, flows = int(self.nodes[index]), self.flows
@@ -63,7 +64,7 @@ class _Model(QAbstractTableModel):
         self.findings, self.has_events = findings, events
         is_ordered = findings is None or findings.flows.slices.is_ordered
         by_node = ("Node", "Slices", "Changes") if is_ordered else ("Node", "Layers", "Communities")
-        self.titles = ("Slice", "Event", "Community", "Nodes") if events else by_node
+        self.titles = ("Slice", "Event", "Nodes", "Community") if events else by_node
         self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -125,6 +126,9 @@ class EventsPage(QWidget):
         self.export.clicked.connect(lambda: export("events" if self.model.has_events else "changes"))
         self._refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.rule.setVisible(self.height() > scaled(330))
+
     def _refresh(self) -> None:
         findings, slices = self.follower.result, self._document.graph.slices
         is_ordered = slices is not None and slices.is_ordered
@@ -137,18 +141,21 @@ class EventsPage(QWidget):
         self.model.show(findings, events=events)
         self.table.verticalScrollBar().setValue(place)
         header, metrics = self.table.horizontalHeader(), self.table.fontMetrics()
+        header.setStretchLastSection(False)
         for column, title in enumerate(self.model.titles):
-            is_wide = title in ("Community", "Node")
-            header.setSectionResizeMode(
-                column, QHeaderView.ResizeMode.Stretch if is_wide else QHeaderView.ResizeMode.Fixed
-            )
+            modes = QHeaderView.ResizeMode
+            header.setSectionResizeMode(column, modes.Stretch if title == "Node" else modes.Fixed)
             longest = max(slices.labels, key=len)[:24] if slices and title == "Slice" else f"{title}0"
-            header.resizeSection(column, metrics.horizontalAdvance(longest) + scaled(24))
+            header.resizeSection(
+                column, metrics.horizontalAdvance(longest) + scaled(150 if title == "Community" else 20)
+            )
+        header.setStretchLastSection(events)
         self.summary.setText("" if findings is None else _summary(findings, events=events))
         rule = "A node changes when its community differs from the one in which it was last seen."
         self.rule.setText(
             EVENT_RULE if events else rule if is_ordered else "Layers have no order, and so no events."
         )
+        self.summary.setToolTip(plain_tooltip(self.rule.text()))
 
     def _select(self, index: QModelIndex) -> None:
         if (findings := self.model.findings) is None:
