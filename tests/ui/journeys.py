@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
+from guiapp.ui.appearance.dialog import AppearanceDialog
 from guiapp.ui.export.dialog import ExportDialog
 from tests.ui.user import CTRL, LEFT, SHIFT
 
@@ -38,6 +39,7 @@ def other_community(user, name):
 def export(user, path, preset=None):
     user.key(Qt.Key.Key_E, CTRL)
     dialog = user.dialog(ExportDialog)
+    dialog.resize(1100, 660)
     dialog.format.choose(path.suffix)
     if preset is not None:
         dialog.sizing.preset.setCurrentText(preset)
@@ -49,22 +51,34 @@ def export(user, path, preset=None):
     still(user)
 
 
-def researcher(user, edges, nodes, folder, corrected, group_names):
+def click_row(user, community):
+    table = user.window.side.communities
+    row = table.rows.index(table.rows.communities.tolist().index(community), 0)
+    table.scrollTo(row)
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(row).center())
+    still(user)
+    assert np.array_equal(user.document.selection, user.document.partition.members(community))
+
+
+def open_tables(user, edges, nodes):
     user.command("open")
     user.choose_file(edges)
     user.command("join-nodes")
     user.choose_file(nodes)
     user.command("largest-component")
+
+
+def researcher(user, folder, corrected, group_names, preset=None):
     user.wait()
     user.command("run-leiden")
     still(user)
     user.window.notices.dismiss("file")
+    click_row(user, largest_communities(user)[0])
+    yield "profile", user.window
     for text in corrected:
         name = find(user, text)
         user.press(name)
         user.move(user.row_point(other_community(user, name)))
-        if text == corrected[0]:
-            yield "correct", user.window
         user.release()
     for member, group_name in group_names.items():
         find(user, member)
@@ -74,7 +88,15 @@ def researcher(user, edges, nodes, folder, corrected, group_names):
         QTest.keyClick(selection, Qt.Key.Key_Return)
         user.qtbot.waitUntil(lambda name=group_name: name in user.document.styles.names.values())
     user.command("select-none")
-    yield from export(user, folder / "figure.pdf", "One column, 89 mm")
+    user.key(Qt.Key.Key_J, CTRL)
+    appearance = user.dialog(AppearanceDialog)
+    appearance.colour_by.setCurrentText("Participation")
+    appearance.colour_by.activated.emit(appearance.colour_by.currentIndex())
+    appearance.accept()
+    user.window.activateWindow()
+    still(user)
+    assert user.document.state.appearance.colour_by == "participation"
+    yield from export(user, folder / "figure.pdf", preset)
     user.command("export-membership")
     user.choose_file(folder / "membership.csv")
     still(user)
@@ -83,14 +105,25 @@ def researcher(user, edges, nodes, folder, corrected, group_names):
     (folder / "methods.txt").write_text(QApplication.clipboard().text(), encoding="utf-8")
 
 
-def analyst(user, edges, folder):
-    user.command("open")
-    user.choose_file(edges)
+def analyst(user, folder):
     still(user)
     user.window.notices.dismiss("file")
+    user.command("attributes")
+    user.qtbot.waitUntil(lambda: user.window.attributes.follower.is_current, timeout=60_000)
+    still(user)
+    yield "attributes", user.window
+    user.window.side.tabs.setCurrentIndex(0)
+    click_row(user, largest_communities(user)[0])
+    user.command("matrix")
+    matrix = user.window.wide.show_page("Matrix")
+    user.qtbot.waitUntil(lambda: matrix.view.picture is not None, timeout=60_000)
+    still(user)
+    yield "matrix", user.window
+    QTest.mouseClick(user.window.wide.close_button, LEFT)
+    user.command("select-none")
+    user.canvas.setFocus()
     user.key(Qt.Key.Key_C)
     still(user)
-    yield "communities", user.window
     graph, members = user.document.graph, user.document.partition.members(largest_communities(user)[1])
     QTest.mouseDClick(user.canvas, LEFT, pos=user.at(graph.names[members[0]]))
     still(user)
@@ -101,8 +134,7 @@ def analyst(user, edges, folder):
     user.key(Qt.Key.Key_Escape)
     still(user)
     assert len(set(user.document.partition.membership[members])) > 1
-    yield "split", user.window
-    name = find(user, graph.names[graph.ranking[7]])
+    name = find(user, str(graph.names[graph.ranking[7]]))
     before = user.community(name)
     next(iter(user.menu("move-to").values())).trigger()
     assert user.community(name) != before

@@ -18,7 +18,7 @@ IMAGES = Path(__file__).parents[2] / "docs" / "images"
 def user(open_window):
     IMAGES.mkdir(exist_ok=True)
     user = open_window()
-    user.window.resize(1440, 880)
+    user.window.resize(1366, 768)
     journeys.still(user)
     return user
 
@@ -27,7 +27,9 @@ def keep(widget, name):
     path = IMAGES / f"{name}.png"
     assert widget.grab().save(str(path))
     with Image.open(path) as image:
-        image.convert("RGB").save(path, optimize=True)
+        image.convert("RGB").quantize(
+            dither=Image.Dither.NONE, method=Image.Quantize.MAXCOVERAGE, kmeans=2
+        ).save(path, optimize=True)
 
 
 def test_window(user):
@@ -48,18 +50,16 @@ def test_film(user):
     assert "Exported" in user.notices
 
 
-def test_researcher(user, shared_graphs, tmp_path):
-    edges, nodes = (
-        shared_graphs / "published" / "csv" / f"asoiaf-all-{part}.csv" for part in ("edges", "nodes")
-    )
-    names = {"Jon Snow": "The Wall", "Daenerys": "Essos", "Cersei": "The capital", "Bran Stark": "Winterfell"}
-    for name, widget in journeys.researcher(
-        user, edges, nodes, tmp_path, ["Theon Greyjoy", "Davos", "Jorah"], names
-    ):
+def test_researcher(user, tmp_path):
+    user.command("sample-Les Misérables")
+    names = {"Enjolras": "The students", "Myriel": "Digne", "Tholomyes": "Fantine's youth"}
+    for name, widget in journeys.researcher(user, tmp_path, [], names):
         user.qtbot.wait(400)
         keep(widget, f"researcher-{name}")
 
 
-def test_analyst(user, shared_graphs, tmp_path):
-    for name, widget in journeys.analyst(user, shared_graphs / "large" / "soc-slashdot0902.txt.gz", tmp_path):
+def test_analyst(user, tmp_path):
+    user.command("sample-Large planted partition")
+    for name, widget in journeys.analyst(user, tmp_path):
+        user.qtbot.wait(400)
         keep(widget, f"analyst-{name}")

@@ -39,7 +39,8 @@ def test_a_researcher_leaves_with_a_figure_a_table_and_methods(
     if not edges.exists():
         edges, nodes, corrected, leaders = made_up_novel(tmp_path)
     names = dict(zip(leaders, ["North & Wall", "East"], strict=True))
-    list(journeys.researcher(user, edges, nodes, tmp_path, corrected, names))
+    journeys.open_tables(user, edges, nodes)
+    list(journeys.researcher(user, tmp_path, corrected, names, "One column, 89 mm"))
 
     (width,) = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ", (tmp_path / "figure.pdf").read_bytes())
     assert float(width) / 72 * 25.4 == pytest.approx(89, abs=0.2)
@@ -56,13 +57,13 @@ def test_a_researcher_leaves_with_a_figure_a_table_and_methods(
     assert json.loads(capsys.readouterr().out)["modularity"] == pytest.approx(run.trace.final_score)
 
 
-def test_an_analyst_opens_splits_moves_and_exports(user, shared_graphs_folder, tmp_path):
-    edges = shared_graphs_folder / "large" / "soc-slashdot0902.txt.gz"
-    if not edges.exists():
-        nx.write_edgelist(
-            nx.powerlaw_cluster_graph(6000, 3, 0.4, seed=1), edges := tmp_path / "a.txt.gz", data=False
-        )
-    list(journeys.analyst(user, edges, tmp_path))
+def test_an_analyst_opens_splits_moves_and_exports(user, tmp_path):
+    user.command("sample-Large planted partition")
+    steps = journeys.analyst(user, tmp_path)
+    next(steps)
+    planted = user.window.attributes.follower.result.chosen
+    assert (planted.attribute.name, planted.effect) == ("group", pytest.approx(1, abs=0.02))
+    list(steps)
 
     assert QImage(str(tmp_path / "overview.png")).width() > 2000
     nodes, communities = rows(tmp_path / "nodes.csv"), rows(tmp_path / "communities.csv")
