@@ -32,6 +32,7 @@ _SWITCHES = {
     "labels": "all text on the map",
     "names": "communities' names on the map",
     "regions": "communities' shading",
+    "weights": "the weights on a small graph's edges",
     "curved": "curved edges",
     "arrows": "arrowheads (when the score uses direction)",
 }
@@ -221,7 +222,7 @@ def _render(parser: ArgumentParser) -> None:
     film = parser.add_argument_group("film")
     film.add_argument(
         "--step-by",
-        choices=["visit", "move", "pass", "level"],
+        choices=["highlight", "visit", "move", "pass", "level"],
         help="tell each, with time to read (an overview)",
     )
     film.add_argument("--speed", type=_positive, help="2 is twice as fast (1)")

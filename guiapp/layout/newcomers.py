@@ -27,7 +27,15 @@ def beside_neighbours(adjacency: Adjacency, places: Float64s) -> Float64s:
         if is_placed.any() and turn < _MOST_STEPS:
             nodes, groups, counts = np.unique(owners[is_placed], return_inverse=True, return_counts=True)
             sums = np.column_stack([sums_by(groups, each, len(nodes)) for each in others[is_placed].T])
-            positions[nodes] = sums / counts[:, None] + step * _directions(nodes) / counts[:, None] ** 2
+            middles, offsets = sums / counts[:, None], step * _directions(nodes) / counts[:, None] ** 2
+            # Midway between two neighbours, a node would seem to lie on any edge that joins them.
+            halves = others[is_placed][np.unique(groups, return_index=True)[1]] - middles
+            across = halves[:, ::-1] * (1, -1)
+            lengths = np.hypot(*across.T)
+            across[((middles - known.mean(axis=0)) * across).sum(axis=1) < 0] *= -1
+            is_between = (counts == 2) & (lengths > 0)
+            offsets[is_between] = across[is_between] * np.minimum(1, 2 * step / lengths[is_between, None])
+            positions[nodes] = middles + offsets
             continue
         if turn < _MOST_STEPS:
             pieces = connected_pieces(adjacency, np.isnan(positions[:, 0]).astype(np.int32))[0]

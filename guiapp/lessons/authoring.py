@@ -1,10 +1,9 @@
 """Making a lesson of the open graph. Its file holds the edges, names and places, and never a solution."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from guiapp.graph.network import ScoredNetwork
 from guiapp.layout.kinds import LayoutKind
 from guiapp.lessons.lesson_file import MOST_NODES, lesson_from
 from guiapp.lessons.puzzle import set_puzzle
@@ -71,14 +70,15 @@ def lesson_text(snapshot: Snapshot, brief: Brief) -> str:
         "colours": brief.colours,
         "objective": scoring.objective,
         "resolution": scoring.resolution if state.objective.kind.has_resolution else None,
+        "directed": state.network.directed or None,
         "start": "best" if is_near else "together",
         "scramble": scramble if is_near else 0,
     }
-    network = ScoredNetwork.of(graph, replace(scoring, directed=False))
-    names, has_weights = list(map(str, graph.names)), bool((network.edge_weights != 1).any())
+    ends, weights = state.network.arcs
+    names, has_weights = list(map(str, graph.names)), bool((weights != 1).any())
     edges = [
         _toml([names[one], names[other], *[weight] * has_weights])
-        for (one, other), weight in zip(network.edges.tolist(), network.edge_weights.tolist(), strict=True)
+        for (one, other), weight in zip(ends.tolist(), weights.tolist(), strict=True)
     ]
     lines = [
         *(f"{key} = {_toml(value)}" for key, value in settings.items() if value is not None),
@@ -86,7 +86,7 @@ def lesson_text(snapshot: Snapshot, brief: Brief) -> str:
         *(f"    {{ {node} }}," for node in _nodes(snapshot, withholds=brief.withholds)),
         "], edges = [",
         *(f"    {edge}," for edge in edges),
-        "] }",
+        "], arcs = true }" if state.network.directed else "] }",
     ]
     return "\n".join(lines) + "\n"
 

@@ -41,7 +41,7 @@ def source_of(table: object, files: GraphFiles) -> GraphSource:
         raise CoterieError(
             f'It needs exactly one of: {", ".join(_KINDS)}. For example: {{ sample = "Karate club" }}.'
         )
-    toml_values.allow_only(table, [*kinds, "nodes"] if kinds == ["edges"] else kinds)
+    toml_values.allow_only(table, [*kinds, "nodes", "arcs"] if kinds == ["edges"] else kinds)
     return _KINDS[kinds[0]](table, files)
 
 
@@ -71,13 +71,14 @@ def _listed(table: TomlTable, files: GraphFiles) -> GraphSource:
             raise CoterieError(f"Edge {place} must be two node names and, if you like, a weight.")
     pairs = [(str(edge[0]), str(edge[1])) for edge in edges]
     weights = [float((*edge, 1)[2]) for edge in edges] if max(map(len, edges)) == 3 else None
+    are_arcs = toml_values.flag(table, "arcs")
     if "nodes" in table:
-        return _with_nodes(toml_values.tables(table, "nodes", _MOST_LISTED_NODES), pairs, weights)
-    return partial(_made, partial(Graph.from_edges, pairs, weights))
+        return _with_nodes(toml_values.tables(table, "nodes", _MOST_LISTED_NODES), pairs, weights, are_arcs)
+    return partial(_made, partial(Graph.from_edges, pairs, weights, directed=are_arcs))
 
 
 def _with_nodes(
-    nodes: list[TomlTable], pairs: list[tuple[str, str]], weights: list[float] | None
+    nodes: list[TomlTable], pairs: list[tuple[str, str]], weights: list[float] | None, are_arcs: bool
 ) -> GraphSource:
     for place, node in enumerate(nodes, 1):
         with toml_values.within(f"Node {place}"):
@@ -95,7 +96,7 @@ def _with_nodes(
     rows = EdgeRows(
         np.array([[indices[end] for end in pair] for pair in pairs], np.int32),
         np.array(weights or [1.0] * len(pairs)),
-        np.zeros(len(pairs), bool),
+        np.full(len(pairs), are_arcs),
         None if weights is None else "weight",
     )
     columns = {
@@ -103,7 +104,10 @@ def _with_nodes(
     }
     places = np.array([[node["x"], node["y"]] for node in nodes], float) if "x" in nodes[0] else None
     return partial(
-        _made, partial(build_graph, list(indices), rows, node_attributes=columns, positions=places)
+        _made,
+        partial(
+            build_graph, list(indices), rows, directed=are_arcs, node_attributes=columns, positions=places
+        ),
     )
 
 

@@ -21,7 +21,7 @@ _DEFAULT_SCRAMBLE = 6
 _LEAST_EFFORT, _MOST_EFFORT = 0.01, 10
 _STAGE_KEYS = (
     *("text", "hint", "closing", "graph", "compare", "groups", "colours"),
-    *("objective", "resolution", "goal", "start", "scramble", "seed", "effort", "try"),
+    *("objective", "resolution", "directed", "goal", "start", "scramble", "seed", "effort", "try"),
     *("question", "withhold", "figures"),
 )
 _TRIAL_KEYS = ("label", "note", "objective", "resolution", "show", "split", "test")
@@ -135,7 +135,7 @@ def _stage(table: TomlTable, files: GraphFiles, place: str) -> Stage:
             graph = source_of(table.get("graph"), files)
         with within("'compare'"):
             compare = source_of(table["compare"], files) if "compare" in table else None
-        scoring = _scoring(table, Scoring())
+        scoring = _scoring(table, Scoring(directed=toml_values.flag(table, "directed")))
         scramble = toml_values.whole_number(table, "scramble", 0, MOST_NODES)
         withholds, has_figures = toml_values.flag(table, "withhold"), toml_values.flag(table, "figures", True)
         trials = toml_values.tables(table, "try", _MOST_TRIALS)

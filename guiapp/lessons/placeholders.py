@@ -66,7 +66,7 @@ def rescored(scoring: Scoring, objective: str | None, resolution: float | None) 
         raise CoterieError(f"The objective '{kind.name}' has no resolution.")
     if resolution > HIGHEST_RESOLUTION:
         raise CoterieError(f"A resolution may be at most {HIGHEST_RESOLUTION}.")
-    return Scoring(resolution, objective=kind.name)
+    return Scoring(resolution, objective=kind.name, directed=scoring.directed)
 
 
 def check_placeholders(text: str, scoring: Scoring) -> None:

@@ -224,7 +224,8 @@ def name_source(steps: tuple[PartitionStep, ...]) -> str:
             added = f"; {step.describe_new_nodes()}" if step.new_nodes else ""
             return f"{step.title}, carried over from {describe_filtered(step.filters)}{added}"
         case GraphChanged(title=title):
-            return f"{title}, carried over to the changed graph" if steps[1:] else title
+            is_drawn = all(isinstance(each, GraphChanged | EditedByHand) for each in steps)
+            return title if is_drawn else f"{title}, carried over to the changed graph"
         case Resliced(title=title, former=former):
             return f"{title}, carried over from the graph {former.describe() if former else 'without slices'}"
     return ""

@@ -10,7 +10,9 @@ from guiapp.detection.trace import Level
 from guiapp.model.history import History
 from guiapp.model.timeline import Event
 
-STEP_UNITS = ("visit", "move", "pass", "level")
+HIGHLIGHT = "highlight"
+STEP_UNITS = (HIGHLIGHT, "visit", "move", "pass", "level")
+_SHORT_PASS, _VISITS_OF_A_LONG_PASS, _LONG_PASSES_VISITED = 10, 3, 2
 
 
 class Phase(enum.IntEnum):
@@ -54,6 +56,8 @@ class Script:
     history: History
     unit: str
     """One of `STEP_UNITS`."""
+    is_played: bool = False
+    """Highlights that play by themselves are fewer: the first visit, and the end of each level."""
 
     def after(self, beat: Beat, direction: int = 1) -> Beat | None:
         """The next one forwards (1) or backwards (−1)."""
@@ -71,23 +75,41 @@ class Script:
 
     @property
     def tells_moves(self) -> bool:
-        return self.unit in ("visit", "move")
+        return self.unit in (HIGHLIGHT, "visit", "move")
+
+    @cached_property
+    def _highlights(self) -> set[int]:
+        """The visits that are told. Which they are says nothing of whether the node will move."""
+        if self.is_played:
+            return {each.start + 1 for each in self.history.passes[:1]}
+        told: set[int] = set()
+        for each in self.history.passes:
+            visits = range(each.start + 1, min(each.end, self.history.end) + 1)
+            if each.moves and len(visits) <= _SHORT_PASS:
+                told.update(visits)
+            elif each.moves and each.number <= _LONG_PASSES_VISITED:
+                told.update(visits[:_VISITS_OF_A_LONG_PASS])
+        return told
 
     def _positions(self, start: int, direction: int) -> range | list[int]:
-        if self.tells_moves:
+        if self.tells_moves and self.unit != HIGHLIGHT:
             return range(max(start, 0), self.history.end + 1 if direction > 0 else -1, direction)
         return [each for each in self._stops if (each - start) * direction >= 0][::direction]
 
     @cached_property
     def _stops(self) -> list[int]:
-        return [int(each) for each in self.history.stops(self.unit)]
+        if self.unit != HIGHLIGHT:
+            return [int(each) for each in self.history.stops(self.unit)]
+        questions = {each - 1 for each in self._highlights}
+        return sorted({*self.history.stops("pass").tolist(), *questions, *self._highlights})
 
     def _phases(self, position: int) -> list[Phase]:
         history = self.history
         is_result, ended = position in history.run_ends, history.pass_ending_at.get(position)
+        tells_passes = self.unit != "level" and not (self.unit == HIGHLIGHT and self.is_played)
         applies = {
             Phase.STEP: self._tells_visit(position) if self._is_visit(position) else not is_result,
-            Phase.SUMMARY: ended is not None and (ended.is_last or self.unit != "level"),
+            Phase.SUMMARY: ended is not None and (ended.is_last or tells_passes),
             Phase.LAST_COLLAPSE: is_result and Beat(position, Phase.LAST_COLLAPSE).level(history) is not None,
             Phase.RESULT: is_result,
             Phase.QUESTION: position < history.end and self._asks(position + 1),
@@ -100,6 +122,7 @@ class Script:
 
     def _tells_visit(self, position: int) -> bool:
         is_skipped = self.unit == "move" and position in self.history.stays
+        is_skipped |= self.unit == HIGHLIGHT and position not in self._highlights
         # Where a run was cut short there is no summary to stop at.
         return (self.tells_moves and not is_skipped) or (
             position in self.history.bounds and position not in self.history.run_ends

@@ -14,6 +14,7 @@ from guiapp.drawing.score_text import brief_change
 from guiapp.drawing.theme import Theme, font, qcolour
 from guiapp.drawing.viewport import Viewport
 from guiapp.model.move_gains import MoveGains
+from guiapp.quality.arithmetic import describe_option
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.text import one_line
 
@@ -150,14 +151,21 @@ class Badges:
     def _place(self, community: int) -> Badge | None:
         scene, view = self.scene, self.viewport
         change = f"Δ{self.gains.objective.symbol} {change_text(self.gains, community)}"
-        text = f"Δ{self.gains.objective.symbol} ?" if self._asks else change
-        text = self._home_text if community == self.gains.home else text
+        givens = (
+            "" if self._around is None else describe_option(self.gains.objective, self.gains.move, community)
+        )
+        text = (givens or f"Δ{self.gains.objective.symbol} ?") if self._asks else change
+        if community == self.gains.home:
+            text = f"here: {givens}" if self._asks and givens else self._home_text
         name = one_line(scene.styles.name(community), _LONGEST_NAME)
         # As wide as any change, so that a question and its answer have the same badges.
         figures = QFontMetricsF(font(12, bold=True))
         widths = (
             QFontMetricsF(font(11)).horizontalAdvance(name),
-            *map(figures.horizontalAdvance, (text, "ΔQ +0.0000")),
+            *map(
+                figures.horizontalAdvance,
+                (text, "ΔQ +0.0000", "here: " * (community == self.gains.home) + givens),
+            ),
         )
         size = QSizeF(max(widths) + 27, _HEIGHT)
         outside = self._spots.clear(self._spots_outside(community, size.width()), size)

@@ -59,7 +59,7 @@ def parts_of(history: History) -> list[Part]:
 @dataclass(frozen=True)
 class FilmOptions:
     step_by: str | None = None
-    """One of `STEP_UNITS`, with time to read each step. None is an overview of about 20 seconds."""
+    """One of `STEP_UNITS`, with time to read each step. None is an overview of about half a minute."""
     speed: float = 1.0
     start: str | int | Beat | None = None
     end: str | int | Beat | None = None
@@ -148,22 +148,23 @@ def _in_steps(
 
 
 def _overview(state: State, first: int, last: int) -> Iterator[tuple[Beat, Narration, float]]:
-    """Moves go by too fast for a sentence each, so one stays while the working changes."""
+    """The first move is worked out. The others go by too fast for a sum each, so one sentence stays."""
     history, level_changes = state.history, set(state.history.stops("level").tolist())
     sampled = history.sampled(_MOST_POSITIONS).tolist()
     positions = sorted(
         {first, last, *(each for each in sampled if first < each < last and each not in history.stays)}
     )
     times = history.time_of(np.array(positions))
+    worked = next((each for each in positions if each), None) if history.is_narrated else None
     for position, span in zip(positions, np.diff(times, prepend=times[0]).tolist(), strict=True):
         beat = Beat.at(history, position)
         if position == 0 or beat.phase is Phase.RESULT:
             narration = narrate(state, beat, None)
+        elif position == worked:
+            narration = narrate(state, beat, visit_at(state, beat)[1])
         else:
             narration = narrate_sweep(state, position)
-            if history.is_narrated:
-                narration = narration._replace(working=narrate(state, beat, visit_at(state, beat)[1]).working)
         least = {first: _FIRST_SECONDS, last: _LAST_SECONDS}.get(
             position, _LEVEL_CHANGE_SECONDS * (position in level_changes)
         )
-        yield beat, narration, max(span * SECONDS_PER_RUN, least)
+        yield beat, narration, max(span * SECONDS_PER_RUN, least, narration.seconds * (position == worked))

@@ -43,6 +43,7 @@ _APPEARANCE = (
     "names",
     "node_scale",
     "edge_opacity",
+    "weights",
     "curved",
     "arrows",
     "palette",

@@ -20,9 +20,11 @@ class VisitHighlight:
     ) -> None:
         self.visit, self._shown, self.lettering = visit, shown, lettering
         self.badges = Badges(visit.move_gains, scene, viewport, lettering, shown, asks=visit.is_question)
-        # The answer's badges stand where the question's did, unless there are too many to show.
+        # Of too many options the best are offered, so that a question's badges include its answer.
         chosen = visit.source if visit.target is None else visit.target
-        self.badges.show(visit.in_neutral_order({visit.source, chosen, *visit.options[:_MOST_BADGES]}))
+        self.badges.show(
+            visit.in_neutral_order({visit.source, chosen, *visit.move_gains.linked[:_MOST_BADGES]})
+        )
 
     def paint(self, painter: QPainter) -> None:
         overlay.paint_visited(painter, self.badges.scene, self.badges.viewport, self._shown, self.lettering)

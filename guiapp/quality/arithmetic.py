@@ -59,6 +59,15 @@ def describe_givens(objective: Objective, move: Move) -> str:
     return f"Chance expects {resolution}{own.text} × the community’s {word} / {ends.text}."
 
 
+def describe_option(objective: Objective, move: Move, community: int) -> str:
+    """What `describe_givens` leaves to be looked up, as in "2 edges, degree 17". Empty where it is."""
+    if (degrees := _degrees(objective, move)) is None:
+        return ""
+    links = _number(float(move.links[community]), 4).text
+    ties = f"weight {links}" if objective.network.weighted else f"{links} edge{'s' * (links != '1')}"
+    return f"{ties}, {_degree_word(objective)} {_number(float(degrees[1][community]), 4).text}"
+
+
 def _degrees(objective: Objective, move: Move) -> tuple[float, Float64s] | None:
     """The nodes' and each community's, where these alone decide what chance expects."""
     if not isinstance(objective, Modularity) or not objective.is_plain or objective.network.directed:

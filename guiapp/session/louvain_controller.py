@@ -31,6 +31,8 @@ class Option(NamedTuple):
 class LouvainController(LessonController):
     _comment = ""
     """On a prediction that was not the run's own move."""
+    _shown: Beat | None = None
+    """An answer that was shown without a prediction."""
 
     def begin(self) -> None:
         if not self.is_over and self._is_on_course:
@@ -65,7 +67,11 @@ class LouvainController(LessonController):
     def verdict(self) -> bool | None:
         """Whether the visit on show was predicted rightly. None if no visit's answer is on show."""
         is_answer = not self.is_over and self._beat.phase is Phase.STEP and self._visit_at(self._beat)
-        return self.record.predictions[-1] if is_answer and self.record.predictions else None
+        return (
+            self.record.predictions[-1]
+            if is_answer and self.record.predictions and self._shown != self._beat
+            else None
+        )
 
     @property
     def options(self) -> list[Option]:
@@ -88,6 +94,16 @@ class LouvainController(LessonController):
             self._go_on()
         elif (question := self._question) is not None:
             self._predict(question, option.community)
+
+    def go_on(self, *, shows_answer: bool) -> None:
+        """As a clicker does. An answer that is shown counts as help."""
+        if not self.options or (self._question is not None and not shows_answer):
+            return
+        if self._question is not None:
+            self._note_help(Help.SOLUTION)
+            self._shown = self._following
+        self._comment = ""
+        self._go_on()
 
     def click(self, nodes: Int64s) -> None:
         """On a node of the community to join, or of its own to stay."""

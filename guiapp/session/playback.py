@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from guiapp.model.history import History
 from guiapp.model.narration import Narration, narrate, narrate_sweep
-from guiapp.model.script import Beat, Phase, Script
+from guiapp.model.script import HIGHLIGHT, Beat, Phase, Script
 from guiapp.model.timeline import SECONDS_PER_RUN
 from guiapp.model.visit import Visit
 from guiapp.session.document import Document
@@ -26,7 +26,8 @@ class Playback(QObject):
         super().__init__(document)
         self._document = document
         self.speed = 1.0
-        self.step_unit = "move"
+        self.step_unit = HIGHLIGHT
+        self._sweeping_to: Beat | None = None
         self._chosen: tuple[History, Beat] | None = None
         self._timed: tuple[Beat, float] | None = None
         self._has_asked = False
@@ -56,8 +57,9 @@ class Playback(QObject):
 
     @property
     def is_sweeping(self) -> bool:
-        """Playing a large run, whose moves are not told."""
-        return self.is_playing and self._script.tells_moves and not self._document.state.history.is_narrated
+        """Playing moves that are not told: those between highlights, or all those of a large run."""
+        is_large = self._script.tells_moves and not self._document.state.history.is_narrated
+        return self.is_playing and (is_large or self._sweeping_to is not None)
 
     def narration(self, visit: Visit | None) -> Narration:
         state, beat = self._document.state, self.beat
@@ -79,7 +81,7 @@ class Playback(QObject):
         if self._script.after(self._wanted) is None:
             self.seek(0)
         self._time, self._seconds_read = float(history.time_of(self._seeker.position)), 0.0
-        self._last_tick = time.monotonic()
+        self._last_tick, self._sweeping_to = time.monotonic(), None
         self._timer.start(_FRAME_MILLISECONDS)
         self.changed.emit()
 
@@ -102,7 +104,7 @@ class Playback(QObject):
         self.set_speed(next((each for each in SPEEDS if each >= 2.5 * self.speed), SPEEDS[-1]))
 
     def set_step_unit(self, unit: str) -> None:
-        self.step_unit = unit
+        self.step_unit, self._sweeping_to = unit, None
         self._time = float(self._document.state.history.time_of(self._seeker.position))
         self.changed.emit()
 
@@ -128,7 +130,13 @@ class Playback(QObject):
         if self.is_sweeping:
             self._time += seconds * self.speed / SECONDS_PER_RUN
             self._has_asked = False
-            self._go(Beat.at(history, min(history.showing_at(self._time), history.end)))
+            position = min(history.showing_at(self._time), history.end)
+            if (highlight := self._sweeping_to) is not None and position >= highlight.position:
+                self._sweeping_to = None
+                self._play_on(highlight)
+                self.changed.emit()
+                return
+            self._go(Beat.at(history, position))
             if self._time >= history.time_of(history.end):
                 self.pause()
             return
@@ -137,9 +145,19 @@ class Playback(QObject):
         self._seconds_read += seconds * self.speed
         if self._seconds_read >= self._seconds_to_read():
             self._seconds_read = 0.0
-            self._go(self._script.after(self._wanted) or self._wanted)
-            if not self._script.after(self._wanted):
-                self.pause()
+            here = self._wanted
+            following = Script(history, self.step_unit, is_played=True).after(here) or here
+            skipped = range(here.position + 1, following.position + (following.phase is not Phase.STEP))
+            if self.step_unit == HIGHLIGHT and not history.stays.issuperset(skipped):
+                self._sweeping_to, self._time = following, float(history.time_of(here.position))
+                self.changed.emit()
+            else:
+                self._play_on(following)
+
+    def _play_on(self, beat: Beat) -> None:
+        self._go(beat)
+        if not self._script.after(self._wanted):
+            self.pause()
 
     def _seconds_to_read(self) -> float:
         document, beat = self._document, self.beat

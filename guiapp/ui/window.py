@@ -110,6 +110,9 @@ class MainWindow(QMainWindow):
             workspace, self.look, self.commands, self.wide, self.exporter.choose_table
         )
         self.presentation = Presentation(self, workspace, self.canvas, self.notices, self.commands)
+        self.presentation.clicker.go_on_in_lesson = lambda: self.lessons.go_on(
+            shows_answer=self.presentation.is_on
+        )
         for menu in (
             file_menu(
                 self, workspace, self.opener, self.saver, self.exporter, chooser, self._copy_methods, reloads
@@ -276,7 +279,7 @@ class MainWindow(QMainWindow):
         if self._is_guided != self.document.is_guided:
             self._is_guided = self.document.is_guided
             self.timeline.set_open(False)
-            self.timeline.setVisible(not self._is_guided)
+            self.timeline.setVisible(not (self._is_guided or self.presentation.is_on))
 
     def _make_matrix(self) -> QWidget:
         page = MatrixPage(self.workspace, self.look)

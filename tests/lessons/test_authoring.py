@@ -31,6 +31,11 @@ def made(snapshot, brief, folder):
     return finish(set_puzzle(lesson.stages[0], lesson.title))
 
 
+def arrows():
+    arcs = [(0, 1), (1, 0), (1, 2), (2, 0), (2, 3), (3, 4), (4, 5), (3, 5), (5, 5)]
+    return Graph.from_edges(arcs, range(1, 10), directed=True)
+
+
 def awkward():
     graph = nx.barbell_graph(4, 0)
     nx.set_edge_attributes(graph, 1, "weight")
@@ -43,6 +48,9 @@ def awkward():
     ("graph", "scoring"),
     [
         (awkward, Scoring(0.7)),
+        (arrows, Scoring(0.7, directed=True)),
+        (arrows, Scoring(weighted=False, directed=True)),
+        (arrows, Scoring()),
         (awkward, Scoring(weighted=False)),
         (awkward, Scoring(objective="map")),
         (lambda: GENERATORS["signed"].make(size=6, degree=4), Scoring()),

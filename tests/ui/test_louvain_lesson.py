@@ -74,3 +74,23 @@ def test_the_solution_skips_to_the_end_with_help(user):
     press(user, start(user, 8).solution)
     assert user.text("lesson-progress") == "Done, with help"
     assert user.true_q() == pytest.approx(47 / 128)
+
+
+def test_a_clicker_goes_on_and_shows_answers_only_in_present_and_as_help(user):
+    start(user, 8)
+    session, closed = user.window.lessons.session, user.window.timeline.minimumHeight()
+    for _ in range(2):
+        user.key(Qt.Key.Key_PageDown)
+    assert len(session.options) > 1
+    assert not session.record.helps
+    user.key(Qt.Key.Key_F11)
+    for _ in range(60):
+        user.key(Qt.Key.Key_PageDown)
+    assert session.is_over
+    assert Help.SOLUTION in session.record.helps
+    assert not session.record.predictions
+    assert not user.window.timeline.isVisible()
+    user.key(Qt.Key.Key_Escape)
+    timeline = user.window.timeline
+    user.qtbot.waitUntil(lambda: timeline.isVisible() and timeline.height() >= closed)
+    user.qtbot.waitUntil(lambda: timeline.geometry().bottom() == timeline.parentWidget().height() - 1)

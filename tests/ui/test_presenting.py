@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -128,3 +130,39 @@ def test_text_size_is_remembered_and_leaves_exports_alone(open_window, tmp_path)
     open_window.close_all()
     text_size.choose(USUAL)
     assert open_window().canvas.camera.magnification == 1.5
+
+
+def test_a_clicker_gets_through_karate_in_highlights_of_which_some_stay(user):
+    user.key(Key.Key_F11)
+    beats, playback = [click(user)], user.window.workspace.playback
+    while playback.can_step(1):
+        beats.append(click(user))
+    asked = {each.position + 1 for each in beats if each.phase is Phase.QUESTION}
+    assert len(beats) < 35
+    assert set() < asked & user.document.state.history.stays < asked
+
+
+def test_watching_karate_tells_one_visit_and_each_level_in_about_a_minute(user):
+    playback, told, seconds = user.window.workspace.playback, {}, 0
+    playback.play()
+    while playback.is_playing and seconds < 200:
+        if not playback.is_sweeping:
+            told[playback.beat] = told.get(playback.beat, 0) + 0.5
+        playback.advance(0.5)
+        seconds += 0.5
+    assert 40 < seconds < 90
+    assert playback.beat.phase is Phase.RESULT
+    assert [each.phase for each in told].count(Phase.QUESTION) == 1
+    assert [each.phase for each in told].count(Phase.SUMMARY) == 2
+    assert min(list(told.values())[1:]) > 4
+
+
+def test_lone_nodes_keep_their_colours_as_a_run_begins(open_window):
+    user = open_window(nx.barbell_graph(3, 1))
+    numbers = np.array([3, 0, 6, 1, 2, 5, 4], np.int32)
+    user.document.commit("Draw", replace(user.document.state, histories=(History.given("Drawn", numbers),)))
+    assert click(user) == (0, Phase.STEP)
+    history = user.document.state.history
+    assert history.runs
+    assert np.array_equal(user.document.partition.membership, numbers)
+    assert np.array_equal(history.result, history.membership_at(history.end))

@@ -68,7 +68,7 @@ def test_a_question_gives_nothing_away_and_the_next_step_answers_it(user):
     question = caption, working, badges, changes, q = on_screen()
     assert caption.endswith("?")
     assert working == "ΔQ = (edges − expected) / 78"
-    assert (set(badges), set(changes), q) == ({"ΔQ ?"}, {"–", "?"}, start)
+    assert (set(badges), set(changes), q) == ({"1 edge, degree 12", "1 edge, degree 17"}, {"–", "?"}, start)
     assert user.window.timeline.is_open
     assert not curve.line.isVisible()
     assert [mark.number for mark in curve.pass_marks] == [1]
@@ -247,6 +247,7 @@ def test_a_run_of_one_level_ends_with_a_collapse(open_window):
 @pytest.mark.parametrize("source", [None, nx.les_miserables_graph()])
 def test_badges_cover_no_node_and_no_name_at_any_step(open_window, source):
     user = open_window(source)
+    user.window.commands["step-by-move"].trigger()
     player, picture, count = user.window.workspace.playback, user.canvas.picture, 0
     user.key(Qt.Key.Key_Home)
     while player.can_step(1):
@@ -257,7 +258,7 @@ def test_badges_cover_no_node_and_no_name_at_any_step(open_window, source):
             continue
         visit, marks = highlight.visit, Marks(picture.scene, user.canvas.camera.viewport)
         badges = highlight.badges.shown
-        assert set(visit.options[:2]) - {visit.source} <= set(badges)
+        assert set(visit.move_gains.linked[:2]) - {visit.source} <= set(badges)
         for community, badge in badges.items():
             box = badge.box
             nearest = np.clip(marks.points, (box.left(), box.top()), (box.right(), box.bottom()))

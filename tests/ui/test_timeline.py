@@ -92,6 +92,7 @@ def test_watching_plays_pauses_and_ends_at_the_result(user):
 
 
 def test_a_sentence_stays_long_enough_to_read(user):
+    user.window.commands["step-by-move"].trigger()
     player = user.window.workspace.playback
     player.play()
     for _ in range(6):

@@ -18,6 +18,8 @@ from guiapp.runtime.text import one_line
 
 
 def names_of(graph: Graph, nodes: Integers) -> Names:
+    if len(nodes) > graph.node_count:  # the ends of very many edges
+        return tuple(np.array(list(map(str, graph.names)), object)[nodes].tolist())
     return tuple(str(graph.names[node]) for node in nodes.tolist())
 
 

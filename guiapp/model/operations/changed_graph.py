@@ -1,20 +1,24 @@
 """Carrying a study over to its graph as an edit or a reload has left it."""
 
+import operator
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from guiapp.detection.trace import unused_numbers
 from guiapp.graph.columns import is_numeric
+from guiapp.graph.editing.cells import as_words
 from guiapp.graph.editing.lookup import find_nodes
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.subset import edge_columns, select
 from guiapp.layout.kinds import LayoutKind
-from guiapp.model.history import History, StartToken
+from guiapp.model.history import Edit, History, StartToken
 from guiapp.model.operations.edit import closest_part
 from guiapp.model.operations.lay_out import layout_job
 from guiapp.model.provenance import GraphChanged
@@ -24,6 +28,9 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
 lazy from guiapp.layout.newcomers import beside_neighbours
+
+_SHORTEST_CUT = 12
+"""A long name may have been cut short in a text, but not to fewer letters."""
 
 
 class ChangedGraph(NamedTuple):
@@ -69,6 +76,8 @@ def with_changed_graph(
                 _carried(history, before, after, nodes, community if index == before.shown else None)
             )
         after, cursor = replace(after, histories=tuple(histories), shown=before.shown), 0
+    elif former := _former_labels(before.whole, whole):
+        after = replace(after, histories=tuple(_unnamed(each, former) for each in after.histories))
 
     positions, is_laid_out = None, False
     if snapshot.positions is not None:
@@ -82,6 +91,34 @@ def with_changed_graph(
             positions = beside_neighbours(after.graph.adjacency, positions)
     result = replace(snapshot, state=after, cursor=cursor, positions=positions, notes=tuple(told))
     return ChangedGraph(result, nodes, shown, is_laid_out)
+
+
+def _former_labels(old: Graph, new: Graph) -> list[str]:
+    """Of graphs with the same nodes, some of which may go by other names."""
+    labels = [each.node_attributes.get(each.label_attribute or "") for each in (old, new)]
+    if old.names is new.names and labels[0] is labels[1]:
+        return []
+    before, after = (
+        each.name_texts
+        if label is None
+        else pc.coalesce(as_words(label).cast(pa.large_string()), each.name_texts)
+        for each, label in zip((old, new), labels, strict=True)
+    )
+    return list(before.filter(pc.not_equal(before, after)).to_pylist())
+
+
+def _unnamed(history: History, former: list[str]) -> History:
+    """An edit's text would keep a name that its node has lost, also in a project that is shared."""
+    segments = tuple(
+        replace(each, text=f"{counted(len(each.nodes), 'node')} changed community")
+        if isinstance(each, Edit) and any(name[:_SHORTEST_CUT] in each.text for name in former)
+        else each
+        for each in history.segments
+    )
+    if (earlier := history.earlier) is not None:
+        earlier = replace(earlier, history=_unnamed(earlier.history, former))
+    is_same = earlier is None and all(map(operator.is_, segments, history.segments, strict=True))
+    return history if is_same else replace(history, segments=segments, earlier=earlier)
 
 
 def _renamed[Value](

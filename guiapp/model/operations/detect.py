@@ -11,7 +11,7 @@ from guiapp.detection.problem import Problem, Solution, numbered_by_size
 from guiapp.detection.registry import LOUVAIN, Method
 from guiapp.detection.resumed_numbers import numbered_by_overlap
 from guiapp.detection.sizes.constraint import UNCONSTRAINED, SizeConstraint
-from guiapp.detection.trace import unused_numbers
+from guiapp.detection.trace import Trace, unused_numbers
 from guiapp.graph.hierarchy import TOP
 from guiapp.model.curve import note_run
 from guiapp.model.history import History, Run
@@ -20,6 +20,8 @@ from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.work import Job
 lazy from guiapp.detection.sizes.constrained import find_constrained
+
+_MOST_KEEPING_COLOURS = 12
 
 
 def detect(state: State, method: Method = LOUVAIN) -> Job[State]:
@@ -94,9 +96,21 @@ class Detection:
         shown = self.state.history
         if self.resumed_from is not None and found.trace is not None:
             found = replace(found, trace=numbered_by_overlap(found.trace, self.problem.reserved))
+        elif found.trace is not None and not found.hierarchy and _start_alike(found.trace, shown):
+            trace = found.trace.renumbered(found.trace.first_numbers, shown.top, shown.styles.chosen)
+            numbers = shown.top[np.argsort(found.trace.first_numbers)]
+            found = replace(found, membership=numbers[found.membership], trace=trace)
         else:
             found = _numbered_like(found, shown.top, shown.styles.chosen)
         return replace(self.history(found, stopped=stopped), styles=shown.styles)
+
+
+def _start_alike(trace: Trace, shown: History) -> bool:
+    """Whether both have a few nodes, all alone. Each can then keep its colour as the run begins."""
+    count = len(shown.top)
+    return count <= _MOST_KEEPING_COLOURS and all(
+        len(np.unique(each)) == count for each in (shown.top, trace.first_numbers)
+    )
 
 
 def numbered_from_top(found: Solution) -> Solution:

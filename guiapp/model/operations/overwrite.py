@@ -9,6 +9,7 @@ import numpy as np
 
 from guiapp.drawing.appearance import Appearance
 from guiapp.formats.errors import FileProblem
+from guiapp.graph.editing.former_names import without_former_names
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Joined, Read, edits_in
 from guiapp.layout.tuning import Tuning
@@ -110,7 +111,9 @@ def _hand_work(snapshot: Snapshot) -> dict[str, set[Hashable]]:
             for each in histories
             if hand_edits(each.steps) or any(isinstance(step, Subdivided) for step in each.steps)
         },
-        "edits of the graph": {repr(step.edit) for step in edits_in(state.whole.provenance)},
+        "edits of the graph": {
+            repr(step.edit) for step in edits_in(without_former_names(state.whole.without_slices))
+        },
         "its slices": {state.whole.slicing} if state.whole.slicing else set(),
         "names": {item for each in histories for item in each.styles.names.items()}
         | {each.name for each in histories if each.is_renamed},

@@ -15,6 +15,7 @@ from guiapp.formats.options import DEFAULTS
 from guiapp.formats.read import read_graph
 from guiapp.graph.editing.cells import taken
 from guiapp.graph.editing.changes import describe_changes
+from guiapp.graph.editing.former_names import with_former_names
 from guiapp.graph.editing.replay import replayed
 from guiapp.graph.edits import describe_edit
 from guiapp.graph.graph import Graph
@@ -89,7 +90,7 @@ def _amended_like(
 ) -> Job[tuple[Graph, list[Joined]]]:
     """Also gives the tables that could not be read again."""
     unread, incomplete = [], []
-    for step in old.provenance:
+    for step in with_former_names(old.provenance, new):
         yield Progress("Reloading")
         if isinstance(step, Joined) and (table := path_of(old, step.file)) is not None:
             new = yield from join_node_table(new, table)

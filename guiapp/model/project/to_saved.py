@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from guiapp.detection.trace import Level
 from guiapp.formats.values import text_names
+from guiapp.graph.editing.former_names import notes_without_former_names, without_former_names
 from guiapp.graph.graph import Graph
 from guiapp.model.drops import Drops
 from guiapp.model.history import Edit, History, Run
@@ -76,8 +77,8 @@ def _graph(graph: Graph, positions: Float64s) -> schema.SavedGraph:
     sources, targets = rows.ends.T
     return schema.SavedGraph(
         title=graph.title,
-        notes=graph.notes,
-        provenance=graph.provenance,
+        notes=notes_without_former_names(graph),
+        provenance=without_former_names(graph),
         directed=bool(graph.directed),
         weight_name=rows.weight_name,
         nodes=pa.table(nodes),

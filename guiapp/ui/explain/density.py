@@ -36,7 +36,7 @@ class DensityPage(ExplainPage[ConstantPotts]):
         return isinstance(objective, ConstantPotts)
 
     def _show(self, partition: Partition, objective: ConstantPotts) -> None:
-        styles, densities = self._document.state.styles, objective.densities(partition)
+        styles, densities = self._document.styles, objective.densities(partition)
         with_pairs = np.flatnonzero(partition.sizes > 1)
         shown = np.sort(with_pairs[np.argsort(-partition.sizes[with_pairs], kind="stable")[:_MOST_BARS]])
         target = self._drag.target

@@ -128,7 +128,7 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         is_named = not matrix.is_binned and len(matrix.bin_of_node) == graph.node_count
         nodes = matrix.bin_of_node.argsort().tolist() if is_named else []
         names = [one_line(graph.label(node), 40) for node in nodes]
-        self.map.show_matrix(matrix, values, names, self._document.state.styles, self._look.theme)
+        self.map.show_matrix(matrix, values, names, self._document.styles, self._look.theme)
         self._key.setText(f"{_colours(matrix.objective, self.kind.currentIndex())} {_key(matrix)}")
         self._describe()
         self._light()
@@ -174,7 +174,7 @@ class PairsPage(ExplainPage[PairwiseObjective]):
         if not matrix.is_binned:
             return describe_nodes(self._document.graph, matrix.nodes_in(bin_), capital=capital)
         community = int(matrix.communities[bin_])
-        home = "small communities" if community == POOLED else self._document.state.styles.name(community)
+        home = "small communities" if community == POOLED else self._document.styles.name(community)
         return f"{matrix.sizes[bin_]:,} of {home}"
 
 

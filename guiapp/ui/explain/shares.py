@@ -52,7 +52,7 @@ class SharesPage[Explained: Objective](ExplainPage[Explained]):
         raise NotImplementedError
 
     def _show(self, partition: Partition, objective: Explained) -> None:
-        styles, communities = self._document.state.styles, partition.communities
+        styles, communities = self._document.styles, partition.communities
         wanted = self._chosen if self._drag.target is None else self._drag.target
         lit = wanted if partition.size_of(wanted) else int(communities[0])
         shares = self._shares(partition, objective)

@@ -89,7 +89,7 @@ class StringsPage(ExperimentPage[Modularity]):
     def _show(self, partition: Partition, objective: Modularity) -> None:
         self._count(partition, objective)
         self._bag.has_two_sides = objective.sides is not None
-        moment, styles = self._moment, self._document.state.styles
+        moment, styles = self._moment, self._document.styles
 
         def colours(communities: list[int]) -> Colours:
             return styles.colour(communities[0]), styles.colour(communities[1])

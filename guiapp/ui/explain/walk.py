@@ -63,7 +63,7 @@ class WalkPage(ExperimentPage[MapEquation]):
         super()._start_afresh()
 
     def _show(self, partition: Partition, objective: MapEquation) -> None:
-        coded, styles = self._code(partition, objective), self._document.state.styles
+        coded, styles = self._code(partition, objective), self._document.styles
         steps, flight = _steps_at(self._seconds) if coded else (0, 1.0)
         self._map.show_graph(partition, self._document.positions, styles)
         self._map.show_walker(self._walk, steps, flight)

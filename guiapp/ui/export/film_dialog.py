@@ -36,7 +36,7 @@ class FilmDialog(QDialog):
         self._form.setContentsMargins(18, 16, 18, 14)
         self._values: dict[QComboBox, list[Any]] = {}
         history, has_ffmpeg = self._state.history, find_ffmpeg() is not None
-        units = STEP_UNITS if history.is_narrated else STEP_UNITS[2:]
+        units = STEP_UNITS if history.is_narrated else STEP_UNITS[-2:]
         parts = parts_of(history) if self._state.graph.slices is None else []
         ranges: list[tuple[str, object]] = [("The step on show", beat)] * (0 < beat.position < history.end)
         ranges += [(each.title, each.key) for each in parts]

@@ -131,7 +131,6 @@ class MakeLessonDialog(FormDialog):
             "The file holds the nodes’ names, places and edges, and no attribute or colouring."
             if keeps_positions(state, withholds=brief.withholds)
             else "The nodes will be laid out afresh, since a layout by community would show the solution.",
-            "Direction is not used." if state.network.directed else "",
             "Students cannot run a method or a check on it." if brief.withholds else "",
         ]
         self._tell(problem or " ".join(filter(None, notes)), is_problem=bool(problem))

@@ -128,6 +128,10 @@ class LessonPresenter(QObject):
         rules = self._document.rules or Rules()
         return _LEAVING_THE_RUN if rules.is_guided else _TELLING if rules.withholds else frozenset()
 
+    def go_on(self, *, shows_answer: bool) -> None:
+        if isinstance(self.session, LouvainController):
+            self.session.go_on(shows_answer=shows_answer)
+
     def choose(self) -> None:
         FileChooser(self._window).to_read("Open a lesson", {"Lessons": (".toml",)}, self.open)
 

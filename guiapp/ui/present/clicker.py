@@ -1,5 +1,7 @@
 """Going through a whole run with two keys, from a graph that has none yet."""
 
+from collections.abc import Callable
+
 from guiapp.detection.registry import LOUVAIN
 from guiapp.model.history import History, Run
 from guiapp.model.script import Script
@@ -10,18 +12,26 @@ class Clicker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._told: History | None = None
+        self.go_on_in_lesson: Callable[[], None] = lambda: None
 
     @property
     def can_step(self) -> bool:
+        return self._workspace.document.score is not None
+
+    @property
+    def _may_run(self) -> bool:
         """A lesson's solution is not to be clicked into."""
-        document = self._workspace.document
-        return document.score is not None and document.rules is None
+        return self.can_step and self._workspace.document.rules is None
+
+    @property
+    def _is_guided(self) -> bool:
+        return (rules := self._workspace.document.rules) is not None and rules.is_guided
 
     @property
     def prompt(self) -> str:
         """What the next click will do, where that is more than a step."""
         workspace, history = self._workspace, self._workspace.document.state.history
-        if not self.can_step or workspace.playback.can_step(1) or workspace.runs.attempt is not None:
+        if not self._may_run or workspace.playback.can_step(1) or workspace.runs.attempt is not None:
             return ""
         if not history.runs:
             return "Next: Louvain, from every node alone."
@@ -35,7 +45,10 @@ class Clicker:
         if not self.can_step or runs.attempt is not None or workspace.drag.is_on:
             return
         workspace.drawing.switch(False)
-        if direction < 0 or playback.can_step(1):
+        if self._is_guided:
+            if direction > 0:
+                self.go_on_in_lesson()
+        elif direction < 0 or playback.can_step(1) or not self._may_run:
             playback.step(direction)
         elif not history.runs:
             runs.run(LOUVAIN, watch=True, plays=False)
@@ -48,7 +61,11 @@ class Clicker:
     def skip(self, direction: int) -> None:
         """To the summary of a pass, whatever the step unit."""
         playback, history = self._workspace.playback, self._workspace.document.state.history
-        if self.can_step and (beat := Script(history, "pass").after(playback.beat, direction)):
+        if (
+            self.can_step
+            and not self._is_guided
+            and (beat := Script(history, "pass").after(playback.beat, direction))
+        ):
             playback.show(beat)
             self._told = history
 

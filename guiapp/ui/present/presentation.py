@@ -89,7 +89,10 @@ class Presentation(QObject):
         if window.windowState() == Qt.WindowState.WindowNoState:
             undo.callback(window.setGeometry, window.geometry())
         undo.callback(window.setWindowState, window.windowState())
-        for panel in (*self._panels, self._timeline):
+        # A lesson that hides the timeline may begin or end meanwhile.
+        undo.callback(lambda: self._timeline.setHidden(self._workspace.document.is_guided))
+        self._timeline.hide()
+        for panel in self._panels:
             undo.callback(panel.setHidden, panel.isHidden())
             panel.hide()
         undo.callback(self._timeline.set_open, self._timeline.is_open)
