@@ -11,7 +11,7 @@ from guiapp.drawing.painter import Medium
 from guiapp.drawing.theme import qcolour
 from guiapp.pictures.matrix_figure import matrix_shades
 from guiapp.runtime.text import counted, format_amount, one_line
-from guiapp.session.follower import Follower
+from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.page import button
 from guiapp.ui.look import Look
@@ -32,18 +32,18 @@ class MatrixView(QWidget):
         self._document, self._look = workspace.document.on_show, look
         self.picture: MatrixPicture | None = None
         """As it was last painted."""
-        self.follower: Follower[MatrixShades] = Follower(
+        self.live: LiveResult[MatrixShades] = LiveResult(
             workspace,
             lambda: matrix_shades(self._document.snapshot(workspace.layouts.snapshot()), look.theme),
         )
-        self.follower.serve(self)
-        self.follower.changed.connect(self._forget_picture)
-        look.changed.connect(self.follower.ask)
+        self.live.serve(self)
+        self.live.changed.connect(self._forget_picture)
+        look.changed.connect(self.live.ask)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), qcolour(self._look.theme.canvas))
-            if (shades := self.follower.result) and shades.matrix.graph.node_count:
+            if (shades := self.live.result) and shades.matrix.graph.node_count:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.scale(times := text_size.factor, times)
                 room = QRectF(0, 0, self.width() / times, self.height() / times)
@@ -60,7 +60,7 @@ class MatrixView(QWidget):
         self.pointed.emit(_HINT)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        cell, shades = self._cell_at(event.position()), self.follower.result
+        cell, shades = self._cell_at(event.position()), self.live.result
         if cell and shades and event.button() == Qt.MouseButton.LeftButton:
             blocks = [each for each in shades.matrix.blocks if cell[0] in each or cell[1] in each]
             self._document.select(np.concatenate([shades.matrix.nodes_in(each) for each in blocks]))
@@ -75,8 +75,8 @@ class MatrixView(QWidget):
     def _describe(self, cell: Cell) -> str:
         """Two nodes, or in a large graph two communities."""
         assert self.picture is not None
-        assert self.follower.result is not None
-        matrix = self.follower.result.matrix
+        assert self.live.result is not None
+        matrix = self.live.result.matrix
         network = matrix.partition.network
         if matrix.is_binned:
             rows, columns = (next(each for each in matrix.blocks if at in each) for at in cell)

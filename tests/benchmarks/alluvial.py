@@ -39,7 +39,7 @@ def measure(groups):
     document, view = window.document, window.slices.bar.diagram
 
     def settle():
-        while not view.follower.is_current or view.follower.result is None:
+        while not view.live.is_current or view.live.result is None:
             QCoreApplication.processEvents()
             time.sleep(0.001)
 
@@ -49,7 +49,7 @@ def measure(groups):
     print("  until it follows an edit", milliseconds(settle, time.perf_counter))
     print(
         "  point at a ribbon       ",
-        milliseconds(lambda: view.follower.result.picture.part_at(QPointF(305, 70))),
+        milliseconds(lambda: view.live.result.picture.part_at(QPointF(305, 70))),
     )
     for name, count in (("nothing", 0), ("a node", 1), ("500 nodes", 500)):
         document.select(np.arange(count))

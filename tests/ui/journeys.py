@@ -109,7 +109,7 @@ def analyst(user, folder):
     still(user)
     user.window.notices.dismiss("file")
     user.command("attributes")
-    user.qtbot.waitUntil(lambda: user.window.attributes.follower.is_current, timeout=60_000)
+    user.qtbot.waitUntil(lambda: user.window.attributes.live.is_current, timeout=60_000)
     still(user)
     yield "attributes", user.window
     user.window.side.tabs.setCurrentIndex(0)

@@ -20,8 +20,8 @@ from tests.ui.user import LEFT
 
 def painted(user):
     view = user.window.slices.bar.diagram
-    user.qtbot.waitUntil(lambda: view.follower.is_current and view.follower.result is not None)
-    return view, view.follower.result.picture
+    user.qtbot.waitUntil(lambda: view.live.is_current and view.live.result is not None)
+    return view, view.live.result.picture
 
 
 def selected(user):
@@ -72,8 +72,8 @@ def test_generated_groups_come_sliced_and_their_events_lead_to_nodes(user, tmp_p
     user.wait()
     user.command("slice-events")
     page = user.window.findChild(EventsPage)
-    user.qtbot.waitUntil(lambda: page.follower.is_current and page.model.rowCount() > 0)
-    row, split = next(each for each in enumerate(page.follower.result.events) if each[1].kind == "split")
+    user.qtbot.waitUntil(lambda: page.live.is_current and page.model.rowCount() > 0)
+    row, split = next(each for each in enumerate(page.live.result.events) if each[1].kind == "split")
     QTest.mouseClick(
         page.table.viewport(), LEFT, pos=page.table.visualRect(page.model.index(row, 1)).center()
     )

@@ -61,7 +61,7 @@ def test_an_analyst_opens_splits_moves_and_exports(user, tmp_path):
     user.command("sample-Large planted partition")
     steps = journeys.analyst(user, tmp_path)
     next(steps)
-    planted = user.window.attributes.follower.result.chosen
+    planted = user.window.attributes.live.result.chosen
     assert (planted.attribute.name, planted.effect) == ("group", pytest.approx(1, abs=0.02))
     list(steps)
 

@@ -17,7 +17,7 @@ from guiapp.model.operations.overwrite import refuse_to_replace_source
 from guiapp.runtime.files import replacing
 from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job, Progress
-from guiapp.session.follower import Follower
+from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
 from guiapp.ui.attributes.tab import NO_ATTRIBUTES
 from guiapp.ui.checks.page import button
@@ -79,10 +79,10 @@ class _Cells(QAbstractTableModel):
 
 class CrossTablePage(QWidget):
     def __init__(
-        self, workspace: Workspace, look: Look, follower: Follower[AttributeReport | None], saver: Saver
+        self, workspace: Workspace, look: Look, live: LiveResult[AttributeReport | None], saver: Saver
     ) -> None:
         super().__init__()
-        self._workspace, self._follower, self._saver = workspace, follower, saver
+        self._workspace, self._live, self._saver = workspace, live, saver
         self.attribute = configured(
             QComboBox(), accessibleName="Attribute", focusPolicy=Qt.FocusPolicy.TabFocus
         )
@@ -109,18 +109,18 @@ class CrossTablePage(QWidget):
         self.grid.activated.connect(self._select)
         self.copy.clicked.connect(self._copy)
         self.export.clicked.connect(self._choose_file)
-        follower.changed.connect(self._show)
-        follower.serve(self)
+        live.changed.connect(self._show)
+        live.serve(self)
         self._show()
 
     def _show(self) -> None:
-        report = self._follower.result
+        report = self._live.result
         self.cells.present(report)
         self.attribute.clear()
         for control in (self.attribute, self.copy, self.export):
             control.setVisible(report is not None)
         if report is None:
-            self.statistics.setText(NO_ATTRIBUTES if self._follower.has_answered else "")
+            self.statistics.setText(NO_ATTRIBUTES if self._live.has_answered else "")
             return
         for each in report.ranking.associations:
             self.attribute.addItem(one_line(each.attribute.name), each.attribute.name)
@@ -134,14 +134,14 @@ class CrossTablePage(QWidget):
             self.grid.setColumnWidth(place, max(width(f"{heading}000"), width("000,00000")))
 
     def _select(self, index: QModelIndex) -> None:
-        if report := self._follower.result:
+        if report := self._live.result:
             column = index.column() - len(_LEADING)
             self._workspace.document.on_show.select(
                 report.full.nodes(index.row(), None if column < 0 else column)
             )
 
     def _copy(self) -> None:
-        if report := self._follower.result:
+        if report := self._live.result:
             QGuiApplication.clipboard().setText(_delimited(report, "\t"))
             self._workspace.noted.emit(("Copied the cross-table.",))
 
@@ -152,7 +152,7 @@ class CrossTablePage(QWidget):
             job = _written(report, path, self._workspace.document.on_show.state.whole)
             self._saver.write(path, job, lambda _: self._workspace.noted.emit(told))
 
-        report, formats = self._follower.result, {"CSV": (".csv",), "Tab-separated text": (".tsv",)}
+        report, formats = self._live.result, {"CSV": (".csv",), "Tab-separated text": (".tsv",)}
         FileChooser(self.window()).to_write(
             "Export cross-table", formats, f"{self._saver.stem}-cross-table", write
         )

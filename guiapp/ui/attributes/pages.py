@@ -10,7 +10,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.panels.side import SidePanel
 from guiapp.ui.panels.wide import WidePlace
 lazy from guiapp.model.attribute_report import AttributeReport, report_on_attributes
-lazy from guiapp.session.follower import Follower
+lazy from guiapp.session.live_result import LiveResult
 lazy from guiapp.ui.attributes.cross_table_page import CrossTablePage
 lazy from guiapp.ui.attributes.tab import AttributesTab
 
@@ -28,12 +28,12 @@ class AttributePages:
         wide.add_page(CROSS_TABLE, lambda: self.cross_table, under=True)
 
     @cached_property
-    def follower(self) -> Follower[AttributeReport | None]:
-        return Follower(self._workspace, self._report)
+    def live(self) -> LiveResult[AttributeReport | None]:
+        return LiveResult(self._workspace, self._report)
 
     @cached_property
     def tab(self) -> AttributesTab:
-        tab = AttributesTab(self._workspace, self._look, self.follower)
+        tab = AttributesTab(self._workspace, self._look, self.live)
         tab.chosen.connect(self._choose)
         tab.join.clicked.connect(lambda: self._opener.choose_node_table())
         tab.expand.clicked.connect(lambda: self._wide.toggle_page(CROSS_TABLE))
@@ -41,16 +41,16 @@ class AttributePages:
 
     @cached_property
     def cross_table(self) -> CrossTablePage:
-        page = CrossTablePage(self._workspace, self._look, self.follower, self._saver)
+        page = CrossTablePage(self._workspace, self._look, self.live, self._saver)
         page.attribute.activated.connect(lambda: self._choose(page.attribute.currentData()))
         return page
 
     def _choose(self, name: str) -> None:
         self._wanted = name
-        self.follower.ask()
+        self.live.ask()
 
     def _report(self) -> Job[AttributeReport | None]:
-        document, last = self._workspace.document.on_show, self.follower.result
+        document, last = self._workspace.document.on_show, self.live.result
         known = None if last is None else last.ranking
         return report_on_attributes(
             document.state, document.partition.membership, document.styles, self._wanted, known

@@ -9,7 +9,7 @@ from guiapp.analysis.association import p_text
 from guiapp.graph.scoring import AttributeKind
 from guiapp.model.attribute_report import AttributeReport
 from guiapp.runtime.text import format_q, one_line
-from guiapp.session.follower import Follower
+from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
 from guiapp.ui.attributes.plot import CrossPlot
 from guiapp.ui.checks.page import button, column, say
@@ -42,9 +42,9 @@ _MOST_ROWS_IN_VIEW = 5
 class AttributesTab(QWidget):
     chosen = Signal(str)
 
-    def __init__(self, workspace: Workspace, look: Look, follower: Follower[AttributeReport | None]) -> None:
+    def __init__(self, workspace: Workspace, look: Look, live: LiveResult[AttributeReport | None]) -> None:
         super().__init__()
-        self._workspace, self._follower, self._name = workspace, follower, ""
+        self._workspace, self._live, self._name = workspace, live, ""
         self.message, self.join = paragraph(role="muted"), button("Join a node table…")
         self.ranking = _ranking_table(round(1.45 * self.fontMetrics().height()))
         self.finding, self.statistics, caveat = paragraph(role=""), paragraph(), paragraph()
@@ -80,12 +80,12 @@ class AttributesTab(QWidget):
         workspace.document.on_show.state_changed.connect(self._name_colour_button)
         self.use.clicked.connect(lambda: workspace.use_partition(self._name))
         self.plot.picked.connect(workspace.document.on_show.select)
-        follower.changed.connect(self._show)
-        follower.serve(self)
+        live.changed.connect(self._show)
+        live.serve(self)
         self._show()
 
     def _choose(self, index: int) -> None:
-        if report := self._follower.result:
+        if report := self._live.result:
             self.chosen.emit(report.ranking.associations[index].attribute.name)
 
     def _switch(self, title: str) -> None:
@@ -125,7 +125,7 @@ class AttributesTab(QWidget):
         self.colour.setText("Stop colouring" if self._colours_nodes else "Colour by")
 
     def _show(self) -> None:
-        report, has_answered = self._follower.result, self._follower.has_answered
+        report, has_answered = self._live.result, self._live.has_answered
         say(self.message, "" if report else NO_ATTRIBUTES if has_answered else "Testing the attributes…")
         self.join.setVisible(has_answered and report is None)
         state, ranked = self._workspace.document.on_show.state, report.ranking.associations if report else []

@@ -19,7 +19,7 @@ from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.text import one_line
 from guiapp.runtime.work import Job
-from guiapp.session.follower import Follower
+from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
 from guiapp.ui.slices.player import SlicePlayer
@@ -47,9 +47,9 @@ class DiagramView(QWidget):
         self._pointed: Part | None = None
         self._is_scrubbing = False
         self._route: tuple[Followed, Route] | None = None
-        self.follower: Follower[Painted | None] = Follower(workspace, self._job, across_slices=True)
-        self.follower.serve(self)
-        self.follower.changed.connect(self._take_picture)
+        self.live: LiveResult[Painted | None] = LiveResult(workspace, self._job, across_slices=True)
+        self.live.serve(self)
+        self.live.changed.connect(self._take_picture)
         look.changed.connect(self._fit)
         for signal in (self._document.slice_changed, self._document.selection_changed):
             signal.connect(self.update)
@@ -57,7 +57,7 @@ class DiagramView(QWidget):
     @property
     def route(self) -> Route | None:
         """Of the selected nodes, unless they are whole communities, which the ribbons follow already."""
-        painted, followed = self.follower.result, self._document.followed
+        painted, followed = self.live.result, self._document.followed
         if painted is None or followed is None or len(followed.communities):
             return None
         if self._route is None or self._route[0] is not followed:
@@ -81,10 +81,10 @@ class DiagramView(QWidget):
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.follower.ask()
+        self.live.ask()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (painted := self.follower.result) is None:
+        if (painted := self.live.result) is None:
             return
         picture, theme, index = painted.picture, self._look.theme, self._document.slice_index
         whole = QRectF(QPointF(), painted.size)
@@ -103,7 +103,7 @@ class DiagramView(QWidget):
                 painter.strokePath(picture.outline(self._pointed), QPen(qcolour(theme.text, 0.8), 1))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if (painted := self.follower.result) is None:
+        if (painted := self.live.result) is None:
             return
         picture, point = painted.picture, self._in_picture(event, painted)
         index = picture.slice_at(point.x())
@@ -124,7 +124,7 @@ class DiagramView(QWidget):
         self._point_at(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (painted := self.follower.result) is None or event.button() != Qt.MouseButton.LeftButton:
+        if (painted := self.live.result) is None or event.button() != Qt.MouseButton.LeftButton:
             return
         picture, point = painted.picture, self._in_picture(event, painted)
         part, diagram = picture.part_at(point), picture.diagram
@@ -155,14 +155,14 @@ class DiagramView(QWidget):
 
     def _fit(self) -> None:
         self.updateGeometry()
-        self.follower.ask()
+        self.live.ask()
 
     def _take_picture(self) -> None:
         self._pointed = self._route = None
         self.update()
 
     def _job(self) -> Job[Painted | None]:
-        document, known, times = self._document, self.follower.result, text_size.factor
+        document, known, times = self._document, self.live.result, text_size.factor
         return _painted(
             document.state,
             document.cursor,

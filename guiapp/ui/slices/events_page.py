@@ -16,7 +16,7 @@ from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.runtime.text import counted, one_line
 from guiapp.runtime.work import Job, Progress
-from guiapp.session.follower import Follower
+from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.page import button
 from guiapp.ui.look import swatch
@@ -115,13 +115,13 @@ class EventsPage(QWidget):
         layout.addLayout(row(self.choice, None, self.export))
         for widget in (self.summary, self.table, self.rule):
             layout.addWidget(widget)
-        self.follower: Follower[_Findings | None] = Follower(
+        self.live: LiveResult[_Findings | None] = LiveResult(
             workspace,
             lambda: _found(document.state, document.cursor, document.partition.membership),
             across_slices=True,
         )
-        self.follower.serve(self)
-        for change in (self.follower.changed, self.choice.chosen, text_size.changed):
+        self.live.serve(self)
+        for change in (self.live.changed, self.choice.chosen, text_size.changed):
             change.connect(self._refresh)
         self.export.clicked.connect(lambda: export("events" if self.model.has_events else "changes"))
         self._refresh()
@@ -130,7 +130,7 @@ class EventsPage(QWidget):
         self.rule.setVisible(self.height() > scaled(330))
 
     def _refresh(self) -> None:
-        findings, slices = self.follower.result, self._document.graph.slices
+        findings, slices = self.live.result, self._document.graph.slices
         is_ordered = slices is not None and slices.is_ordered
         events, place = (
             is_ordered and self.choice.buttons[_EVENTS].isChecked(),

@@ -25,7 +25,7 @@ def two_generations():
 
 def settle(user):
     user.wait()
-    user.qtbot.waitUntil(lambda: user.window.attributes.follower.is_current, timeout=20_000)
+    user.qtbot.waitUntil(lambda: user.window.attributes.live.is_current, timeout=20_000)
 
 
 def click(user, widget, *point):
@@ -60,7 +60,7 @@ def test_the_leading_attribute_is_explained_and_follows_edits(shown):
     assert float(ranking(tab)[0][1]) < 0.2
     user.window.workspace.set_filters(Filters(least_degree=10))
     settle(user)
-    assert user.window.attributes.follower.result.brief.sizes[-1] == 2
+    assert user.window.attributes.live.result.brief.sizes[-1] == 2
 
 
 def test_the_switch_is_undone_and_saved(shown, tmp_path):

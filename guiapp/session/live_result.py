@@ -11,7 +11,7 @@ from guiapp.session.workspace import Workspace
 _PAUSE_MILLISECONDS = 40
 
 
-class Follower[Result](QObject):
+class LiveResult[Result](QObject):
     """It does nothing during a drag. `result` may lag behind an edit, but is always of the present nodes."""
 
     changed = Signal()
