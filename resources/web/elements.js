@@ -20,41 +20,27 @@ function row(mark, name, figure, onclick, ...between) {
   return element(tag, { className: "row", onclick }, mark, text("name", name), ...between, figure && text("figure", figure));
 }
 
-function drawnMark(width, height, draw) {
-  const ratio = Math.max(devicePixelRatio, 2), style = { width: `${width}px`, height: `${height}px` };
-  const canvas = element("canvas", { className: "mark", width: width * ratio, height: height * ratio, ariaHidden: "true", style });
-  const pen = canvas.getContext("2d");
+// `trace` draws on a pen that has this `style`.
+function drawnMark(width, height, style, trace) {
+  const ratio = Math.max(devicePixelRatio, 2), size = { width: `${width}px`, height: `${height}px` };
+  const canvas = element("canvas", { className: "mark", width: width * ratio, height: height * ratio, ariaHidden: "true", style: size });
+  const pen = Object.assign(canvas.getContext("2d"), { fillStyle: "transparent", strokeStyle: "transparent" }, style);
   pen.scale(ratio, ratio);
-  pen.beginPath();
-  draw(pen);
+  trace(pen);
+  pen.fill();
+  pen.stroke();
   return canvas;
 }
 
-function shapeMark(shape, colour, { radius = 5.5, isHollow = false } = {}) {
+function shapeMark(shape, style, radius = 5.5) {
   const side = Math.max(Math.ceil(2 * radius * shape.half) + 2, 14);
-  return drawnMark(side, side, (pen) => {
-    traceShape(pen, shape, side / 2, side / 2, radius);
-    pen.fillStyle = pen.strokeStyle = colour;
-    if (isHollow) pen.stroke();
-    else pen.fill();
-  });
+  return drawnMark(side, side, style, (pen) => traceShape(pen, shape, side / 2, side / 2, radius));
 }
 
-function regionMark(colour) {
-  return drawnMark(18, 14, (pen) => {
-    pen.roundRect(1, 2, 16, 10, 3.5);
-    Object.assign(pen, { fillStyle: `${colour}22`, strokeStyle: colour, lineWidth: 1.4 });
-    pen.fill();
-    pen.stroke();
-  });
-}
+const regionMark = (colour) =>
+  drawnMark(18, 14, { fillStyle: `${colour}22`, strokeStyle: colour, lineWidth: 1.4 }, (pen) => pen.roundRect(1, 2, 16, 10, 3.5));
 
-function lineMark(colour, dashes) {
-  return drawnMark(26, 14, (pen) => {
-    Object.assign(pen, { strokeStyle: colour, lineWidth: 1.3 });
-    pen.setLineDash(dashes);
-    pen.moveTo(0, 7);
-    pen.lineTo(26, 7);
-    pen.stroke();
+const lineMark = (colour, [dash, gap] = [26, 0]) =>
+  drawnMark(26, 14, { fillStyle: colour }, (pen) => {
+    for (let x = 0; x < 26; x += dash + gap) pen.rect(x, 6.35, dash, 1.3);
   });
-}

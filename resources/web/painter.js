@@ -1,8 +1,9 @@
 // Paints a map as Python laid it out, for one place of the camera.
 
-const MOST_PLAIN_EDGES = 2000, MOST_PLAIN_NODES = 1500, SPECKS = 2000, FADED = 0.12;
+const SPECKS = 2000, FADED = 0.12;
 
-const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+const newPen = (width, height) => new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+const onCurve = (course, axis, t) => (1 - t) ** 2 * course[axis] + 2 * t * (1 - t) * course[2 + axis] + t * t * course[4 + axis];
 const ramp = (value, from, to, low, high) => low + (high - low) * clamp((value - from) / (to - from), 0, 1);
 
 function traceShape(pen, shape, x, y, radius) {
@@ -20,21 +21,8 @@ function unpacked(map) {
     let first = 0;
     strokes.firsts ??= Int32Array.from(strokes.steps, (step) => (first += step));
   }
-  for (const region of map.regions) region.path ??= smoothPath(region.curves);
+  for (const region of map.regions) region.path ??= new Path2D(region.outline);
   return map;
-}
-
-function smoothPath(curves) {
-  const path = new Path2D();
-  for (const steps of curves) {
-    const points = [];
-    for (let at = 0, x = 0, y = 0; at < steps.length; at += 2) points.push([(x += steps[at] / 10), (y += steps[at + 1] / 10)]);
-    const after = (at) => points[at].map((value, axis) => (value + points[(at + 1) % points.length][axis]) / 2);
-    path.moveTo(...after(points.length - 1));
-    points.forEach((point, at) => path.quadraticCurveTo(...point, ...after(at)));
-    path.closePath();
-  }
-  return path;
 }
 
 class Painter {
@@ -45,8 +33,7 @@ class Painter {
     const below = (this.look = map.zooms[this.step]), above = map.zooms[this.step + 1] ?? below;
     const between = (name) => (above === below ? below[name] : ramp(zoom, below.zoom, above.zoom, below[name], above[name]));
     Object.assign(this, { unit: between("unit"), edgeWidth: between("width"), edgeOpacity: between("opacity") });
-    this.edgeCount = map.strokes.reduce((sum, each) => sum + each.seconds.length, 0);
-    this.isDense = this.edgeCount > MOST_PLAIN_EDGES || map.x.length > MOST_PLAIN_NODES;
+    this.isDense = map.isDense;
   }
 
   x(node) { return this.left + this.zoom * this.map.x[node]; }
@@ -83,8 +70,7 @@ class Painter {
     const visible = [];
     for (let node = this.map.x.length - 1; node >= 0; node--) if (this.isInView(node, 1.6 * this.radius(node))) visible.push(node);
     this.#regions(pen, false);
-    if (this.edgeCount > MOST_PLAIN_EDGES) yield* this.#threads(pen, ratio);
-    else this.#lines(pen);
+    yield* this.#edges(pen, ratio);
     if (!this.map.byCommunity && visible.length <= SPECKS) this.#regions(pen, true);
     yield* this.#loopsAndHeads(pen);
     let count = 0;
@@ -134,16 +120,16 @@ class Painter {
   }
 
   #regions(pen, asBorders) {
-    const { map } = this, strength = map.regionOpacity * (map.byCommunity ? 1 : 0.65);
+    const { map } = this, strength = map.regionOpacity, scale = this.zoom / map.regionUnits;
     pen.save();
-    pen.transform(this.zoom, 0, 0, this.zoom, this.left, this.top);
+    pen.transform(scale, 0, 0, scale, this.left, this.top);
     for (const { path, colour, community, grey } of map.regions) {
       const share = !this.isolated || this.isolated.has(community) ? 1 : FADED;
       pen.fillStyle = pen.strokeStyle = this.isolated?.get(community)?.fill ?? colour;
       pen.globalAlpha = 0.105 * strength * share;
       if (!asBorders) pen.fill(path, "evenodd");
       pen.globalAlpha = share * (asBorders ? 1 : 0.34 * strength);
-      pen.lineWidth = (asBorders ? (grey ? 0.6 : 1.2) : 1) / this.zoom;
+      pen.lineWidth = (asBorders ? (grey ? 0.6 : 1.2) : 1) / scale;
       pen.stroke(path);
     }
     pen.restore();
@@ -166,9 +152,13 @@ class Painter {
     return this.edgeWidth * (strokes.widths?.[edge] ?? 1);
   }
 
-  #dashes(strokes, width) {
+  #stroke(pen, { dashed }, colour, width, opacity) {
+    [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [colour, width, Math.min(opacity, 1)];
+    if (!dashed) return pen.stroke();
     const [dash, gap, growth] = this.map.dash;
-    return strokes.dashed ? [dash, gap].map((length) => length * (1 + growth * Math.max(width, 1))) : [];
+    pen.setLineDash([dash, gap].map((length) => length * (1 + growth * Math.max(width, 1))));
+    pen.stroke();
+    pen.setLineDash([]);
   }
 
   // An edge's start, control point and end in pixels, or null if it is out of view.
@@ -188,57 +178,31 @@ class Painter {
   #line(pen, strokes, edge, colour, width, opacity) {
     const course = this.#course(strokes, edge);
     if (!course) return;
-    Object.assign(pen, { strokeStyle: colour, lineWidth: width, globalAlpha: Math.min(opacity, 1) });
-    pen.setLineDash(this.#dashes(strokes, width));
     pen.beginPath();
     pen.moveTo(course[0], course[1]);
     if (this.map.bend) pen.quadraticCurveTo(...course.slice(2));
     else pen.lineTo(course[4], course[5]);
-    pen.stroke();
-    pen.setLineDash([]);
+    this.#stroke(pen, strokes, colour, width, opacity);
   }
 
-  #lines(pen) {
-    this.map.strokes.forEach((strokes, kind) => {
-      for (const isInside of [false, true]) {
-        strokes.firsts.forEach((first, edge) => {
-          const second = strokes.seconds[edge];
-          if (this.#isInside(first, second) !== isInside) return;
-          const opacity = this.edgeOpacity * (isInside ? 1 : this.look.neutral[kind]) * this.#litShare(first, second);
-          this.#line(pen, strokes, edge, this.#colourOf(first, second), this.#widthOf(strokes, edge), opacity);
-        });
-      }
-    });
-  }
-
-  *#threads(pen, ratio) {
-    const threads = new Threads(Math.ceil(this.width * ratio), Math.ceil(this.height * ratio));
+  // A crowd of edges is painted apart, so that it approaches but never passes the figure's limit.
+  *#edges(pen, ratio) {
+    const { isCrowd } = this.map, limit = isCrowd ? this.map.edgeLimit : 1;
+    const layer = isCrowd ? newPen(pen.canvas.width, pen.canvas.height) : pen;
+    layer.setTransform(ratio, 0, 0, ratio, 0, 0);
     for (const [kind, strokes] of this.map.strokes.entries()) {
-      for (let start = 0; start < strokes.seconds.length; start += 500) yield this.#addThreads(threads, ratio, kind, start, start + 500);
-    }
-    const image = yield* threads.shaded(this.edgeOpacity, this.map.edgeLimit);
-    pen.globalAlpha = 1;
-    pen.drawImage(image, 0, 0, image.width / ratio, image.height / ratio);
-    yield pen;
-  }
-
-  #addThreads(threads, ratio, kind, start, end) {
-    const strokes = this.map.strokes[kind], neutral = channels(this.theme.edge), pieces = this.map.bend ? 10 : 1;
-    for (let edge = start; edge < Math.min(end, strokes.seconds.length); edge++) {
-      const course = this.#course(strokes, edge);
-      if (!course) continue;
-      const first = strokes.firsts[edge], second = strokes.seconds[edge], isInside = this.#isInside(first, second);
-      const paint = this.paint(first), colour = isInside ? (paint.channels ??= channels(paint.tint)) : neutral, width = this.#widthOf(strokes, edge);
-      const strength = (isInside ? 1 : this.look.neutral[kind]) * this.#litShare(first, second);
-      const [dash = 0, gap = 0] = this.#dashes(strokes, width);
-      for (let piece = 1, x = course[0] * ratio, y = course[1] * ratio, phase = 0; piece <= pieces; piece++) {
-        const toX = onCurve(course, 0, piece / pieces) * ratio, toY = onCurve(course, 1, piece / pieces) * ratio;
-        threads.add(x, y, toX, toY, colour, width * ratio, strength, dash * ratio, (dash + gap) * ratio, phase);
-        if (dash) phase += Math.hypot(toX - x, toY - y);
-        x = toX;
-        y = toY;
+      for (const isInside of [false, true]) {
+        for (let edge = 0; edge < strokes.seconds.length; edge++) {
+          if (edge % 200 === 199) yield layer;
+          const first = strokes.firsts[edge], second = strokes.seconds[edge];
+          if (this.#isInside(first, second) !== isInside) continue;
+          const opacity = this.edgeOpacity * (isInside ? 1 : this.look.neutral[kind]) * this.#litShare(first, second);
+          this.#line(layer, strokes, edge, this.#colourOf(first, second), this.#widthOf(strokes, edge), opacity / limit);
+        }
       }
     }
+    pen.globalAlpha = 0.8 * limit;
+    if (isCrowd) pen.drawImage(layer.canvas, 0, 0, layer.canvas.width / ratio, layer.canvas.height / ratio);
   }
 
   *#loopsAndHeads(pen) {
@@ -265,12 +229,9 @@ class Painter {
     if (!this.map.hasLoops || own < 2 || !this.isInView(node, 3 * own)) return;
     const radius = this.map.isOfGroups ? 0.7 * own : Math.min(1.1 * own, 11 + 0.2 * own), away = 0.707 * (own + 0.55 * radius);
     const width = this.edgeWidth * clamp(strokes.widths?.[edge] ?? 1, 0.5, 4.5);
-    Object.assign(pen, { strokeStyle: this.paint(node).fill, lineWidth: width, globalAlpha: this.edgeOpacity * this.#litShare(node, node) });
-    pen.setLineDash(this.#dashes(strokes, width));
     pen.beginPath();
     pen.arc(this.x(node) + away, this.y(node) - away, radius + (strokes.dashed && strokes.shifts?.[edge] ? width + 1.5 : 0), 0, 2 * Math.PI);
-    pen.stroke();
-    pen.setLineDash([]);
+    this.#stroke(pen, strokes, this.paint(node).fill, width, this.edgeOpacity * this.#litShare(node, node));
   }
 
   #heads(pen, strokes, edge, colour, width, opacity) {
@@ -290,8 +251,4 @@ class Painter {
       pen.fill();
     });
   }
-}
-
-function onCurve(course, axis, t) {
-  return (1 - t) ** 2 * course[axis] + 2 * t * (1 - t) * course[2 + axis] + t * t * course[4 + axis];
 }

@@ -27,12 +27,12 @@ class Panel {
   }
 
   mark({ colour, shape }) {
-    return this.page.map.byCommunity ? shapeMark(shape, colour) : regionMark(colour);
+    return this.page.map.byCommunity ? shapeMark(shape, { fillStyle: colour }) : regionMark(colour);
   }
 
   nodeMark(node) {
     const { map } = this.page;
-    return shapeMark(map.shapes[map.shape[node]], map.paints[map.paint[node]].fill);
+    return shapeMark(map.shapes[map.shape[node]], { fillStyle: map.paints[map.paint[node]].fill });
   }
 
   communityOf(node) {
@@ -94,8 +94,8 @@ class Panel {
         return element("div", { className: "ramp", style: { background: `linear-gradient(to right, ${colours})` } }, ...ticks.map(tick));
       }
       const drawn = ["line", "dashes"].includes(mark)
-        ? lineMark(theme.muted, mark === "dashes" ? map.dash.slice(0, 2) : [])
-        : shapeMark(shape, colour ?? theme.text, { isHollow: !colour, radius: size ? Math.min(painter.radiusFor(size), 130) : undefined });
+        ? lineMark(theme.muted, mark === "dashes" ? map.dash : undefined)
+        : shapeMark(shape, colour ? { fillStyle: colour } : { strokeStyle: theme.text }, size ? Math.min(painter.radiusFor(size), 130) : undefined);
       const entry = row(drawn, words, count !== null && `(${withCommas(count)})`);
       return mark === "line" ? [heading("Edges"), entry] : entry;
     });

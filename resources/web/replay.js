@@ -9,9 +9,7 @@ class Replay {
 
   constructor(page, view, opening) {
     Object.assign(this, { page, view, opening, ...page.replay });
-    const scores = this.beats.map((beat) => beat.score), low = Math.min(...scores), span = Math.max(...scores) - low || 1;
-    this.points = scores.map((score, at) => `${at / Math.max(scores.length - 1, 1)},${1 - (score - low) / span}`);
-    byId("curve").setAttribute("points", this.points.join(" "));
+    byId("curve").setAttribute("points", this.curve.join(" "));
     byId("position").max = this.beats.length - 1;
     byId("watch").hidden = false;
     byId("watch").lastChild.textContent = this.title;
@@ -64,7 +62,7 @@ class Replay {
     this.view.ringed = beat.visited;
     for (const part of ["headline", "when", "sentence"]) byId(part).textContent = beat[part];
     byId("working").textContent = [beat.working, beat.note].filter(Boolean).join("\n");
-    byId("so-far").setAttribute("points", this.points.slice(0, at + 1).join(" "));
+    byId("so-far").setAttribute("points", this.curve.slice(0, at + 1).join(" "));
     Object.assign(byId("position"), { value: at, ariaValueText: `Step ${at + 1} of ${this.beats.length}, ${beat.headline}` });
     byId("play").ariaLabel = goesOn ? "Pause" : "Play";
     byId("play").querySelector("path").setAttribute("d", goesOn ? HOLD : PLAY);

@@ -133,9 +133,9 @@ class MapView {
 
   *#image(painter, finest, isDetail) {
     const ratio = Math.min(finest, Math.sqrt(MOST_PIXELS / (painter.width * painter.height)));
-    const canvas = new OffscreenCanvas(Math.ceil(painter.width * ratio), Math.ceil(painter.height * ratio));
-    yield* painter.picture(canvas.getContext("2d", { alpha: false, willReadFrequently: true }), ratio);
-    const image = { painter, ratio, canvas: canvas.transferToImageBitmap() };
+    const pen = newPen(Math.ceil(painter.width * ratio), Math.ceil(painter.height * ratio));
+    yield* painter.picture(pen, ratio);
+    const image = { painter, ratio, canvas: pen.canvas.transferToImageBitmap() };
     (isDetail ? this.#detail : this.#overview)?.canvas.close();
     if (isDetail) this.#detail = image;
     else this.#overview = image;

@@ -15,7 +15,6 @@ from guiapp.runtime.resources import RESOURCES
 _SCRIPTS = (
     "elements",
     "camera",
-    "threads",
     "painter",
     "labels",
     "view",

@@ -19,6 +19,10 @@ from guiapp.pictures.web.zooms import Zooms
 from guiapp.runtime.arrays import Float64s, Int64s
 from guiapp.runtime.work import Job, Progress
 
+_MOST_PLAIN_NODES, _MOST_PLAIN_EDGES = 1500, 2000
+"""A browser paints so many in every frame."""
+_REGION_UNITS = 20
+
 
 def slots_of(sizes: Float64s, positions: Float64s) -> Int64s:
     """Each node's index on the page."""
@@ -30,6 +34,7 @@ def page_map(zooms: Zooms, slots: Int64s) -> Job[dict[str, Any]]:
     scene, order = zooms.scene, np.argsort(slots)
     marks = zooms.on_screen(1)
     xs, ys = np.round(zooms.places(scene.positions[order]), 3).T.tolist()
+    is_crowd = sum(len(each.edges) for each in marks.strokes) > _MOST_PLAIN_EDGES
     shapes, shape_of_node = np.unique(scene.squareness(order), return_inverse=True)
     return {
         "x": xs,
@@ -41,6 +46,8 @@ def page_map(zooms: Zooms, slots: Int64s) -> Job[dict[str, Any]]:
         "isOfGroups": scene.group_label is not None,
         "hasLoops": any(True for _ in loop_circles(zooms.whole(zooms.steps[-1]))),
         "bend": scene.bend,
+        "isCrowd": is_crowd,
+        "isDense": is_crowd or len(slots) > _MOST_PLAIN_NODES,
         "dash": [DASH, DASH_GAP, DASH_GROWTH],
         "edgeLimit": marks.opacity_limit,
         "zooms": [_look_at(zooms, zoom) for zoom in zooms.steps],
@@ -59,13 +66,14 @@ def page_colours(scene: Scene, zooms: Zooms, slots: Int64s) -> dict[str, Any]:
         "paint": paint_of_node.tolist(),
         "paints": [paint(each >> 24, each & 0xFFFFFF) for each in distinct.tolist()],
         "byCommunity": scene.colouring is None,
-        "regionOpacity": scene.regions.opacity,
+        "regionOpacity": scene.regions.opacity * (1 if scene.colouring is None else 0.65),
+        "regionUnits": _REGION_UNITS,
         "regions": [
             {
                 "community": community,
                 "colour": css_colour(styles.colour(community)),
                 "grey": styles.is_grey(community),
-                "curves": [_differences(zooms.places(curve)) for curve in curves],
+                "outline": "".join(_smooth_path(zooms.places(curve)) for curve in curves),
             }
             for community, curves in scene.regions.outlines.items()
         ],
@@ -87,9 +95,15 @@ def outline(shape: float) -> dict[str, Any]:
     return {"half": round(half, 3), "points": points}
 
 
-def _differences(curve: Float64s) -> list[int]:
-    """In tenths, each from the point before, since small numbers pack well."""
-    return list(np.diff(np.rint(10 * curve).astype(np.int64), axis=0, prepend=0).ravel().tolist())
+def _smooth_path(curve: Float64s) -> str:
+    """An SVG path through the middles of a polygon's sides, in whole steps, since small numbers pack well."""
+    corners = 2 * np.rint(curve * _REGION_UNITS / 2).astype(np.int64)
+    middles = (corners + np.roll(corners, -1, axis=0)) // 2
+    start, first, steps = (
+        " ".join(map(str, np.ravel(each).tolist()))
+        for each in (middles[-1], [corners[0], middles[0]], np.diff(middles, axis=0))
+    )
+    return f"M{start}Q{first}t{steps}Z"
 
 
 def _look_at(zooms: Zooms, zoom: float) -> dict[str, Any]:

@@ -58,7 +58,7 @@ def page_replay(state: State, zooms: Zooms) -> Job[dict[str, Any]]:
     looks: dict[tuple[int, bytes], int] = {}
     maps: list[dict[str, Any]] = []
     colours: list[dict[str, Any]] = []
-    told = []
+    told, scores = [], []
     for done, beat in enumerate(beats):
         yield Progress("Replaying the run", done / len(beats))
         partition = Partition.of(state.network, history.membership_at(beat.position))
@@ -76,6 +76,7 @@ def page_replay(state: State, zooms: Zooms) -> Job[dict[str, Any]]:
         visit = Visit.at(history, beat, partition, objective)
         nodes = np.zeros(0, np.int64) if visit is None else visit.move_gains.nodes
         narration, score = narrate(state, beat, visit), objective.score(partition)
+        scores.append(score)
         told.append(
             {
                 "map": index,
@@ -86,7 +87,6 @@ def page_replay(state: State, zooms: Zooms) -> Job[dict[str, Any]]:
                 "working": narration.working,
                 "note": narration.note,
                 "seconds": round(narration.seconds, 1),
-                "score": score,
                 "headline": brief_equation(objective, score),
             }
         )
@@ -98,7 +98,14 @@ def page_replay(state: State, zooms: Zooms) -> Job[dict[str, Any]]:
         "maps": maps,
         "colours": colours,
         "beats": told,
+        "curve": _curve(scores),
     }
+
+
+def _curve(scores: list[float]) -> list[str]:
+    """The points of an SVG polyline in the unit square."""
+    heights = (np.array(scores) - min(scores)) / (np.ptp(scores) or 1)
+    return [f"{x:.4f},{1 - y:.4f}" for x, y in zip(np.linspace(0, 1, len(scores)), heights, strict=True)]
 
 
 def _collapsed(state: State, level: Level, scene: Scene) -> Job[CollapsedView]:
