@@ -8,11 +8,11 @@ import numpy as np
 from guiapp.drawing.colour_words import COLOUR_WORDS
 from guiapp.drawing.palette import Styles
 from guiapp.graph.partition import Partition
+from guiapp.model.beats import Beat, Phase
 from guiapp.model.history import Edit, Run
 from guiapp.model.move_gains import MoveGains
 from guiapp.model.phrases import count_nodes, describe_nodes, describe_slices
 from guiapp.model.run_summaries import describe_start, describe_turn, summarise_pass, summarise_run
-from guiapp.model.script import Beat, Phase
 from guiapp.model.state import State
 from guiapp.model.timeline import Event, Moment
 from guiapp.model.visit import Visit

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from guiapp.graph.partition import Partition
+from guiapp.model.beats import Beat, Phase
 from guiapp.model.history import History
 from guiapp.model.move_gains import MoveGains
-from guiapp.model.script import Beat, Phase
 from guiapp.model.timeline import Event
 from guiapp.quality.objective import Objective
 

@@ -17,7 +17,7 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.drawing.viewport import Viewport
 from guiapp.graph.quotient import QuotientGraph
-from guiapp.model.script import Phase
+from guiapp.model.beats import Phase
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures.collapsed_view import CollapsedView, between, collapse
 from guiapp.pictures.figures import caption_notes, scene_of

@@ -10,10 +10,10 @@ import numpy as np
 
 from guiapp.detection.trace import Level
 from guiapp.graph.partition import Partition
+from guiapp.model.beats import STEP_UNITS, Beat, BeatOrder, Phase
 from guiapp.model.curve import rescore_history
 from guiapp.model.history import History
 from guiapp.model.narration import Narration, narrate, narrate_sweep
-from guiapp.model.script import STEP_UNITS, Beat, Phase, Script
 from guiapp.model.state import State
 from guiapp.model.timeline import SECONDS_PER_RUN
 from guiapp.model.visit import Visit
@@ -112,7 +112,7 @@ def plan_film(state: State, options: FilmOptions) -> Job[list[Still]]:
     if options.step_by is None:
         timed = _overview(state, first.position, last.position)
     else:
-        timed = _in_steps(state, Script(history, options.step_by), first, last)
+        timed = _in_steps(state, BeatOrder(history, options.step_by), first, last)
     stills: list[Still] = []
     for beat, narration, seconds in timed:
         yield Progress("Timing the film")
@@ -135,15 +135,15 @@ def visit_at(state: State, beat: Beat) -> tuple[Partition, Visit | None]:
 
 
 def _in_steps(
-    state: State, script: Script, first: Beat, last: Beat
+    state: State, order: BeatOrder, first: Beat, last: Beat
 ) -> Iterator[tuple[Beat, Narration, float]]:
-    wanted = takewhile(lambda each: each <= last, script.onwards(first))
+    wanted = takewhile(lambda each: each <= last, order.onwards(first))
     if len(beats := list(islice(wanted, _MOST_BEATS + 1))) > _MOST_BEATS:
         raise CoterieError(
             f"This film would have over {_MOST_BEATS:,} steps. Choose a part, or step by pass or level."
         )
     for beat in beats:
-        narration = narrate(state, beat, visit_at(state, beat)[1] if script.tells_moves else None)
+        narration = narrate(state, beat, visit_at(state, beat)[1] if order.tells_moves else None)
         yield beat, narration, narration.seconds
 
 

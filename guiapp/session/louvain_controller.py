@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from guiapp.lessons.rules import Rules
+from guiapp.model.beats import Beat, BeatOrder, Phase
 from guiapp.model.history import History
 from guiapp.model.lesson_record import Help, Win
 from guiapp.model.narration import narrate
-from guiapp.model.script import Beat, Phase, Script
 from guiapp.model.state import Snapshot
 from guiapp.model.timeline import Event
 from guiapp.model.visit import Visit
@@ -179,7 +179,7 @@ class LouvainController(LessonController):
 
     @property
     def _following(self) -> Beat:
-        return Script(self._history, "visit").after(self._beat) or self._beat
+        return BeatOrder(self._history, "visit").after(self._beat) or self._beat
 
     def _visit_at(self, beat: Beat) -> Visit | None:
         start = self.puzzle.start

@@ -4,9 +4,9 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from guiapp.model.beats import HIGHLIGHT, Beat, BeatOrder, Phase
 from guiapp.model.history import History
 from guiapp.model.narration import Narration, narrate, narrate_sweep
-from guiapp.model.script import HIGHLIGHT, Beat, Phase, Script
 from guiapp.model.timeline import SECONDS_PER_RUN
 from guiapp.model.visit import Visit
 from guiapp.session.document import Document
@@ -58,7 +58,7 @@ class Playback(QObject):
     @property
     def is_sweeping(self) -> bool:
         """Playing moves that are not told: those between highlights, or all those of a large run."""
-        is_large = self._script.tells_moves and not self._document.state.history.is_narrated
+        is_large = self._order.tells_moves and not self._document.state.history.is_narrated
         return self.is_playing and (is_large or self._sweeping_to is not None)
 
     def narration(self, visit: Visit | None) -> Narration:
@@ -78,7 +78,7 @@ class Playback(QObject):
         history = self._document.state.history
         if history.end == 0:
             return
-        if self._script.after(self._wanted) is None:
+        if self._order.after(self._wanted) is None:
             self.seek(0)
         self._time, self._seconds_read = float(history.time_of(self._seeker.position)), 0.0
         self._last_tick, self._sweeping_to = time.monotonic(), None
@@ -123,7 +123,7 @@ class Playback(QObject):
 
     def step(self, direction: int) -> None:
         """One beat forwards (1) or backwards (−1). A visit takes two: the question, and the answer."""
-        self.show(self._script.after(self._wanted, direction) or self._wanted)
+        self.show(self._order.after(self._wanted, direction) or self._wanted)
 
     def advance(self, seconds: float) -> None:
         history = self._document.state.history
@@ -146,7 +146,7 @@ class Playback(QObject):
         if self._seconds_read >= self._seconds_to_read():
             self._seconds_read = 0.0
             here = self._wanted
-            following = Script(history, self.step_unit, is_played=True).after(here) or here
+            following = BeatOrder(history, self.step_unit, is_played=True).after(here) or here
             skipped = range(here.position + 1, following.position + (following.phase is not Phase.STEP))
             if self.step_unit == HIGHLIGHT and not history.stays.issuperset(skipped):
                 self._sweeping_to, self._time = following, float(history.time_of(here.position))
@@ -156,7 +156,7 @@ class Playback(QObject):
 
     def _play_on(self, beat: Beat) -> None:
         self._go(beat)
-        if not self._script.after(self._wanted):
+        if not self._order.after(self._wanted):
             self.pause()
 
     def _seconds_to_read(self) -> float:
@@ -172,8 +172,8 @@ class Playback(QObject):
         return self._timed[1]
 
     @property
-    def _script(self) -> Script:
-        return Script(self._document.state.history, self.step_unit)
+    def _order(self) -> BeatOrder:
+        return BeatOrder(self._document.state.history, self.step_unit)
 
     @property
     def _wanted(self) -> Beat:

@@ -11,10 +11,10 @@ from guiapp.drawing.colour_words import colour_word
 from guiapp.drawing.palette import PALETTES, TAIL_GREY, palette
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
+from guiapp.model.beats import Beat
 from guiapp.model.narration import narrate
 from guiapp.model.operations.detect import detect
 from guiapp.model.operations.edit import with_edit
-from guiapp.model.script import Beat
 from guiapp.model.state import State
 from guiapp.model.timeline import Event
 from guiapp.runtime.work import finish

@@ -10,8 +10,8 @@ import pytest
 from guiapp.detection.registry import LEIDEN, LOUVAIN
 from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import Scoring
+from guiapp.model.beats import STEP_UNITS, Beat, BeatOrder, Phase
 from guiapp.model.operations.detect import detect
-from guiapp.model.script import STEP_UNITS, Beat, Phase, Script
 from guiapp.model.state import State
 from guiapp.runtime.work import finish
 from tests.model.telling import told
@@ -86,10 +86,10 @@ def test_every_sum_comes_out_as_printed_and_is_the_true_change(graph, scoring):
 )
 def test_stepping_back_mirrors_stepping_on(unit, source):
     history = run_on(Graph.from_networkx(source) if source else KARATE, method=LEIDEN).history
-    script = Script(history, unit)
-    beats = [Beat(0), *script.beyond(Beat(0))]
+    order = BeatOrder(history, unit)
+    beats = [Beat(0), *order.beyond(Beat(0))]
     assert beats[-1] == (history.end, Phase.RESULT)
-    assert list(script.beyond(beats[-1], -1)) == beats[-2::-1]
+    assert list(order.beyond(beats[-1], -1)) == beats[-2::-1]
 
 
 def test_every_visit_is_asked_before_it_is_shown():

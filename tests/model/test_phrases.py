@@ -12,11 +12,11 @@ from guiapp.drawing.palette import Styles
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.graph.scoring import Scoring
+from guiapp.model.beats import Beat
 from guiapp.model.move_gains import MoveGains
 from guiapp.model.narration import narrate
 from guiapp.model.operations.detect import detect
 from guiapp.model.phrases import explain_move
-from guiapp.model.script import Beat
 from guiapp.model.state import State
 from guiapp.quality.in_force import objective_for
 from guiapp.quality.planted import PlantedPartition

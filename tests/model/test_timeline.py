@@ -11,9 +11,9 @@ from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.quotient import QuotientGraph
 from guiapp.graph.scoring import Scoring
+from guiapp.model.beats import Beat
 from guiapp.model.narration import narrate
 from guiapp.model.operations.detect import detect
-from guiapp.model.script import Beat
 from guiapp.model.state import State
 from guiapp.model.timeline import Event
 from guiapp.model.visit import Visit

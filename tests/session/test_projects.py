@@ -17,12 +17,12 @@ from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import Scoring
+from guiapp.model.beats import Beat
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.model.narration import narrate
 from guiapp.model.operations.open import begin, load
 from guiapp.model.operations.save import store
 from guiapp.model.project import archive, write
-from guiapp.model.script import Beat
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
 from guiapp.session.undo_command import Placement

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from guiapp.model.beats import Phase
 from guiapp.model.history import History
-from guiapp.model.script import Phase
 from guiapp.runtime.errors import CoterieError
 from guiapp.ui.plots import Plot
 from guiapp.ui.text_size import USUAL, text_size

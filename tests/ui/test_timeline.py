@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from guiapp.model.beats import Phase
 from guiapp.model.samples import SAMPLES
-from guiapp.model.script import Phase
 from tests.ui.user import CTRL, LEFT
 
 

@@ -10,8 +10,8 @@ from guiapp.drawing.scene import Scene
 from guiapp.drawing.score_text import brief_equation
 from guiapp.graph.partition import Partition
 from guiapp.graph.quotient import QuotientGraph
+from guiapp.model.beats import Beat, BeatOrder, Phase
 from guiapp.model.narration import narrate
-from guiapp.model.script import Beat, Phase, Script
 from guiapp.model.state import State
 from guiapp.model.visit import Visit
 from guiapp.pictures.collapsed_view import CollapsedView, collapse
@@ -44,7 +44,7 @@ def page_replay(state: State, zooms: Zooms) -> Job[dict[str, Any]]:
     run, start = history.runs_with_starts[-1]
     # A run that follows other steps starts where they end, and that position is told in their words.
     first = Beat(start + (start > 0))
-    beats = [first, *Script(history, "move").beyond(first)]
+    beats = [first, *BeatOrder(history, "move").beyond(first)]
     beats = [
         each for each in beats if each.position <= start + run.length and each.phase is not Phase.QUESTION
     ]

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from guiapp.drawing.paper import Paper
-from guiapp.model.script import STEP_UNITS
+from guiapp.model.beats import STEP_UNITS
 from guiapp.pictures.film_frame import frame_pixels
 from guiapp.pictures.film_plan import FilmOptions, Still, parts_of, plan_film
 from guiapp.pictures.film_writer import FRAMES_PER_SECOND, check_film, find_ffmpeg

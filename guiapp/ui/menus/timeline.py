@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from guiapp.model.script import STEP_UNITS
+from guiapp.model.beats import STEP_UNITS
 from guiapp.session.playback import SPEEDS
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Menu

@@ -5,8 +5,8 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout
 
 from guiapp.drawing.theme import font, qcolour
+from guiapp.model.beats import STEP_UNITS
 from guiapp.model.narration import Narration
-from guiapp.model.script import STEP_UNITS
 from guiapp.runtime.text import MINUS, UNDEFINED
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions

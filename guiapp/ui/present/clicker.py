@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from guiapp.detection.registry import LOUVAIN
+from guiapp.model.beats import BeatOrder
 from guiapp.model.history import History, Run
-from guiapp.model.script import Script
 from guiapp.session.workspace import Workspace
 
 
@@ -64,7 +64,7 @@ class Clicker:
         if (
             self.can_step
             and not self._is_guided
-            and (beat := Script(history, "pass").after(playback.beat, direction))
+            and (beat := BeatOrder(history, "pass").after(playback.beat, direction))
         ):
             playback.show(beat)
             self._told = history

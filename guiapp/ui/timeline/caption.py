@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFontInfo, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from guiapp.model.beats import Phase
 from guiapp.model.narration import Narration
 from guiapp.model.phrases import explain_move
-from guiapp.model.script import Phase
 from guiapp.session.workspace import Workspace
 from guiapp.ui.widgets import plain_label, plain_tooltip, row
 

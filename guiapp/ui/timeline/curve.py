@@ -8,8 +8,8 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.score_text import axis_label, brief_score
 from guiapp.drawing.theme import qcolour
+from guiapp.model.beats import Phase
 from guiapp.model.curve import score_curve
-from guiapp.model.script import Phase
 from guiapp.pictures.pass_marks import PassMark, paint_pass_marks, pass_marks
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout, QWidget
 
-from guiapp.model.script import STEP_UNITS
+from guiapp.model.beats import STEP_UNITS
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions
 from guiapp.ui.look import Look

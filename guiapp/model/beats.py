@@ -52,7 +52,7 @@ class Beat(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Script:
+class BeatOrder:
     history: History
     unit: str
     """One of `STEP_UNITS`."""
