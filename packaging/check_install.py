@@ -26,7 +26,8 @@ def check(scratch: Path, python: str, *, lowest: bool, tests: bool) -> None:
     environment = Environment(scratch / "environment")
     environment.create(python)
     program, constraints = environment.scripts / "coterie", scratch / "constraints.txt"
-    constraints.write_text("\n".join(lowest_versions() if lowest else []))
+    # A floor with no wheel for this Python is wrong, and would otherwise be compiled for many minutes.
+    constraints.write_text("\n".join(["--only-binary :all:", *lowest_versions()] if lowest else []))
 
     print("From a git URL:", flush=True)
     environment.install("--constraint", str(constraints), f"git+{ROOT.as_uri()}")

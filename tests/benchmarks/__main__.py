@@ -32,6 +32,7 @@ for name, *words in (
     ["ways_in", *paths],
     ["drawing", *paths, "--awkward"],
     ["processes", *paths, *peers],
+    ["first_use", smallest],
     ["window", *paths, "--edges", "100", "10000", "1000000", "10000000"],
     ["slice_window"],
     ["tables"],
