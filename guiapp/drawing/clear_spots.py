@@ -34,7 +34,7 @@ class ClearSpots:
             self._centres,
             scene.sizes.radii(viewport, nodes),
             nodes[:0].astype(np.uint32),
-            scene.squareness(nodes),
+            scene.forms(nodes),
         )
         self._radii = discs.reaches + _HALO * np.isin(nodes, lit[:CROWD])
         self._boxes = [each.box for each in lettering.labels]

@@ -70,10 +70,10 @@ def rasterise_discs(painter: QPainter, viewport: Viewport, discs: Discs, rim: in
     points, radii, rims = (
         (each * ratio).astype(np.float32) for each in (discs.centres, discs.halves, discs.rims)
     )
-    squareness = discs.squareness.astype(np.float32)
+    forms = discs.forms.astype(np.float32)
 
     def fill(top: int, band: UInt32s) -> None:
-        raster.stamp_discs(points, radii, squareness, POLYGONS, rims, discs.colours, rim, top, band)
+        raster.stamp_discs(points, radii, forms, POLYGONS, rims, discs.colours, rim, top, band)
 
     paint_layer(painter, (yield from _fill_bands(viewport, ratio, fill, [], is_short=ratio <= 2)), ratio)
 

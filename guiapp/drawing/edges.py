@@ -144,7 +144,7 @@ def _triangles(
     starts, ends = (viewport.to_pixels(scene.positions[each]) for each in (sources, targets))
     radii, distances = scene.sizes.radii(viewport, targets), np.hypot(*(ends - starts).T)
     lengths = np.interp(radii, [2, 10], [3.5, 6]) + 1.8 * widths
-    if (shapes := scene.squareness(targets)).any():
+    if (shapes := scene.forms(targets)).any():
         radii = reaches(starts - ends, radii, shapes)
     kept = headed_ends(scene.graph)[edges, (targets > sources).astype(np.intp)] & scene.present[sources]
     kept &= distances > radii + scene.sizes.radii(viewport, sources) + 1.3 * lengths

@@ -94,17 +94,13 @@ def _shapes(picture: Scene) -> Section:
     if (shapes := picture.shapes) is not None and picture.group_label is not None:
         first, second = (side.name for side in shapes.sides)
         texts = {BOTH_SIDES: f"{first} and {second}", 0.0: f"only {first}", 1.0: f"only {second}"}
-        return [
-            KeyEntry(text, squareness=shape) for shape, text in texts.items() if shape in shapes.squareness
-        ]
+        return [KeyEntry(text, form=shape) for shape, text in texts.items() if shape in shapes.forms]
     if shapes is not None:
-        return [
-            KeyEntry(side.name, squareness=shape, size=side.size) for shape, side in enumerate(shapes.sides)
-        ]
+        return [KeyEntry(side.name, form=shape, size=side.size) for shape, side in enumerate(shapes.sides)]
     if (shaping := picture.shaping) is None:
         return []
     table = shaping.table.tolist()
-    entries = (KeyEntry(text, squareness=table[code], size=size) for text, code, size in shaping.categories)
+    entries = (KeyEntry(text, form=table[code], size=size) for text, code, size in shaping.categories)
     return [KeyEntry(f"Shape: {shaping.title}", "heading"), *entries]
 
 

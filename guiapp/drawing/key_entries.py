@@ -25,7 +25,7 @@ class KeyEntry:
     mark: Mark = "node"
     colour: int | None = None
     """None where colour is not what the mark explains."""
-    squareness: float = 0.0
+    form: float = 0.0
     radius: float = 5.0
     size: int | None = None
     """How many nodes it stands for."""
@@ -85,9 +85,9 @@ class KeyEntry:
             is_hollow = self.colour is None
             painter.setPen(QPen(qcolour(theme.text, 0.8), 0.9) if is_hollow else QPen(Qt.PenStyle.NoPen))
             painter.setBrush(Qt.BrushStyle.NoBrush if is_hollow else qcolour(colour))
-            half = float(half_sides(np.array([self.radius]), np.array([self.squareness]))[0])
+            half = float(half_sides(np.array([self.radius]), np.array([self.form]))[0])
             half = min(half, 6.5) if self.mark == "node" else half
-            draw_shape(painter, x + width / 2, y, max(half - 0.45 * is_hollow, 0.3), self.squareness)
+            draw_shape(painter, x + width / 2, y, max(half - 0.45 * is_hollow, 0.3), self.form)
 
 
 @dataclass(frozen=True)

@@ -24,16 +24,16 @@ class Discs(NamedTuple):
     centres: Float64s
     radii: Float64s
     colours: UInt32s
-    squareness: Float64s
+    forms: Float64s
 
     @property
     def halves(self) -> Float64s:
-        return half_sides(self.radii, self.squareness) if self.squareness.any() else self.radii
+        return half_sides(self.radii, self.forms) if self.forms.any() else self.radii
 
     @property
     def reaches(self) -> Float64s:
         """To the farthest corner."""
-        return np.where(self.squareness > SQUARE, self.halves, self.radii * (1 + 0.26 * self.squareness))
+        return np.where(self.forms > SQUARE, self.halves, self.radii * (1 + 0.26 * self.forms))
 
     @property
     def rims(self) -> Float64s:
@@ -64,7 +64,7 @@ class Marks:
 
     def discs(self, nodes: Int64s) -> Discs:
         scene, centres = self.scene, self.points.take(nodes, axis=0)
-        return Discs(centres, self.radii[nodes], scene.colours[nodes], scene.squareness(nodes))
+        return Discs(centres, self.radii[nodes], scene.colours[nodes], scene.forms(nodes))
 
     @cached_property
     def edge_length(self) -> float:

@@ -99,7 +99,7 @@ def paint_dragged(
         scene, viewport, dragged, _SMALLEST_DRAGGED_RADIUS if is_single else _SMALLEST_HIGHLIGHTED_RADIUS
     )
     shift = offset * (viewport.scale, -viewport.scale)
-    colours, shapes = origin.colours, origin.squareness
+    colours, shapes = origin.colours, origin.forms
     if target is not None and scene.colouring is None:
         colours = np.full_like(colours, scene.styles.own_colour(target))
     if target is not None and scene.has_community_shapes:
@@ -108,10 +108,10 @@ def paint_dragged(
 
     if len(dragged) <= _MOST_THICK_LINES:
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        columns = origin.centres, origin.halves, origin.colours, origin.squareness
-        for (x, y), half, colour, squareness in zip(*(each.tolist() for each in columns), strict=True):
+        columns = origin.centres, origin.halves, origin.colours, origin.forms
+        for (x, y), half, colour, form in zip(*(each.tolist() for each in columns), strict=True):
             painter.setPen(QPen(qcolour(colour, 0.8), 1.2, Qt.PenStyle.DashLine))
-            draw_shape(painter, x, y, half, squareness)
+            draw_shape(painter, x, y, half, form)
 
     adjacency = scene.graph.adjacency
     slots, owners = (_sample(each, _MOST_LINES) for each in adjacency.slots_of(dragged))
@@ -226,13 +226,13 @@ def _sample(values: Integers, most: int) -> Int64s:
 def _discs(scene: Scene, viewport: Viewport, nodes: Int64s, smallest: float = 0.0) -> Discs:
     radii = np.maximum(scene.sizes.radii(viewport, nodes), smallest)
     centres = viewport.to_pixels(scene.positions[nodes])
-    return Discs(centres, radii, scene.colours[nodes], scene.squareness(nodes))
+    return Discs(centres, radii, scene.colours[nodes], scene.forms(nodes))
 
 
 def _draw_outlines(painter: QPainter, discs: Discs, margin: float) -> None:
-    columns = discs.centres.tolist(), discs.halves.tolist(), discs.squareness.tolist()
-    for (x, y), half, squareness in zip(*columns, strict=True):
-        draw_shape(painter, x, y, half, squareness, margin)
+    columns = discs.centres.tolist(), discs.halves.tolist(), discs.forms.tolist()
+    for (x, y), half, form in zip(*columns, strict=True):
+        draw_shape(painter, x, y, half, form, margin)
 
 
 def _paint_links(

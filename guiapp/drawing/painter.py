@@ -100,14 +100,14 @@ def paint_region(
 
 
 def paint_discs(painter: QPainter, discs: Discs, rim_colour: int) -> None:
-    columns = discs.centres, discs.halves, discs.rims, discs.colours, discs.squareness
+    columns = discs.centres, discs.halves, discs.rims, discs.colours, discs.forms
     style = None
-    for (x, y), half, rim, colour, squareness in zip(*(each.tolist() for each in columns), strict=True):
+    for (x, y), half, rim, colour, form in zip(*(each.tolist() for each in columns), strict=True):
         # Each change of pen or brush costs hundreds of bytes in a vector file.
         if style != (style := (rim, colour)):
             painter.setPen(QPen(qcolour(rim_colour), rim) if rim else QPen(Qt.PenStyle.NoPen))
             painter.setBrush(qcolour(colour))
-        draw_shape(painter, x, y, half, squareness, rim / 2)
+        draw_shape(painter, x, y, half, form, rim / 2)
 
 
 def ringed(discs: Discs, colour: int) -> Discs:

@@ -204,7 +204,7 @@ def _beyond_polygon(x: float, y: float, radius: float, tips: float, turn: float,
 def stamp_discs(
     points: Rows[Float32s],
     radii: Float32s,
-    squareness: Float32s,
+    forms: Float32s,
     polygons: Rows[Float64s],
     rims: Float32s,
     colours: UInt32s,
@@ -217,17 +217,17 @@ def stamp_discs(
     for disc in range(len(radii)):
         x, y, radius = float(points[disc, 0]), float(points[disc, 1]) - top, float(radii[disc])
         outer = radius + float(rims[disc])
-        polygon = int(squareness[disc]) - 2
+        polygon = int(forms[disc]) - 2
         reach = outer if polygon < 0 else outer + 1.5 * float(rims[disc]) + 1
         if y + reach < -1 or y - reach > rows + 1:
             continue
         # A file may put every node at one point, where each disc is hidden by the next.
         above = min(disc + 1, len(radii) - 1)
         is_same_place = points[above, 0] == points[disc, 0] and points[above, 1] == points[disc, 1]
-        is_alike = is_same_place and squareness[above] == squareness[disc]
+        is_alike = is_same_place and forms[above] == forms[disc]
         if above > disc and is_alike and radii[above] >= radii[disc]:
             continue
-        straight = radius * float(squareness[disc])
+        straight = radius * float(forms[disc])
         for row in range(max(0, int(y - reach - 0.5)), min(rows, int(y + reach + 1.5))):
             down = abs(row + 0.5 - y) - straight
             for column in range(max(0, int(x - reach - 0.5)), min(columns, int(x + reach + 1.5))):

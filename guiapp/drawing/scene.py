@@ -102,9 +102,9 @@ class Scene:
     def signs(self) -> SignedWeights | None:
         return self.group_signs or SignedWeights.of(self.partition.network)
 
-    def squareness(self, nodes: Integers) -> Float64s:
+    def forms(self, nodes: Integers) -> Float64s:
         if self.shapes is not None:
-            return self.shapes.squareness[nodes]
+            return self.shapes.forms[nodes]
         if self.shaping is not None:
             return self.shaping.table[self.shaping.codes[nodes]]
         if self.has_community_shapes:
@@ -186,7 +186,7 @@ class Scene:
         near = near[self.present[near]]
         radii = self.sizes.radii(viewport, near)
         offsets = (self.positions[near] - (point.x(), point.y())) * viewport.scale
-        gaps = gaps_to(offsets, radii, self.squareness(near))
+        gaps = gaps_to(offsets, radii, self.forms(near))
         if len(near) == 0 or gaps.min() > slack:
             return None
         # Larger nodes are painted over smaller ones.

@@ -148,9 +148,9 @@ def between(nodes: Scene, before: CollapsedView | None, after: CollapsedView | N
     relative[heads] += share**2 * (after.sizes.relative - relative[heads])
     shapes = fine.shapes
     if shapes is not None:
-        squareness = shapes.squareness.copy()
-        squareness[heads] += share * (after.scene(nodes).squareness(parents[heads]) - squareness[heads])
-        shapes = replace(shapes, squareness=squareness)
+        forms = shapes.forms.copy()
+        forms[heads] += share * (after.scene(nodes).forms(parents[heads]) - forms[heads])
+        shapes = replace(shapes, forms=forms)
     positions = after.positions.take(parents, axis=0)
     positions -= fine.positions
     positions *= share

@@ -174,9 +174,9 @@ def test_polygons_have_a_discs_area_and_are_hit_where_they_are_painted(rasterise
 
 def test_communities_have_the_shapes_that_the_legend_shows():
     figure = figure_of(shape="community")
-    shapes = figure.scene.squareness(np.arange(34))
+    shapes = figure.scene.forms(np.arange(34))
     assert np.array_equal(shapes, figure.scene.partition.membership)
-    assert [each.squareness for each in figure.legend.entries] == list(SHAPES[:4])
+    assert [each.form for each in figure.legend.entries] == list(SHAPES[:4])
 
 
 @pytest.mark.parametrize("height", [None, "120mm"])
@@ -225,7 +225,7 @@ def test_what_cannot_be_drawn_is_explained(settings, words, tmp_path):
 
 def test_two_modes_keep_their_shapes(tmp_path):
     source = nx.davis_southern_women_graph()
-    assert set(figure_of(source, shape="community").scene.squareness(np.arange(32))) == {0, 1}
+    assert set(figure_of(source, shape="community").scene.forms(np.arange(32))) == {0, 1}
     with pytest.raises(CoterieError, match="two modes"):
         guiapp.export_image(source, tmp_path / "a.png", shape_by="community")
 

@@ -25,13 +25,13 @@ from tests.drawing.pictures import fitted, ink_near, painted, placed_scene, scen
 BOTH_WAYS = pytest.mark.parametrize("rasterised", [False, True])
 
 
-def pair_of_kinds(kind=nx.Graph, squareness=1.0):
+def pair_of_kinds(kind=nx.Graph, form=1.0):
     source = kind([(0, 1)])
     nx.set_node_attributes(source, {0: "person", 1: "team"}, "mode")
     graph = Graph.from_networkx(source)
     scene = placed_scene(graph, [[0, 0], [1, 1]], [0, 0], node_scale=2, edge_scale=0.25)
     shapes = NodeShapes.of(graph, Scoring())
-    return replace(scene, shapes=replace(shapes, squareness=shapes.squareness * squareness))
+    return replace(scene, shapes=replace(shapes, forms=shapes.forms * form))
 
 
 def ink_along(pixels, start, end, aside=0):
@@ -49,9 +49,9 @@ def collapsed(scene, labels):
 
 
 @BOTH_WAYS
-@pytest.mark.parametrize("squareness", [BOTH_SIDES, 1.0])
-def test_shapes_have_equal_areas_and_are_hit_where_they_are_painted(rasterised, squareness):
-    scene = pair_of_kinds(squareness=squareness)
+@pytest.mark.parametrize("form", [BOTH_SIDES, 1.0])
+def test_shapes_have_equal_areas_and_are_hit_where_they_are_painted(rasterised, form):
+    scene = pair_of_kinds(form=form)
     view = fitted(scene, 900, 900).zoomed(0.8, QPointF(450, 450))
     marks, inked = Marks(scene, view), painted(scene, view, rasterised=rasterised)[..., 0] < 90
     radius = float(marks.radii[0])
@@ -74,17 +74,15 @@ def test_shapes_follow_the_switch_into_parts_and_groups():
     snapshot = snapshot_for(nx.davis_southern_women_graph())
     state, scene = snapshot.state, finish(scene_of(snapshot, LIGHT))
     events = np.flatnonzero(state.graph.sides)
-    assert np.array_equal(np.flatnonzero(scene.shapes.squareness), events)
+    assert np.array_equal(np.flatnonzero(scene.shapes.forms), events)
     part = finish(subgraph_view_of(state, events[:3], scene.positions, scene.sizes, alone=False))
-    assert part.scene(scene).shapes.squareness.tolist() == [1, 1, 1]
+    assert part.scene(scene).shapes.forms.tolist() == [1, 1, 1]
 
     labels = state.graph.sides.astype(int)
     labels[[events[0], np.argmin(state.graph.sides)]] = 2
     view = collapsed(scene, labels)
-    assert view.scene(scene).shapes.squareness.tolist() == [0, 1, BOTH_SIDES]
-    assert between(scene, None, view, 1.0).squareness(view.groups.leaders) == pytest.approx(
-        [0, 1, BOTH_SIDES]
-    )
+    assert view.scene(scene).shapes.forms.tolist() == [0, 1, BOTH_SIDES]
+    assert between(scene, None, view, 1.0).forms(view.groups.leaders) == pytest.approx([0, 1, BOTH_SIDES])
     assert [(each.text, each.size) for each in Key(scene, 600).entries] == [
         ("bipartite 0", 18),
         ("bipartite 1", 14),

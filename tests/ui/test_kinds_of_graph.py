@@ -61,7 +61,7 @@ def test_a_drag_keeps_negative_edges_dashed(open_window, monkeypatch, collapsed)
 
 def test_the_squares_go_with_the_switch(open_window):
     user = open_window(nx.davis_southern_women_graph())
-    assert user.canvas.picture.frame().request.scene.shapes.squareness.sum() == 14
+    assert user.canvas.picture.frame().request.scene.shapes.forms.sum() == 14
     user.command("two-modes")
     user.wait()
     assert user.canvas.picture.frame().request.scene.shapes is None

@@ -117,7 +117,7 @@ def page_key(zooms: Zooms) -> list[dict[str, Any]]:
             "mark": entry.mark,
             "text": entry.text,
             "colour": None if entry.colour is None else css_colour(entry.colour),
-            "shape": outline(entry.squareness),
+            "shape": outline(entry.form),
             "count": entry.size,
             "size": round(float(relative[entry.radius]), 3) if entry.mark == "size" else None,
         }

@@ -35,7 +35,7 @@ def page_map(zooms: Zooms, slots: Int64s) -> Job[dict[str, Any]]:
     marks = zooms.on_screen(1)
     xs, ys = np.round(zooms.places(scene.positions[order]), 3).T.tolist()
     is_crowd = sum(len(each.edges) for each in marks.strokes) > _MOST_PLAIN_EDGES
-    shapes, shape_of_node = np.unique(scene.squareness(order), return_inverse=True)
+    shapes, shape_of_node = np.unique(scene.forms(order), return_inverse=True)
     return {
         "x": xs,
         "y": ys,
