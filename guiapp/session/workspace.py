@@ -34,9 +34,9 @@ from guiapp.session.edit_controller import EditController
 from guiapp.session.job_runner import JobRunner
 from guiapp.session.layout_controller import LayoutController
 from guiapp.session.loaded_document import LoadedDocument, prepare_score, prepared
+from guiapp.session.pair_highlight import PairHighlight
 from guiapp.session.playback import Playback
 from guiapp.session.run_controller import RunController
-from guiapp.session.spotlight import Spotlight
 from guiapp.session.undo_command import Placement
 from guiapp.session.view_controller import ViewController
 from guiapp.session.visit_controller import VisitController
@@ -73,7 +73,7 @@ class Workspace(QObject):
         self.drawing = DrawMode(self.document, self.views, self.playback)
         self.runs.subdivided.connect(self.views.regroup)
         self.visits = VisitController(self.document, self.playback)
-        self.spotlight = Spotlight(self.document)
+        self.pair_highlight = PairHighlight(self.document)
         self._asked = Scoring()
         self._asked_column: str | None = None
         self.document.nodes_changed.connect(self._drop_stale_jobs)

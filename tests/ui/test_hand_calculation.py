@@ -88,29 +88,29 @@ def test_weights_are_written_clear_of_everything_while_they_count(open_window):
 def test_the_matrix_has_values_and_lights_its_pair(open_window):
     source = nx.barbell_graph(3, 1)
     user = open_window(source)
-    page, spotlight = explain(user, "By pair"), user.window.workspace.spotlight
+    page, pair_highlight = explain(user, "By pair"), user.window.workspace.pair_highlight
     order = page.matrix.bin_of_node.argsort()
     texts = np.char.replace(page.map.written_values[0], "−", "-").astype(float)
     assert texts == pytest.approx(nx.modularity_matrix(source, order.tolist()), abs=0.0051)
     before = user.canvas.grab().toImage()
     point_at(page, 1, 5)
-    assert (*spotlight.pair.first, *spotlight.pair.second) == (order[1], order[5])
+    assert (*pair_highlight.pair.first, *pair_highlight.pair.second) == (order[1], order[5])
     assert user.canvas.grab().toImage() != before
     user.window.wide.put_away()
-    assert spotlight.pair is None
+    assert pair_highlight.pair is None
 
 
 def test_strings_are_drawn_one_at_a_time_and_shown_on_the_graph(open_window):
     source = nx.barbell_graph(3, 1)
     user = open_window(source)
-    page, spotlight, matches = explain(user, "Experiment"), user.window.workspace.spotlight, []
+    page, pair_highlight, matches = explain(user, "Experiment"), user.window.workspace.pair_highlight, []
     for count in range(1, 7):
         QTest.mouseClick(page.draw_one, LEFT)
-        ends = int(spotlight.pair.first[0]), int(spotlight.pair.second[0])
+        ends = int(pair_highlight.pair.first[0]), int(pair_highlight.pair.second[0])
         assert source.has_edge(*ends)
         matches.append(user.community(ends[0]) == user.community(ends[1]))
         assert user.text("tally-strings").startswith(f"{sum(matches) / count:.3f}")
     for button in (page.cut, page.draw_one):
         QTest.mouseClick(button, LEFT)
-    assert spotlight.pair.is_loose
+    assert pair_highlight.pair.is_loose
     assert user.text("strings-title") == "Matches in 6 strings"

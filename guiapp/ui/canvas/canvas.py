@@ -70,7 +70,7 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
         self._views, self._visits, self._playback = workspace.views, workspace.visits, workspace.playback
-        self._spotlight = workspace.spotlight
+        self._pair_highlight = workspace.pair_highlight
         self._visit_highlight: VisitHighlight | None = None
         self.camera = Camera(self._document, self._views, self)
         self.picture = Picture(workspace, look, self.camera, self)
@@ -99,7 +99,7 @@ class Canvas(QWidget):
         self._document.slice_changed.connect(self.drop_hint)
         self._visits.changed.connect(self.update)
         self._drawing.changed.connect(self._follow_mode)
-        self._spotlight.changed.connect(self.update)
+        self._pair_highlight.changed.connect(self.update)
         for signal in (
             self._document.on_show.nodes_changed,
             self._document.positions_changed,
@@ -161,7 +161,7 @@ class Canvas(QWidget):
                 paint_handle(painter, self._context, self.hovered)
             elif self.hovered is not None and not self._document.is_guided:
                 self._paint_hover(painter, self.hovered)
-            elif (pair := self._spotlight.pair) is not None and not self.picture.collapsing.is_running:
+            elif (pair := self._pair_highlight.pair) is not None and not self.picture.collapsing.is_running:
                 first, second = map(self._document.on_show.in_whole, (pair.first, pair.second))
                 ends = self._views.holding(first), self._views.holding(second)
                 scene, lettering = self.picture.scene, self.picture.lettering

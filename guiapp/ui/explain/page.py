@@ -19,7 +19,7 @@ class ExplainPage[Explained: Objective](QWidget):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._document, self._drag, self._look = workspace.document.on_show, workspace.drag, look
-        self._spotlight = workspace.spotlight
+        self._pair_highlight = workspace.pair_highlight
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(18, 4, 12, 10)
         self._column.setSpacing(6)
@@ -39,7 +39,7 @@ class ExplainPage[Explained: Objective](QWidget):
         self._follow()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._spotlight.clear()
+        self._pair_highlight.clear()
 
     def _follow(self) -> None:
         if not self.isVisible():

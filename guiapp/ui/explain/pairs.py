@@ -15,7 +15,7 @@ from guiapp.quality.pairwise import PairwiseObjective
 from guiapp.runtime.text import counted, format_change, one_line
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.job_runner import JobRunner
-from guiapp.session.spotlight import LitPair
+from guiapp.session.pair_highlight import LitPair
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.explain import formulas
@@ -136,9 +136,9 @@ class PairsPage(ExplainPage[PairwiseObjective]):
     def _light(self) -> None:
         matrix, cell = self.matrix, self.map.cell
         if matrix is None or cell is None or len(matrix.bin_of_node) != self._document.graph.node_count:
-            self._spotlight.clear()
+            self._pair_highlight.clear()
         elif self.isVisible():
-            self._spotlight.light(LitPair(matrix.nodes_in(cell[0]), matrix.nodes_in(cell[1])))
+            self._pair_highlight.light(LitPair(matrix.nodes_in(cell[0]), matrix.nodes_in(cell[1])))
 
     def _describe(self) -> None:
         matrix = self.matrix

@@ -14,7 +14,7 @@ from guiapp.quality.objective import Objective
 from guiapp.quality.pairwise import Terms
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.text import counted, format_q, one_line
-from guiapp.session.spotlight import LitPair
+from guiapp.session.pair_highlight import LitPair
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.easing import Easing
 from guiapp.ui.explain.bag import SECONDS, STRINGS_IN_VIEW, Bag, Colours, DrawProgress
@@ -103,7 +103,7 @@ class StringsPage(ExperimentPage[Modularity]):
         contents = partition.membership[ends if is_whole else self._draws.strings[-STRINGS_IN_VIEW:]].tolist()
         first, second = (one_line(self._document.graph.label(node), 40) for node in nodes.tolist())
         is_followed = count and (self._by_hand is not None or count <= _MOST_FOLLOWED)
-        self._spotlight.light(
+        self._pair_highlight.light(
             LitPair(nodes[:1], nodes[1:], is_loose=bool(moment.cut)) if is_followed else None
         )
         self.cut.setText("Tie again" if moment.cut and not self._is_over else "Cut the strings")

@@ -17,7 +17,7 @@ class LitPair(NamedTuple):
     """Drawn apart, so that an edge between them is beside the point."""
 
 
-class Spotlight(QObject):
+class PairHighlight(QObject):
     changed = Signal()
 
     def __init__(self, document: Document) -> None:
