@@ -22,10 +22,10 @@ from guiapp.model.operations.describe import (
 )
 from guiapp.model.profiles.contrasts import CategoryContrast, Contrast
 from guiapp.model.profiles.group import GroupProfile, Member, community_profile
-from guiapp.model.profiles.sheet import group_sheet, percent
+from guiapp.model.profiles.sheet import group_sheet
 from guiapp.model.profiles.ties import Link, largest
 from guiapp.model.state import Snapshot
-from guiapp.runtime.text import counted, format_q, one_line
+from guiapp.runtime.text import counted, format_q, one_line, percent
 
 _MOST_NODES, _MOST_TELLING, _LONGEST_NAME = 3, 4, 60
 type _Rows = Iterator[tuple[str, str]]

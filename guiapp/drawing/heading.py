@@ -46,7 +46,8 @@ class Heading:
         slices = graph.slices
         stated = (
             counted(graph.node_count if slices is None else len(slices.present), "node"),
-            counted(graph.edge_count, "edge") + ("" if slices is None else f" in {slices.counted}"),
+            graph.counted_edges(directed=partition.network.directed)
+            + ("" if slices is None else f" in {slices.counted}"),
             counted(len(partition.communities), "community", "communities"),
             *objective.describe(),
             *notes,

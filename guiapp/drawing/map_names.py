@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF
 from guiapp.drawing.label_choices import USUAL_LABEL
 from guiapp.drawing.label_room import LabelRoom, box_about, gaps_from
 from guiapp.drawing.labels import Label, set_in_lines
-from guiapp.drawing.long_tail import MOST_COLOURED
 from guiapp.drawing.marks import Marks
 from guiapp.drawing.name_grid import CELL, NameGrid
 from guiapp.drawing.scene import Scene
@@ -19,7 +18,7 @@ from guiapp.runtime.arrays import Float32s, Float64s, Int64s
 _LEAST_SHARE, _LEAST_MAJORITY, _THIN = 0.01, 0.15, 0.04
 _SMALLEST_SIZE, _LARGEST_SIZE, _SHARE_FOR_LARGEST = 11, 17, 0.15
 _NEAR, _LONGEST_LEADER, _MOST_MEMBERS = 24.0, 90.0, 32
-_MARGIN, _UNFIT = 2, 10_000.0
+_MARGIN, _UNFIT, _MOST_NAMED = 2, 10_000.0, 30
 _last_names: WeakKeyDictionary[Partition, tuple[Float64s, Float64s, object, list[Label]]] = (
     WeakKeyDictionary()
 )
@@ -112,12 +111,12 @@ def _named(scene: Scene, counts: Int64s, *, automatic: bool) -> list[int]:
     ]
     usual = [
         each
-        for each in np.argsort(-counts, kind="stable")[: 2 * MOST_COLOURED if automatic else 0].tolist()
+        for each in np.argsort(-counts, kind="stable")[: 2 * _MOST_NAMED if automatic else 0].tolist()
         if each not in choices
         and not styles.is_grey(each)
         and counts[each] >= (1 if each in styles.names else _LEAST_SHARE * counts.sum())
     ]
-    return sorted(wanted, key=lambda each: choices[each].offset is None) + usual[:MOST_COLOURED]
+    return sorted(wanted, key=lambda each: choices[each].offset is None) + usual[:_MOST_NAMED]
 
 
 def _typical_members(grid: NameGrid, points: Float64s, strength: Float32s) -> Float64s:

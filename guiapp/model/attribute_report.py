@@ -16,7 +16,7 @@ from guiapp.graph.attributes import Numbers, number_text
 from guiapp.graph.scoring import AttributeKind
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
-from guiapp.runtime.text import counted, format_q, one_line
+from guiapp.runtime.text import counted, format_q, one_line, percent
 from guiapp.runtime.work import Job, Progress
 
 _BRIEF_ROWS, _FULL_ROWS, _MOST_COLUMNS = 12, 2000, 300
@@ -149,8 +149,8 @@ def _finding(association: Association, table: CrossTable, styles: Styles) -> str
         medians = f"median {number_text(own)}, against {number_text(whole)} overall"
         return f"{name} has {stands} {attribute}: {medians}."
     return (
-        f"In {name}, {attribute} is {one_line(table.headings[column])} for {own / table.present[row]:.0%}, "
-        f"against {whole / table.present[-1]:.0%} overall."
+        f"In {name}, {attribute} is {one_line(table.headings[column])} for "
+        f"{percent(own / table.present[row])}, against {percent(whole / table.present[-1])} overall."
     )
 
 

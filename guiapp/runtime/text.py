@@ -46,3 +46,8 @@ def format_amount(amount: float) -> str:
     if math.isclose(amount, round(amount), abs_tol=1e-12) or amount >= 100:
         return f"{amount:z,.0f}" if amount < 1e9 else f"{amount:.3g}"
     return f"{amount:.2f}" if amount >= 0.095 else f"{amount:.2g}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

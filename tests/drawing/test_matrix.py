@@ -59,3 +59,11 @@ def test_rows_are_named_only_in_type_of_six_points(qapp, tmp_path):
         guiapp.export_image(source, tmp_path / "m.svg", [0] * count, picture="matrix")
         texts = {each.strip() for each in etree.parse(tmp_path / "m.svg").getroot().itertext()}
         assert ("n7" in texts) == (count == 40)
+
+
+@pytest.mark.parametrize("picture", [{}, {"picture": "matrix"}])
+def test_a_caption_counts_arcs_where_direction_is_used(qapp, tmp_path, picture):
+    source = nx.DiGraph([(0, 1), (1, 0), (1, 2)])
+    for directed, count in ((True, "3 arcs"), (False, "2 edges")):
+        guiapp.export_image(source, tmp_path / "m.svg", [0, 0, 0], directed=directed, **picture)
+        assert count in (tmp_path / "m.svg").read_text(encoding="utf-8")

@@ -18,8 +18,9 @@ from guiapp.model.profiles.contrasts import contrast
 from guiapp.model.profiles.group import community_profile, group_profile
 from guiapp.model.profiles.node import node_profile
 from guiapp.model.profiles.picks import picked
-from guiapp.model.profiles.sheet import group_sheet, node_sheet, ordinal, percent
+from guiapp.model.profiles.sheet import group_sheet, node_sheet, ordinal
 from guiapp.model.state import State
+from guiapp.runtime.text import percent
 from guiapp.runtime.work import finish
 
 

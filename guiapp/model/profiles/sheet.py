@@ -13,7 +13,7 @@ from guiapp.model.profiles.contrasts import CategoryContrast, Contrast, NumberCo
 from guiapp.model.profiles.group import GroupProfile, Member
 from guiapp.model.profiles.node import NodeProfile, Rank
 from guiapp.model.profiles.ties import Link
-from guiapp.runtime.text import counted, format_amount, one_line
+from guiapp.runtime.text import counted, format_amount, one_line, percent
 
 _LONGEST_TEXT = 300
 _MOST_NAMED = 6
@@ -140,11 +140,6 @@ def node_sheet(profile: NodeProfile, styles: Styles, network: ScoredNetwork) -> 
         ),
     )
     return Sheet(node_called(label), " · ".join(filter(None, facts)), home, _filled(sections))
-
-
-def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
-    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def ordinal(place: int) -> str:

@@ -12,7 +12,7 @@ from guiapp.drawing.palette import is_light
 from guiapp.drawing.theme import DARK, LIGHT, qcolour
 from guiapp.graph.attributes import number_text
 from guiapp.model.attribute_report import AttributeReport
-from guiapp.runtime.text import counted, one_line
+from guiapp.runtime.text import counted, one_line, percent
 from guiapp.ui.look import mixed
 from guiapp.ui.plots import Plot, fitted
 from guiapp.ui.text_size import scaled, scaled_font
@@ -149,7 +149,7 @@ class CrossPlot(Plot):
                 shade = mixed(theme.canvas, self._colour(row), share if is_grid else 0.25 + 0.75 * share)
                 painter.fillRect(box, qcolour(shade))
                 ink = theme.muted if count == 0 else LIGHT.text if is_light(shade) else DARK.text
-                choices = [f"{count:,}"] if is_grid else [f"{value} · {share:.0%}", value]
+                choices = [f"{count:,}"] if is_grid else [f"{value} · {percent(share)}", value]
                 fitting = (each for each in choices if metrics.horizontalAdvance(each) < box.width() - 2)
                 may_cut = not self._on_paper and box.width() > scaled(_NARROWEST_COLUMN)
                 short = fitted(value, box.width() - 4) if may_cut else ""
@@ -206,7 +206,7 @@ class CrossPlot(Plot):
         if column is not None:
             count = int(table.cells[row, column])
             share = count / max(present, 1)
-            return f"{name}: {count:,} of {present:,} are {table.headings[column]} ({share:.0%})"
+            return f"{name}: {count:,} of {present:,} are {table.headings[column]} ({percent(share)})"
         text = f"{name}: {counted(present, 'node')} with a value"
         if table.columns is None and present:
             least, lower, _, upper, greatest = map(number_text, table.cells[row].tolist())
