@@ -12,6 +12,7 @@ from guiapp.runtime.arrays import Bools, Float64s, Int64s
 _GAP, _RIVAL_GAP, _RIVAL_SIZE = 1.5, 5.0, 0.6
 """A disc that is nearer to a label than the second, and so large beside the label's own, could claim it."""
 _FAR_FOR_MOVED = 7.0
+_ALONG = math.cos(math.radians(35))
 
 
 def _directions(degrees: list[int]) -> Float64s:
@@ -81,10 +82,12 @@ class LabelRoom:
         leaders: tuple[float, ...] = (),
         *,
         insists: bool = False,
+        edges: Float64s | None = None,
     ) -> Label | None:
         """Next to the node, or else at the end of a leader line of one of the given lengths.
 
-        If it `insists` and nowhere is clear, the label takes the place where it hides least.
+        If it `insists` and nowhere is clear, the label takes the place where it hides least. Sides on
+        which none of its `edges` leaves, as unit vectors, are tried first.
         """
         lines, width, height = set_in_lines(text, size)
         if not lines:
@@ -96,7 +99,10 @@ class LabelRoom:
         others = [
             (*each, _RIVAL_GAP if each[2] >= _RIVAL_SIZE * reach else _GAP + 0.3) for each in discs.tolist()
         ]
-        for way_x, way_y, side_x, side_y in () if self.among_specks else _BESIDE:
+        sides = (
+            _BESIDE if edges is None else sorted(_BESIDE, key=lambda way: (edges @ way[:2] > _ALONG).any())
+        )
+        for way_x, way_y, side_x, side_y in () if self.among_specks else sides:
             at_x, at_y = (
                 x + way_x * (reach + _GAP) + side_x * across,
                 y + way_y * (reach + _GAP) + side_y * down,

@@ -15,7 +15,7 @@ from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.viewport import Viewport
 from guiapp.graph.graph import no_nodes
-from guiapp.runtime.arrays import Int64s
+from guiapp.runtime.arrays import Float64s, Int64s
 
 CROWD, SPECKS = 300, 2000
 """With more nodes in view than the first, communities are named. Above the second, they are specks."""
@@ -216,7 +216,9 @@ def _shared_out(marks: Marks, room: LabelRoom, nodes: Int64s, count: int | None)
         if (count is not None) if is_crowd else turn < _LEADING:
             leaders = LONG_LEADERS
         reach = _reach(marks, room, node)
-        label = room.beside(node, marks.points[node], reach, scene.label(node), size, leaders)
+        # A group's name on an edge would run into that edge's weight, and read as a sum.
+        edges = None if scene.group_label is None or is_crowd else _edge_directions(marks, node)
+        label = room.beside(node, marks.points[node], reach, scene.label(node), size, leaders, edges=edges)
         if label is not None:
             labels.append(room.take(label, margin=4 if is_crowd and count is None else 0))
         tried, won = tried + 1, won + (label is not None)
@@ -226,6 +228,14 @@ def _shared_out(marks: Marks, room: LabelRoom, nodes: Int64s, count: int | None)
                 turns, (-float(sizes[community]) / (1.5 * won + 0.5 * tried + 1), community, tried, won)
             )
     return labels
+
+
+def _edge_directions(marks: Marks, node: int) -> Float64s:
+    """With that of a self-loop, which lies above and to the right."""
+    adjacency = marks.scene.graph.adjacency
+    others = adjacency.neighbours[adjacency.slots_of(np.array([node]))[0]]
+    ways = np.vstack([marks.points[others] - marks.points[node], (1, -2)])
+    return np.asarray(ways / np.maximum(np.hypot(*ways.T), 1e-9)[:, None])
 
 
 def _reach(marks: Marks, room: LabelRoom, node: int) -> float:

@@ -155,16 +155,16 @@ class Badges:
             "" if self._around is None else describe_option(self.gains.objective, self.gains.move, community)
         )
         text = (givens or f"Δ{self.gains.objective.symbol} ?") if self._asks else change
-        if community == self.gains.home:
-            text = f"here: {givens}" if self._asks and givens else self._home_text
         name = one_line(scene.styles.name(community), _LONGEST_NAME)
+        if community == self.gains.home and not (self._asks and givens):
+            text = self._home_text
         # As wide as any change, so that a question and its answer have the same badges.
         figures = QFontMetricsF(font(12, bold=True))
         widths = (
             QFontMetricsF(font(11)).horizontalAdvance(name),
             *map(
                 figures.horizontalAdvance,
-                (text, "ΔQ +0.0000", "here: " * (community == self.gains.home) + givens),
+                (text, "ΔQ +0.0000", givens),
             ),
         )
         size = QSizeF(max(widths) + 27, _HEIGHT)

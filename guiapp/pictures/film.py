@@ -17,7 +17,7 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.drawing.viewport import Viewport
 from guiapp.graph.quotient import QuotientGraph
-from guiapp.model.beats import Phase
+from guiapp.model.beats import BeatOrder, Phase
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures.collapsed_view import CollapsedView, between, collapse
 from guiapp.pictures.figures import caption_notes, scene_of
@@ -53,7 +53,7 @@ def export_run(
 class _FilmRenderer:
     def __init__(self, state: State, scene: Scene, pixels: tuple[int, int], options: FilmOptions) -> None:
         self._state, self._scene, self._pixels = state, scene, pixels
-        self._asks = options.step_by in ("visit", "move")
+        self._asks = options.step_by is not None and BeatOrder(state.history, options.step_by).tells_moves
         self._shows_visits = self._asks or (options.step_by is None and state.history.is_narrated)
         self._levels: dict[Level | None, CollapsedView | None] = {None: None}
         self._curve = FilmCurve(state.history, state.objective)

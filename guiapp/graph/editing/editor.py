@@ -142,7 +142,9 @@ class _Editor:
                 self._remove_rows(between)
         self._set_rows(self.graph.rows.sorted(nearly=True))
         if shared := _count_links(graph) - pairs - _count_links(self.graph):
-            self.notes.append(f"Edges to a neighbour in common were added up, {counted(shared, 'time')}.")
+            self.notes.append(
+                f"Edges to a neighbour in common were added up, which leaves {counted(shared, 'edge')} fewer."
+            )
         self._remove_nodes(nodes)
         self.changes[Change.NODES_MERGED] = len(nodes)
 
