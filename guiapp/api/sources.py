@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
@@ -69,21 +69,34 @@ def parts_of(source: AnyGraph, nodes: Any = None) -> tuple[Any, Any]:
     return source
 
 
-def given_graph(source: AnyGraph, two_mode: bool | None = None, *, edge_attributes: bool = True) -> Ordered:
-    """For a call that has no reading options, and whose caller sees no notes."""
+def given_graph(
+    source: AnyGraph,
+    two_mode: bool | None = None,
+    *,
+    edge_attributes: bool = True,
+    time: str | None = None,
+    layer: str | None = None,
+) -> Ordered:
+    """For a call that has few reading options, and whose caller sees no notes."""
     edges, nodes = parts_of(source)
     is_read = _is_read(edges)
+    options = ReadOptions(two_mode=two_mode, time=time, layer=layer) if is_read else ReadOptions()
     try:
-        found = read_any(edges, ReadOptions(two_mode=two_mode if is_read else None), nodes, edge_attributes)
+        found = read_any(edges, options, nodes, edge_attributes)
     except AmbiguousTable as question:
         question.advice = "These are options of guiapp.read_graph, whose result every function takes."
         raise
-    for note in found.graph.notes if is_read or nodes is not None else ():
+    if is_read or nodes is not None:
+        warn_of_losses(found.graph.notes, of_table=is_table(edges))
+    return found
+
+
+def warn_of_losses(notes: Iterable[str], *, of_table: bool = False) -> None:
+    for note in notes:
         if _LOSS.search(note):
             warnings.warn(note, skip_file_prefixes=exchange.OWN_FILES)
-        elif is_table(edges) and _UNUSED_COUNTS.match(note):
+        elif of_table and _UNUSED_COUNTS.match(note):
             warnings.warn(f"{note} Name one as read_graph's `weight`.", skip_file_prefixes=exchange.OWN_FILES)
-    return found
 
 
 def read_any(source: Any, options: ReadOptions, nodes: Any = None, edge_attributes: bool = True) -> Ordered:

@@ -11,9 +11,8 @@ lazy import pandas as pd
 from guiapp.api.inputs import InputAdapter
 from guiapp.api.phrases import counted_communities
 from guiapp.api.progress import run
-from guiapp.api.sources import AnyGraph, AnyPath, as_path, read_any
+from guiapp.api.sources import AnyGraph, AnyPath, as_path, given_graph, warn_of_losses
 from guiapp.detection.registry import method_named
-from guiapp.formats.frames import is_table
 from guiapp.formats.options import ReadOptions
 from guiapp.graph.provenance import Sliced
 from guiapp.model.methods_paragraph import methods_paragraph
@@ -125,6 +124,7 @@ def track(
         snapshot = run(
             open_slices(paths, ReadOptions(time=column, two_mode=two_mode), overrides, width, layer)
         )
+        warn_of_losses(snapshot.state.whole.without_slices.notes)
     else:
         if isinstance(items, list):
             items = dict(enumerate(items, 1))
@@ -132,10 +132,8 @@ def track(
             if not items:
                 raise CoterieError("Give at least one graph.")
             source = stack_of([InputAdapter(each).graph for each in items.values()], list(map(str, items)))
-        elif is_table(items):
-            source = read_any(items, ReadOptions(time=column, layer=layer, two_mode=two_mode)).graph
         else:
-            source = InputAdapter(items, two_mode).graph
+            source = given_graph(items, two_mode, time=column, layer=layer).graph
         snapshot = run(sliced_as_asked(open_graph(source, overrides), column, width, layer))
     if isinstance(step := snapshot.state.whole.provenance[-1], Sliced) and step.untimed:
         warnings.warn(step.notes()[0], stacklevel=2)

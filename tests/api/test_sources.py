@@ -247,3 +247,13 @@ def test_a_clustering_of_named_vertices_goes_by_name(shuffled):
     clustering = theirs.community_fastgreedy("weight").as_clustering()
     expected = theirs.modularity(clustering, "weight")
     assert guiapp.modularity(guiapp.read_graph(theirs), clustering) == pytest.approx(expected)
+
+
+def test_track_warns_of_skipped_rows_as_the_others_do(tmp_path):
+    edges = EDGES.astype("Int64").assign(when=[2001, 2002] * 39)
+    edges.loc[0, "target"] = None
+    edges.to_csv(path := tmp_path / "edges.csv", index=False)
+    for source in (edges, (edges, SIDES.to_frame("club")), path):
+        with pytest.warns(UserWarning, match="Skipped 1 edge") as caught:
+            assert guiapp.track(source, time="when").slices == [2001, 2002]
+        assert len(caught) == 1
