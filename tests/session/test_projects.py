@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from guiapp.graph.editing.former_names import without_former_names
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Slicing
@@ -42,7 +43,8 @@ def contents(snapshot):
             for of in (each.node_attributes, each.rows.attributes)
         ]
         rows = each.rows.ends.tolist(), each.rows.weights.tolist(), each.rows.one_way.tolist()
-        return each.title, list(each.names), rows, attributes, each.directed, each.notes, each.provenance
+        steps = without_former_names(state.whole.without_slices)
+        return each.title, list(each.names), rows, attributes, each.directed, each.notes, steps
 
     def history(each):
         memberships = [each.membership_at(position).tolist() for position in range(each.end + 1)]
