@@ -27,7 +27,7 @@ def keep(widget, name):
     path = IMAGES / f"{name}.png"
     assert widget.grab().save(str(path))
     with Image.open(path) as image:
-        image.convert("RGB").save(path, optimize=True)
+        image.convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
 
 
 def test_window(user):
