@@ -13,6 +13,8 @@ from nbclient import NotebookClient
 import guiapp
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.ipynb"
+PAUSE = 0.25
+"""Under `%gui qt`, ipykernel can miss a cell that arrives while it is going back into Qt's loop."""
 
 
 @pytest.fixture
@@ -39,7 +41,7 @@ def test_the_tutorial_runs(manager):
     rename = "lambda: window.document.rename(int(window.membership()[0]), 'Ours')"
     timer = f"from PySide6.QtCore import QTimer\nQTimer.singleShot(0, {rename})"
     notebook.cells.insert(shown + 1, nbformat.v4.new_code_cell(timer))
-    pauses = {"on_cell_executed": lambda cell, **_: time.sleep(1 if cell.source == timer else 0)}
+    pauses = {"on_cell_executed": lambda cell, **_: time.sleep(1 if cell.source == timer else PAUSE)}
     NotebookClient(notebook, manager, timeout=120, **pauses).execute(cleanup_kc=True)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
@@ -65,6 +67,7 @@ def test_a_long_call_shows_progress_and_can_be_interrupted(manager):
             if interrupts and message["msg_type"] == "display_data":
                 manager.interrupt_kernel()
 
+        time.sleep(PAUSE)
         reply = client.execute_interactive(code, output_hook=follow, timeout=120, stop_on_error=False)
         return reply["content"].get("ename"), [each["data"] for each in messages if "data" in each]
 
