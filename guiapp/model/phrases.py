@@ -39,12 +39,9 @@ def describe_slices(graph: Graph, copies: Integers) -> str:
 
 
 def node_called(label: str, *, capital: bool = True) -> str:
-    """A bare number would not read as a name."""
-    return (
-        f"{'Node' if capital else 'node'} {label}"
-        if label.removeprefix("#").isdigit() or len(label) < 3
-        else label
-    )
+    """A bare number or a single letter would not read as a name."""
+    is_bare = label.lstrip("#-").isdigit() or (len(label) < 2 and label.isascii())
+    return f"{'Node' if capital else 'node'} {label}" if is_bare else label
 
 
 def explain_move(graph: Graph, styles: Styles, move_gains: MoveGains, target: int) -> str:

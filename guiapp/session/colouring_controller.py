@@ -55,7 +55,8 @@ class ColouringController(LessonController):
     def progress(self) -> str:
         stage, win = self.puzzle.stage, self.record.win
         if win is not None:
-            return f"Target reached{self._with_help or ' in ' + counted(win.moves, 'move')}"
+            how = self._with_help or f" in {counted(win.moves, 'move')}"
+            return f"Target reached{how}" if self.is_reached else f"Solved earlier{how}"
         if not self._is_scored_as_set:
             return ""
         if stage.colours is not None and len(self._document.partition.communities) > stage.colours:

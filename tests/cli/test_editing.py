@@ -1,4 +1,10 @@
 import guiapp
+from guiapp.graph.edits import SetNodeValues
+from guiapp.model.operations.amend import joined_with
+from guiapp.model.operations.edit_graph import with_edits
+from guiapp.model.operations.open import load
+from guiapp.model.operations.reload import reloaded
+from guiapp.runtime.work import finish
 
 _EDGES = "source,target\nJon,Ann\nJohn,Bob\nJhon,Cy\nAnn,Bob\nBob,Cy\n"
 
@@ -34,3 +40,17 @@ def test_an_edge_added_by_hand_counts_once_when_the_file_gains_it(run, tmp_path)
     assert run("convert", first, "--reload", edges, "-o", second).code == 0
     assert guiapp.read_graph(second).weights.tolist() == [1] * 7
     assert run("convert", first, "--reload", edges, "-o", edges).code != 0
+
+
+def test_a_column_deleted_from_the_file_goes_and_joined_and_hand_made_ones_stay(tmp_path):
+    source, ages = tmp_path / "ties.gml", tmp_path / "ages.csv"
+    text = 'graph [ node [ id 1 town "X" ] node [ id 2 town "Y" ] edge [ source 1 target 2 ] ]'
+    source.write_text(text)
+    ages.write_text("id,age,name\n1,31,Ann\n2,47,Bob\n")
+    joined = finish(joined_with(finish(load(source)), ages))
+    edited = finish(with_edits(joined, SetNodeValues("role", ("1",), ("chair",))))
+    source.write_text(text.replace("town", "county"))
+    ages.unlink()
+    after = finish(reloaded(edited, source)).snapshot
+    assert set(after.state.whole.node_attributes) == {"county", "age", "name", "label", "role"}
+    assert "The nodes no longer have 'town'." in after.notes

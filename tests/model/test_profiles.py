@@ -13,6 +13,7 @@ from guiapp.graph.attributes import Categories, Numbers
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.graph.scoring import Scoring
+from guiapp.model.phrases import node_called
 from guiapp.model.profiles import ties
 from guiapp.model.profiles.contrasts import contrast
 from guiapp.model.profiles.group import community_profile, group_profile
@@ -160,3 +161,8 @@ def test_any_set_of_nodes_has_a_heading(count, nodes, title, summary):
 def test_wording():
     assert [*map(ordinal, (1, 2, 3, 11, 112, 1021))] == ["1st", "2nd", "3rd", "11th", "112th", "1,021st"]
     assert [*map(percent, (0, 0.004, 0.5, 0.996, 1))] == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+def test_only_a_number_or_a_letter_is_called_a_node():
+    called = [node_called(label) for label in ("Cy", "李", "Ann", "7", "#12", "-1", "a")]
+    assert called == ["Cy", "李", "Ann", "Node 7", "Node #12", "Node -1", "Node a"]

@@ -11,7 +11,7 @@ from guiapp.formats.options import ReadOptions
 from guiapp.formats.read import read_graph
 from guiapp.graph import edits
 from guiapp.graph.editing.lookup import edges_in_rows
-from guiapp.graph.filters import Filters
+from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import Scoring
 from guiapp.model.methods_paragraph import methods_paragraph
@@ -72,6 +72,26 @@ def test_the_command_repeats_the_run(workspace, tmp_path, capsys):
     ):
         assert fact in text
     assert str(tmp_path) not in text
+
+
+@pytest.mark.parametrize(
+    ("edges", "sentence", "option"),
+    [
+        (EdgeFilter("hours", ("1", "3")), "edges whose hours is '1' or '3'", "--edge-where=hours=3"),
+        (EdgeFilter("hours", least=2.0), "edges whose hours ≥ 2", "--edge-range=hours=2:"),
+        (EdgeFilter("hours", (), -1.0, 2.5), "whose hours is from -1 to 2.5", "--edge-range=hours=-1:2.5"),
+    ],
+)
+def test_a_filter_of_edges_is_told_and_repeated(workspace, capsys, edges, sentence, option):
+    workspace.set_filters(Filters(edges=edges))
+    settle(workspace)
+    workspace.runs.run(LEIDEN)
+    settle(workspace)
+    text, document = paragraph(workspace), workspace.document
+    assert 0 < document.graph.edge_count < document.state.whole.edge_count
+    assert sentence in text
+    assert option in text
+    assert repeated(text, capsys) == pytest.approx(document.score, abs=1e-12)
 
 
 def test_no_command_is_claimed_where_none_would_repeat_the_run(workspace):

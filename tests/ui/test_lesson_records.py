@@ -52,6 +52,18 @@ def test_help_outlasts_undo_and_a_restart(user, route):
     assert user.window.commands["lesson-1"].text().endswith("\t✓ Done, with help")
 
 
+def test_undoing_the_run_that_won_takes_back_the_verdict_but_not_the_record(user):
+    bar = start(user, 1)
+    user.command("run-louvain")
+    user.wait()
+    won = record(user)
+    user.command("undo")
+    assert (bar.progress.text(), bar.progress.property("reached")) == ("Solved earlier, with help", False)
+    assert record(user) == won
+    user.command("redo")
+    assert (bar.progress.text(), bar.progress.property("reached")) == ("Target reached, with help", True)
+
+
 def test_nothing_after_a_win_counts_as_help_and_progress_lasts_until_reset(user, open_window):
     bar = start(user, 3)
     play_to_the_target(user)
@@ -59,7 +71,7 @@ def test_nothing_after_a_win_counts_as_help_and_progress_lasts_until_reset(user,
     for route in ("lesson-hint", "lesson-solution", "run-louvain"):
         user.command(route)
         user.wait()
-        assert user.text("lesson-progress") == won
+        assert user.text("lesson-progress") in (won, won.replace("Target reached", "Solved earlier"))
     assert re.fullmatch(r"Target reached in \d moves?", won)
     assert dict(user.window.lessons.session.result()[1])["Help"] == "None used"
     press(user, bar.leave)

@@ -174,7 +174,7 @@ def test_the_solution_is_one_undo_step_and_restart_scrambles_again(user):
     assert (user.q_shown, user.text("lesson-progress")) == (0.4524, "Target reached, with help")
     user.command("undo")
     assert user.window.membership().tolist() == own
-    assert user.text("lesson-progress") == "Target reached, with help"
+    assert user.text("lesson-progress") == "Solved earlier, with help"
     press(user, strip.restart)
     assert user.window.membership().tolist() == scrambled
     assert user.text("lesson-text").startswith("The same graph")

@@ -13,12 +13,13 @@ from guiapp.formats.errors import listed
 from guiapp.formats.nodes import join_node_table
 from guiapp.formats.options import DEFAULTS
 from guiapp.formats.read import read_graph
+from guiapp.formats.values import named
 from guiapp.graph.editing.cells import taken
 from guiapp.graph.editing.changes import describe_changes
 from guiapp.graph.editing.former_names import with_former_names
 from guiapp.graph.editing.replay import replayed
 from guiapp.graph.edits import describe_edit
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
 from guiapp.graph.provenance import (
     Edited,
     Joined,
@@ -64,7 +65,7 @@ def reloaded(snapshot: Snapshot, path: Path, *, keeps_edits: bool = True) -> Job
     )
     if old.node_count and nodes.inverse.old_of_new.max() == ABSENT:
         raise CoterieError(f"{path.name} has none of this graph's nodes. Open it as a graph of its own.")
-    new = _with_old_columns(old, new, nodes, unread, notes, keeps_edits=keeps_edits)
+    new = _with_old_columns(old, new, nodes, unread, notes)
     revision = old.revision if (digest := _digest(new)) == _digest(old) else digest
     label = old.label_column if old.label_column in ("", *new.node_attributes) else new.label_column
     new = replace(
@@ -115,29 +116,34 @@ def _on_edits(count: int, incomplete: Sequence[str]) -> list[str]:
     if made := count - len(incomplete):
         notes.append(f"Made {counted(made, 'edit')} of yours again.")
     if incomplete:
-        named = "; ".join(incomplete[:_MOST_EDITS_NAMED]) + ("; …" if incomplete[_MOST_EDITS_NAMED:] else "")
+        some = "; ".join(incomplete[:_MOST_EDITS_NAMED]) + ("; …" if incomplete[_MOST_EDITS_NAMED:] else "")
         notes.append(
-            f"Skipped all or part of {counted(len(incomplete), 'edit')} ({named}), since the file has that "
+            f"Skipped all or part of {counted(len(incomplete), 'edit')} ({some}), since the file has that "
             "change already or lacks the nodes or edges."
         )
     return notes
 
 
 def _with_old_columns(
-    old: Graph, new: Graph, nodes: Remapping, unread: Sequence[Joined], notes: list[str], *, keeps_edits: bool
+    old: Graph, new: Graph, nodes: Remapping, unread: Sequence[Joined], notes: list[str]
 ) -> Graph:
-    """Those that no file at hand gives: from a table that has gone, or worked out here."""
+    """Those from a table that has gone. A column that was made by hand comes back with its edits."""
     columns, kept = dict(new.node_attributes), []
     joined = {name for step in unread for name in step.columns}
-    by_hand = {getattr(step.edit, "column", None) for step in edits_in(old.provenance) if not keeps_edits}
+    if named(list(joined), "name") and LABEL_ATTRIBUTE not in columns:  # joining made the labels of it
+        joined.add(LABEL_ATTRIBUTE)
+    if any(not step.columns for step in unread):  # an old project does not say what its table gave
+        joined |= old.node_attributes.keys() - columns.keys()
     for name, column in old.node_attributes.items():
-        if name in joined or (name not in columns and name not in by_hand):
+        if name in joined:
             values = taken(column, nodes.old_of_new)
             is_alike = name in columns and columns[name].type == values.type
             columns[name] = pc.if_else(values.is_valid(), values, columns[name]) if is_alike else values
             kept.append(name)
     if kept:
         notes.append(f"The nodes kept what they had for {listed(kept)}, which was not read again.")
+    if lost := [name for name in old.node_attributes if name not in columns]:
+        notes.append(f"The nodes no longer have {listed(lost)}.")
     return replace(new, node_attributes=columns)
 
 

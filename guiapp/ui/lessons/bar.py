@@ -113,9 +113,9 @@ class LessonBar(QFrame):
         if had_focus and self.choices:
             self.choices[0].setFocus()
 
-    def show_progress(self, progress: str, *, is_over: bool) -> None:
+    def show_progress(self, progress: str, *, is_over: bool, is_reached: bool) -> None:
         self.progress.setText(progress)
-        set_style_property(self.progress, "reached", is_over)
+        set_style_property(self.progress, "reached", is_over and is_reached)
         set_style_property(self.next, "onward", is_over)
 
     def show_verdict(self, is_right: bool | None) -> None:

@@ -52,7 +52,7 @@ class BarBinding(QObject):
             self._was_over = session.is_over
             bar.keep_room_for(self._texts)
         bar.text.setText(session.text)
-        bar.show_progress(session.progress, is_over=session.is_over)
+        bar.show_progress(session.progress, is_over=session.is_over, is_reached=session.is_reached)
         if isinstance(session, ColouringController):
             bar.show_palette(list(map(self._paint, session.palette)), session.brush)
         else:
