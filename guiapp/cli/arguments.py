@@ -76,13 +76,15 @@ def parse(words: Sequence[str]) -> Namespace:
         )
         parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a graph or a project")
         parser.add_argument("--version", action="version", version=f"coterie {VERSION}")
-        parser.set_defaults(command=None)
+        parser.set_defaults(command=None, others=[])
     add_common_options(parser)
     arguments, unknown = parser.parse_known_args(words)
     if unknown and arguments.command is None and str(arguments.file) in COMMANDS:
         parser.error(f"the command '{arguments.file}' must come before any option")
     if unknown and arguments.command is None and arguments.file and not arguments.file.exists():
         parser.error(f"there is no command '{arguments.file}'; choose from {', '.join(COMMANDS)}")
+    if arguments.command is None and unknown and all(Path(each).is_file() for each in unknown):
+        arguments.others, unknown = list(map(Path, unknown)), []
     if unknown:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
     if arguments.command == "score" and not arguments.partition and not is_project(arguments.file):

@@ -9,6 +9,8 @@ from functools import partial
 
 from guiapp.cli.options import read_options, read_overrides
 from guiapp.drawing.libraries import LIBRARY_ADVICE
+from guiapp.formats.options import DEFAULTS
+from guiapp.model.overrides import NO_OVERRIDES
 from guiapp.model.samples import KARATE_CLUB
 from guiapp.runtime.errors import CoterieError
 lazy from guiapp.drawing.application import require_display
@@ -27,10 +29,14 @@ def open_window(arguments: Namespace) -> Callable[[], None]:
     # Qt's event loop would swallow Python's own handler. Unsaved work is left to autosave.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     overrides = read_overrides(arguments)
+    if arguments.others and (read_options(arguments), overrides) != (DEFAULTS, NO_OVERRIDES):
+        raise CoterieError("Several files open without options. To give some, make a project with track.")
     window = launch.open_window(
         KARATE_CLUB.begin(overrides) if arguments.file is None else KARATE_CLUB.begin()
     )
-    if arguments.file is not None:
+    if arguments.others:
+        window.opener.open_together([each.absolute() for each in (arguments.file, *arguments.others)])
+    elif arguments.file is not None:
         window.opener.open(arguments.file, read_options(arguments), overrides)
     open_requested_files(window, window.opener.open)
     window.opener.offer_recovery()

@@ -33,6 +33,7 @@ class Route(NamedTuple):
 
     strands: list[tuple[QPainterPath, float]]
     stops: list[QPointF]
+    remark: str = ""
 
 
 class AlluvialPicture:
@@ -73,6 +74,10 @@ class AlluvialPicture:
             painter.setBrush(qcolour(int(self.colours[source]) if has_colour else TAIL_GREY, opacity))
             painter.drawPath(self.outline(Part(False, ribbon)))
             yield Progress("Drawing")
+        for x in (self.middles[self.diagram.slices.gaps] + self.pitch / 2).tolist():
+            line = QPainterPath(QPointF(x, self.room.top()))
+            line.lineTo(x, self.room.bottom())
+            painter.strokePath(line, QPen(qcolour(self.theme.muted), 1, Qt.PenStyle.DashLine))
         for community in np.unique(communities).tolist():
             medium.begin(painter, "others" if community == OTHERS else community)
             blocks = np.flatnonzero(communities == community).tolist()
@@ -122,7 +127,8 @@ class AlluvialPicture:
             )
             for each in np.argsort(-sizes, stable=True)[:_MOST_STRANDS].tolist()
         ]
-        return Route(strands, [])
+        is_cut = len(sizes) > _MOST_STRANDS
+        return Route(strands, [], f"The widest {_MOST_STRANDS} of {len(sizes):,} strands are drawn" * is_cut)
 
     def paint_route(self, painter: QPainter, route: Route) -> None:
         ink = qcolour(self.theme.text)
@@ -197,6 +203,8 @@ def remarks_on(diagram: Alluvial) -> list[str]:
     remarks, count = [], len(diagram.ribbons.sizes)
     if not diagram.slices.is_ordered:
         remarks.append("layers have no order: a band compares two neighbours, and is grey where they differ")
+    if len(diagram.slices.gaps):
+        remarks.append("a dashed line marks where empty slices were skipped")
     if count > _MOST_RIBBONS:
         remarks.append(f"the widest {_MOST_RIBBONS:,} of {count:,} ribbons are drawn")
     return remarks

@@ -52,8 +52,8 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
         draft.edge_columns[SPELLS] = spells
     if reader.is_dynamic:
         draft.notes.append(
-            "The graph changes with time. Every edge was read: the weights that it has at different times "
-            "add up, and other attributes have their latest values."
+            "The graph changes with time. Unless it is sliced, the weights that an edge has at different "
+            "times add up. Other attributes have their latest values."
         )
     return draft
 

@@ -15,8 +15,9 @@ from guiapp.formats.looks import COLOUR, COMMUNITY, COMMUNITY_NAME
 from guiapp.formats.nodes import NodeMatch, match_table
 from guiapp.formats.source import Source
 from guiapp.formats.spellings import spelt_as
-from guiapp.formats.values import TEXT, as_text, flags, named, present, text_names
+from guiapp.formats.values import TEXT, as_text, flags, named, present, text_names, trimmed
 from guiapp.graph.graph import Graph
+from guiapp.graph.slices import CopyNames, Slices
 from guiapp.runtime.arrays import Bools, Int32s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
@@ -70,26 +71,81 @@ def read_partition(graph: Graph, path: Path, name: str | None = None, *, in_part
     with naming(path):
         source = Source(path)
         if _is_pajek(source):
-            values, notes = finish(read_clusters(source, graph))
+            values, notes = finish(read_clusters(source, graph.without_slices))
+            values = values if graph.slices is None else values.take(graph.slices.node_of_copy)
             found = _assignment(graph, {COMMUNITY: values}, COMMUNITY)
+        elif graph.slices is not None:
+            found, notes = _of_copies(graph, source, name, in_part)
         else:
             match = finish(match_table(graph, source))
             columns, notes = match.columns(), [*match.table.notes, *match.notes(path.name)]
-            name = _community_column(match, list(columns)) if name is None else match.table.find(name)
-            if name == match.key:
-                raise FileProblem(f"The column {shown(name)} holds the nodes, not their communities.")
-            _check_one_each(match, name)
+            name = _chosen_column(match, list(columns), name)
             _check_coverage(graph, match.rows, in_part)
             found = _assignment(graph, columns, name)
     return replace(found, notes=(*source.notes, *notes, *found.notes))
+
+
+def _of_copies(graph: Graph, source: Source, name: str | None, in_part: bool) -> tuple[Assignment, list[str]]:
+    """From a row for each node and slice; or for each node, which then has one community throughout."""
+    assert graph.slices is not None
+    slices, match = graph.slices, finish(match_table(graph.without_slices, source))
+    others = [each for each in match.table.names if each not in (match.key, match.table.row_numbers)]
+    notes = [*match.table.notes, *match.notes(source.name)]
+    # Where each node has one row, a column such as "year" tells of the node.
+    synonyms = ("layer", "time", slices.slicing.column) if len(match.ids.unique()) < len(match.ids) else ()
+    if column := named(others, "slice", *synonyms):
+        others.remove(column)
+        match = _by_slice(match, slices, column, notes)
+    else:
+        match = replace(match, rows=match.rows.take(slices.node_of_copy))
+    name = _chosen_column(match, others, name)
+    _check_coverage(graph, match.rows, in_part)
+    return _assignment(graph, match.columns(), name), notes
+
+
+def _by_slice(match: NodeMatch, slices: Slices, column: str, notes: list[str]) -> NodeMatch:
+    """Its rows are those of the copies. A slice goes by its value, or else by its label."""
+    cells = trimmed(as_text(match.table.columns[column])).cast(TEXT)
+    values = slices.written.cast(TEXT)
+    indices = pc.coalesce(
+        pc.index_in(cells, values),
+        pc.index_in(pc.replace_substring_regex(cells, r"\.0+$", ""), values),
+        pc.index_in(cells, pa.array(slices.labels, TEXT)),
+    )
+    if unknown := cells.filter(indices.is_null()).drop_null().unique():
+        if indices.null_count == len(indices):
+            raise FileProblem(f"Its slices are {listed(unknown)}, and the graph's are {listed(values)}.")
+        notes.append(f"Skipped the rows of slices that the graph lacks: {listed(unknown)}.")
+    keys = pc.add(
+        pc.multiply(indices.cast(pa.int64()), slices.node_count), pc.index_in(match.ids, match.names)
+    )
+    wanted = slices.slice_of_copy.astype(np.int64) * slices.node_count + slices.node_of_copy
+    return replace(
+        match,
+        ids=pc.binary_join_element_wise(match.ids.cast(TEXT), cells, pa.scalar(" in ", TEXT)),
+        rows=pc.index_in(pa.array(wanted), keys, skip_nulls=True),
+    )
+
+
+def _chosen_column(match: NodeMatch, names: list[str], wanted: str | None) -> str:
+    if not names:
+        raise FileProblem("The table has no column of communities.")
+    name = _community_column(match, names) if wanted is None else match.table.find(wanted)
+    if name == match.key:
+        raise FileProblem(f"The column {shown(name)} holds the nodes, not their communities.")
+    _check_one_each(match, name)
+    return name
 
 
 def partition_by_name(
     graph: Graph, names: Sequence[Hashable], other: Assignment, *, in_part: bool = False
 ) -> Assignment:
     """Another graph's partition, whose nodes have these `names`, for the nodes that the two share."""
-    ours = text_names(graph.names)
+    by_node = graph.slices is not None and not isinstance(names, CopyNames)
+    ours = text_names((graph.without_slices if by_node else graph).names)
     rows = pc.index_in(ours, spelt_as(text_names(names), ours))
+    if by_node and graph.slices is not None:
+        rows = rows.take(graph.slices.node_of_copy)
     _check_coverage(graph, rows, in_part)
     numbers = pa.array(other.membership).take(rows)
     used = sorted(numbers.drop_null().unique().to_pylist())

@@ -7,6 +7,7 @@ from typing import overload
 
 import numpy as np
 import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.provenance import Slicing
@@ -43,6 +44,8 @@ class Slices:
     """Each slice's value, or where its interval starts."""
     labels: tuple[str, ...]
     """What to call each, as in "book 3"."""
+    places: Int64s
+    """Of each, if the empty ones were counted too."""
     node_count: int
     """Of the unsliced graph."""
     node_of_copy: Int32s
@@ -64,9 +67,24 @@ class Slices:
         """The first copy of each slice, and then the number of copies."""
         return np.searchsorted(self.slice_of_copy, np.arange(len(self) + 1))
 
+    @cached_property
+    def gaps(self) -> Int64s:
+        """The slices after which empty ones were skipped."""
+        return np.flatnonzero(np.diff(self.places) > 1) if self.is_ordered else self.places[:0]
+
+    @cached_property
+    def written(self) -> pa.Array:
+        """Each one's value, as in a table."""
+        texts = self.values.cast(pa.string())
+        return (
+            pc.replace_substring_regex(texts, r"\.0+$", "")
+            if pa.types.is_temporal(self.values.type)
+            else texts
+        )
+
     def index_of(self, wanted: str) -> int:
         """By a slice's label, or else by its value."""
-        for texts in (list(self.labels), self.values.cast(pa.string()).to_pylist()):
+        for texts in (list(self.labels), self.written.to_pylist(), self.values.cast(pa.string()).to_pylist()):
             if wanted in texts:
                 return texts.index(wanted)
         choices = ", ".join(f"'{each}'" for each in self.labels[:12]) + "…" * (len(self) > 12)
@@ -118,6 +136,7 @@ class Slices:
             self,
             values=self.values.filter(pa.array(is_used)),
             labels=tuple(label for label, used in zip(self.labels, is_used, strict=True) if used),
+            places=self.places[is_used],
             node_of_copy=self.node_of_copy[copies],
             slice_of_copy=(np.cumsum(is_used, dtype=np.int32) - 1)[slice_of_copy],
         )

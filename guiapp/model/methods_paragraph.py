@@ -21,6 +21,8 @@ lazy from guiapp.analysis.second_opinion import SecondOpinion, agreements
 lazy from guiapp.analysis.stability import Stability
 lazy from guiapp.analysis.sweep import Sweep
 lazy from guiapp.model.attribute_report import describe_ranking
+lazy from guiapp.model.operations.slicing import slice_alone
+lazy from guiapp.model.slice_state import checked_slices
 
 _OF_THE_GRAPH = CheckKind.NULL_TEST, CheckKind.STABILITY, CheckKind.SWEEP
 _LAYOUTS = {
@@ -45,9 +47,8 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
         *(_describe_step(state, each) for each in steps),
         "" if hand_edits(steps) else "No node was reassigned by hand.",
         _describe_result(snapshot),
-        *(_describe_check(state, record) for kind in _OF_THE_GRAPH if (record := state.current_check(kind))),
-        _describe_limit_of_checks(state, steps),
-        (yield from _describe_opinions(snapshot)),
+        (yield from _describe_checks(snapshot, steps)),
+        *(yield from _describe_checks_of_slices(snapshot)),
         ""
         if state.graph.slices is not None
         else (yield from describe_ranking(state, snapshot.partition.membership)),
@@ -193,6 +194,28 @@ def _describe_result(snapshot: Snapshot) -> str:
         f"{result} and {objective.equation(score)} ({details}), the objective being {objective.citation}."
     )
     return " ".join([sentence, *objective.notes])
+
+
+def _describe_checks(snapshot: Snapshot, steps: tuple[PartitionStep, ...] = ()) -> Job[str]:
+    state = snapshot.state
+    sentences = [
+        *(_describe_check(state, record) for kind in _OF_THE_GRAPH if (record := state.current_check(kind))),
+        _describe_limit_of_checks(state, steps),
+        (yield from _describe_opinions(snapshot)),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _describe_checks_of_slices(snapshot: Snapshot) -> Job[list[str]]:
+    if (slices := snapshot.state.graph.slices) is None:
+        return []
+    noun, accounts = slices.slicing.noun, []
+    for index in checked_slices(snapshot.state):
+        if found := (yield from _describe_checks(slice_alone(snapshot, index))):
+            accounts.append(
+                f"The {noun} '{slices.labels[index]}' was checked alone, without the coupling. {found}"
+            )
+    return accounts
 
 
 def _describe_check(state: State, record: CheckRecord[Any]) -> str:

@@ -12,7 +12,7 @@ from guiapp.model.drops import Drops
 from guiapp.model.history import History
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Int32s
-lazy from guiapp.graph.slicing.copies import one_slice
+lazy from guiapp.graph.slicing.copies import one_slice, slice_revision
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,6 +22,8 @@ class SliceState(State):
     lasting_styles: Styles
     scope: tuple[str, ...]
     """What a caption must say of it."""
+    sliced: Graph
+    index: int
 
     @cached_property
     def styles(self) -> Styles:
@@ -40,6 +42,17 @@ def graph_of_slice(state: State, index: int) -> Graph:
     return replace(graph, provenance=(*graph.provenance[:-1], step))
 
 
+def checked_slices(state: State) -> list[int]:
+    """Those for which a check may hold."""
+    assert state.graph.slices is not None
+    revisions = {each.conditions.origin.revision for each in state.checks}
+    return [
+        index
+        for index, label in enumerate(state.graph.slices.labels)
+        if any(each.startswith(slice_revision(state.graph, label)) for each in revisions)
+    ]
+
+
 def state_of_slice(state: State, index: int, graph: Graph, membership: Int32s | None, cursor: int) -> State:
     """`graph` is the slice's, and `membership` is that of all copies at the `cursor`."""
     slices = state.graph.slices
@@ -53,7 +66,7 @@ def state_of_slice(state: State, index: int, graph: Graph, membership: Int32s | 
     scope += [f"filtered to {', '.join(state.filters.describe())}"] if state.filters else []
     shared = {each.name: getattr(state, each.name) for each in fields(State)}
     return replace(
-        SliceState(**shared, lasting_styles=styles, scope=tuple(scope)),
+        SliceState(**shared, lasting_styles=styles, scope=tuple(scope), sliced=state.graph, index=index),
         graph=graph,
         filter_state=None,
         scoring=replace(state.scoring, coupling=None),

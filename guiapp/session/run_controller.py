@@ -10,6 +10,7 @@ from guiapp.detection.problem import Solution
 from guiapp.detection.registry import LOUVAIN, METHODS, Method
 from guiapp.detection.sizes.constraint import UNCONSTRAINED, SizeConstraint
 from guiapp.graph.partition import Partition
+from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.curve import score_at
 from guiapp.model.history import History
 from guiapp.model.operations.detect import Detection
@@ -124,6 +125,7 @@ class RunController(QObject):
             return
         self.cancel()
         self._playback.pause()
+        self._choose_what_runs_raise()
         state = self._document.state if seed is None else replace(self._document.state, seed=seed)
         detection = Detection.of(
             state, method, resume_at=self._document.cursor if resume else None, constraint=constraint
@@ -163,6 +165,7 @@ class RunController(QObject):
             self._jobs.failed.emit(refusal)
             return
         self._playback.pause()
+        self._choose_what_runs_raise()
         document, partition = self._document, self._document.partition
         members = partition.members(community)
         if (document.state.history.leaves_at(document.cursor)[members] != community).any():
@@ -171,6 +174,14 @@ class RunController(QObject):
             return
         job = subdivide(document.state, partition.membership, members)
         self._jobs.start(_SUBDIVISION, job, lambda result: self._show_parts(community, members, *result))
+
+    def _choose_what_runs_raise(self) -> None:
+        """Across slices that is modularity, so the toolbar must not go on showing another and its γ."""
+        state = self._document.state
+        if state.graph.slices is not None and not (kind := objective_named(state.scoring.objective)).is_usual:
+            scoring = state.scoring.with_objective(USUAL_OBJECTIVE)
+            self._document.commit("Score by modularity", replace(state, scoring=scoring))
+            self.told.emit(f"{kind.label} has no meaning across slices, so the run went back to modularity.")
 
     def _show_parts(self, community: int, members: Int64s, parts: Int32s, step: Subdivided) -> None:
         document, count = self._document, int(parts.max()) + 1

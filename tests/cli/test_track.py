@@ -9,12 +9,15 @@ import pyarrow.csv
 import pytest
 
 import guiapp
+from guiapp.cli.arguments import parse
+from guiapp.formats.partitions import read_partition
 from guiapp.graph.filters import Filters
 from guiapp.graph.provenance import Slicing
 from guiapp.model.generators import DRIFTING_GROUPS
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.open import open_file
 from guiapp.model.operations.slicing import with_slicing
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
 
 
@@ -103,3 +106,42 @@ def test_the_books_and_the_school(shared_graphs):
         return len(pairs) / len({community for community, _ in pairs})
 
     assert classes_per_community(31220 + 4 * 3600) > 1.5 * classes_per_community(31220)
+
+
+@pytest.mark.parametrize("kind", ["number", "fraction", "timestamp"])
+def test_a_long_table_or_a_project_is_read_back(report, edges, kind):
+    waves = np.asarray(edges["wave"]).astype(np.int64)
+    times = {"number": waves, "fraction": waves / 2, "timestamp": (waves * 3600).astype("M8[s]")}[kind]
+    pyarrow.csv.write_csv(edges.set_column(2, "wave", pa.array(times)), "waves.csv")
+    report("track waves.csv --time wave --coupling 5 -o other.coterie")
+    for name in ("long.csv", "long.xlsx", "long.coterie"):
+        found = report(f"track waves.csv --time wave --coupling 0.5 -o {name}")
+        back = report(f"score other.coterie --partition {name}")
+        assert back["communities"] == found["communities"]
+        assert back["modularity"] < report("score other.coterie")["modularity"]
+    assert report("score long.coterie --partition long.csv")["modularity"] == pytest.approx(
+        found["modularity"]
+    )
+
+
+def test_partitions_by_node_and_faulty_long_tables():
+    guiapp.track("waves.csv", time="wave").save("a.coterie")
+    graph = finish(open_file(Path("a.coterie"))).state.graph
+
+    def read(*lines):
+        Path("p.csv").write_text("\n".join(lines))
+        return read_partition(graph, Path("p.csv"), in_part=True)
+
+    found = read("node,community", *(f"{node},{node % 2}" for node in range(48)))
+    assert found.membership.tolist() == [int(each.split()[0]) % 2 for each in graph.names]
+    found = read("node,slice,community", "3,wave 2,a", "3,99,b")
+    assert [graph.names[each] for each in np.flatnonzero(found.covered)] == ["3 (wave 2)"]
+    assert "lacks: '99'" in found.notes[0]
+    with pytest.raises(CoterieError, match="'3 in 2' is in two communities"):
+        read("node,slice,community", "3,2,a", "3,2,b")
+    with pytest.raises(CoterieError, match="Its slices are 'May'"):
+        read("node,slice,community", "3,May,a")
+
+
+def test_the_window_takes_several_files():
+    assert parse(["w1.csv", "w2.csv", "w3.csv"]).others == [Path("w2.csv"), Path("w3.csv")]

@@ -74,6 +74,7 @@ def test_refusals(times, every, message):
 def test_copies_and_what_is_left_out():
     graph = sliced(path_at([1, 1, None, 4]), Slicing("time", "1"))
     assert graph.notes == ("Left out 1 edge with no time.", "Skipped 2 empty slices.")
+    assert (graph.slices.gaps.tolist(), graph.slices.among(np.arange(3)).gaps.tolist()) == ([0], [])
     assert (graph.slices.node_of_copy.tolist(), graph.names[3], graph.label(3)) == (
         [0, 1, 2, 3, 4],
         "3 (time 4)",

@@ -109,3 +109,13 @@ def test_the_diagram_and_the_film_are_exported_by_the_usual_dialogs(sliced, tmp_
     sliced.choose_file(film := tmp_path / "years.gif")
     sliced.wait()
     assert film.read_bytes().startswith(b"GIF8")
+
+
+def test_a_selection_says_when_strands_are_left_out(sliced, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("guiapp.drawing.alluvial_picture._MOST_STRANDS", 3)
+    view, _ = painted(sliced)
+    sliced.document.select(
+        np.array([sliced.document.graph.index_of(f"{each} (2001)") for each in ("Ann", "Cat")])
+    )
+    view.grab()
+    assert (len(view.route.strands), view.route.remark) == (3, "The widest 3 of 4 strands are drawn")

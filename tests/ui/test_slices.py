@@ -9,11 +9,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
+from guiapp.detection.registry import LEIDEN
 from guiapp.graph.edits import RemoveNodes
 from guiapp.graph.filters import Filters
 from guiapp.graph.provenance import Slicing
 from guiapp.model.checks import CheckKind
+from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.model.profiles.sheet import Row
+from guiapp.runtime.work import finish
+from guiapp.session.comparison_choices import reading
 from guiapp.ui import notices
 from guiapp.ui.slices.dialog import SlicingDialog
 from tests.ui.journeys import find
@@ -245,6 +249,33 @@ def test_checks_and_other_objectives_apply_to_the_slice_and_say_so(sliced):
     user.wait()
     assert "of 2001 alone: L = " in user.text("slice-score")
     user.check_q()
+    user.window.workspace.runs.run(LEIDEN)
+    user.wait()
+    assert user.document.state.history.origin.scoring.objective == "modularity"
+    assert user.window.toolbar.objective.text() == "Modularity"
+
+
+def test_the_methods_tell_of_the_checks_of_each_slice(sliced):
+    sliced.command("next-slice")
+    sliced.command("check-stability")
+    sliced.wait()
+    sliced.command("next-slice")
+    methods = finish(methods_paragraph(sliced.window.workspace.layouts.snapshot()))
+    assert methods.count("checked alone") == 1
+    account = methods.split("The slice '2002' was checked alone, without the coupling. Over ")[1]
+    assert "9 of 9 nodes" in account
+    assert "ω" not in account.split("consensus")[0]
+
+
+def test_compare_takes_the_slice_on_show_from_a_long_table(sliced, tmp_path):
+    (path := tmp_path / "long.csv").write_text("node,slice,community\nAnn,2001,a\nBob,2002,b\nCat,2002,c")
+    sliced.command("next-slice")
+    shown = sliced.document.on_show
+    found = finish(reading(shown.state, path)).load()
+    names = {
+        shown.graph.names[at]: found.styles.name(found.membership[at]) for at in found.covered.nonzero()[0]
+    }
+    assert names == {"Bob": "b", "Cat": "c"}
 
 
 def test_exports_and_a_project(sliced, tmp_path):

@@ -41,6 +41,7 @@ def sliced(graph: Graph, slicing: Slicing) -> Graph:
         slicing=slicing,
         values=found.values,
         labels=tuple(found.labels),
+        places=np.arange(len(nodes)) if found.places is None else found.places,
         node_count=graph.node_count,
         node_of_copy=np.concatenate(nodes).astype(np.int32),
         slice_of_copy=np.repeat(np.arange(len(nodes), dtype=np.int32), list(map(len, nodes))),
@@ -83,8 +84,12 @@ def one_slice(graph: Graph, index: int) -> Graph:
     title = ", ".join(filter(None, [graph.title, slices.labels[index]]))
     alone = _of_nodes(graph, slices.node_of_copy[start:end], replace(rows, ends=rows.ends - start), title)
     step, label = graph.provenance[-1], slices.labels[index]
-    step = structs.replace(step, only=label, revision=f"{graph.revision}, {label}")
+    step = structs.replace(step, only=label, revision=slice_revision(graph, label))
     return replace(alone, provenance=(*alone.provenance, step))
+
+
+def slice_revision(graph: Graph, label: str) -> str:
+    return f"{graph.revision}, {label}"
 
 
 def summed(graph: Graph) -> tuple[Graph, Int64s]:

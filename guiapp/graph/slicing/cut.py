@@ -29,8 +29,13 @@ class Cut(NamedTuple):
     labels: list[str]
     untimed: int
     """The rows that are in no slice."""
-    skipped: int = 0
-    """The empty intervals."""
+    places: Int64s | None = None
+    """Of each slice among all the intervals, if it is one."""
+
+    @property
+    def skipped(self) -> int:
+        """The empty intervals."""
+        return 0 if self.places is None else int(self.places[-1]) + 1 - len(self.places)
 
 
 def cut(graph: Graph, slicing: Slicing) -> Cut:
@@ -123,8 +128,7 @@ def _by_interval(name: str, times: Times, every: str) -> Cut:
         )
     starts = intervals.start_of(used)
     labels = time_labels(times, starts, name, by_clock=intervals.is_by_clock)
-    skipped = int(used[-1]) + 1 - len(used)
-    return Cut(rows, indices, slice_values(times, starts), labels, _untimed(times, rows), skipped)
+    return Cut(rows, indices, slice_values(times, starts), labels, _untimed(times, rows), used)
 
 
 def _untimed(times: Times, rows: Int64s) -> int:

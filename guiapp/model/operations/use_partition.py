@@ -83,12 +83,11 @@ def partition_in_file(
     graph: Graph, path: Path, name: str | None = None, *, in_part: bool = False
 ) -> Job[Assignment]:
     """`name` picks one of a project's partitions, or a table's column."""
-    graph.require_unsliced("A partition from a file")
     yield Progress("Reading the partition")
     if not is_project(path):
         return read_partition(graph, path, name, in_part=in_part)
     project = yield from read_project(path)
-    if project.state.graph.slices is not None:
+    if project.state.graph.slices is not None and graph.slices is None:
         raise CoterieError(f"{path.name} has communities for each slice, and not one for each node.")
     names = [each.name for each in project.state.histories]
     with naming(path):

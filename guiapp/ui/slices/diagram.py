@@ -4,7 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from guiapp.analysis.alluvial import Alluvial
@@ -137,6 +146,11 @@ class DiagramView(QWidget):
     def _paint_selection(self, painter: QPainter, picture: AlluvialPicture) -> None:
         if (route := self.route) is not None:
             picture.paint_route(painter, route)
+            if route.remark:
+                width = QFontMetricsF(font(11)).horizontalAdvance(route.remark) + 8
+                box = QRectF(picture.room.right() - width, picture.room.bottom() - _REMARK, width, _REMARK)
+                painter.fillRect(box, qcolour(picture.theme.canvas))
+                paint_text(painter, route.remark, box, font(11), picture.theme.text)
         elif (followed := self._document.followed) is not None:
             blocks = np.flatnonzero(np.isin(picture.diagram.blocks.communities, followed.communities))
             painter.setPen(QPen(qcolour(picture.theme.text), 1))
