@@ -160,12 +160,12 @@ def test_a_legend_names_the_parts_or_else_their_parent(nested):
     parts = scene.styles.hierarchy.parts_of(0)
     roomy, tight = (Legend(scene, scene.partition.communities, 200, rows).entries for rows in (9, 2))
     assert [each.text for each in roomy] == [
-        *(f"North: Community 1.{at + 1}" for at in range(len(parts))),
-        "Community 2",
+        *(f"North: {scene.styles.name(part)}" for part in parts),
+        "Orange, with 1",
     ]
     assert [(each.text, each.size) for each in tight] == [
         (f"North, in {len(parts)} parts", 17),
-        ("Community 2", 17),
+        ("Orange, with 1", 17),
     ]
 
 

@@ -98,7 +98,9 @@ def test_nothing_speaks_of_q_under_another_objective(user, name):
     for command in ("suggest", "subdivide", "resume", "to-end", "check-stability", "sweep-resolution"):
         user.command(command)
         user.wait()
-        assert not re.search(r"Q\b", words_on_show(user)), command
+        # The first run was made under modularity, and its caption says so.
+        words = re.sub(r".*under another objective \(Modularity\).*", "", words_on_show(user))
+        assert not re.search(r"Q\b", words), command
     pages, kind = user.window.checks.panel.pages, OBJECTIVES[name]
     assert not pages["Resolution"].limit.widget.isVisible()
     assert ("no resolution to sweep" in pages["Resolution"].message.text()) != kind.has_resolution

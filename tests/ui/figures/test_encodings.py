@@ -104,6 +104,8 @@ def test_a_turn_is_one_undo_step_and_takes_a_drop_along(open_window):
     start, steps = document.positions, document.undo_stack.index()
     user.command("turn")
     dialog = user.dialog(TurnDialog)
+    dialog.activateWindow()
+    user.qtbot.waitUntil(dialog.isActiveWindow)
     for _ in range(6):
         QTest.keyClick(dialog.slider, Qt.Key.Key_PageUp)
     assert (dialog.angle.value(), document.undo_stack.index()) == (90, steps + 1)
