@@ -69,7 +69,8 @@ def try_commands(visitor: Visitor, python: Path) -> None:
 
 def try_window(visitor: Visitor, screen: Screen) -> None:
     with _window(visitor, screen, visitor.new_folder("window"), "Karate club") as (process, window):
-        screen.press(window, "F1")
+        # Not F1, which xdotool fails to deliver under newer keyboard maps.
+        screen.press(window, "alt+h", "m")
         wait_for(lambda: screen.window("Coterie manual"), "the manual", process)
         screen.press(screen.window("Coterie manual"), "Down", "Escape")
         screen.press(window, "alt+f", "m", "Down", "Down", "Return")
@@ -94,7 +95,8 @@ def try_cache(visitor: Visitor, screen: Screen, *, is_compiled: bool) -> None:
         require("data loaded" in log and "data saved" not in log, f"the {name} window compiled for itself")
         caches.append({path: path.stat().st_mtime_ns for path in visitor.folder.rglob("*.nb[ic]")})
     require(bool(caches[0]) != is_compiled, f"the first start left {len(caches[0])} cache files")
-    require(caches[0] == caches[1], "the second start compiled again")
+    again = sorted({path.name for path, _ in caches[1].items() - caches[0].items()})
+    require(caches[0] == caches[1], f"the second start compiled {again}")
     print(f"ok: the first start made {len(caches[0])} cache files, and the second none", flush=True)
 
 
