@@ -82,7 +82,7 @@ def try_window(visitor: Visitor, screen: Screen) -> None:
 
 
 def try_cache(visitor: Visitor, screen: Screen, *, is_compiled: bool) -> None:
-    """The window compiles in child processes, if at all. A start from another folder compiles nothing."""
+    """The window compiles in child processes, if at all. A start from another folder reuses that."""
     # Too large for the interpreter, so it opens only once kernels are loaded.
     ring = [(node, (node + step) % 3000) for node in range(3000) for step in (1, 2)]
     caches = []
@@ -94,10 +94,11 @@ def try_cache(visitor: Visitor, screen: Screen, *, is_compiled: bool) -> None:
             log = _quit(process, screen, window)
         require("data loaded" in log and "data saved" not in log, f"the {name} window compiled for itself")
         caches.append({path: path.stat().st_mtime_ns for path in visitor.folder.rglob("*.nb[ic]")})
-    require(bool(caches[0]) != is_compiled, f"the first start left {len(caches[0])} cache files")
-    again = sorted({path.name for path, _ in caches[1].items() - caches[0].items()})
-    require(caches[0] == caches[1], f"the second start compiled {again}")
-    print(f"ok: the first start made {len(caches[0])} cache files, and the second none", flush=True)
+    require(not any(caches) if is_compiled else all(caches), f"{len(caches[1])} cache files were left")
+    # The second start may get further with the layout, and so be the first to need a kernel.
+    again = sorted(path.name for path, _ in caches[0].items() - caches[1].items())
+    require(not again, f"the second start compiled {again} again")
+    print(f"ok: the first start made {len(caches[0])} cache files, and the second kept them", flush=True)
 
 
 @contextmanager
