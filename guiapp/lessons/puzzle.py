@@ -19,7 +19,7 @@ from guiapp.lessons.kernighan_lin import best_colouring
 from guiapp.lessons.lesson_file import MOST_NODES, Stage, Trial
 from guiapp.lessons.placeholders import LessonFacts, filled
 from guiapp.lessons.toml_values import within
-from guiapp.model.generators import GROUP_ATTRIBUTE
+from guiapp.model.generation import GROUP_ATTRIBUTE
 from guiapp.model.operations.detect import detect
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.operations.open import begin, open_graph

@@ -7,6 +7,7 @@ import networkx as nx
 
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Slicing
+from guiapp.model.generation import TIME_COLUMN
 from guiapp.model.generators import (
     CHAIN_OF_CLIQUES,
     DRIFTING_GROUPS,
@@ -14,7 +15,6 @@ from guiapp.model.generators import (
     RANDOM_GRAPH,
     RING_OF_CLIQUES,
     SIGNED_GROUPS,
-    TIME_COLUMN,
     TWO_MODE_GROUPS,
 )
 from guiapp.model.operations.open import open_graph, with_partition

@@ -55,9 +55,9 @@ def _width_for(graph: Graph, slicing: Slicing) -> str | None:
 
 def _describe(found: Cut, slicing: Slicing) -> str:
     counts = np.bincount(found.slice_of_row)
-    sizes = f"{counts.min():,} to {counts.max():,}" if np.ptp(counts) else f"{counts[0]:,}"
+    sizes = (f"{counts.min():,} to " if np.ptp(counts) else "") + counted(int(counts.max()), "listed edge")
     sentences = {
-        f"{counted(len(counts), slicing.noun)}, of {sizes} listed edges.": 1,
+        f"{counted(len(counts), slicing.noun)}, of {sizes}.": 1,
         f"Skips {counted(found.skipped, 'empty interval')}.": found.skipped,
         f"Leaves out {counted(found.untimed, 'edge')} with no value.": found.untimed,
     }

@@ -14,7 +14,8 @@ from PySide6.QtCore import QCoreApplication, QPointF
 
 from guiapp.drawing.application import application
 from guiapp.graph.provenance import Slicing
-from guiapp.model.generators import DRIFTING_GROUPS, TIME_COLUMN
+from guiapp.model.generation import TIME_COLUMN
+from guiapp.model.generators import DRIFTING_GROUPS
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.samples import Sample
 from guiapp.session.job_runner import wait_for_workers

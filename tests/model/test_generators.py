@@ -6,10 +6,10 @@ from guiapp.detection.find import find
 from guiapp.detection.problem import Problem
 from guiapp.detection.registry import BEST
 from guiapp.graph.scoring import Scoring
+from guiapp.model.generation import MOST_NODES
 from guiapp.model.generators import (
     CHAIN_OF_CLIQUES,
     GENERATORS,
-    MOST_NODES,
     PLANTED_PARTITION,
     RANDOM_GRAPH,
     RING_OF_CLIQUES,

@@ -34,7 +34,7 @@ def test_a_move_is_lit_scored_and_explained(user):
         before = user.true_q()
         user.key(Qt.Key.Key_Right)
     user.wait()
-    gain, visit_highlight = f"{user.true_q() - before:+.4f}", user.canvas.visit_highlight
+    gain, visit_highlight = f"{user.true_q() - before:+.4f}", user.canvas.highlights.visit
     visit, rows = visit_highlight.visit, user.window.side.move_gains.table.rows
     assert user.text("working-note").count("expected") == 2
     assert user.text("working").endswith(f"/ 78 = {gain}")
@@ -60,7 +60,7 @@ def test_a_question_gives_nothing_away_and_the_next_step_answers_it(user):
 
     def on_screen():
         user.wait()
-        badges = [badge.text for badge in user.canvas.visit_highlight.badges.shown.values()]
+        badges = [badge.text for badge in user.canvas.highlights.visit.badges.shown.values()]
         changes = [rows.data(rows.index(row, 3)) for row in range(rows.rowCount())]
         return user.text("caption"), user.text("working"), badges, changes, user.true_q()
 
@@ -254,7 +254,7 @@ def test_badges_cover_no_node_and_no_name_at_any_step(open_window, source):
         player.step(1)
         picture.finish_collapsing()
         frame = picture.frame()
-        if (highlight := user.canvas.visit_highlight) is None:
+        if (highlight := user.canvas.highlights.visit) is None:
             continue
         visit, marks = highlight.visit, Marks(picture.scene, user.canvas.camera.viewport)
         badges = highlight.badges.shown

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from guiapp.model.generators import GENERATORS, GROUP_ATTRIBUTE, Generator, Parameter, Values
+from guiapp.model.generation import GROUP_ATTRIBUTE, Generator, Parameter, Values
+from guiapp.model.generators import GENERATORS
 from guiapp.model.samples import Sample
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
