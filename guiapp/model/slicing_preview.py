@@ -58,6 +58,7 @@ def _describe(found: Cut, slicing: Slicing) -> str:
     sizes = (f"{counts.min():,} to " if np.ptp(counts) else "") + counted(int(counts.max()), "listed edge")
     sentences = {
         f"{counted(len(counts), slicing.noun)}, of {sizes}.": 1,
+        f"They start at {', '.join(found.labels[:2])}…": slicing.every is not None and len(counts) > 1,
         f"Skips {counted(found.skipped, 'empty interval')}.": found.skipped,
         f"Leaves out {counted(found.untimed, 'edge')} with no value.": found.untimed,
     }

@@ -18,6 +18,7 @@ from guiapp.model.generation import TIME_COLUMN
 from guiapp.model.generators import DRIFTING_GROUPS
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.samples import Sample
+from guiapp.runtime import kernels, warmup
 from guiapp.session.job_runner import wait_for_workers
 from guiapp.ui.launch import open_window
 
@@ -48,6 +49,10 @@ def measure(edges):
     document, drag = window.document, window.workspace.drag
     count, communities = len(document.graph.slices), document.partition.communities.tolist()
     timed(window, lambda: document.set_moves_onwards(True))
+    # Kernels that are still loading hold the GIL, which would be timed too.
+    warmup.load_in_background()
+    for module in list(kernels.modules.values()):
+        module.background_load.wait()
     times = {name: [] for name in ("change of slice", "pick up", "aim", "drop")}
     for turn in range(1, 10):
         times["change of slice"].append(timed(window, lambda turn=turn: document.show_slice(turn % count)))

@@ -145,3 +145,10 @@ def test_partitions_by_node_and_faulty_long_tables():
 
 def test_the_window_takes_several_files():
     assert parse(["w1.csv", "w2.csv", "w3.csv"]).others == [Path("w2.csv"), Path("w3.csv")]
+
+
+def test_a_sliced_project_does_not_say_that_its_edges_are_added_up(run):
+    Path("timed.csv").write_text("source,target,time\na,b,1\na,b,2\nb,c,2")
+    assert all(each in run("info timed.csv").err for each in ("taken together", "Added up"))
+    run("track timed.csv -o a.coterie")
+    assert not any(each in run("info a.coterie").err for each in ("taken together", "Added up"))

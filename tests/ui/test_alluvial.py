@@ -119,3 +119,10 @@ def test_a_selection_says_when_strands_are_left_out(sliced, monkeypatch):  # noq
     )
     view.grab()
     assert (len(view.route.strands), view.route.remark) == (3, "The widest 3 of 4 strands are drawn")
+
+
+def test_a_long_name_of_a_slice_does_not_widen_the_window(sliced):  # noqa: F811
+    bar = sliced.window.slices.bar
+    before = bar.minimumSizeHint()
+    bar.name.setText("Interviews of the second wave, in autumn")
+    assert bar.minimumSizeHint() == before

@@ -58,11 +58,16 @@ def sliced(graph: Graph, slicing: Slicing) -> Graph:
             name: each.take(slices.node_of_copy) for name, each in graph.node_attributes.items()
         },
         positions=None if graph.positions is None else graph.positions[slices.node_of_copy],
-        notes=(*graph.notes, *step.notes()),
+        notes=(*notes_that_still_hold(graph.notes), *step.notes()),
         provenance=(*graph.provenance, step),
         slices=slices,
         unsliced=graph,
     )
+
+
+def notes_that_still_hold(notes: tuple[str, ...]) -> tuple[str, ...]:
+    """Without the reader's remarks on adding up the edges of all times."""
+    return tuple(each for each in notes if not each.startswith(("The edges of all ", "Added up ")))
 
 
 def amended(graph: Graph, amend: Callable[[Graph], Graph]) -> Graph:

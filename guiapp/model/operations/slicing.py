@@ -35,7 +35,7 @@ def with_slicing(snapshot: Snapshot, slicing: Slicing | None) -> Job[Snapshot]:
     old, source = before.whole, before.whole.without_slices
     new = source if slicing is None else sliced(source, slicing)
     old_nodes, new_nodes = _nodes_of(old), _nodes_of(new)
-    notes, scoring = list(new.notes[len(source.notes) :]), before.scoring
+    notes, scoring = [each for each in new.notes if each not in source.notes], before.scoring
     if slicing is None:
         scoring = replace(scoring, coupling=None)
     elif not (kind := objective_named(scoring.objective)).is_usual:

@@ -15,6 +15,7 @@ from guiapp.formats.read import read_graph
 from guiapp.formats.values import unused
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Adjustment, Read, Slicing, Stacked, reading_of
+from guiapp.graph.slicing.copies import notes_that_still_hold
 from guiapp.graph.slicing.stack import stacked
 from guiapp.graph.slicing.suggestion import declared_slicing
 from guiapp.graph.slicing.times import natural_key
@@ -67,7 +68,7 @@ def sliced_as_asked(
     result = yield from with_slicing(
         snapshot, slicing if every is None else structs.replace(slicing, every=every)
     )
-    return replace(result, notes=tuple(each for each in result.notes if not _is_about_the_sum(each)))
+    return replace(result, notes=notes_that_still_hold(result.notes))
 
 
 def read_files(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> Job[Graph]:
@@ -112,7 +113,3 @@ def _slice_names(paths: Sequence[Path]) -> list[str]:
         [f"{number}: {each.name}" for number, each in enumerate(paths, 1)],
     )
     return next(names for names in options if len(set(names)) == len(names))
-
-
-def _is_about_the_sum(note: str) -> bool:
-    return SLICING_HINT in note or note.startswith("Added up ")

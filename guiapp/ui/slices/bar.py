@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSlider, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QVBoxLayout
 
 from guiapp.model.phrases import describe_reach
 from guiapp.runtime.text import counted, one_line
@@ -25,7 +25,7 @@ class SliceBar(QFrame):
             tool_button(actions[name], with_text=False)
             for name in ("previous-slice", "play-slices", "next-slice")
         )
-        self.name, self.facts = plain_label(role="heading"), ElidedLabel("muted")
+        self.name, self.facts = ElidedLabel("heading"), ElidedLabel("muted")
         self.name.setContentsMargins(6, 0, 8, 0)
         self.slider = configured(QSlider(Qt.Orientation.Horizontal), accessibleName="Slice", pageStep=1)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -52,6 +52,9 @@ class SliceBar(QFrame):
             self.export,
             spacing=2,
         )
+        self.facts.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred
+        )  # it gives way first
         self.controls.setStretchFactor(self.facts, 2)
         self.controls.setStretchFactor(self.slider, 1)
         self.column = QVBoxLayout(self)
@@ -74,6 +77,7 @@ class SliceBar(QFrame):
     def _fit(self) -> None:
         """Where room is short, what the menus also offer gives way."""
         room = self.width() - self.minimumSizeHint().width() - self.slider.sizeHint().width()
+        room -= self.name.sizeHint().width() - self.name.minimumSizeHint().width()
         for each in reversed(self._spare):
             room -= each.sizeHint().width() + self.controls.spacing()
             each.setVisible(room >= 0)
