@@ -1,6 +1,5 @@
 """A named partition and how it came to be: runs and edits in turn. The timeline is a cursor over it."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -12,11 +11,9 @@ from guiapp.detection.trace import Trace
 from guiapp.drawing.palette import Styles
 from guiapp.graph.hierarchy import FLAT, Hierarchy, ShownLevel
 from guiapp.model.provenance import EditedByHand, Given, Origin, PartitionStep, Ran, Subdivided, name_source
+from guiapp.model.time_axis import RunSpan, TimeAxis
 from guiapp.model.timeline import Moment, Pass, RunTimeline, Section
-from guiapp.runtime.arrays import Float64s, Int32s, Int64s
-
-# In units of time, of which a whole run takes one.
-_EDIT_WIDTH, _WIDEST_EDITS, _LONGEST_RESUMED_MOVE = 0.035, 0.5, 0.08
+from guiapp.runtime.arrays import Int32s, Int64s
 
 
 @dataclass(frozen=True, eq=False)
@@ -246,9 +243,7 @@ class History:
 
     def sampled(self, count: int) -> Int64s:
         """About `count` positions, evenly spaced in time, and every edit and end of a level besides."""
-        positions, times = self._keyframes
-        spread = np.interp(np.linspace(0, times[-1], count), times, positions)
-        return np.union1d(np.rint(spread).astype(np.int64), self.stops("level"))
+        return np.union1d(self.time_axis.spread(count), self.stops("level"))
 
     def stops(self, unit: str) -> Int64s:
         """The positions at which a step of one "pass" or "level" can end. Every edit is a stop."""
@@ -318,37 +313,16 @@ class History:
                 start += segment.length
         return sections
 
-    def time_of(self, positions: Int64s | float) -> Float64s:
-        """Where positions lie on the timeline, on which a whole run takes one unit of time."""
-        return np.asarray(np.interp(positions, *self._keyframes))
-
-    def position_at(self, time: float) -> float:
-        positions, times = self._keyframes
-        return float(np.interp(time, times, positions))
-
-    def showing_at(self, time: float) -> int:
-        """The position to show while playing. A step happens at once, and its time is for looking."""
-        return math.ceil(self.position_at(time) - 1e-6)
-
     @cached_property
     def runs_with_starts(self) -> list[tuple[Run, int]]:
         starts = zip(self.segments, self.bounds.tolist(), strict=False)
         return [(segment, start) for segment, start in starts if isinstance(segment, Run)]
 
     @cached_property
-    def _keyframes(self) -> tuple[list[int], list[float]]:
-        positions, times = [0], [0.0]
-        edit_width = min(_EDIT_WIDTH * (1 + self.edit_count), _WIDEST_EDITS) / max(self.edit_count, 1)
-        for segment in self.segments:
-            steps, offsets = np.ones(1, int), np.full(1, edit_width)
-            if isinstance(segment, Run):
-                all_steps, all_times = segment.timeline.keyframes
-                steps = np.append(all_steps[(all_steps > 0) & (all_steps < segment.length)], segment.length)
-                offsets = np.interp(steps, all_steps, all_times)
-                if segment.origin.resumed:
-                    offsets *= min(
-                        _LONGEST_RESUMED_MOVE * (len(segment.timeline) - len(segment.timeline.stays)), 1
-                    )
-            positions += (positions[-1] + steps).tolist()
-            times += (times[-1] + offsets).tolist()
-        return positions, times
+    def time_axis(self) -> TimeAxis:
+        return TimeAxis(
+            [
+                RunSpan(each.timeline, each.length, each.origin.resumed) if isinstance(each, Run) else None
+                for each in self.segments
+            ]
+        )

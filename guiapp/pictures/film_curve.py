@@ -22,7 +22,7 @@ class FilmCurve:
         values = score_curve(history, objective, positions)
         assert values is not None
         self._history, self._objective = history, objective
-        self._times, self._values = history.time_of(positions), values
+        self._times, self._values = history.time_axis.time_of(positions), values
 
     def paint(
         self,
@@ -47,7 +47,7 @@ class FilmCurve:
             return QPointF(x, area.bottom() - _INSET - share * (area.height() - 2 * _INSET))
 
         def x_of(position: int) -> float:
-            return point(float(history.time_of(position)), low).x()
+            return point(float(history.time_axis.time_of(position)), low).x()
 
         for index, section in enumerate(history.sections):
             if known_until is not None and section.start >= max(known_until, 1):
@@ -81,7 +81,7 @@ class FilmCurve:
                 theme.muted,
                 align=1,
             )
-        time = float(history.time_of(position))
+        time = float(history.time_axis.time_of(position))
         points = list(map(point, self._times.tolist(), self._values.tolist(), strict=True))
         played = [*points[: int(np.searchsorted(self._times, time))], point(time, value)]
         for line, opacity in ((points if known_until is None else [], 0.3), (played, 1.0)):

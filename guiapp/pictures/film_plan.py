@@ -154,7 +154,7 @@ def _overview(state: State, first: int, last: int) -> Iterator[tuple[Beat, Narra
     positions = sorted(
         {first, last, *(each for each in sampled if first < each < last and each not in history.stays)}
     )
-    times = history.time_of(np.array(positions))
+    times = history.time_axis.time_of(np.array(positions))
     worked = next((each for each in positions if each), None) if history.is_narrated else None
     for position, span in zip(positions, np.diff(times, prepend=times[0]).tolist(), strict=True):
         beat = Beat.at(history, position)

@@ -17,6 +17,7 @@ from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
+from guiapp.session import by_hand
 from guiapp.session.lesson_controller import LessonController
 
 _SOLUTION = "Solution"
@@ -83,7 +84,7 @@ class ColouringController(LessonController):
 
     def click(self, nodes: Int64s) -> None:
         if self.brush is not None:
-            self._document.assign(nodes, self.brush)
+            by_hand.assign(self._document, nodes, self.brush)
 
     @property
     def can_hint(self) -> bool:

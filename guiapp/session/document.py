@@ -12,27 +12,22 @@ from guiapp.detection.trace import unused_numbers
 from guiapp.drawing.appearance import Appearance
 from guiapp.graph.graph import no_nodes
 from guiapp.graph.hierarchy import ShownLevel
-from guiapp.graph.partition import Move, Partition
+from guiapp.graph.partition import Partition
 from guiapp.graph.scoring import Scoring
-from guiapp.graph.slices import Slices
 from guiapp.lessons.rules import Rules
 from guiapp.model.checks import CheckRecord
 from guiapp.model.drops import Drops
 from guiapp.model.history import History
 from guiapp.model.lesson_record import LessonRecord
 from guiapp.model.move_gains import MoveGains
-from guiapp.model.operations.edit import closest_part, with_edit, with_pinned, with_unpinned
-from guiapp.model.operations.label import with_label_column
-from guiapp.model.operations.levels import with_adopted, with_level, with_parts_merged
 from guiapp.model.operations.use_partition import with_recoloured
-from guiapp.model.phrases import describe_nodes, describe_slices
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s, Int64s, Integers
 from guiapp.session.document_view import DocumentView
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.on_show import OnShow
+from guiapp.session.slice_selection import SliceSelection
 from guiapp.session.undo_command import Placement, UndoCommand
-lazy from guiapp.model.followed import Followed
 
 _SLIDERS = ("node_scale", "edge_scale", "edge_opacity", "label_count", "label_scale")
 
@@ -60,6 +55,7 @@ class Document(DocumentView):
         self._known: Partition | None = None
         self._movers: tuple[Int64s, Int64s] | None = None
         self.on_show = OnShow(self)
+        self.slice_selection = SliceSelection(self, self.on_show, self.slice_changed)
         self.open(loaded)
 
     def open(self, loaded: LoadedDocument) -> None:
@@ -78,8 +74,7 @@ class Document(DocumentView):
         self.lesson = loaded.snapshot.lesson
         self.zoomed_into = no_nodes()
         self._checks_beside_undo: tuple[CheckRecord[Any], ...] = ()
-        self.followed: Followed | None = None
-        """What is selected in a sliced graph. `selection` holds its copies in the slice on show."""
+        self.slice_selection.followed = None
         self.moves_onwards = False
         """Whether a move by hand holds in the later slices too, or in all layers."""
         self.on_show.follow(0)
@@ -124,7 +119,7 @@ class Document(DocumentView):
         chosen[nodes] = True
         nodes = np.flatnonzero(chosen)
         if (slices := self.graph.slices) is not None:
-            self._select_copies(slices, nodes)
+            self.slice_selection.select(slices, nodes)
         elif not (self.is_guided or np.array_equal(nodes, self.selection)):
             self.selection = nodes
             self.selection_changed.emit()
@@ -133,17 +128,6 @@ class Document(DocumentView):
     def slice_index(self) -> int:
         """Of the slice on show, or 0."""
         return self.on_show.index
-
-    def show_slice(self, index: int) -> None:
-        slices, membership = self.graph.slices, self.partition.membership
-        if slices is None or index == self.slice_index or not 0 <= index < len(slices):
-            return
-        if (followed := self.followed) is not None:
-            here = followed.copies_in(slices, membership, self.slice_index)
-            if len(self.selection) and not np.array_equal(here, self.selection):  # an edit has intervened
-                followed = self.followed = Followed.of(slices, membership, self.selection)
-            self.selection = followed.copies_in(slices, membership, index)
-        self._change_slice(index)
 
     def set_moves_onwards(self, onwards: bool) -> None:
         self.moves_onwards, self._movers = onwards, None
@@ -162,25 +146,6 @@ class Document(DocumentView):
         if (slices := self.graph.slices) is None or not self.moves_onwards:
             return nodes
         return slices.with_twins(nodes, self.slice_index if slices.is_ordered else 0)
-
-    def _select_copies(self, slices: Slices, copies: Int64s) -> None:
-        """If none is in the slice on show, the nearest slice that has one comes on show."""
-        before, held = self.followed, np.flatnonzero(np.bincount(slices.slice_of_copy[copies]))
-        self.followed = Followed.of(slices, self.partition.membership, copies) if len(copies) else None
-        index = int(held[np.abs(held - self.slice_index).argmin()]) if len(held) else self.slice_index
-        here = copies[slices.slice_of_copy[copies] == index]
-        if index != self.slice_index:
-            self.selection = here
-            self._change_slice(index)
-        elif not np.array_equal(here, self.selection) or (before is None) != (self.followed is None):
-            self.selection = here
-            self.selection_changed.emit()
-
-    def _change_slice(self, index: int) -> None:
-        self.on_show.follow(index)
-        self.on_show.announce()
-        self.slice_changed.emit()
-        self.selection_changed.emit()
 
     def set_firmness(self, firmness: Float64s | None) -> None:
         self.firmness = firmness
@@ -226,7 +191,7 @@ class Document(DocumentView):
         self.positions_changed.emit()
         return replaced
 
-    # Each of these is one undo step.
+    # Each of these is one undo step, as are those of `by_hand`.
 
     def commit(
         self,
@@ -244,7 +209,7 @@ class Document(DocumentView):
         """
         self._known = partition
         if placement is not None and (slices := self.graph.slices) is not None:
-            placement = _shared_by_copies(slices, placement)
+            placement = placement.shared_by_copies(slices)
         if placement is not None and not isinstance(placement.nodes, slice):
             state = replace(state, moved=np.union1d(state.moved, placement.nodes))
             if placement.is_drop:
@@ -271,35 +236,6 @@ class Document(DocumentView):
             self._checks_beside_undo = tuple(beside)
             self.commit(text, state)
 
-    def assign(
-        self, nodes: Int64s, community: int, placement: Placement | None = None, text: str = ""
-    ) -> None:
-        """Move nodes into a community and, if a placement is given, to new places."""
-        hierarchy, history = self.styles.hierarchy, self.state.history
-        leaving = nodes[self.partition.membership[nodes] != community]
-        if hierarchy.is_parent(community) and not self.partition.size_of(community):
-            leaving = nodes[~hierarchy.is_within(self.partition.membership[nodes], community)]
-            part = closest_part(self.state, self.cursor, leaving, community)
-            community = int(hierarchy.at_level(np.array([part], np.int32), history.level)[0])
-        if len(leaving) == 0 or not self.offers(community):
-            return
-        is_new = not self.rules and not self.partition.size_of(community)
-        where = "a new community" if is_new else self.styles.name(community)
-        text = (
-            text or f"Move {describe_nodes(self.graph, nodes)} to {where}{describe_slices(self.graph, nodes)}"
-        )
-        moved = Move(self.partition, leaving, community + 1).to(community)
-        edited = with_edit(self.state, self.cursor, leaving, moved, text)
-        self.commit(text, edited, placement=placement, partition=moved)
-
-    def toggle_pins(self, nodes: Int64s) -> None:
-        """Unpin the nodes if all are pinned, and otherwise pin them."""
-        pins, who = self.state.pins, describe_nodes(self.graph, nodes)
-        if np.isin(nodes, pins).all():
-            self.commit(f"Unpin {who}", with_unpinned(self.state, nodes))
-        else:
-            self.commit(f"Pin {who}", with_pinned(self.state, nodes))
-
     def set_appearance(self, appearance: Appearance) -> None:
         """Steps of one slider make one undo step. Nothing else merges, least of all a reset."""
         changed = _changed_fields(self.state.appearance, appearance)
@@ -307,11 +243,6 @@ class Document(DocumentView):
         if changed:
             text = f"Change {changed[0].replace('_', ' ') if slides else 'appearance'}"
             self.commit(text, replace(self.state, appearance=appearance), merges=slides)
-
-    def label_by(self, column: str | None) -> None:
-        """As `Graph.label_column`."""
-        if (state := with_label_column(self.state, column)) is not self.state:
-            self.commit("Change labels", state)
 
     def add_partition(self, history: History, *, scoring: Scoring | None = None) -> None:
         """Keep and show one without a timeline, under the `scoring` for which it was found."""
@@ -321,44 +252,11 @@ class Document(DocumentView):
             with_recoloured(state, history, self.styles.hierarchy.at_level(self.partition.membership, 0)),
         )
 
-    def move(self, placement: Placement) -> None:
-        """Change some nodes' places and nothing else."""
-        assert not isinstance(placement.nodes, slice)
-        self.commit(f"Move {describe_nodes(self.graph, placement.nodes)}", self.state, placement=placement)
-
-    def merge(self, communities: list[int], into: int) -> None:
-        styles, others = self.styles, [each for each in communities if each != into]
-        what = styles.name(others[0]) if len(others) == 1 else f"{len(others)} communities"
-        text, merged = f"Merge {what} into {styles.name(into)}", np.union1d(others, into).astype(np.int64)
-        parent = self._parent_made_of(merged, sum(map(self.partition.size_of, merged.tolist())))
-        if parent is not None:
-            self.merge_parts(parent)
-        elif any(map(self.partition.size_of, others)) and styles.hierarchy.is_parent(into):
-            self.commit(text, with_adopted(self.state, self.cursor, others, into, text))
-        else:
-            self.assign(np.flatnonzero(np.isin(self.partition.membership, others)), into, text=text)
-
-    def merge_parts(self, parent: int) -> None:
-        text = f"Merge the parts of {self.styles.name(parent)}"
-        self.commit(text, with_parts_merged(self.state, self.cursor, parent))
-
-    def show_level(self, index: int) -> None:
-        """0 is the coarsest."""
-        if index != (level := self.level).index and 0 <= index < level.count:
-            state = with_level(self.state, None if index == level.count - 1 else index)
-            self.commit(f"Show level {index + 1}", state, cursor=self.cursor)
-
     def rename(self, community: int, name: str) -> None:
         styles = self.styles
         renamed = styles.renamed(community, name.strip())
         if renamed.name(community) != styles.name(community):
             self.commit(f"Rename {styles.name(community)}", self.state.with_styles(renamed))
-
-    def recolour(self, community: int, colour: int) -> None:
-        styles = self.styles
-        if colour != styles.colour(community):
-            recoloured = styles.recoloured(community, colour)
-            self.commit(f"Recolour {styles.name(community)}", self.state.with_styles(recoloured))
 
     def expect(self, command: UndoCommand, prepared: Snapshot) -> None:
         """A worker has made what this command is about to restore."""
@@ -391,7 +289,8 @@ class Document(DocumentView):
             replaced: Placement | None = Placement(slice(None), self.positions, self.sizes, self.is_settled)
             selection = self.selection
             self.positions, self.sizes, self.selection = placement.points, placement.sizes, no_nodes()
-            self.is_settled, self.carried, self.followed = placement.is_settled, carried, None
+            self.is_settled, self.carried = placement.is_settled, carried
+            self.slice_selection.followed = None
             if carried is not None:
                 self.selection, self.firmness = carried.nodes(selection), None
             labels, label = (
@@ -429,15 +328,6 @@ class Document(DocumentView):
             self.emphasis_changed,
         ):
             signal.emit()
-
-
-def _shared_by_copies(slices: Slices, placement: Placement) -> Placement:
-    """A node has one place in all slices, so it cannot follow its community as a dropped node would."""
-    if isinstance(copies := placement.nodes, slice):
-        return placement
-    twins, places = slices.with_twins(copies), np.empty((slices.node_count, 2))
-    places[slices.node_of_copy[copies]] = placement.points
-    return Placement(twins, places[slices.node_of_copy[twins]])
 
 
 def _changed_fields(one: Appearance | Scoring, other: Appearance | Scoring) -> tuple[str, ...]:

@@ -93,9 +93,9 @@ class DocumentView(QObject):
         if not self.styles.hierarchy:
             return None
         communities = np.flatnonzero(np.bincount(self.partition.membership[self.selection]))
-        return self._parent_made_of(communities, len(self.selection))
+        return self.parent_made_of(communities, len(self.selection))
 
-    def _parent_made_of(self, communities: Int64s, node_count: int) -> int | None:
+    def parent_made_of(self, communities: Int64s, node_count: int) -> int | None:
         hierarchy = self.styles.hierarchy
         if not hierarchy or len(communities) < 2 or (parent := hierarchy.enclosing(communities)) is None:
             return None

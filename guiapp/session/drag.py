@@ -6,6 +6,7 @@ from guiapp.graph.graph import no_nodes
 from guiapp.graph.partition import Partition
 from guiapp.model.move_gains import MoveGains
 from guiapp.runtime.arrays import Float64s, Int64s
+from guiapp.session import by_hand
 from guiapp.session.document import Document
 from guiapp.session.undo_command import Placement
 
@@ -82,11 +83,11 @@ class Drag(QObject):
                 and len(nodes) > 1
                 and move_gains.move.others_in(home) == 0
             ):
-                document.merge([home], target)
+                by_hand.merge(document, [home], target)
             else:
-                document.assign(nodes, target, placement)
+                by_hand.assign(document, nodes, target, placement)
         elif placement is not None:
-            document.move(placement)
+            by_hand.move(document, placement)
         self.changed.emit()
         self.ended.emit()
 

@@ -80,7 +80,7 @@ class Playback(QObject):
             return
         if self._order.after(self._wanted) is None:
             self.seek(0)
-        self._time, self._seconds_read = float(history.time_of(self._seeker.position)), 0.0
+        self._time, self._seconds_read = float(history.time_axis.time_of(self._seeker.position)), 0.0
         self._last_tick, self._sweeping_to = time.monotonic(), None
         self._timer.start(_FRAME_MILLISECONDS)
         self.changed.emit()
@@ -105,7 +105,7 @@ class Playback(QObject):
 
     def set_step_unit(self, unit: str) -> None:
         self.step_unit, self._sweeping_to = unit, None
-        self._time = float(self._document.state.history.time_of(self._seeker.position))
+        self._time = float(self._document.state.history.time_axis.time_of(self._seeker.position))
         self.changed.emit()
 
     def seek(self, position: int) -> None:
@@ -130,14 +130,14 @@ class Playback(QObject):
         if self.is_sweeping:
             self._time += seconds * self.speed / SECONDS_PER_RUN
             self._has_asked = False
-            position = min(history.showing_at(self._time), history.end)
+            position = min(history.time_axis.showing_at(self._time), history.end)
             if (highlight := self._sweeping_to) is not None and position >= highlight.position:
                 self._sweeping_to = None
                 self._play_on(highlight)
                 self.changed.emit()
                 return
             self._go(Beat.at(history, position))
-            if self._time >= history.time_of(history.end):
+            if self._time >= history.time_axis.time_of(history.end):
                 self.pause()
             return
         if self._wanted != self.beat:
@@ -149,7 +149,7 @@ class Playback(QObject):
             following = BeatOrder(history, self.step_unit, is_played=True).after(here) or here
             skipped = range(here.position + 1, following.position + (following.phase is not Phase.STEP))
             if self.step_unit == HIGHLIGHT and not history.stays.issuperset(skipped):
-                self._sweeping_to, self._time = following, float(history.time_of(here.position))
+                self._sweeping_to, self._time = following, float(history.time_axis.time_of(here.position))
                 self.changed.emit()
             else:
                 self._play_on(following)

@@ -121,7 +121,7 @@ class ProfileController(QObject):
     def pick(self, pick: Pick | InSlice) -> None:
         """Select the nodes of one of the rows on show."""
         if isinstance(pick, InSlice):
-            self._whole.show_slice(pick.index)
+            self._whole.slice_selection.show_slice(pick.index)
             return
         if (shown := self.shown) is None:
             return

@@ -21,6 +21,7 @@ from guiapp.quality.registry import objective_named
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job, Progress
+from guiapp.session import by_hand
 from guiapp.session.document import Document
 from guiapp.session.drag import Drag
 from guiapp.session.job_runner import JobRunner
@@ -63,7 +64,7 @@ class RunInProgress:
         # These would otherwise be worked out on the GUI thread.
         self.partition = Partition.of(self.state.network, history.result)
         prepare_score(self.state, self.partition)
-        history.time_of(0), score_at(history, history.end, self.state.objective)
+        history.time_axis.time_of(0), score_at(history, history.end, self.state.objective)
         return history
 
 
@@ -169,7 +170,7 @@ class RunController(QObject):
         document, partition = self._document, self._document.partition
         members = partition.members(community)
         if (document.state.history.leaves_at(document.cursor)[members] != community).any():
-            document.show_level(document.level.index + 1)
+            by_hand.show_level(document, document.level.index + 1)
             self.told.emit(f"{document.styles.name(community)} has parts already, so these are shown.")
             return
         job = subdivide(document.state, partition.membership, members)

@@ -20,7 +20,7 @@ def through_slices(
     graph, shown, followed, styles = (
         document.graph,
         document.on_show,
-        document.followed,
+        document.slice_selection.followed,
         document.shown_styles,
     )
     assert graph.slices is not None

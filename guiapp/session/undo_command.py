@@ -3,10 +3,12 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtGui import QUndoCommand
 
 from guiapp.drawing.sizes import Sizes
 from guiapp.graph.remapping import Remapping
+from guiapp.graph.slices import Slices
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Float64s, Int64s
 lazy from guiapp.model.state_difference import StateDifference
@@ -24,6 +26,14 @@ class Placement(NamedTuple):
     """For some nodes: True if they are to go back when they leave the community that they are in."""
     carried: Remapping | None = None
     """For all the nodes of an edited graph: which of the former ones they are."""
+
+    def shared_by_copies(self, slices: Slices) -> Placement:
+        """A node has one place in all slices, so it cannot follow its community as a dropped node would."""
+        if isinstance(copies := self.nodes, slice):
+            return self
+        twins, places = slices.with_twins(copies), np.empty((slices.node_count, 2))
+        places[slices.node_of_copy[copies]] = self.points
+        return Placement(twins, places[slices.node_of_copy[twins]])
 
 
 class UndoCommand(QUndoCommand):

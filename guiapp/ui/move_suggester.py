@@ -6,6 +6,7 @@ import numpy as np
 
 from guiapp.detection.best_move import Suggestion, best_move
 from guiapp.model.phrases import explain_move
+from guiapp.session import by_hand
 from guiapp.session.workspace import Workspace
 from guiapp.ui.notices import Notices
 
@@ -42,7 +43,7 @@ class MoveSuggester:
         self._reveal(found.node)
         document.suggested.emit()
         reason = explain_move(document.graph, document.styles, document.move_gains(nodes), found.target)
-        choices = {"Make this move": lambda: document.assign(nodes, found.target)}
+        choices = {"Make this move": lambda: by_hand.assign(document, nodes, found.target)}
         self._notices.tell(f"The best single move: {reason}", choices, topic=_TOPIC, stays=True)
 
     def _withdraw(self) -> None:

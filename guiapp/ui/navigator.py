@@ -18,7 +18,7 @@ class Navigator:
     def point_out(self, node: int) -> None:
         """A node in view keeps its place on the screen. In a crowd, the view closes in around it."""
         if (slices := self._document.graph.slices) is not None:
-            self._document.show_slice(int(slices.slice_of_copy[node]))
+            self._document.slice_selection.show_slice(int(slices.slice_of_copy[node]))
         self._views.reveal(np.array([node]))
         self._document.select(np.array([node]))
         canvas = self._canvas

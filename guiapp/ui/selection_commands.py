@@ -10,6 +10,7 @@ from guiapp.drawing.palette import palette
 from guiapp.drawing.theme import qcolour
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import one_line
+from guiapp.session import by_hand
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import swatch
 from guiapp.ui.panels.communities import CommunityList
@@ -44,7 +45,7 @@ class SelectionCommands:
         return (subject := self.subject) is not None and self._document.styles.hierarchy.is_parent(subject)
 
     def merge_parts(self) -> None:
-        self._document.merge_parts(self._subject)
+        by_hand.merge_parts(self._document, self._subject)
 
     @property
     def _subject(self) -> int:
@@ -52,7 +53,7 @@ class SelectionCommands:
         return self.subject
 
     def join(self, community: int) -> None:
-        self._document.assign(self._document.movers, community)
+        by_hand.assign(self._document, self._document.movers, community)
 
     def join_new(self) -> None:
         self.join(self._document.unused_community())
@@ -71,7 +72,7 @@ class SelectionCommands:
 
     def merge_chosen(self) -> None:
         """Into the largest, which keeps its name and colour."""
-        self._document.merge(self.chosen, max(self.chosen, key=self._document.partition.size_of))
+        by_hand.merge(self._document, self.chosen, max(self.chosen, key=self._document.partition.size_of))
 
     def rename(self) -> None:
         self._workspace.playback.pause()
@@ -85,7 +86,7 @@ class SelectionCommands:
         dialog.setWindowTitle(f"Colour of {one_line(styles.name(community))}")
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.colorSelected.connect(
-            lambda colour: self._document.recolour(community, colour.rgb() & 0xFFFFFF)
+            lambda colour: by_hand.recolour(self._document, community, colour.rgb() & 0xFFFFFF)
         )
         dialog.open()
 
@@ -122,7 +123,7 @@ class SelectionCommands:
                 change = f"\t{gains.format_change(community)}" if gains.is_defined else ""
                 action = menu.addAction(swatch(document.styles.colour(community)), name + change)
                 run = (
-                    partial(document.merge, self.chosen, community)
+                    partial(by_hand.merge, document, self.chosen, community)
                     if merges
                     else partial(self.join, community)
                 )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 import guiapp
 from guiapp.graph import edits
+from guiapp.session import by_hand
 from guiapp.session.job_runner import wait_for_workers
 from guiapp.session.worker_policy import policy
 
@@ -60,7 +61,7 @@ def test_a_script_gets_back_names_colours_positions_and_edits(show, shuffled, mo
     positions = {node: (node % 6, node // 6) for node in shuffled}
     window = show(shuffled, [range(17), range(17, 34)], positions)
     window.document.rename(1, "Late")
-    window.document.recolour(1, 0x12AB34)
+    by_hand.recolour(window.document, 1, 0x12AB34)
     monkeypatch.setattr(type(policy), "is_quick", lambda *_: not is_large)
     for edit in (
         edits.RenameNodes(("0",), ("teacher",)),

@@ -18,6 +18,7 @@ from guiapp.model.generation import TIME_COLUMN
 from guiapp.model.generators import DRIFTING_GROUPS
 from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.samples import Sample
+from guiapp.session import by_hand
 from guiapp.session.job_runner import wait_for_workers
 from guiapp.ui.launch import open_window
 
@@ -46,7 +47,7 @@ def measure(groups):
 
     settle()
     print(f"{document.graph.edge_count:,} edges, {len(document.partition.communities):,} communities")
-    document.assign(np.array([0]), document.unused_community())
+    by_hand.assign(document, np.array([0]), document.unused_community())
     print("  until it follows an edit", milliseconds(settle, time.perf_counter))
     print(
         "  point at a ribbon       ",

@@ -26,6 +26,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import Scoring
 from guiapp.model.operations.open import begin
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.session.job_runner import wait_for_workers
 from guiapp.session.loaded_document import prepare
 from guiapp.session.workspace import Workspace
@@ -77,7 +78,7 @@ def time_profiles(graph):
     measure("select a community", document.select, map(document.partition.members, largest))
     measure(
         "edit it",
-        lambda node: document.assign(node, largest[-1]),
+        lambda node: by_hand.assign(document, node, largest[-1]),
         document.partition.members(largest[0])[:5, None],
     )
     measure("select half, or none", document.select, [np.arange(0, graph.node_count, 2), np.arange(0)] * 3)

@@ -55,7 +55,9 @@ def measure(edges):
         module.background_load.wait()
     times = {name: [] for name in ("change of slice", "pick up", "aim", "drop")}
     for turn in range(1, 10):
-        times["change of slice"].append(timed(window, lambda turn=turn: document.show_slice(turn % count)))
+        times["change of slice"].append(
+            timed(window, lambda turn=turn: document.slice_selection.show_slice(turn % count))
+        )
         document.on_show.select(np.array([turn]))
         others = [
             each for each in communities if each != document.partition.membership[document.selection[0]]

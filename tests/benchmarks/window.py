@@ -34,6 +34,7 @@ from guiapp.layout.kinds import LayoutKind
 from guiapp.model.samples import KARATE_CLUB
 from guiapp.runtime import kernels, warmup
 from guiapp.runtime.allocator import return_large_blocks
+from guiapp.session import by_hand
 from guiapp.session.job_runner import JobRunner
 from guiapp.ui import launch
 from tests.benchmarks import generated
@@ -196,8 +197,10 @@ def expand(bench):
 
 
 def merge(bench):
-    bench.document.merge(
-        [int(bench.document.partition.communities[-1])], int(bench.document.partition.communities[0])
+    by_hand.merge(
+        bench.document,
+        [int(bench.document.partition.communities[-1])],
+        int(bench.document.partition.communities[0]),
     )
 
 

@@ -18,7 +18,7 @@ from guiapp.model.state import State
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
-from guiapp.session import partition_commands
+from guiapp.session import by_hand, partition_commands
 from guiapp.session.job_runner import wait_for_workers
 from guiapp.session.loaded_document import prepare
 from guiapp.session.workspace import Workspace
@@ -127,7 +127,7 @@ def a_partition(act):
 ACTS = {
     "drag": drag,
     "drag again": drag,
-    "merge": lambda w, r: w.document.merge([a_community(w.document, r)], a_community(w.document, r)),
+    "merge": lambda w, r: by_hand.merge(w.document, [a_community(w.document, r)], a_community(w.document, r)),
     "undo": lambda w, r: w.document.undo_stack.undo(),
     "redo": lambda w, r: w.document.undo_stack.redo(),
     "seek": lambda w, r: w.document.seek(int(r.integers(w.document.state.history.end + 1))),
@@ -137,11 +137,15 @@ ACTS = {
     "run": run,
     "resume": lambda w, r: w.runs.resume(),
     "nest": lambda w, r: w.runs.run(w.runs.method, constraint=SizeConstraint(max_size=4)),
-    "level": lambda w, r: w.document.show_level((w.document.level.index + 1) % w.document.level.count),
+    "level": lambda w, r: by_hand.show_level(
+        w.document, (w.document.level.index + 1) % w.document.level.count
+    ),
     "subdivide": lambda w, r: w.runs.subdivide(a_community(w.document, r)),
-    "pin": lambda w, r: w.document.toggle_pins(some_nodes(w.document, r)),
+    "pin": lambda w, r: by_hand.toggle_pins(w.document, some_nodes(w.document, r)),
     "rename": lambda w, r: w.document.rename(a_community(w.document, r), "<b>東京</b>"),
-    "recolour": lambda w, r: w.document.recolour(a_community(w.document, r), int(r.integers(1 << 24))),
+    "recolour": lambda w, r: by_hand.recolour(
+        w.document, a_community(w.document, r), int(r.integers(1 << 24))
+    ),
     "keep": lambda w, r: partition_commands.keep_moment(w.document, w.document.cursor),
     "switch": a_partition(partition_commands.show_partition),
     "delete": a_partition(partition_commands.delete_partition),

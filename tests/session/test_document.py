@@ -42,7 +42,7 @@ def test_the_curve_has_the_q_of_every_position(source, scoring, session):
             history, positions = state.history, np.arange(state.history.end + 1)
             expected = [true_q(source, state, history.membership_at(each)) for each in positions.tolist()]
             assert score_curve(history, state.objective, positions) == pytest.approx(expected, abs=1e-9)
-            assert (np.diff(history.time_of(positions)) > 0).all()
+            assert (np.diff(history.time_axis.time_of(positions)) > 0).all()
 
 
 @settings(max_examples=80)

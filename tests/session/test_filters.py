@@ -12,6 +12,7 @@ from guiapp.graph.subset import select
 from guiapp.layout.kinds import LayoutKind
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.session.undo_command import Placement
 from tests.session.sessions import SESSIONS, play, settle, working_on
 from tests.strategies import multigraphs
@@ -82,7 +83,7 @@ def test_nodes_come_back_to_their_places_and_communities(workspace):
 def test_a_community_made_under_a_filter_does_not_swallow_one_set_aside(workspace):
     document = workspace.document
     set_filters(workspace, largest_component=True)
-    document.assign(np.array([0]), document.unused_community())
+    by_hand.assign(document, np.array([0]), document.unused_community())
     set_filters(workspace)
     assert groups(document) == [[0], [1, 2, 3], [4, 5, 6, 7], [8, 9, 10], [11, 12, 13]]
 
@@ -99,7 +100,7 @@ def test_nodes_that_a_run_never_saw_come_back_by_component(workspace):
 
 
 def test_pins_come_back_with_their_nodes(workspace):
-    workspace.document.toggle_pins(np.array([1, 12]))
+    by_hand.toggle_pins(workspace.document, np.array([1, 12]))
     set_filters(workspace, largest_component=True)
     assert workspace.document.state.pins.tolist() == [1]
     set_filters(workspace)
@@ -112,7 +113,7 @@ def test_a_filter_switched_on_and_off_gives_back_every_timeline_with_the_edits_m
     settle(workspace)
     before = document.state.histories
     set_filters(workspace, core=2)
-    document.assign(np.array([0]), document.unused_community())
+    by_hand.assign(document, np.array([0]), document.unused_community())
     document.rename(int(document.partition.membership[7]), "Right")
     set_filters(workspace, least_degree=2)
     set_filters(workspace)
@@ -161,7 +162,7 @@ def test_nodes_placed_by_hand_keep_their_places_through_a_layout_under_a_filter(
     set_filters(workspace, core=3)
     workspace.layouts.lay_out(LayoutKind.LINLOG)
     settle(workspace)
-    document.move(Placement(np.array([1, 2]), np.array([[40.0, 41.0], [-7.0, 8.0]])))
+    by_hand.move(document, Placement(np.array([1, 2]), np.array([[40.0, 41.0], [-7.0, 8.0]])))
     workspace.layouts.toggle_fixed(np.array([1]))
     set_filters(workspace)
     assert document.positions[[1, 2, 9]].tolist() == [[40, 41], [-7, 8], hidden]

@@ -22,6 +22,7 @@ from guiapp.model.operations.choose_labels import with_node_labels
 from guiapp.model.operations.open import open_file
 from guiapp.model.operations.save import store
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.session.undo_command import Placement
 from guiapp.session.worker_policy import policy
 from tests.session.graph_edits import edited_plainly, plain, random_edit, summary
@@ -121,7 +122,7 @@ def test_random_edits_match_networkx_and_are_undone_redone_and_saved(tmp_path_fa
 def test_marks_names_and_the_selection_follow_nodes_whose_order_changes():
     with karate() as workspace:
         document = workspace.document
-        document.toggle_pins(np.array([9, 33]))
+        by_hand.toggle_pins(document, np.array([9, 33]))
         workspace.layouts.toggle_fixed(np.array([2]))
         document.commit("Label", with_node_labels(document.state, [33, 5], shown=False))
         document.rename(int(document.partition.membership[33]), "Officers")
@@ -179,7 +180,7 @@ def test_requests_on_a_worker_keep_their_order_and_no_run_lands_on_another_graph
         workspace.edits.undo()
         workspace.edits.make(edits.RemoveNodes(("no such node",)))
         workspace.edits.make(edits.AddEdges(("34",), ("35",)))
-        document.toggle_pins(np.array([3]))
+        by_hand.toggle_pins(document, np.array([3]))
         workspace.runs.run(LEIDEN)
         workspace.layouts.start()
         assert document.graph.node_count == 34
@@ -232,8 +233,10 @@ def test_many_edits_keep_no_copies_of_the_graph(filters):
                 edits.RemoveNodes(names_of(graph, np.array([turn]))),
             )
             make(workspace, choices[turn % 2])
-            document.assign(np.array([turn]), 40 + turn, Placement(np.array([turn]), random.random((1, 2))))
-            document.label_by(("", None)[turn % 2])
+            by_hand.assign(
+                document, np.array([turn]), 40 + turn, Placement(np.array([turn]), random.random((1, 2)))
+            )
+            by_hand.label_by(document, ("", None)[turn % 2])
             settle(workspace)
 
         edit_and_move(0)
@@ -278,8 +281,8 @@ def test_a_graph_that_has_been_sliced_can_be_edited_and_all_of_it_undone(filters
         for act in (
             *[lambda: workspace.set_filters(filters)] * bool(filters),
             lambda: workspace.set_slicing(Slicing("year")),
-            lambda: workspace.document.label_by("club"),
-            lambda: workspace.document.toggle_pins(np.array([3])),
+            lambda: by_hand.label_by(workspace.document, "club"),
+            lambda: by_hand.toggle_pins(workspace.document, np.array([3])),
             lambda: workspace.set_slicing(Slicing("year", "2")),
             lambda: workspace.set_slicing(None),
             lambda: workspace.edits.make(edits.RemoveNodes(("5",))),

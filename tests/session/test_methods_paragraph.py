@@ -19,6 +19,7 @@ from guiapp.model.operations.save import store
 from guiapp.model.operations.slicing import with_slicing
 from guiapp.model.repeat_command import quoted
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from tests.session.sessions import settle, working_on
 
 
@@ -58,7 +59,7 @@ def test_the_command_repeats_the_run(workspace, tmp_path, capsys):
         settle(workspace)
     document = workspace.document
     found = document.score
-    document.assign(np.array([0, 1]), document.unused_community())
+    by_hand.assign(document, np.array([0, 1]), document.unused_community())
     workspace.set_resolution(2)
     text = paragraph(workspace)
     assert repeated(text, capsys) == pytest.approx(found, abs=1e-12)
@@ -95,7 +96,7 @@ def test_a_filter_of_edges_is_told_and_repeated(workspace, capsys, edges, senten
 
 
 def test_no_command_is_claimed_where_none_would_repeat_the_run(workspace):
-    workspace.document.toggle_pins(np.array([0, 1]))
+    by_hand.toggle_pins(workspace.document, np.array([0, 1]))
     workspace.runs.run(LOUVAIN)
     settle(workspace)
     assert "2 nodes pinned" in paragraph(workspace)
@@ -153,7 +154,7 @@ def test_a_graph_without_a_file_is_repeated_from_its_project(tmp_path, monkeypat
 
 def test_a_filter_keeps_what_is_known_of_a_partitions_making(workspace):
     document = workspace.document
-    document.assign(np.array([0]), document.unused_community())
+    by_hand.assign(document, np.array([0]), document.unused_community())
     workspace.runs.subdivide(int(document.partition.sizes.argmax()))
     settle(workspace)
     for filters in (Filters(core=2), Filters(core=3), Filters()):

@@ -26,6 +26,7 @@ from guiapp.model.operations.save import store
 from guiapp.model.project import archive, write
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.session.undo_command import Placement
 from tests.session.sessions import SESSIONS, play, settle, working_on
 from tests.strategies import SCORINGS, multigraphs
@@ -114,7 +115,7 @@ def test_a_node_that_is_moved_takes_its_hidden_copies_along(tmp_path):
         settle(workspace)
         workspace.set_filters(Filters(edges=EdgeFilter("year", most=1.0)))
         settle(workspace)
-        workspace.document.move(Placement(np.array([0]), np.array([[7.0, 7.0]])))
+        by_hand.move(workspace.document, Placement(np.array([0]), np.array([[7.0, 7.0]])))
         finish(store(workspace.layouts.snapshot(), tmp_path / "work.coterie"))
         assert finish(load(tmp_path / "work.coterie")).positions[0].tolist() == [7, 7]
         workspace.set_filters(Filters())

@@ -10,6 +10,7 @@ from guiapp.drawing.alluvial_picture import Part
 from guiapp.formats.options import ReadOptions
 from guiapp.graph.provenance import Slicing
 from guiapp.model.samples import Sample
+from guiapp.session import by_hand
 from guiapp.ui.export.dialog import ExportDialog
 from guiapp.ui.export.film_dialog import FilmDialog
 from guiapp.ui.lessons.generator_dialog import GeneratorDialog
@@ -46,9 +47,9 @@ def test_clicks_go_to_a_slice_or_select_a_ribbon_or_a_block(sliced):  # noqa: F8
 
 def test_it_follows_an_edit_but_is_not_redrawn_for_another_slice(sliced):  # noqa: F811
     (_, before), document = painted(sliced), sliced.document
-    document.show_slice(1)
+    document.slice_selection.show_slice(1)
     assert painted(sliced)[1] is before
-    document.assign(np.array([document.graph.index_of("Bob (2002)")]), document.unused_community())
+    by_hand.assign(document, np.array([document.graph.index_of("Bob (2002)")]), document.unused_community())
     assert np.bincount(painted(sliced)[1].diagram.blocks.slices).tolist() == [2, 3, 2]
 
 

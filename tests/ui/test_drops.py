@@ -10,6 +10,7 @@ from guiapp.model.operations.lay_out import laid_out
 from guiapp.model.project.read import read_project
 from guiapp.model.state import Snapshot
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from tests.ui.user import CTRL, SHIFT
 
 
@@ -91,7 +92,7 @@ def test_in_a_watched_run_it_goes_back_at_the_move_that_takes_it(user):
 def test_it_stays_when_its_new_community_is_merged_into_another(user):
     user.drag(9, 17)
     dropped = place(user, 9)
-    user.document.merge([user.community(17)], user.community(1))
+    by_hand.merge(user.document, [user.community(17)], user.community(1))
     assert place(user, 9) == dropped
 
 
@@ -121,7 +122,7 @@ def test_the_way_back_survives_filters_and_saving(open_window, tmp_path):
     user.command("save")
     user.choose_file(tmp_path / "study.coterie")
     join_home = user.document.graph.index_of(30), user.community(33)
-    user.document.assign(np.array(join_home[:1]), join_home[1])
+    by_hand.assign(user.document, np.array(join_home[:1]), join_home[1])
     assert place(user, 30) == origin
 
     saved = finish(read_project(tmp_path / "study.coterie"))

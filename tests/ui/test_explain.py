@@ -11,6 +11,7 @@ from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import Scoring
 from guiapp.model.operations.open import begin
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.session.loaded_document import prepare
 from guiapp.session.worker_policy import policy
 from guiapp.ui.explain.bag import SECONDS, DrawProgress
@@ -148,9 +149,9 @@ def test_a_large_matrix_is_binned_on_a_worker_and_catches_up(open_window, monkey
     monkeypatch.setattr(policy, "budget", 0)
     user = open_window(nx.ring_of_cliques(50, 6))
     page = explain(user, "By pair")
-    user.document.assign(np.arange(1), user.document.unused_community())
+    by_hand.assign(user.document, np.arange(1), user.document.unused_community())
     assert page.jobs.running
-    user.document.assign(np.arange(1, 2), user.document.unused_community())
+    by_hand.assign(user.document, np.arange(1, 2), user.document.unused_community())
     user.qtbot.waitUntil(lambda: page.matrix is not None and page.matrix.partition is user.document.partition)
     last = len(page.matrix.sizes) - 1
     assert last <= MOST_BINS

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 from guiapp.lessons.rules import Rules
 from guiapp.model.generators import RANDOM_GRAPH
 from guiapp.model.samples import KARATE_CLUB
+from guiapp.session import by_hand
 from guiapp.ui.lessons.generator_dialog import GeneratorDialog
 from tests.ui.user import LEFT
 
@@ -183,7 +184,7 @@ def test_the_solution_is_one_undo_step_and_restart_scrambles_again(user):
 def test_another_resolution_cannot_reach_the_target(user):
     start(user, 1)
     user.window.workspace.set_resolution(0)
-    user.document.merge([0, 1], 0)
+    by_hand.merge(user.document, [0, 1], 0)
     assert user.q_shown > 0.4524
     assert not user.window.lessons.session.is_over
     assert user.document.rules.target is None
@@ -230,7 +231,7 @@ def test_starting_a_lesson_never_discards_unsaved_work(user):
     [
         (lambda user, folder: None, False),
         (lambda user, folder: user.document.rename(0, "Mine"), True),
-        (lambda user, folder: user.document.toggle_pins(np.arange(2)), True),
+        (lambda user, folder: by_hand.toggle_pins(user.document, np.arange(2)), True),
         (lambda user, folder: user.window.saver.save_to(folder / "mine.coterie"), True),
     ],
     ids=["only moves", "a name", "pins", "saved as a project"],

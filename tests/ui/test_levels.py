@@ -21,6 +21,7 @@ from guiapp.model.operations.save import save_project
 from guiapp.model.project.read import read_project
 from guiapp.model.state import Snapshot
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.ui.constraint_dialog import ConstraintDialog
 
 LEFT = Qt.MouseButton.LeftButton
@@ -125,7 +126,7 @@ def test_the_score_and_the_edits_follow_the_level_on_show(nested):
     assert nested.q_shown == fine != 0.3718
     document.undo_stack.redo()
     node = document.partition.members(1)[:1]
-    document.assign(node, 0)
+    by_hand.assign(document, node, 0)
     nested.check_q()
     nested.command("level-finer")
     assert document.styles.hierarchy.parent_of(int(document.partition.membership[node[0]])) == 0
@@ -134,7 +135,7 @@ def test_the_score_and_the_edits_follow_the_level_on_show(nested):
 
 def test_a_community_merged_into_a_parent_becomes_a_part(nested):
     nested.command("level-coarser")
-    nested.document.merge([1], 0)
+    by_hand.merge(nested.document, [1], 0)
     assert listed(nested) == [0]
     assert nested.document.styles.hierarchy.parent_of(1) == 0
 

@@ -21,7 +21,7 @@ from guiapp.model.checks import CheckKind
 from guiapp.model.operations.open import load
 from guiapp.model.overrides import Overrides
 from guiapp.runtime.work import Progress, finish
-from guiapp.session import layout_controller
+from guiapp.session import by_hand, layout_controller
 from guiapp.session.autosave_files import claim_abandoned_copy
 from guiapp.session.job_runner import wait_for_workers
 from guiapp.session.worker_policy import policy
@@ -30,7 +30,7 @@ from tests.formats.test_misread import MISREAD
 
 
 def edit(user, node=0):
-    user.document.assign(np.array([node]), user.document.unused_community())
+    by_hand.assign(user.document, np.array([node]), user.document.unused_community())
 
 
 def edits_in(path):
@@ -276,9 +276,10 @@ EDITS_AND_ENDS = """
 import os, sys, networkx, numpy, guiapp
 from PySide6.QtCore import QTimer
 from guiapp.ui import launch
+from guiapp.session import by_hand
 window = guiapp.show(networkx.karate_club_graph(), block=False)
 def edit():
-    window.document.assign(numpy.array([0]), window.document.unused_community())
+    by_hand.assign(window.document, numpy.array([0]), window.document.unused_community())
     window.document.rename(0, "Kept")
 def edit_and_end():
     edit()

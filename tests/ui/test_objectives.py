@@ -16,6 +16,7 @@ from guiapp.model.tables.tables import TableSubject, community_table
 from guiapp.pictures.figures import subject_of
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 
 OTHERS = ["cpm", "map", "planted"]
 
@@ -87,7 +88,7 @@ def test_a_drag_is_green_when_it_is_for_the_better(user, name):
         assert f"{colour:06x}" in user.window.findChild(QLabel, "change").styleSheet()
         user.key(Qt.Key.Key_Escape)
         user.release()
-        user.document.assign(np.array([user.document.graph.index_of(1)]), user.community(target))
+        by_hand.assign(user.document, np.array([user.document.graph.index_of(1)]), user.community(target))
         user.wait()
 
 

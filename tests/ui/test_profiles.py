@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from guiapp.graph.filters import Filters
 from guiapp.lessons.rules import Rules
 from guiapp.model.profiles.sheet import Row
+from guiapp.session import by_hand
 from guiapp.session.worker_policy import policy
 from tests.ui.user import CTRL, LEFT
 
@@ -70,7 +71,7 @@ def test_a_row_selects_its_nodes_and_back_returns(clubs, budget, monkeypatch):
 def test_it_follows_edits_and_filters(clubs):
     home = clubs.community(0)
     choose_community(clubs, home)
-    clubs.document.assign(np.array([10]), home)
+    by_hand.assign(clubs.document, np.array([10]), home)
     clubs.document.rename(home, "North")
     assert (clubs.text("profile-title"), figures(clubs)["York"]) == ("North", "82%")
     for _ in range(2):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog
 from guiapp.drawing.marks import Marks
 from guiapp.model.curve import score_curve
 from guiapp.model.timeline import Event
+from guiapp.session import by_hand
 from guiapp.ui.export.film_dialog import FilmDialog
 from tests.ui.user import CTRL, LEFT
 
@@ -146,7 +147,7 @@ def test_resuming_mends_an_edit_on_the_same_curve_in_one_undo_step(user):
 def test_a_resumed_run_leaves_a_name_with_most_of_its_nodes(open_window):
     user = open_window(nx.barbell_graph(6, 0))
     user.document.rename(user.community(0), "Left")
-    user.document.assign(np.array([0, 1]), 7)
+    by_hand.assign(user.document, np.array([0, 1]), 7)
     user.command("resume")
     user.wait()
     user.key(Qt.Key.Key_End)

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from guiapp.model.beats import Phase
 from guiapp.model.samples import SAMPLES
+from guiapp.session import by_hand
 from tests.ui.user import CTRL, LEFT
 
 
@@ -136,7 +137,7 @@ def test_an_edit_in_mid_run_starts_from_the_colours_shown(user):
 
 
 def test_a_new_run_keeps_colours_and_can_be_undone(user):
-    user.document.recolour(user.community(17), 0x123456)
+    by_hand.recolour(user.document, user.community(17), 0x123456)
     user.drag(9, 17)
     edited = user.window.membership().tolist()
     user.command("run-next")

@@ -13,6 +13,7 @@ from guiapp.drawing.palette import PALETTES, SAFE_COLOURS, USUAL_PALETTE, palett
 from guiapp.drawing.shapes import NodeShapes
 from guiapp.drawing.theme import qcolour
 from guiapp.runtime.text import one_line
+from guiapp.session import by_hand
 from guiapp.session.workspace import Workspace
 from guiapp.ui.appearance.controls import ColourListEdit, FactorSlider, Form, ValueComboBox
 from guiapp.ui.appearance.sources import Source, colour_sources, shape_sources, size_sources
@@ -71,7 +72,7 @@ class AppearanceDialog(QDialog):
         self.edge_opacity.moved.connect(lambda factor: self._change(edge_opacity=factor))
         self.label_scale.moved.connect(lambda factor: self._change(label_scale=factor))
         self.label_column.activated.connect(
-            lambda: self._document.label_by(cast(str | None, self.label_column.value))
+            lambda: by_hand.label_by(self._document, cast(str | None, self.label_column.value))
         )
         self.label_count.valueChanged.connect(lambda count: self._change(label_count=count or None))
         self.node_scale.moved.connect(lambda factor: self._change(node_scale=factor))

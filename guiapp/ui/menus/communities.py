@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from guiapp.session import partition_commands
+from guiapp.session import by_hand, partition_commands
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Menu, add_choices
 from guiapp.ui.files.opener import Opener
@@ -48,7 +48,7 @@ def communities_menu(
         return Command(
             f"level-{name}",
             f"&{name.title()}",
-            lambda: document.show_level(document.level.index + step),
+            lambda: by_hand.show_level(document, document.level.index + step),
             (key,),
             enabled=lambda: 0 <= document.level.index + step < document.level.count,
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from guiapp.graph.graph import no_nodes
 from guiapp.runtime.text import one_line
+from guiapp.session import by_hand
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Keys, Menu
 from guiapp.ui.move_suggester import MoveSuggester
@@ -95,14 +96,14 @@ def edit_menu(
         Command(
             "pin",
             lambda: "Un&pin the Selection" if are_pinned() else "&Pin the Selection",
-            lambda: document.toggle_pins(document.movers),
+            lambda: by_hand.toggle_pins(document, document.movers),
             ("P",),
             enabled=has_selection,
         ),
         Command(
             "unpin-all",
             "Unpin &All",
-            lambda: document.toggle_pins(document.state.pins),
+            lambda: by_hand.toggle_pins(document, document.state.pins),
             enabled=lambda: len(document.state.pins) > 0,
         ),
         None,

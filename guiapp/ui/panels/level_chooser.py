@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from guiapp.graph.hierarchy import ShownLevel
+from guiapp.session import by_hand
 from guiapp.session.document import Document
 from guiapp.ui.widgets import configured
 
@@ -17,7 +18,7 @@ class LevelChooser(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._document, self._shown = document, ShownLevel(0, 1)
-        self.activated.connect(document.show_level)
+        self.activated.connect(lambda index: by_hand.show_level(document, index))
         document.partition_changed.connect(self._refresh)
         self._refresh()
 

@@ -18,6 +18,7 @@ from guiapp.quality.objective import Objective, WorkingColumn
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.text import UNDEFINED, counted
 from guiapp.runtime.work import Job, Progress
+from guiapp.session import by_hand
 from guiapp.session.latest_job import LatestJob
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
@@ -191,7 +192,7 @@ class MoveGainsPanel(QFrame):
 
     def _join(self, index: QModelIndex) -> None:
         nodes = self._document.movers if self._visit is None else self._visit.move_gains.nodes
-        self._document.assign(nodes, int(self.table.rows.communities[index.row()]))
+        by_hand.assign(self._document, nodes, int(self.table.rows.communities[index.row()]))
 
 
 def _ranked(partition: Partition, objective: Objective, nodes: Int64s) -> Job[_Ranked]:

@@ -66,7 +66,7 @@ class DiagramView(QWidget):
     @property
     def route(self) -> Route | None:
         """Of the selected nodes, unless they are whole communities, which the ribbons follow already."""
-        painted, followed = self.live.result, self._document.followed
+        painted, followed = self.live.result, self._document.slice_selection.followed
         if painted is None or followed is None or len(followed.communities):
             return None
         if self._route is None or self._route[0] is not followed:
@@ -151,7 +151,7 @@ class DiagramView(QWidget):
                 box = QRectF(picture.room.right() - width, picture.room.bottom() - _REMARK, width, _REMARK)
                 painter.fillRect(box, qcolour(picture.theme.canvas))
                 paint_text(painter, route.remark, box, font(11), picture.theme.text)
-        elif (followed := self._document.followed) is not None:
+        elif (followed := self._document.slice_selection.followed) is not None:
             blocks = np.flatnonzero(np.isin(picture.diagram.blocks.communities, followed.communities))
             painter.setPen(QPen(qcolour(picture.theme.text), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -34,7 +34,7 @@ class SlicePlayer(QObject):
 
     def go_to(self, index: int) -> None:
         self.pause()
-        self._document.show_slice(index)
+        self._document.slice_selection.show_slice(index)
 
     def toggle(self) -> None:
         """From the last slice, it starts again."""
@@ -42,7 +42,7 @@ class SlicePlayer(QObject):
             self.pause()
         elif self.count > 1:
             if not self.can_step(1):
-                self._document.show_slice(0)
+                self._document.slice_selection.show_slice(0)
             self.timer.start(min(max(_MILLISECONDS_IN_ALL // self.count, _FASTEST), _SLOWEST))
             self.changed.emit()
 
@@ -52,6 +52,6 @@ class SlicePlayer(QObject):
             self.changed.emit()
 
     def _advance(self) -> None:
-        self._document.show_slice(self._document.slice_index + 1)
+        self._document.slice_selection.show_slice(self._document.slice_index + 1)
         if not self.can_step(1):
             self.pause()

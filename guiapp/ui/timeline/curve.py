@@ -80,7 +80,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton and not self._is_streaming:
             time = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-            self._workspace.playback.seek(round(self._history.position_at(time)))
+            self._workspace.playback.seek(round(self._history.time_axis.position_at(time)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
@@ -131,7 +131,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         return pass_marks(self._history, self._x_of, self._known_until)
 
     def _x_of(self, position: int) -> float:
-        time = float(self._history.time_of(position))
+        time = float(self._history.time_axis.time_of(position))
         return float(self.getViewBox().mapViewToScene(pg.Point(time, 0)).x())
 
     def _restyle(self) -> None:
@@ -178,7 +178,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
                 self._message or f"The curve of {objective.symbol} appears here as you edit or run Louvain."
             )
         target = None if rules is None else rules.target
-        self._draw(objective, history.time_of(positions), values, target, "Target")
+        self._draw(objective, history.time_axis.time_of(positions), values, target, "Target")
 
     def _draw(
         self, objective: Objective, times: Float64s, values: Float64s | None, level: float | None, title: str
@@ -218,7 +218,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         if self._is_streaming:
             time, value = self._times[-1], self._values[-1]
         else:
-            time = float(self._history.time_of(document.cursor))
+            time = float(self._history.time_axis.time_of(document.cursor))
         playback = self._workspace.playback
         is_hidden = playback.hides_future and not self._is_streaming
         known_until = document.cursor + (playback.beat.phase is Phase.QUESTION) if is_hidden else None

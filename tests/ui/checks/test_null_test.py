@@ -7,6 +7,7 @@ from guiapp.analysis.null_test import null_test
 from guiapp.detection.registry import LEIDEN
 from guiapp.model.samples import KARATE_CLUB
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.session.loaded_document import prepare
 from tests.ui.checks.gestures import choose, figures, press
 from tests.ui.user import LEFT
@@ -27,7 +28,7 @@ def test_one_command_opens_the_tab_and_tests_the_q_on_show(open_page):
     result = page.check.result
     user.command("test-significance")
     assert page.check.result is result
-    user.document.assign(np.arange(9), 0)
+    by_hand.assign(user.document, np.arange(9), 0)
     assert f"on show has Q = {user.text('modularity')}" in page.footnote.text()
 
 

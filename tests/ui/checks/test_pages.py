@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from guiapp.analysis.comparison import compare
 from guiapp.graph.filters import Filters
 from guiapp.model.history import History
+from guiapp.session import by_hand
 from guiapp.session.worker_policy import policy
 from tests.ui.checks.gestures import choose, click_plot, click_row, figures, press
 
@@ -89,7 +90,7 @@ def test_comparing_follows_edits_and_selects_the_differing_nodes(open_page, qtbo
     click_plot(user, page.plot, QPointF(widest.center()))
     assert user.selected() == {5, 6, 7, 8, 9}
 
-    user.document.assign(np.array([0, 1]), user.community(9))
+    by_hand.assign(user.document, np.array([0, 1]), user.community(9))
     assert page.plot.isVisible() != on_a_worker
     assert page.second.currentText() == "Before your edits"
     choose(user, page.second, "Attribute: team")

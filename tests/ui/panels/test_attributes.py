@@ -10,6 +10,7 @@ import guiapp
 from guiapp.graph.filters import Filters
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.runtime.work import finish
+from guiapp.session import by_hand
 from guiapp.ui.export.dialog import ExportDialog
 
 LEFT = Qt.MouseButton.LeftButton
@@ -55,7 +56,7 @@ def test_the_leading_attribute_is_explained_and_follows_edits(shown):
     assert "1 node without a value left out" in tab.statistics.text()
     click(user, tab.plot.viewport(), tab.plot.row_box(0).center().toPoint())
     assert user.selected() in (set(range(10)), set(range(10, 20)))
-    user.document.assign(np.array([1, 2, 3]), user.community(19))
+    by_hand.assign(user.document, np.array([1, 2, 3]), user.community(19))
     settle(user)
     assert float(ranking(tab)[0][1]) < 0.2
     user.window.workspace.set_filters(Filters(least_degree=10))

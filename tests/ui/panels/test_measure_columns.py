@@ -10,6 +10,7 @@ import guiapp
 from guiapp.analysis import betweenness, node_measures
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.runtime.work import Progress, finish
+from guiapp.session import by_hand
 from tests.ui.panels.test_table_pages import Reader
 from tests.ui.user import LEFT
 
@@ -34,7 +35,7 @@ def wide_table(user):
 
 def test_the_wide_table_follows_edits_and_agrees_with_describe(club):
     table, document = wide_table(club), club.document
-    document.assign(np.array([0, 1]), int(document.partition.membership[33]))
+    by_hand.assign(document, np.array([0, 1]), int(document.partition.membership[33]))
     table.sort("Node")
     headings, *rows = table.copy()
     expected = guiapp.describe(document.graph, document.partition.membership).nodes
@@ -83,7 +84,7 @@ def test_a_slow_column_holds_nothing_up_and_can_be_cancelled(club, monkeypatch):
     )
     assert [rows.table.column(key).text(0) for key in ("core", "betweenness")] == ["4", "…"]
     QTest.mouseClick(club.window.statusBar().cancel, LEFT)
-    club.document.assign(np.array([0]), int(club.document.partition.membership[33]))
+    by_hand.assign(club.document, np.array([0]), int(club.document.partition.membership[33]))
     table = Reader(club, page)
     assert not jobs.running
     allowed.set()

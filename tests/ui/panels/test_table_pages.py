@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from guiapp.graph.filters import Filters
+from guiapp.session import by_hand
 from guiapp.ui.tables.page import TablePage
 from tests.ui.user import CTRL, LEFT, NONE, SHIFT
 
@@ -106,7 +107,7 @@ def test_a_table_follows_edits_and_rests_while_hidden(people, nodes):
     assert nodes.column("Community").count("West") == 3
     side.show_tab("Communities")
     table = nodes.rows.table
-    document.assign(np.array([document.graph.index_of("p4")]), people.community("p1"))
+    by_hand.assign(document, np.array([document.graph.index_of("p4")]), people.community("p1"))
     assert not nodes.sheet.is_busy
     assert nodes.rows.table is table
     side.show_tab("Nodes")
