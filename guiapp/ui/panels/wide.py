@@ -89,9 +89,10 @@ class WidePlace(QFrame):
             self._column.addWidget(self._made[title], 1)
         self.tabs.blockSignals(True)
         for index, offer in enumerate(self._offers.values()):
-            self.tabs.setTabVisible(
-                index, offer.orientation == orientation and (self._has_slices or not offer.spans_slices)
-            )
+            is_offered = offer.orientation == orientation and (self._has_slices or not offer.spans_slices)
+            # A call that changes nothing makes Qt forget that it has to lay the tabs out again.
+            if is_offered != self.tabs.isTabVisible(index):
+                self.tabs.setTabVisible(index, is_offered)
         self.tabs.setCurrentIndex(list(self._offers).index(title))
         self.tabs.blockSignals(False)
         self._note_strip.setVisible(not spans_slices)

@@ -78,6 +78,8 @@ class TableEditing:
             )
         ):
             area = self._grid.visualRect(rows.index(place, section))
+            area.setWidth(max(area.width(), 6 * self.editor.fontMetrics().height()))
+            area.moveRight(min(area.right(), self._grid.viewport().rect().right()))
             self.editor.open(area, cell.text, lambda text: self._edits.make(cell.setter(text)))
 
     def _offer_for_column(self, point: QPoint) -> None:

@@ -99,3 +99,20 @@ def test_nodes_are_renamed_and_given_a_column(ties):
     dialog.text.setText("40")
     dialog.accept()
     assert (nodes.column("Node"), nodes.column("age")) == (["Ann", "b", "c", "d"], ["40", "", "40", ""])
+
+
+def test_a_narrow_cell_has_room_to_type_in(ties):
+    ties.grid.setColumnWidth(ties.section("Weight"), 25)
+    editor = type_into(ties, 0, "Weight", "heavy")
+    assert editor.width() > editor.fontMetrics().horizontalAdvance("1234567.89")
+    assert ties.grid.viewport().rect().contains(editor.geometry())
+
+
+def test_every_table_has_its_tab_again_after_a_page_beside_the_canvas(ties):
+    wide = ties.user.window.wide
+    for title in ("Communities", "Explain", "Communities"):
+        wide.show_page(title)
+        ties.user.wait()
+        offered = [index for index in range(wide.tabs.count()) if wide.tabs.isTabVisible(index)]
+        assert all(wide.tabs.tabRect(index).width() for index in offered)
+        assert wide.tabs.width() >= sum(wide.tabs.tabSizeHint(index).width() for index in offered)
