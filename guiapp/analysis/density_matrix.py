@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from guiapp.analysis.sorted_matrix import MOST_BINS, POOLED, bins_by_community
+from guiapp.analysis.sorted_matrix import MOST_BINS, POOLED, Bins, bins_by_community
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.runtime.arrays import Float64s, Int64s, sums_by
@@ -16,14 +16,11 @@ _FEWEST_BINS, _EDGES_PER_CELL = 60, 2
 
 
 @dataclass(frozen=True, eq=False)
-class DensityMatrix:
-    """An arc goes from its row to its column. An edge lies on both sides of the diagonal."""
+class DensityMatrix(Bins):
+    """The largest communities come first. An arc goes from its row to its column, an edge both ways."""
 
     graph: Graph
     partition: Partition
-    bin_of_node: Int64s
-    communities: Int64s
-    """For each bin: its community, or POOLED. The largest come first."""
     positive: Float64s
     """The weight in each cell."""
     negative: Float64s
@@ -52,17 +49,8 @@ class DensityMatrix:
             for sign in (1, -1)
         )
         return cls(
-            graph, partition, bins, np.where(ranks == POOLED, POOLED, by_size[ranks]), positive, negative
+            bins, np.where(ranks == POOLED, POOLED, by_size[ranks]), graph, partition, positive, negative
         )
-
-    @cached_property
-    def sizes(self) -> Int64s:
-        """The number of nodes in each bin."""
-        return np.bincount(self.bin_of_node)
-
-    @property
-    def is_binned(self) -> bool:
-        return len(self.communities) < len(self.bin_of_node)
 
     @cached_property
     def densities(self) -> Float64s:

@@ -20,33 +20,12 @@ def matrix_total(objective: PairwiseObjective) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class SortedMatrix:
-    """Row and column b stand for the nodes of bin b. Every value is a part of the score.
+class Bins:
+    """The rows and columns of a matrix that is sorted by community."""
 
-    A bin never straddles communities, except that those too small to fill one are pooled, whole, at the end.
-    """
-
-    partition: Partition
-    objective: PairwiseObjective
     bin_of_node: Int64s
     communities: Int64s
     """For each bin: its community, or POOLED."""
-    observed: Float64s
-    expected: Float64s
-    """With the resolution applied."""
-
-    @classmethod
-    def of(
-        cls, partition: Partition, objective: PairwiseObjective, most_bins: int = MOST_BINS
-    ) -> SortedMatrix:
-        bins, communities = bins_by_community(partition.membership, objective.side_of_node, most_bins)
-        return cls(partition, objective, bins, communities, *objective.pair_terms(bins, len(communities)))
-
-    @cached_property
-    def masses(self) -> Masses:
-        """Those of the objective's null model, for each bin."""
-        count = len(self.communities)
-        return [sums_by(self.bin_of_node, each, count) for each in self.objective.summands.masses]
 
     @cached_property
     def sizes(self) -> Int64s:
@@ -56,6 +35,33 @@ class SortedMatrix:
     @property
     def is_binned(self) -> bool:
         return len(self.communities) < len(self.bin_of_node)
+
+
+@dataclass(frozen=True, eq=False)
+class SortedMatrix(Bins):
+    """Row and column b stand for the nodes of bin b. Every value is a part of the score.
+
+    A bin never straddles communities, except that those too small to fill one are pooled, whole, at the end.
+    """
+
+    partition: Partition
+    objective: PairwiseObjective
+    observed: Float64s
+    expected: Float64s
+    """With the resolution applied."""
+
+    @classmethod
+    def of(
+        cls, partition: Partition, objective: PairwiseObjective, most_bins: int = MOST_BINS
+    ) -> SortedMatrix:
+        bins, communities = bins_by_community(partition.membership, objective.side_of_node, most_bins)
+        return cls(bins, communities, partition, objective, *objective.pair_terms(bins, len(communities)))
+
+    @cached_property
+    def masses(self) -> Masses:
+        """Those of the objective's null model, for each bin."""
+        count = len(self.communities)
+        return [sums_by(self.bin_of_node, each, count) for each in self.objective.summands.masses]
 
     @cached_property
     def terms(self) -> Float64s:
