@@ -1,8 +1,11 @@
 """What is painted over the last frame, so that hovering and dragging never wait for a new one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF, QRegion
 
 from guiapp.drawing.edge_weights import paint_weights, place_weights, shows_weights
 from guiapp.drawing.edges import paint_arrows_of, paint_lines, shifted
@@ -151,12 +154,27 @@ def paint_visited(
     painter.setBrush(qcolour(scene.theme.text, 0.14))
     _draw_outlines(painter, discs, 11 if len(nodes) <= _MOST_THICK_LINES else 3)
     starts = viewport.to_pixels(scene.positions[owners])
-    _paint_links(painter, scene, starts, _discs(scene, viewport, others), owners, slots)
+    with behind_labels(painter, viewport, lettering):
+        _paint_links(painter, scene, starts, _discs(scene, viewport, others), owners, slots)
     _paint_weights_at(painter, scene, viewport, nodes, lettering)
     if len(others) <= _MOST_THICK_LINES:
         _paint_nodes(painter, scene, viewport, np.unique(others), lettering)
     paint_discs(painter, ringed(discs, scene.theme.text), scene.theme.canvas)
     _paint_nodes(painter, scene, viewport, nodes, lettering, discs)
+
+
+@contextmanager
+def behind_labels(painter: QPainter, viewport: Viewport, lettering: Lettering) -> Iterator[None]:
+    """The labels are in the frame already, so a line painted later would strike them through."""
+    free = QRegion(viewport.rect.toAlignedRect())
+    for label in () if lettering.is_inside else lettering.labels:
+        free -= QRegion(label.box.toRect())
+    painter.save()
+    painter.setClipRegion(free, Qt.ClipOperation.IntersectClip)
+    try:
+        yield
+    finally:
+        painter.restore()
 
 
 def paint_pair(

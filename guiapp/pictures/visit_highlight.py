@@ -33,4 +33,5 @@ class VisitHighlight:
             each for each in self.lettering.labels if each.on_colour is None and each.node in self._shown[:1]
         ]
         paint_labels(painter, own, self.badges.scene.theme)
-        self.badges.paint(painter, self.visit.target)
+        with overlay.behind_labels(painter, self.badges.viewport, self.lettering):
+            self.badges.paint(painter, self.visit.target)

@@ -2,12 +2,11 @@
 
 import numpy as np
 
+from guiapp.drawing.lettering import SPECKS
 from guiapp.session.partition_commands import show_partition
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.notices import Notices
-
-_FEW_NODES = 300
 
 
 class Navigator:
@@ -16,7 +15,7 @@ class Navigator:
         self._canvas, self._notices = canvas, notices
 
     def point_out(self, node: int) -> None:
-        """A node in view keeps its place on the screen. In a crowd, the view closes in around it."""
+        """A node in view keeps its place on the screen. Among specks, the view closes in around it."""
         if (slices := self._document.graph.slices) is not None:
             self._document.slice_selection.show_slice(int(slices.slice_of_copy[node]))
         self._views.reveal(np.array([node]))
@@ -24,7 +23,7 @@ class Navigator:
         canvas = self._canvas
         if not canvas.rect().contains(point := canvas.point_of(node)):
             canvas.camera.fly_to(node)
-        elif self._document.on_show.graph.node_count > _FEW_NODES:
+        elif self._document.on_show.graph.node_count > SPECKS:
             canvas.camera.close_in(point.toPointF() / canvas.camera.magnification)
 
     def step(self, direction: int) -> None:
