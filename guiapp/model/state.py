@@ -222,7 +222,9 @@ class State:
                 hierarchy=self.history.hierarchy_at(position),
                 default_name=self._default_names(position).name,
             )
-            self._latest_styles.clear()
+            # A worker prepares the next position's while the window still shows the last one's.
+            for older in list(self._latest_styles)[:-2]:
+                self._latest_styles.pop(older, None)
             self._latest_styles[position] = styles
         return styles
 
