@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, qInstallMessageHandler
+from PySide6.QtCore import QCoreApplication, QLoggingCategory, qInstallMessageHandler
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication
 
@@ -42,6 +42,8 @@ def application(*, offscreen: bool = False) -> QGuiApplication:
         _OFFSCREEN
     ):
         created.setProperty(_WHY_NO_WINDOWS, _explain(complaints))
+    # For a name in a script that some font lacks, Qt would print a line for each font that it passes over.
+    QLoggingCategory.setFilterRules("qt.text.font.db.warning=false")
     created.setApplicationName("Coterie")
     created.setStyle("Fusion")
     choose_font()
