@@ -20,6 +20,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # as the command does
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
