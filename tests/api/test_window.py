@@ -86,7 +86,10 @@ def test_a_script_gets_back_names_colours_positions_and_edits(show, shuffled, mo
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def test_an_interruption_closes_a_blocking_window(show, shuffled):
+def test_an_interruption_closes_a_blocking_window(show, shuffled, request):
+    # A shell starts its background jobs with this signal ignored.
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, former))
     QTimer.singleShot(0, lambda: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         show(shuffled, block=True)
