@@ -46,6 +46,7 @@ def test_networkx_own_tests(tmp_path):
         | {
             "NETWORKX_TEST_BACKEND": "coterie",
             "NETWORKX_FALLBACK_TO_NX": "True",
+            "PYTEST_ADDOPTS": "",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         },
         capture_output=True,
