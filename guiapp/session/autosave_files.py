@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-import platformdirs
 from PySide6.QtCore import QLockFile
 
 from guiapp.model.operations.save import save_project
@@ -16,11 +15,8 @@ from guiapp.model.project_file import EXTENSION, ProjectFile
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import replacing
+from guiapp.runtime.user_data import data_folder
 from guiapp.runtime.work import Job
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("COTERIE_DATA_DIR") or platformdirs.user_data_dir("coterie", appauthor=False))
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
+from guiapp.runtime.user_data import data_folder
 from guiapp.runtime.version import VERSION
-from guiapp.session.autosave_files import data_folder
 
 _LONGEST_LOG = 1_000_000
 

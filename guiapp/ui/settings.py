@@ -3,7 +3,7 @@
 from PySide6.QtCore import QByteArray, QObject, QSettings
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from guiapp.session.autosave_files import data_folder
+from guiapp.runtime.user_data import data_folder
 from guiapp.ui.look import SYSTEM, Look
 from guiapp.ui.text_size import PERCENTAGES, USUAL, text_size
 

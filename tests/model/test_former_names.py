@@ -1,18 +1,24 @@
 """A project that is shared does not name those who were renamed or removed, and can still be reloaded."""
 
+import json
 import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from guiapp.detection.registry import LOUVAIN
+from guiapp.formats.options import ReadOptions
 from guiapp.graph import edits
 from guiapp.graph.partition import Partition
+from guiapp.model.operations.check import stability_of
 from guiapp.model.operations.edit import with_edit
 from guiapp.model.operations.edit_graph import with_edits
+from guiapp.model.operations.label import with_label_column
 from guiapp.model.operations.open import load
 from guiapp.model.operations.reload import reloaded
 from guiapp.model.operations.save import save_project
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
 
 EDGES = "source,target\nAnna,Boris\nAnnna,Cyril\nBoris,Cyril\nCyril,Doris\nDoris,Edith\nEdith,Samuel\n"
@@ -56,14 +62,67 @@ def test_a_project_has_no_former_name_and_reloads_as_if_it_had(source):
     assert set(project.state.whole.names) == {"Anna", "Boris", "Cyril", "Doris", "Gustav", "P1", "P2"}
 
 
-def test_a_timeline_that_outlasts_a_renaming_loses_the_name(source):
-    snapshot = finish(load(source))
-    state, node = snapshot.state, snapshot.state.graph.names.index("Samuel")
+def moved_by_hand(snapshot, name, text):
+    state, node = snapshot.state, snapshot.state.graph.names.index(name)
     membership = snapshot.partition.membership.copy()
     membership[node] = membership[0]
-    moved = Partition.of(state.network, membership)
-    state = with_edit(state, snapshot.cursor, np.array([node]), moved, "Samuel moved")
-    snapshot = replace(snapshot, state=state, cursor=state.history.end)
+    state = with_edit(state, snapshot.cursor, np.array([node]), Partition.of(state.network, membership), text)
+    return snapshot.showing(state)
+
+
+def with_table(source, text):
+    (table := source.with_name("table.csv")).write_text(text)
+    return finish(load(source, ReadOptions(nodes=table)))
+
+
+def test_a_timeline_that_outlasts_a_renaming_loses_the_name(source):
+    snapshot = moved_by_hand(finish(load(source)), "Samuel", "Samuel moved")
     project, text = saved(finish(with_edits(snapshot, edits.RenameNodes(("Samuel",), ("X",)))), source)
-    assert project.state.history.end == state.history.end
+    assert project.state.history.end == snapshot.state.history.end
     assert "Samuel" not in text
+
+
+def test_a_timeline_loses_the_names_of_a_column_that_no_longer_gave_the_labels(source):
+    snapshot = with_table(source, "id,person,sex\nSamuel,Sam Pepys,M\nAnna,Ann Lee,F\n")
+    snapshot = moved_by_hand(moved_by_hand(snapshot, "Samuel", "Move Sam Pepys"), "Edith", "Move Edith")
+    snapshot = replace(snapshot, state=with_label_column(snapshot.state, ""))
+    removals = (edits.ChangeColumn(name, "removed") for name in ("person", "sex"))
+    text = saved(finish(with_edits(snapshot, *removals)), source)[1]
+    assert "Pepys" not in text
+    assert "Move Edith" in text
+
+
+def test_no_digest_of_a_name_can_be_made_without_the_key(source, monkeypatch, tmp_path):
+    def traces():
+        snapshot = finish(with_edits(finish(load(source)), edits.RenameNodes(("Anna",), ("P1",))))
+        step = json.loads(saved(snapshot, source)[1])["graph"]["provenance"][-1]
+        return {step["edit"]["names"][0].rpartition("-")[2], step["revision"]}
+
+    own = traces()
+    assert traces() == own
+    project = finish(load(source.with_suffix(".coterie")))
+    monkeypatch.setenv("COTERIE_DATA_DIR", str(tmp_path / "someone else"))
+    assert traces().isdisjoint(own)
+    with pytest.raises(CoterieError, match="another computer"):
+        finish(reloaded(project, source))
+
+
+def test_a_folder_that_cannot_hold_a_key_does_not_stop_an_edit(source, monkeypatch):
+    monkeypatch.setenv("COTERIE_DATA_DIR", str(source))
+    project, text = saved(finish(with_edits(finish(load(source)), *EDITS)), source)
+    assert "Samuel" not in text
+    assert "Made 7 edits of yours again." in finish(reloaded(project, source)).snapshot.notes
+
+
+def test_a_renamed_project_names_no_stranger_and_keeps_no_order_of_former_names(source):
+    snapshot = with_table(source, "id,age\nAnna,30\nO'Brien,41\n")
+    record = finish(stability_of(snapshot.state, LOUVAIN, 5).job())
+    snapshot = replace(snapshot, state=snapshot.state.with_check(record))
+    project, text = saved(snapshot, source)
+    assert "Brien" in text
+    assert len(project.state.checks) == 1
+    renaming = edits.RenameNodes(("Anna", "Boris", "Cyril"), ("P3", "P1", "P2"))
+    project, text = saved(finish(with_edits(snapshot, renaming)), source)
+    assert "Brien" not in text
+    assert project.state.checks == ()
+    assert project.state.whole.provenance[-1].edit.new_names == ("P1", "P2", "P3")

@@ -1,6 +1,5 @@
 """Making one edit to a graph. The graph itself is frozen, so the result is another."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -26,6 +25,7 @@ from guiapp.graph.rows import EdgeRows, check_weights
 from guiapp.runtime.arrays import Bools, Int64s, sums_by
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, one_line
+from guiapp.runtime.user_data import keyed_digest, secret_key
 
 
 class EditedGraph(NamedTuple):
@@ -53,7 +53,7 @@ def edit_graph(graph: Graph, edit: edits.GraphEdit) -> EditedGraph:
     revision = graph.revision
     if editor.changes_scores or not (editor.remapping.is_identity and _have_same_sides(graph, result)):
         cause = revision, graph.rows.weight_name, edit
-        revision = hashlib.sha256(msgspec.json.encode(cause)).hexdigest()[:16]
+        revision = keyed_digest(secret_key(), msgspec.json.encode(cause))  # the edit holds names
     step = Edited(edit, dict(+editor.changes), revision, editor.repeated, editor.made_nodes)
     label = result.label_column if result.label_column in ("", *result.node_attributes) else None
     result = replace(

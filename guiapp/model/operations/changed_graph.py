@@ -1,17 +1,18 @@
 """Carrying a study over to its graph as an edit or a reload has left it."""
 
 import operator
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from guiapp.detection.trace import unused_numbers
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.editing.cells import as_words
+from guiapp.graph.editing.difference import differing_cells
 from guiapp.graph.editing.lookup import find_nodes
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph, no_nodes
@@ -76,7 +77,8 @@ def with_changed_graph(
                 _carried(history, before, after, nodes, community if index == before.shown else None)
             )
         after, cursor = replace(after, histories=tuple(histories), shown=before.shown), 0
-    elif former := _former_labels(before.whole, whole):
+    elif any(each.edit_count or each.earlier for each in after.histories):
+        former = _former_labels(before.whole, whole)
         after = replace(after, histories=tuple(_unnamed(each, former) for each in after.histories))
 
     positions, is_laid_out = None, False
@@ -94,24 +96,33 @@ def with_changed_graph(
 
 
 def _former_labels(old: Graph, new: Graph) -> list[str]:
-    """Of graphs with the same nodes, some of which may go by other names."""
-    labels = [each.node_attributes.get(each.label_attribute or "") for each in (old, new)]
-    if old.names is new.names and labels[0] is labels[1]:
-        return []
-    before, after = (
-        each.name_texts
-        if label is None
-        else pc.coalesce(as_words(label).cast(pa.large_string()), each.name_texts)
-        for each, label in zip((old, new), labels, strict=True)
-    )
-    return list(before.filter(pc.not_equal(before, after)).to_pylist())
+    """Of graphs with the same nodes. Any column of text may once have given the labels."""
+    pairs = [(old.name_texts, new.name_texts)] if old.names is not new.names else []
+    pairs += [
+        (column, new.node_attributes.get(name, column[:0]))
+        for name, column in old.node_attributes.items()
+        if column is not new.node_attributes.get(name)
+        and (name == old.label_attribute or not is_numeric(column))
+    ]
+    former: list[str] = []
+    for pair in pairs:
+        before, after = (as_words(each).cast(pa.large_string()) for each in pair)
+        changed = before.filter(differing_cells(before, after)) if len(after) else before
+        former += filter(None, changed.unique().to_pylist())
+    return former
+
+
+def _is_named_in(text: str, name: str) -> bool:
+    start = name[:_SHORTEST_CUT]
+    ending = r"(?!\w)" if len(name) < _SHORTEST_CUT else ""
+    return start in text and re.search(rf"(?<!\w){re.escape(start)}{ending}", text) is not None
 
 
 def _unnamed(history: History, former: list[str]) -> History:
     """An edit's text would keep a name that its node has lost, also in a project that is shared."""
     segments = tuple(
         replace(each, text=f"{counted(len(each.nodes), 'node')} changed community")
-        if isinstance(each, Edit) and any(name[:_SHORTEST_CUT] in each.text for name in former)
+        if isinstance(each, Edit) and any(_is_named_in(each.text, name) for name in former)
         else each
         for each in history.segments
     )

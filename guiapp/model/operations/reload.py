@@ -16,7 +16,7 @@ from guiapp.formats.read import read_graph
 from guiapp.formats.values import named
 from guiapp.graph.editing.cells import taken
 from guiapp.graph.editing.changes import describe_changes
-from guiapp.graph.editing.former_names import with_former_names
+from guiapp.graph.editing.former_names import needs_another_key, with_former_names
 from guiapp.graph.editing.replay import replayed
 from guiapp.graph.edits import describe_edit
 from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
@@ -54,6 +54,11 @@ def reloaded(snapshot: Snapshot, path: Path, *, keeps_edits: bool = True) -> Job
         raise CoterieError("This graph is not one that was read from a file, so it cannot be reloaded.")
     if is_project(path):
         raise CoterieError(f"{path.name} is a project. Choose the file that holds the corrected graph.")
+    if keeps_edits and needs_another_key(old.provenance):
+        raise CoterieError(
+            "Nodes were renamed, merged or deleted on another computer or account, and only that one can "
+            f"match their former names. Reload there, or open {path.name} as a graph of its own."
+        )
     read = yield from read_graph(path, DEFAULTS.choosing(source.options))
     notes: list[str] = []
     if (reading := reading_of(read.provenance)) not in (None, reading_of(old.provenance)) and reading:

@@ -5,7 +5,11 @@ import pyarrow as pa
 
 from guiapp.detection.trace import Level
 from guiapp.formats.values import text_names
-from guiapp.graph.editing.former_names import notes_without_former_names, without_former_names
+from guiapp.graph.editing.former_names import (
+    is_in_former_order,
+    notes_without_former_names,
+    without_former_names,
+)
 from guiapp.graph.graph import Graph
 from guiapp.model.drops import Drops
 from guiapp.model.history import Edit, History, Run
@@ -43,6 +47,7 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
         checks=[
             schema.SavedCheck(conditions=each.conditions, **{each.conditions.kind.name.lower(): each.result})
             for each in state.checks
+            if not is_in_former_order(state.whole.without_slices, each.conditions.origin.revision)
         ],
         layout=None if state.layout is None else state.layout.value,
         is_settled=snapshot.is_settled,
