@@ -8,7 +8,6 @@ from typing import Any
 import pyarrow as pa
 lazy import pandas as pd
 
-from guiapp.api.inputs import InputAdapter
 from guiapp.api.phrases import counted_communities
 from guiapp.api.progress import run
 from guiapp.api.sources import AnyGraph, AnyPath, as_path, given_graph, warn_of_losses
@@ -131,7 +130,8 @@ def track(
         if isinstance(items, dict):
             if not items:
                 raise CoterieError("Give at least one graph.")
-            source = stack_of([InputAdapter(each).graph for each in items.values()], list(map(str, items)))
+            graphs = [given_graph(each, two_mode).graph for each in items.values()]
+            source = stack_of(graphs, list(map(str, items)))
         else:
             source = given_graph(items, two_mode, time=column, layer=layer).graph
         snapshot = run(sliced_as_asked(open_graph(source, overrides), column, width, layer))

@@ -18,7 +18,7 @@ lazy from guiapp.pictures.render_request import SETTINGS, RenderRequest
 
 
 def info(invocation: Invocation, arguments: Namespace) -> None:
-    facts = Facts.of(as_graph(invocation.opened))
+    facts = Facts.of(as_graph(invocation.opened), invocation.state.scoring)
     values, rows = asdict(facts), facts.rows()
     if (slices := invocation.state.graph.slices) is not None:
         values["slices"], rows["Slices"] = len(slices), f"{len(slices):,}, {slices.slicing.describe()}"

@@ -208,6 +208,19 @@ class Drawn(ProvenanceStep, frozen=True, tag="draw"):
     """It began as an empty canvas."""
 
 
+class Generated(ProvenanceStep, frozen=True, tag="generate"):
+    generator: str
+    values: dict[str, int | float | tuple[int, ...]]
+    """Of all the parameters that played a part, by their labels."""
+
+    def describe(self) -> str:
+        texts = (
+            f"{label.lower()}: {', '.join(map(str, value)) if isinstance(value, tuple) else f'{value:.10g}'}"
+            for label, value in self.values.items()
+        )
+        return f"It was generated in Coterie {self.version} as '{self.generator}' ({'; '.join(texts)})."
+
+
 class Edited(ProvenanceStep, frozen=True, tag="edit"):
     """By hand or by a script. The edit is kept whole, so that a reload can make it again."""
 
@@ -277,7 +290,19 @@ class Sliced(ProvenanceStep, frozen=True, tag="slice"):
         return [note for note, count in notes.items() if count]
 
 
-GraphStep = Read | Joined | Reweighed | Filtered | Projected | Drawn | Edited | Reloaded | Stacked | Sliced
+GraphStep = (
+    Read
+    | Joined
+    | Reweighed
+    | Filtered
+    | Projected
+    | Drawn
+    | Generated
+    | Edited
+    | Reloaded
+    | Stacked
+    | Sliced
+)
 
 
 def revision_of(provenance: Sequence[GraphStep]) -> str:

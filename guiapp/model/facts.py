@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from guiapp.graph.components import connected_pieces
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import reading_of
+from guiapp.graph.scoring import Scoring
 from guiapp.graph.weights import weight_choices
 
 
@@ -28,9 +29,9 @@ class Facts:
     notes: list[str]
 
     @classmethod
-    def of(cls, graph: Graph) -> Facts:
+    def of(cls, graph: Graph, scoring: Scoring) -> Facts:
         reading = reading_of(graph.provenance)
-        has_arcs = graph.directed or (graph.settings.scoring.directed and graph.has_direction)
+        has_arcs = graph.directed or (scoring.directed and graph.has_direction)
         return cls(
             nodes=graph.node_count,
             edges=graph.edge_count,

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph, build_graph
+from guiapp.graph.provenance import Generated
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.scoring import AttributeKind, Settings
 from guiapp.runtime.arrays import Float64s, Int64s
@@ -76,7 +77,19 @@ class Generator:
     """Parameters of which only one is given. The first is the usual one."""
 
     def plan(self, values: Values) -> GraphPlan:
-        """Refuses, quickly, whatever cannot be made. A value that is left out takes its default."""
+        """Refuses, quickly, whatever cannot be made."""
+        settings = self._settings(values)
+        settings.pop(SEED.name, None)
+        plan = self.planner(**settings)
+        if plan.nodes > MOST_NODES or plan.edges > MOST_EDGES:
+            raise CoterieError(
+                f"That would be {plan.nodes:,} nodes and {plan.edges:,} edges. The most that can be "
+                f"generated is {MOST_NODES:,} nodes and {MOST_EDGES:,} edges, so choose smaller numbers."
+            )
+        return plan
+
+    def _settings(self, values: Values) -> dict[str, Any]:
+        """All that play a part. A value that is left out takes its default."""
         names = [parameter.name for parameter in self.parameters]
         if unknown := [name for name in values if name not in names]:
             raise CoterieError(
@@ -88,17 +101,11 @@ class Generator:
         given = [name for name in self.alternatives if name in values] or self.alternatives[:1]
         if len(given) > 1:
             raise CoterieError(f"Give only one of: {', '.join(self.alternatives)}.")
-        settings = {
-            name: each for name, each in settings.items() if name in given or name not in self.alternatives
+        return {
+            name: tuple(each) if isinstance(each, list) else each
+            for name, each in settings.items()
+            if name in given or name not in self.alternatives
         }
-        settings.pop(SEED.name, None)
-        plan = self.planner(**settings)
-        if plan.nodes > MOST_NODES or plan.edges > MOST_EDGES:
-            raise CoterieError(
-                f"That would be {plan.nodes:,} nodes and {plan.edges:,} edges. The most that can be "
-                f"generated is {MOST_NODES:,} nodes and {MOST_EDGES:,} edges, so choose smaller numbers."
-            )
-        return plan
 
     def generate(self, values: Values) -> Job[Graph]:
         """Nodes are numbered from 1, and so are the groups in their attribute, if the graph has any."""
@@ -125,7 +132,9 @@ class Generator:
         )
         # However many groups there are, their numbers measure nothing.
         kinds = ((GROUP_ATTRIBUTE, AttributeKind.CATEGORY),) if len(groups) else ()
-        return replace(graph, settings=Settings(attribute_kinds=kinds))
+        labels = {each.name: each.label for each in self.parameters}
+        step = Generated(self.title, {labels[name]: each for name, each in self._settings(values).items()})
+        return replace(graph, settings=Settings(attribute_kinds=kinds), provenance=(step,))
 
     def make(self, **values: Any) -> Graph:
         return finish(self.generate(values))

@@ -8,6 +8,7 @@ from guiapp.graph.provenance import (
     Adjustment,
     Drawn,
     Filtered,
+    Generated,
     Projected,
     Read,
     Reweighed,
@@ -48,6 +49,8 @@ def describe_graph(state: State) -> list[str]:
         elif isinstance(step, Filtered):
             before = f"{counted(step.nodes, 'node')} and {counted(step.edges, 'edge')}"
             sentences.append(f"{subject} had {before} before filtering ({listed(step.filters)}).")
+        elif isinstance(step, Generated):
+            sentences.append(step.describe())
         elif isinstance(step, Stacked):
             sources = counted(len(step.slices), "file" if step.files else "graph")
             sentences.append(f"It joins {sources}, whose nodes were matched by name.")

@@ -13,6 +13,7 @@ from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.graph.subset import select
 from guiapp.model.provenance import Origin
 from guiapp.model.state import State
+from guiapp.quality.in_force import objective_for
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.version import VERSION
@@ -41,6 +42,8 @@ def repeat_command(state: State, origin: Origin, project: str | None) -> Job[str
     ):
         return None
     if method.takes_time_limit and not origin.proved:
+        return None
+    if _has_another_null_model(state, origin):
         return None
     source = _from_file(state, origin) or _from_project(state, origin, project)
     if source is None or not (yield from _filters_leave_the_same(state, origin)):
@@ -71,6 +74,13 @@ def quoted(word: str, platform: str = sys.platform) -> str:
         return word
     # It quotes only a word with a space in it, so it is lent one.
     return '"' + subprocess.list2cmdline([f" {word}"])[2:]
+
+
+def _has_another_null_model(state: State, origin: Origin) -> bool:
+    """A table that was joined since the run may have given the graph two modes, or taken them away."""
+    if origin.in_force is None or not any(isinstance(each, Joined) for each in state.whole.provenance):
+        return False
+    return origin.in_force.citation != objective_for(state.graph, origin.scoring).citation
 
 
 def _filters_leave_the_same(state: State, origin: Origin) -> Job[bool]:

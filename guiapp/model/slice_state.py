@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import structs
 
 from guiapp.drawing.palette import Styles
+from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.slicing.spans import span_of, within
 from guiapp.model.drops import Drops
@@ -20,9 +21,9 @@ class SliceState(State):
     """Its communities have the names and colours that they have through time."""
 
     lasting_styles: Styles
-    scope: tuple[str, ...]
-    """What a caption must say of it."""
     sliced: Graph
+    sliced_filters: Filters
+    """Those that left `sliced`."""
     index: int
 
     @cached_property
@@ -31,6 +32,11 @@ class SliceState(State):
 
     def styles_at(self, position: int) -> Styles:
         return self.lasting_styles
+
+
+def filters_behind(state: State) -> Filters:
+    """A slice has none of its own, and yet is only what they left."""
+    return state.sliced_filters if isinstance(state, SliceState) else state.filters
 
 
 def graph_of_slice(state: State, index: int) -> Graph:
@@ -62,11 +68,11 @@ def state_of_slice(state: State, index: int, graph: Graph, membership: Int32s | 
     if membership is not None:
         name = f"{state.history.name}, {slices.labels[index]}"
         histories = (History.given(name, membership[span_of(slices, index)], styles.chosen_only),)
-    scope = [f"{slices.labels[index]} of {slices.counted}, scored alone"]
-    scope += [f"filtered to {', '.join(state.filters.describe())}"] if state.filters else []
     shared = {each.name: getattr(state, each.name) for each in fields(State)}
     return replace(
-        SliceState(**shared, lasting_styles=styles, scope=tuple(scope), sliced=state.graph, index=index),
+        SliceState(
+            **shared, lasting_styles=styles, sliced=state.graph, sliced_filters=state.filters, index=index
+        ),
         graph=graph,
         filter_state=None,
         scoring=replace(state.scoring, coupling=None),

@@ -12,14 +12,13 @@ from guiapp.drawing.sizes import Sizes
 from guiapp.drawing.theme import LIGHT, Theme
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.operations.lay_out import laid_out
-from guiapp.model.scoring_words import scoring_notes
+from guiapp.model.scoring_words import level_note, scope_notes, scoring_notes
 from guiapp.model.state import Snapshot, State
 from guiapp.pictures.collapsed_view import CollapsedView
 from guiapp.pictures.encoded import encodings_of
 from guiapp.pictures.subgraph_view import SubgraphView
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.work import Job
-lazy from guiapp.model.slice_state import SliceState
 lazy from guiapp.pictures.matrix_figure import matrix_sheet
 
 
@@ -75,9 +74,7 @@ def caption_notes(state: State, active_view: SubgraphView | CollapsedView | None
         if isinstance(active_view, SubgraphView) and has_own_layout
         else state.layout == LayoutKind.GROUPED
     )
-    notes = [f"filtered to {', '.join(state.filters.describe())}"] if state.filters else []
-    if isinstance(state, SliceState):
-        notes += state.scope
+    notes = scope_notes(state)
     if is_grouped:
         notes.append("nodes placed by community")
     return [*notes, *scoring_notes(state)]
@@ -93,10 +90,9 @@ def subject_of(
     """`active_view` is what the canvas shows in place of the whole graph."""
     state = snapshot.state
     whole = replace((yield from scene_of(snapshot, theme, sizes)), firmness=firmness)
-    level = state.history.shown_level(snapshot.cursor)
     picture = whole if active_view is None else active_view.scene(whole)
     notes = [
-        f"communities at {level.in_words}" if level.count > 1 else "",
+        level_note(snapshot),
         *caption_notes(state, active_view),
         "paler nodes belong less firmly" if picture.firmness is not None else "",
         "" if active_view is None else active_view.describe(picture),

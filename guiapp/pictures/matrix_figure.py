@@ -11,7 +11,7 @@ from guiapp.drawing.matrix_picture import MatrixPicture, MatrixShades
 from guiapp.drawing.painter import Medium
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.theme import Theme
-from guiapp.model.scoring_words import scoring_notes
+from guiapp.model.scoring_words import level_note, scope_notes, scoring_notes
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
@@ -32,7 +32,8 @@ def matrix_sheet(snapshot: Snapshot, paper: Paper, theme: Theme, options: Figure
         raise CoterieError("The graph has no nodes, so it has no matrix to draw.")
     state, shades = snapshot.state, (yield from matrix_shades(snapshot, theme))
     notes = [
-        f"filtered to {', '.join(state.filters.describe())}" if state.filters else "",
+        level_note(snapshot),
+        *scope_notes(state),
         *scoring_notes(state),
         f"sorted by community, then by {'' if state.graph.sides is None else 'side and '}degree",
     ]

@@ -29,7 +29,7 @@ def _key_in(folder: Path) -> bytes:
     """Where none can be kept, it lasts as long as the process."""
     path, fresh = folder / "secret.key", os.urandom(_KEY_BYTES)
     with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with path.open("ab") as file:  # of two processes that both append, the first one's bytes hold
             if file.tell() < _KEY_BYTES:
                 path.chmod(0o600)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
 
 from guiapp.graph.graph import Graph
+from guiapp.graph.scoring import Scoring
 from guiapp.model.facts import Facts
 from guiapp.runtime.version import VERSION
 from guiapp.runtime.work import Job, Progress
@@ -30,12 +31,12 @@ def show_graph_facts(window: QWidget, workspace: Workspace) -> None:
 
     shown = workspace.document.on_show
     graph, label = shown.graph, shown.label
-    workspace.jobs.start("facts", _count(graph), show)
+    workspace.jobs.start("facts", _count(graph, shown.state.scoring), show)
 
 
-def _count(graph: Graph) -> Job[Facts]:
+def _count(graph: Graph, scoring: Scoring) -> Job[Facts]:
     yield Progress("Counting components")
-    return Facts.of(graph)
+    return Facts.of(graph, scoring)
 
 
 def show_page(window: QWidget, title: str, rows: Mapping[str, str]) -> None:

@@ -257,3 +257,8 @@ def test_track_warns_of_skipped_rows_as_the_others_do(tmp_path):
         with pytest.warns(UserWarning, match="Skipped 1 edge") as caught:
             assert guiapp.track(source, time="when").slices == [2001, 2002]
         assert len(caught) == 1
+
+
+def test_tables_that_are_tracked_are_read_with_the_modes_that_the_call_gives():
+    tables = [pa.table({"source": ["a", "a", "b"], "target": ["x", "y", last]}) for last in "yz"]
+    assert "Barber" in guiapp.track(tables, two_mode=True).methods

@@ -5,6 +5,7 @@ from lxml import etree
 
 import guiapp
 from guiapp.analysis.density_matrix import DensityMatrix
+from guiapp.cli.main import main
 from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.scoring import Scoring
@@ -67,3 +68,13 @@ def test_a_caption_counts_arcs_where_direction_is_used(qapp, tmp_path, picture):
     for directed, count in ((True, "3 arcs"), (False, "2 edges")):
         guiapp.export_image(source, tmp_path / "m.svg", [0, 0, 0], directed=directed, **picture)
         assert count in (tmp_path / "m.svg").read_text(encoding="utf-8")
+
+
+def test_the_matrix_of_a_slice_says_so_as_its_map_does(qapp, tmp_path):
+    (source := tmp_path / "a.csv").write_text("source,target,year\na,b,1\nb,c,1\nc,d,1\na,c,2\nx,y,2\n")
+    project, figure = str(tmp_path / "a.coterie"), tmp_path / "m.svg"
+    assert main(["track", str(source), "--time", "year", "--no-loops", "-o", project]) == 0
+    assert main(["render", project, "--slice", "1", "--picture", "matrix", "-o", str(figure)]) == 0
+    text = figure.read_text("utf-8")
+    assert "of 2 slices, scored alone" in text
+    assert "filtered to no self-loops" in text

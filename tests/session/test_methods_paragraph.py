@@ -14,7 +14,10 @@ from guiapp.graph.editing.lookup import edges_in_rows
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import Scoring
+from guiapp.model.generators import PLANTED_PARTITION
 from guiapp.model.methods_paragraph import methods_paragraph
+from guiapp.model.operations.amend import joined_with
+from guiapp.model.operations.open import begin, load
 from guiapp.model.operations.save import store
 from guiapp.model.operations.slicing import with_slicing
 from guiapp.model.repeat_command import quoted
@@ -223,3 +226,20 @@ def test_another_weight_column_is_filtered_anew(workspace, capsys):
 def test_the_command_is_quoted_for_the_systems_shell(word, on_windows):
     assert quoted(word, "win32") == on_windows
     assert shlex.split(quoted(word, "linux")) == [word]
+
+
+def test_no_command_is_given_once_a_joined_table_has_made_the_graph_two_mode(tmp_path):
+    (source := tmp_path / "a.csv").write_text("source,target\na,b\nb,c\nc,d\nd,e\ne,f\n")
+    (table := tmp_path / "nodes.csv").write_text("id,mode\na,1\nb,2\nc,1\nd,2\ne,1\nf,2\n")
+    snapshot = finish(load(source))
+    assert "repeats the run" in finish(methods_paragraph(snapshot))
+    joined = finish(joined_with(snapshot, table))
+    assert joined.state.graph.sides is not None
+    assert "repeats the run" not in finish(methods_paragraph(joined, "a.coterie"))
+
+
+def test_a_generated_graph_is_told_with_all_that_makes_it_again(tmp_path):
+    snapshot = finish(begin(PLANTED_PARTITION.make(groups=3, mixing=0.25, seed=7), Scoring()))
+    finish(store(snapshot, path := tmp_path / "a.coterie"))
+    told = "groups: 3; nodes in a group: 40; mean degree: 9; mixing: 0.25; seed: 7"
+    assert told in finish(methods_paragraph(finish(load(path))))

@@ -81,6 +81,18 @@ def test_a_filter_leaves_no_trace_of_its_nodes_its_values_or_the_file(qapp, tmp_
     assert "filtered to some of the nodes" in text
 
 
+def test_the_page_of_a_slice_does_not_name_the_filter_of_its_project(qapp, tmp_path):
+    source, project, path = (str(tmp_path / name) for name in ("a.graphml", "a.coterie", "page.html"))
+    graph = private_club()
+    nx.set_edge_attributes(graph, {ends: 1 + at % 2 for at, ends in enumerate(graph.edges)}, "year")
+    nx.write_graphml(graph, source)
+    assert main(["track", source, "--time", "year", "--where", "diagnosis=ILLNESSHi", "-o", project]) == 0
+    assert main(["render", project, "--slice", "1", "-o", path]) == 0
+    text = all_text_of(tmp_path / "page.html")
+    assert not re.search("ILLNESS|diagnosis", text)
+    assert "filtered to some of the nodes" in text
+
+
 def test_its_edges_communities_and_score_are_the_graphs(export):
     graph = nx.gnm_random_graph(30, 90, seed=2, directed=True)
     data = data_of(export(graph, directed=True))

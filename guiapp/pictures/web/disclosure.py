@@ -14,7 +14,7 @@ from guiapp.formats.partitions import attribute_named
 from guiapp.formats.values import as_text
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph
-from guiapp.model.slice_state import SliceState
+from guiapp.model.slice_state import SliceState, filters_behind
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Bools, Int64s
 
@@ -102,7 +102,7 @@ class Disclosure:
             # Its default names were made from all the slices' labels.
             state = replace(state, lasting_styles=replace(state.lasting_styles, default_name=None))
 
-        kept, filters = state.filter_state, state.filters
+        kept, filters = state.filter_state, filters_behind(state)
         is_secret = filters.attribute is not None and filters.attribute not in ticked
         return cls(
             replace(
