@@ -1,16 +1,19 @@
 """Which community is densest in each cell of a grid. A community's density is a Gaussian at each member."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.runtime.arrays import Float32s, Float64s, Int32s, Int64s, Integers, Out, Rows, stable_order
+from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int32s, Int64s, Out, stable_order
 from guiapp.runtime.kernels import kernel
 
 CELLS_PER_REACH = 3
 BORDER_CELLS = 4 * CELLS_PER_REACH
 """A Gaussian ends this far out, and no point may be nearer to the grid's edge."""
 MOST_EXACT_POINTS = 2500
+_STRETCH = 32
+"""Of cells in a row: a Gaussian's width, rounded up to what the processor adds in whole vectors."""
 
 
 class Densest(NamedTuple):
@@ -26,66 +29,84 @@ def find_densest(points: Float64s, groups: Int32s, chosen: Int64s, shape: tuple[
     points = points.take(stable_order(groups), axis=0)
     starts = np.append(0, np.cumsum(np.bincount(groups)))
     if len(points) > MOST_EXACT_POINTS:
-        gaussian = _gaussians(np.arange(-BORDER_CELLS, BORDER_CELLS), np.zeros(1)).ravel()
-        counts, density = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-        spans = np.empty((shape[0], 2), np.int32)
+        gaussian = np.append(_gaussians(np.zeros(1)), np.zeros(_STRETCH - 2 * BORDER_CELLS, np.float32))
+        counts, density = np.zeros((2, math.prod(shape) + _STRETCH), np.float32)
+        cells = np.rint(points).astype(np.int32)
+        touched = np.zeros(len(density) // _STRETCH + 1, bool)
+        flat = (grid.ravel() for grid in result)
         _keep_densest(
-            np.rint(points).astype(np.int32), starts, chosen, gaussian, counts, density, spans, *result
+            cells[:, 0] * shape[1] + cells[:, 1],
+            shape[1],
+            starts,
+            chosen,
+            gaussian,
+            counts,
+            density,
+            touched,
+            *flat,
         )
         return result
     # A small graph does not wait for compiled code, and its outlines follow a node by less than a cell.
+    cells, side = np.rint(points).astype(np.int32), 2 * BORDER_CELLS
+    across, down = (_gaussians(each) for each in (points - cells).T)
     for group in chosen.tolist():
-        own = points[starts[group] : starts[group + 1]]
-        lows, highs = own.min(axis=0).astype(int) - BORDER_CELLS, own.max(axis=0).astype(int) + BORDER_CELLS
-        xs, ys = (np.arange(max(lows[axis], 0), highs[axis]) for axis in (0, 1))
-        density = _gaussians(xs, own[:, 0]) @ _gaussians(ys, own[:, 1]).T
-        owners, best, second = (grid[xs[0] : xs[-1] + 1, ys[0] : ys[-1] + 1] for grid in result)
+        own = slice(starts[group], starts[group + 1])
+        lows = cells[own].min(axis=0)
+        density = np.zeros(cells[own].max(axis=0) - lows + side, np.float32)
+        bells = across[own, :, None] * down[own, None]
+        for (x, y), bell in zip((cells[own] - lows).tolist(), bells, strict=True):
+            under = density[x : x + side, y : y + side]
+            under += bell
+        (x, y), (width, height) = (lows - BORDER_CELLS).tolist(), density.shape
+        owners, best, second = (grid[x : x + width, y : y + height] for grid in result)
         owners[density > best] = group
         np.maximum(second, np.minimum(best, density), out=second)
         np.maximum(best, density, out=best)
     return result
 
 
-def _gaussians(grid: Integers, centres: Float64s) -> Float32s:
-    squares = np.square((grid[:, None] - centres) / CELLS_PER_REACH)
-    return np.asarray(np.exp(-0.5 * np.minimum(squares, 60)), np.float32)
+def _gaussians(offsets: Float64s) -> Float32s:
+    """A row for each point, from the offset within its cell."""
+    distances = (np.arange(-BORDER_CELLS, BORDER_CELLS) - offsets[:, None]).astype(np.float32)
+    return np.asarray(np.exp(np.square(distances) * (-0.5 / CELLS_PER_REACH**2)), np.float32)
 
 
 @kernel
 def _keep_densest(
-    cells: Rows[Int32s],
+    cells: Int32s,
+    stride: int,
     starts: Int64s,
     chosen: Int64s,
     gaussian: Float32s,
-    counts: Out[Rows[Float32s]],
-    density: Out[Rows[Float32s]],
-    spans: Out[Rows[Int32s]],
-    owners: Out[Rows[Int32s]],
-    best: Out[Rows[Float32s]],
-    second: Out[Rows[Float32s]],
+    counts: Out[Float32s],
+    density: Out[Float32s],
+    touched: Out[Bools],
+    owners: Out[Int32s],
+    best: Out[Float32s],
+    second: Out[Float32s],
 ) -> None:
-    """`spans` holds the stretch of each row that a group has touched."""
+    """The grids are flat, with rows `stride` apart. `touched` marks the stretches that a group reaches."""
+    width = np.uint64(len(gaussian))
     for group in chosen:
-        for row in range(len(spans)):
-            spans[row, 0], spans[row, 1] = density.shape[1], 0
         for point in range(starts[group], starts[group + 1]):
-            counts[cells[point, 0], cells[point, 1]] += np.float32(1)
+            counts[cells[point]] += np.float32(1)
         for point in range(starts[group], starts[group + 1]):
-            x, y = cells[point, 0], cells[point, 1]
-            count, counts[x, y] = counts[x, y], 0
-            if count == 0:
-                continue
-            left = np.uint64(y - BORDER_CELLS)
-            for step in range(2 * BORDER_CELLS):
-                at, height = np.uint64(x - BORDER_CELLS + step), count * gaussian[step]
-                spans[at, 0] = min(spans[at, 0], y - BORDER_CELLS)
-                spans[at, 1] = max(spans[at, 1], y + BORDER_CELLS)
-                for across in range(np.uint64(2 * BORDER_CELLS)):
-                    density[at, left + np.uint64(across)] += height * gaussian[across]
-        for row in range(len(spans)):
-            for column in range(np.uint64(spans[row, 0]), np.uint64(spans[row, 1])):
-                value, leading = density[row, column], best[row, column]
-                density[row, column] = 0
-                owners[row, column] = group if value > leading else owners[row, column]
-                second[row, column] = max(second[row, column], min(leading, value))
-                best[row, column] = max(leading, value)
+            count, counts[cells[point]] = counts[cells[point]], 0
+            for step in range(2 * BORDER_CELLS if count else 0):
+                left = np.uint64(cells[point] + (step - BORDER_CELLS) * stride - BORDER_CELLS)
+                touched[left // np.uint64(_STRETCH)] = True
+                touched[(left + np.uint64(2 * BORDER_CELLS - 1)) // np.uint64(_STRETCH)] = True
+                height = count * gaussian[step]
+                for across in range(width):
+                    density[left + np.uint64(across)] += height * gaussian[across]
+        for stretch in range(len(touched)):
+            if touched[stretch]:
+                touched[stretch] = False
+                for cell in range(
+                    np.uint64(stretch * _STRETCH), np.uint64(min((stretch + 1) * _STRETCH, len(best)))
+                ):
+                    value, leading, owner = density[cell], best[cell], owners[cell]
+                    density[cell] = 0
+                    owners[cell] = np.int32(group) if value > leading else owner
+                    second[cell] = max(second[cell], min(leading, value))
+                    best[cell] = max(leading, value)

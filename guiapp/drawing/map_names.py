@@ -1,6 +1,7 @@
 """Communities' names on the map: among specks, on the thick of each; among discs, in a gap at its edge."""
 
 from dataclasses import replace
+from functools import cache, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,7 +14,7 @@ from guiapp.drawing.marks import Marks
 from guiapp.drawing.name_grid import CELL, NameGrid
 from guiapp.drawing.scene import Scene
 from guiapp.graph.partition import Partition
-from guiapp.runtime.arrays import Float32s, Float64s, Int64s
+from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int64s
 
 _LEAST_SHARE, _LEAST_MAJORITY, _THIN = 0.01, 0.15, 0.04
 _SMALLEST_SIZE, _LARGEST_SIZE, _SHARE_FOR_LARGEST = 11, 17, 0.15
@@ -40,10 +41,12 @@ def place_names(marks: Marks, room: LabelRoom, *, automatic: bool) -> list[Label
     if not (named := _named(scene, counts, automatic=automatic)):
         return []
     # Selecting and dragging change none of this, and their frames need not wait for the names.
-    looks = [(each, styles.name(each), styles.colour(each), styles.name_choices.get(each)) for each in named]
+    names = {each: styles.name(each) for each in named}
+    looks = [(each, names[each], styles.colour(each), styles.name_choices.get(each)) for each in named]
     key = (
         marks.viewport,
         scene.appearance,
+        scene.with_regions,
         scene.sizes.unit,
         scene.sizes.smallest,
         looks,
@@ -52,25 +55,30 @@ def place_names(marks: Marks, room: LabelRoom, *, automatic: bool) -> list[Label
     last = _last_names.get(scene.partition)
     if last and last[0] is scene.positions and last[1] is scene.sizes.relative and last[2] == key:
         return [room.take(each, _MARGIN) for each in last[3]]
-    labels = _placed(marks, room, nodes, counts, named)
+    labels = _placed(marks, room, nodes, counts, names)
     _last_names[scene.partition] = scene.positions, scene.sizes.relative, key, labels
     return labels
 
 
-def _placed(marks: Marks, room: LabelRoom, nodes: Int64s, counts: Int64s, named: list[int]) -> list[Label]:
+def _placed(
+    marks: Marks, room: LabelRoom, nodes: Int64s, counts: Int64s, names: dict[int, str]
+) -> list[Label]:
     scene, view, choices = marks.scene, marks.viewport, marks.scene.styles.name_choices
     communities = scene.partition.membership[nodes]
-    grid, labels = NameGrid(marks, room, nodes, counts, named), []
+    grid, labels = NameGrid(marks, room, nodes, counts, list(names)), []
     shrink = float(np.interp(view.width, [330, 900], [0.72, 1])) * (1 if room.among_specks else 0.92)
-    for community, density in zip(named, grid.densities, strict=False):
+    for (community, name), density in zip(names.items(), grid.densities, strict=False):
         choice, majority = choices.get(community, USUAL_LABEL), density / grid.total
-        strength = density * majority / max(float((density * majority).max()), 1e-12)
-        if majority.flat[strength.argmax()] < _LEAST_MAJORITY and not choice.is_wanted:
+        strength = density * majority
+        strength /= max(strength.item(thickest := strength.argmax()), 1e-12)
+        if majority.item(thickest) < _LEAST_MAJORITY and not choice.is_wanted:
             continue
         share = counts[community] / max(counts.max(), _SHARE_FOR_LARGEST * len(nodes))
         usual = max(shrink * (_SMALLEST_SIZE + (_LARGEST_SIZE - _SMALLEST_SIZE) * share), _SMALLEST_SIZE)
-        size, name = round(usual * choice.scale * scene.appearance.label_scale), scene.styles.name(community)
-        members = _typical_members(grid, marks.points[nodes[communities == community][:1000]], strength)
+        size = round(usual * choice.scale * scene.appearance.label_scale)
+        members = cache(
+            partial(_typical_members, grid, marks.points, nodes, communities == community, strength)
+        )
         lines, width, height = set_in_lines(name, size, bold=True)
         half, merit = np.array([width, height]) / 2, 0.0
         if choice.offset is not None:
@@ -79,12 +87,15 @@ def _placed(marks: Marks, room: LabelRoom, nodes: Int64s, counts: Int64s, named:
             if not view.rect.contains(QPointF(*middle)) and scene.sizes.zoom(view) > 1.5:
                 continue
         elif room.among_specks:
-            middle, merit = _on_the_thick(grid, half, density, strength)
+            middle, merit = _on_the_thick(grid, half, community, density, strength)
         else:
-            middle, merit = _in_a_gap(grid, half, density, members)
+            reach = max(view.width, view.height) if choice.is_wanted else _LONGEST_LEADER
+            middle, merit = _in_a_gap(grid, half, community, density, members(), reach)
             if merit < -_NEAR:
                 narrow, *extent = set_in_lines(name, size, bold=True, narrow=True)
-                other, other_merit = _in_a_gap(grid, np.divide(extent, 2), density, members)
+                other, other_merit = _in_a_gap(
+                    grid, np.divide(extent, 2), community, density, members(), reach
+                )
                 if other_merit > merit + CELL:
                     lines, half, middle, merit = narrow, np.divide(extent, 2), other, other_merit
         middle = room.within(middle, half)
@@ -97,7 +108,9 @@ def _placed(marks: Marks, room: LabelRoom, nodes: Int64s, counts: Int64s, named:
             gaps = gaps_from(middle[None], half, marks.points[nodes])[0]
             is_plain = gaps.min() < _NEAR and communities[gaps.argmin()] == community
         if not is_plain:
-            label = replace(label, pointer=QPointF(*members[gaps_from(middle[None], half, members).argmin()]))
+            label = replace(
+                label, pointer=QPointF(*members()[gaps_from(middle[None], half, members()).argmin()])
+            )
         if choice.is_wanted or (merit > -_LONGEST_LEADER and not room.is_crossed_by(label)):
             labels.append(room.take(label, _MARGIN))
     return labels
@@ -119,32 +132,44 @@ def _named(scene: Scene, counts: Int64s, *, automatic: bool) -> list[int]:
     return sorted(wanted, key=lambda each: choices[each].offset is None) + usual[:_MOST_NAMED]
 
 
-def _typical_members(grid: NameGrid, points: Float64s, strength: Float32s) -> Float64s:
+def _typical_members(
+    grid: NameGrid, points: Float64s, nodes: Int64s, is_member: Bools, strength: Float32s
+) -> Float64s:
     """A few that are not strays."""
+    points = points[nodes[is_member][:1000]]
     strengths = strength[grid.cells_of(points)]
     points = points[strengths >= 3 * _THIN * strengths.max()]
     return points[:: 1 + len(points) // _MOST_MEMBERS]
 
 
 def _on_the_thick(
-    grid: NameGrid, half: Float64s, density: Float32s, strength: Float32s
+    whole: NameGrid, half: Float64s, community: int, density: Float32s, strength: Float32s
 ) -> tuple[Float64s, float]:
     """A name has to lie on some specks, but it keeps off the larger discs and its neighbours' ground."""
+    is_thick = strength >= min(_THIN, strength.max())
+    grid, part = whole.near(
+        np.flatnonzero(is_thick.any(axis=1)), np.flatnonzero(is_thick.any(axis=0)), half + CELL
+    )
+    density, strength = density[part], strength[part]
     foreign = grid.at_worse_end(half, (grid.leading - density) / np.maximum(grid.total, 1))
-    merits = strength + 0.5 * density / grid.total - 1.5 * foreign
+    merits = strength + 0.5 * density / grid.total - 1.5 * foreign - grid.share_on_others(half, community)
     return grid.best_of(
-        merits - 6 * grid.share_on_discs(half) - _UNFIT * (grid.is_taken(half) | (strength <= _THIN))
+        merits - 6 * grid.share_on_discs(half) - _UNFIT * (grid.is_taken(half) | ~is_thick[part])
     )
 
 
-def _in_a_gap(grid: NameGrid, half: Float64s, density: Float32s, members: Float64s) -> tuple[Float64s, float]:
-    """The merit is in pixels: minus the distance to the members, and more for lying by others."""
+def _in_a_gap(
+    whole: NameGrid, half: Float64s, community: int, density: Float32s, members: Float64s, reach: float
+) -> tuple[Float64s, float]:
+    """The merit is in pixels: minus the distance to the members, and more for lying by or on others."""
+    grid, part = whole.near(*whole.cells_of(members), half + reach)
     across, down = (
         np.maximum(np.abs(places - members[:, axis, None]) - half[axis], 0).astype(np.float32) ** 2
         for axis, places in enumerate((grid.xs, grid.ys))
     )
     nearest = np.sqrt((across[:, :, None] + down[:, None]).min(axis=0))
     x, y = members.mean(axis=0)
-    distances = nearest + 0.1 * np.hypot((grid.xs - x)[:, None], grid.ys - y)
-    distances += _NEAR * grid.at_worse_end(half, (grid.total - density) / np.maximum(grid.total, 1))
+    distances = nearest + 0.1 * np.sqrt(np.square(grid.xs - x)[:, None] + np.square(grid.ys - y))
+    distances += _NEAR * grid.at_worse_end(half, (grid.total - density[part]) / np.maximum(grid.total, 1))
+    distances += 2 * _NEAR * np.sqrt(grid.share_on_others(half, community))
     return grid.best_of(-distances - _UNFIT * (grid.is_taken(half) | (grid.share_on_discs(half) > 0)))

@@ -71,10 +71,12 @@ class Marks:
         """About how many pixels of edge are in view."""
         edges = self.scene.graph.edges
         every = 1 + len(edges) // EDGES_SAMPLED
-        ends = np.clip(self.points[edges[::every]], 0, (self.viewport.width, self.viewport.height))
-        on_border = (ends == 0) | (ends == (self.viewport.width, self.viewport.height))
-        beside = (on_border.all(axis=1) & (ends[:, 0] == ends[:, 1])).any(axis=1)
-        return every * float(np.hypot(*(ends[~beside, 0] - ends[~beside, 1]).T).sum())
+        ends, changes, is_beside = np.ascontiguousarray(edges[::every].T), [], False
+        for places, limit in zip(self.points.T, (self.viewport.width, self.viewport.height), strict=True):
+            first, second = np.clip(places[ends], 0, limit)
+            changes.append(first - second)
+            is_beside |= (first == second) & ((first == 0) | (first == limit))
+        return every * float(np.sqrt(np.square(changes).sum(axis=0)).sum(where=np.logical_not(is_beside)))
 
     @property
     def edge_width(self) -> float:

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from guiapp.drawing.annotations import paint_fixed_frames, paint_loops, paint_pins
-from guiapp.drawing.dense import paint_layer, rasterise_discs, rasterise_edges
+from guiapp.drawing.dense import Layer, disc_layer, edge_layer, fill_layers, paint_layer
 from guiapp.drawing.edge_weights import paint_weights, place_weights, shows_weights
 from guiapp.drawing.edges import paint_arrows, paint_edges
 from guiapp.drawing.labels import paint_labels
@@ -54,16 +54,20 @@ def paint_scene(
     marks = Marks(scene, viewport)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     lettering = cache(lambda: lettering_of(marks))
+    unselected = _prepared(marks, medium, _nodes(marks, selected=False))
+    layers = [unselected] if isinstance(unselected, Layer) else []
     if scene.graph.edge_count <= medium.most_shapes:
         every = 1
         _paint_regions(painter, marks, medium)
         yield from paint_edges(painter, marks)
+        yield from fill_layers(*layers)
     else:
         every = _draft_stride(marks, medium.pixel_ratio) if medium.draft else 1
-        edges = yield from rasterise_edges(
-            marks, medium.pixel_ratio, every, lambda: scene.regions.paths, lettering
+        edges = edge_layer(marks, medium.pixel_ratio, every)
+        # What holds the GIL is one task, beside the bands, which do not. The painter has no other user then.
+        yield from fill_layers(
+            edges, *layers, meanwhile=lambda: (_paint_regions(painter, marks, medium), lettering())
         )
-        _paint_regions(painter, marks, medium)
         paint_layer(painter, edges, medium.pixel_ratio, marks.opacity_limit)
     if scene.colouring is not None and len(marks.visible) <= SPECKS:
         _paint_borders(painter, marks, medium)
@@ -71,7 +75,7 @@ def paint_scene(
     paint_loops(painter, marks)
     paint_arrows(painter, marks)
 
-    yield from _paint_nodes(painter, marks, medium, every)
+    yield from _paint_nodes(painter, marks, medium, every, unselected)
     if scene.colouring is not None and len(marks.visible) > SPECKS:
         _paint_borders(painter, marks, medium)
     medium.begin(painter, "labels")
@@ -148,7 +152,9 @@ def _paint_borders(painter: QPainter, marks: Marks, medium: Medium) -> None:
         painter.drawPath(marks.viewport.transform.map(path))
 
 
-def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium, every: int) -> Job[None]:
+def _paint_nodes(
+    painter: QPainter, marks: Marks, medium: Medium, every: int, unselected: Discs | Layer
+) -> Job[None]:
     """Important nodes lie on top, and selected ones on top of those."""
     scene, nodes = marks.scene, marks.visible[::-1]
     if medium.begin_group is not None and len(nodes) <= medium.most_shapes:
@@ -161,26 +167,39 @@ def _paint_nodes(painter: QPainter, marks: Marks, medium: Medium, every: int) ->
                 paint_discs(painter, marks.discs(members), scene.theme.canvas)
         return
     medium.begin(painter, "nodes")
-    is_selected = np.isin(nodes, scene.selected, kind="table")
-    selected = marks.discs(nodes[is_selected])
-    yield from _paint_layer_of_discs(painter, marks, medium, marks.discs(nodes[~is_selected]))
+    selected = _nodes(marks, selected=True)
+    _paint_prepared(painter, marks, medium, unselected)
     if len(selected.radii) > _MOST_RINGED:
         # So many rings would blacken the map, so all else recedes instead.
         painter.fillRect(marks.viewport.rect, qcolour(scene.theme.canvas, 0.62))
         if scene.graph.edge_count > medium.most_shapes:
             # Most of a dense community's colour is that of its edges.
             others = np.delete(np.arange(scene.graph.node_count), scene.selected)
-            edges = yield from rasterise_edges(marks, medium.pixel_ratio, every, without=others)
+            edges = edge_layer(marks, medium.pixel_ratio, every, without=others)
+            yield from fill_layers(edges)
             paint_layer(painter, edges, medium.pixel_ratio, marks.opacity_limit)
     else:
         paint_discs(painter, ringed(selected, scene.theme.text), scene.theme.canvas)
-    yield from _paint_layer_of_discs(painter, marks, medium, selected)
+    if isinstance(on_top := _prepared(marks, medium, selected), Layer):
+        yield from fill_layers(on_top)
+    _paint_prepared(painter, marks, medium, on_top)
 
 
-def _paint_layer_of_discs(painter: QPainter, marks: Marks, medium: Medium, discs: Discs) -> Job[None]:
+def _nodes(marks: Marks, *, selected: bool) -> Discs:
+    """Those in view that are selected, or those that are not, in the order of painting."""
+    nodes, is_chosen = marks.visible[::-1], np.full(len(marks.points), not selected)
+    is_chosen[marks.scene.selected] = selected
+    return marks.discs(nodes.compress(is_chosen.take(nodes)))
+
+
+def _prepared(marks: Marks, medium: Medium, discs: Discs) -> Discs | Layer:
     if len(discs.radii) <= medium.most_shapes:
-        paint_discs(painter, discs, marks.scene.theme.canvas)
+        return discs
+    return disc_layer(marks.viewport, discs, marks.scene.theme.canvas, medium.pixel_ratio)
+
+
+def _paint_prepared(painter: QPainter, marks: Marks, medium: Medium, discs: Discs | Layer) -> None:
+    if isinstance(discs, Layer):
+        paint_layer(painter, discs, medium.pixel_ratio)
     else:
-        yield from rasterise_discs(
-            painter, marks.viewport, discs, marks.scene.theme.canvas, medium.pixel_ratio
-        )
+        paint_discs(painter, discs, marks.scene.theme.canvas)

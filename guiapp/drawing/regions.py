@@ -3,20 +3,17 @@
 Convex hulls would overlap where colours mix. These outlines never do, and they are also the drop targets.
 """
 
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations
 
-import contourpy
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
+from guiapp.drawing.borders import even_curves, trace_borders
 from guiapp.drawing.density import BORDER_CELLS, CELLS_PER_REACH, find_densest
 from guiapp.drawing.viewport import Bounds
-from guiapp.runtime.arrays import Float32s, Float64s, Int32s, Integers
+from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int32s, Int64s, Integers
 
 _MOST_REGIONS = 400
 _MOST_LONE_NODES = 10
@@ -33,6 +30,17 @@ class Regions:
     """Closed curves in the layout's units, by community."""
     opacity: float = 1.0
     """From 0 to 1: regions fade as the communities get too mixed for them to help."""
+    ground: tuple[Int32s, Float64s, float] | None = None
+    """The grid that was outlined: each cell's community or −1, the place of the first, and a cell's size."""
+
+    def owners_at(self, xs: Float64s, ys: Float64s) -> Int32s:
+        """As `at`, to within a cell, for every pair of an x and a y. −1 is no region."""
+        if self.ground is None:
+            return np.full((len(xs), len(ys)), -1, np.int32)
+        owners, origin, cell = self.ground
+        for axis, places in enumerate((xs, ys)):
+            owners = owners.take(np.rint((places - origin[axis]) / cell).astype(np.intp), axis, mode="clip")
+        return owners
 
     @cached_property
     def paths(self) -> dict[int, QPainterPath]:
@@ -75,42 +83,25 @@ def find_regions(
 
     # In a crowded picture a stray node earns no region of its own.
     floor = max(_LONE_NODE_EDGE, 0.2 * float(best.mean()))
-    rivals = [np.sqrt(floor**2 + np.square(_LEAD_NEEDED * each)) for each in (second, best)]
-    own_lead, others_lead = np.log((best + 1e-9) / rivals[0]), np.log((second + 1e-9) / rivals[1])
-    owners[own_lead <= 0] = -1
-    # Outside its region, a community is at best the runner-up.
-    outside = np.where(owners < 0, own_lead, others_lead)
-    outlines: dict[int, list[Float64s]] = {}
-    layers = _layers(owners)[owners]
-    for layer in range(layers.max() + 1):
-        for curve, start in _zero_contours(
-            np.where(layers == layer, own_lead, outside), 20 if may_fade else 4
-        ):
-            around = np.s_[int(start[0]) : math.ceil(start[0]) + 1, int(start[1]) : math.ceil(start[1]) + 1]
-            if len(inside := owners[around][layers[around] == layer]):
-                outlines.setdefault(int(inside[0]), []).append(curve * cell + origin)
-    return Regions({each: outlines[each] for each in chosen.tolist() if each in outlines}, opacity)
+    owners[np.square(best) <= floor**2 + np.square(_LEAD_NEEDED * second)] = -1
+    owners[[0, -1], :] = owners[:, [0, -1]] = -1
 
+    def lead(cells: Int64s, is_own: Bools | bool) -> Float32s:
+        """Outside its region, a community is at best the runner-up."""
+        first, next_ = best.take(cells), second.take(cells)
+        own, rival = np.where(is_own, first, next_), np.where(is_own, next_, first)
+        return np.asarray(np.abs(np.log((own + 1e-9) / np.hypot(floor, _LEAD_NEEDED * rival))), np.float32)
 
-def _layers(owners: Int32s) -> Int32s:
-    """A layer for each community, such that those in one never touch and can be outlined in one pass.
-
-    The last entry, −1, serves the cells that have no owner.
-    """
-    count = int(owners.max()) + 2
-    touching: dict[int, set[int]] = {
-        each: set() for each in np.flatnonzero(np.bincount(owners[owners >= 0])).tolist()
-    }
-    corners = owners[:-1, :-1], owners[1:, :-1], owners[:-1, 1:], owners[1:, 1:]
-    for first, second in combinations(corners, 2):
-        meet = (first != second) & (first >= 0) & (second >= 0)
-        for one, other in set(zip(first[meet].tolist(), second[meet].tolist(), strict=True)):
-            touching[one].add(other)
-            touching[other].add(one)
-    layers = np.full(count, -1, np.int32)
-    for community, others in touching.items():
-        layers[community] = min(set(range(len(others) + 1)) - {int(layers[each]) for each in others})
-    return layers
+    inside, outside, starts = trace_borders(owners)
+    near = lead(inside, True)
+    shares = near / (near + lead(outside, owners.take(outside) < 0) + 1e-9)
+    within, beyond = (each // shape[1] + 1j * (each % shape[1]) for each in (inside, outside))
+    loops, curves = even_curves(within + shares * (beyond - within), starts, 20 if may_fade else 4)
+    outlines: dict[int, list[Float64s]] = {each: [] for each in chosen.tolist()}
+    for community, curve in zip(owners.take(inside[starts[loops]]).tolist(), curves, strict=True):
+        outlines[community].append(curve * cell + origin)
+    outlines = {community: curves for community, curves in outlines.items() if curves}
+    return Regions(outlines, opacity, (owners, origin, cell))
 
 
 def _filled(
@@ -136,33 +127,13 @@ def _with_edge_middles(places: Float64s, membership: Int32s, edges: Integers) ->
     return np.concatenate([places, middles]), np.concatenate([membership, membership[firsts[used]]])
 
 
-def _zero_contours(values: Float32s, smallest: float) -> Iterator[tuple[Float64s, Float64s]]:
-    """Closed curves around the positive values, without specks below `smallest` cells in area.
-
-    Each comes with a point of it that lies on a line of the grid.
-    """
-    values[[0, -1], :] = values[:, [0, -1]] = -1
-    for line in contourpy.contour_generator(z=values, line_type="Separate").lines(0.0):
-        curve = np.asarray(line, np.float64)[:, ::-1]
-        if (
-            len(curve) > 4
-            and abs(curve[:-1, 0] @ curve[1:, 1] - curve[1:, 0] @ curve[:-1, 1]) / 2 >= smallest
-        ):
-            yield _evenly_spaced(curve), curve[0]
-
-
-def _evenly_spaced(curve: Float64s) -> Float64s:
-    distances = np.append(0, np.cumsum(np.hypot(*np.diff(curve, axis=0).T)))
-    stops = np.linspace(0, distances[-1], max(8, math.ceil(distances[-1] / 1.6)), endpoint=False)
-    return np.column_stack([np.interp(stops, distances, curve[:, axis]) for axis in (0, 1)])
-
-
 def _smooth_path(curves: list[Float64s]) -> QPainterPath:
+    """Each point is the control of a parabola, which ends half way to the next."""
     path = QPainterPath()
     for curve in curves:
-        middles = (curve + np.roll(curve, -1, axis=0)) / 2
+        middles = (curve + np.concatenate([curve[1:], curve[:1]])) / 2
         path.moveTo(*middles[-1].tolist())
-        for control_and_end in np.hstack([curve, middles]).tolist():
-            path.quadTo(*control_and_end)
+        for _ in map(path.quadTo, *curve.T.tolist(), *middles.T.tolist(), strict=True):
+            pass
         path.closeSubpath()
     return path

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from guiapp.drawing import density
+from guiapp.drawing.borders import trace_borders
 from guiapp.drawing.regions import find_regions
 from tests.drawing.pictures import scene_for
 
@@ -61,3 +62,27 @@ def test_outlines_are_kept_for_a_new_selection_but_not_for_new_places():
     assert replace(scene, dragged=np.array([1])).regions is not scene.regions
     moved = replace(scene, positions=scene.positions + 1000)
     assert moved.regions.at(QPointF(*moved.positions[0])) == scene.partition.membership[0]
+
+
+def test_borders_cross_between_all_unlike_neighbours_in_closed_loops():
+    owners = np.pad(np.random.default_rng(0).integers(-1, 3, (30, 20), np.int32), 1, constant_values=-1)
+    inside, outside, starts = trace_borders(owners)
+    flat, width = owners.ravel(), owners.shape[1]
+    assert sorted(zip(inside, outside, strict=True)) == [
+        (cell, cell + step)
+        for cell in np.flatnonzero(flat >= 0)
+        for step in (-width, -1, 1, width)
+        if flat[cell] != flat[cell + step]
+    ]
+    middles = np.add(np.divmod(inside, width), np.divmod(outside, width)).T / 2
+    for loop, cells in zip(np.split(middles, starts[1:]), np.split(inside, starts[1:]), strict=True):
+        assert len(set(flat[cells])) == 1
+        assert set(np.abs(loop - np.roll(loop, 1, axis=0)).sum(axis=1)) == {1}
+
+
+def test_the_grid_of_owners_agrees_with_the_outlines():
+    _, positions, membership = clouds(9000)
+    regions = find_regions(positions, membership, NO_BRIDGES, 0.6)
+    xs, ys = np.linspace(-9, 19, 40), np.linspace(18, -8, 30)
+    found = [[regions.at(QPointF(x, y)) for y in ys] for x in xs]
+    assert np.mean(regions.owners_at(xs, ys) == np.nan_to_num(np.array(found, float), nan=-1)) > 0.97
