@@ -28,36 +28,28 @@ def find_densest(points: Float64s, groups: Int32s, chosen: Int64s, shape: tuple[
     result = Densest(np.full(shape, -1, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.float32))
     points = points.take(stable_order(groups), axis=0)
     starts = np.append(0, np.cumsum(np.bincount(groups)))
+    cells = np.rint(points).astype(np.int32)
     if len(points) > MOST_EXACT_POINTS:
         gaussian = np.append(_gaussians(np.zeros(1)), np.zeros(_STRETCH - 2 * BORDER_CELLS, np.float32))
         counts, density = np.zeros((2, math.prod(shape) + _STRETCH), np.float32)
-        cells = np.rint(points).astype(np.int32)
         touched = np.zeros(len(density) // _STRETCH + 1, bool)
-        flat = (grid.ravel() for grid in result)
-        _keep_densest(
-            cells[:, 0] * shape[1] + cells[:, 1],
-            shape[1],
-            starts,
-            chosen,
-            gaussian,
-            counts,
-            density,
-            touched,
-            *flat,
-        )
+        flat = result.owners.ravel(), result.best.ravel(), result.second.ravel()
+        places = cells[:, 0] * shape[1] + cells[:, 1]
+        _keep_densest(places, shape[1], starts, chosen, gaussian, counts, density, touched, *flat)
         return result
     # A small graph does not wait for compiled code, and its outlines follow a node by less than a cell.
-    cells, side = np.rint(points).astype(np.int32), 2 * BORDER_CELLS
+    side = 2 * BORDER_CELLS
     across, down = (_gaussians(each) for each in (points - cells).T)
     for group in chosen.tolist():
         own = slice(starts[group], starts[group + 1])
         lows = cells[own].min(axis=0)
-        density = np.zeros(cells[own].max(axis=0) - lows + side, np.float32)
+        width, height = (cells[own].max(axis=0) - lows + side).tolist()
+        density = np.zeros((width, height), np.float32)
         bells = across[own, :, None] * down[own, None]
         for (x, y), bell in zip((cells[own] - lows).tolist(), bells, strict=True):
             under = density[x : x + side, y : y + side]
             under += bell
-        (x, y), (width, height) = (lows - BORDER_CELLS).tolist(), density.shape
+        x, y = (lows - BORDER_CELLS).tolist()
         owners, best, second = (grid[x : x + width, y : y + height] for grid in result)
         owners[density > best] = group
         np.maximum(second, np.minimum(best, density), out=second)

@@ -146,7 +146,7 @@ def _on_the_thick(
     whole: NameGrid, half: Float64s, community: int, density: Float32s, strength: Float32s
 ) -> tuple[Float64s, float]:
     """A name has to lie on some specks, but it keeps off the larger discs and its neighbours' ground."""
-    is_thick = strength >= min(_THIN, strength.max())
+    is_thick = strength >= min(_THIN, float(strength.max()))
     grid, part = whole.near(
         np.flatnonzero(is_thick.any(axis=1)), np.flatnonzero(is_thick.any(axis=0)), half + CELL
     )

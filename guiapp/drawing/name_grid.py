@@ -48,9 +48,8 @@ class NameGrid:
         )
         part = copy.copy(self)
         part.xs, part.ys = self.xs[across], self.ys[down]
-        part.total, part.leading, part._owners = (
-            each[across, down] for each in (self.total, self.leading, self._owners)
-        )
+        part.total, part.leading = self.total[across, down], self.leading[across, down]
+        part._owners = self._owners[across, down]
         return part, (across, down)
 
     def cells_of(self, points: Float64s) -> tuple[Int64s, Int64s]:

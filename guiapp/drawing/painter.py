@@ -64,10 +64,13 @@ def paint_scene(
     else:
         every = _draft_stride(marks, medium.pixel_ratio) if medium.draft else 1
         edges = edge_layer(marks, medium.pixel_ratio, every)
-        # What holds the GIL is one task, beside the bands, which do not. The painter has no other user then.
-        yield from fill_layers(
-            edges, *layers, meanwhile=lambda: (_paint_regions(painter, marks, medium), lettering())
-        )
+
+        def hold_the_gil() -> None:
+            """As one task beside the bands, which need neither the GIL nor the painter."""
+            _paint_regions(painter, marks, medium)
+            lettering()
+
+        yield from fill_layers(edges, *layers, meanwhile=hold_the_gil)
         paint_layer(painter, edges, medium.pixel_ratio, marks.opacity_limit)
     if scene.colouring is not None and len(marks.visible) <= SPECKS:
         _paint_borders(painter, marks, medium)
