@@ -3,13 +3,15 @@
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import FileProblem
 from guiapp.formats.options import ReadOptions
-from guiapp.formats.records import DIRECTED, ID, SOURCE, TARGET, GraphRecords, Record, store_position
+from guiapp.formats.records import DIRECTED, ID, GraphRecords, Record, store_position
 from guiapp.formats.source import Source
-from guiapp.formats.xml_stream import KINDS, Attributes, XmlReader
+from guiapp.formats.xml_edges import EdgeKeys
+from guiapp.formats.xml_stream import KINDS, Attributes, XmlReader, local_name
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 
 _LABEL_TAGS = ("NodeLabel", "EdgeLabel", "Label.Text")
+_EDGE_KEYS = EdgeKeys("weight")
 
 
 def read(source: Source, options: ReadOptions) -> Job[Draft]:
@@ -36,31 +38,53 @@ def _key_name(key: Attributes) -> str:
 class _GraphmlReader(XmlReader):
     def __init__(self) -> None:
         super().__init__()
-        self.found = GraphRecords()
+        self.keep_text()
+        self.found = GraphRecords(_EDGE_KEYS.column)
         self.directed: bool | None = None
         self.graphs = self.nested = self.hyperedges = 0
-        self._names: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
-        """Of the keys, by their ids, which Gephi numbers apart for nodes and edges."""
+        self._record_keys: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+        """By the ids of the keys, which Gephi numbers apart for nodes and edges."""
         self._key: Attributes = {}
         self._data: str | None = None
         self._records: list[tuple[Record, int]] = []
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if tag == "data":
-            names, key = self._names.get(self.open_tags[-1]), attributes.get("key", "data")
-            self._data = None if names is None else names.get(key, key)
-            return
-        self._data = None  # data with elements inside is a drawing, not a value
-        if tag == "edge":
-            record = {SOURCE: attributes.pop("source", ""), TARGET: attributes.pop("target", "")}
+            self.pieces.clear()
+            try:
+                self._data = self._record_keys[self.open_tags[0]][attributes["key"]]
+            except KeyError:
+                self._data = self._undeclared(attributes.get("key", "data"))
+        elif tag == "edge":
             if "directed" in attributes:
-                record[DIRECTED] = "1" if attributes["directed"].lower() in ("true", "1") else "0"
-            if "weight" in attributes:
-                record["weight"] = attributes["weight"]
-            self._records.append((record, self.line))
+                attributes[DIRECTED] = "1" if attributes["directed"].lower() in ("true", "1") else "0"
+            self._records.append((attributes, self.parser.CurrentLineNumber))
         elif tag == "node":
-            self._records.append(({ID: attributes.get("id", "")}, self.line))
-        elif tag == "key":
+            self._records.append(({ID: attributes.get("id", "")}, self.parser.CurrentLineNumber))
+        elif ":" in tag:
+            return self.start(local_name(tag), attributes)
+        else:
+            self._start_other(tag, attributes)
+        return self.open_tags.insert(0, tag)
+
+    def end(self, _: str) -> None:
+        tag = self.open_tags.popleft()
+        if tag == "data":
+            if self._data is not None and self.pieces:
+                self._records[-1][0][self._data] = "".join(self.pieces)
+            self._data = None
+        elif tag == "edge" or tag == "node":
+            record, line = self._records.pop()
+            if self.graphs == 1:
+                (self.found.edges if tag == "edge" else self.found.nodes).add(record, line)
+            self._data = None
+            self.pieces.clear()
+        else:
+            self._end_other(tag)
+
+    def _start_other(self, tag: str, attributes: Attributes) -> None:
+        self._data = None  # data with elements inside is a drawing, not a value
+        if tag == "key":
             self._declare(attributes)
         elif tag == "graph":
             self._start_graph(attributes)
@@ -68,35 +92,35 @@ class _GraphmlReader(XmlReader):
             self._place(attributes)
         elif tag == "hyperedge":
             self.hyperedges += 1
-        elif self.open_tags[-1] in _LABEL_TAGS:
+        elif self.open_tags[0] in _LABEL_TAGS:
             self._label()  # yEd puts the label's placement after its text
+        self.pieces.clear()
 
-    def end(self, tag: str) -> None:
-        if tag == "data":
-            if self._data is not None and (text := self.text):
-                self._records[-1][0][self._data] = text
-            self._data = None
-        elif tag == "edge" or tag == "node":
-            record, line = self._records.pop()
-            if self.graphs == 1:
-                self.found.of(tag).add(record, line)
-        elif tag in _LABEL_TAGS:
+    def _end_other(self, tag: str) -> None:
+        if tag in _LABEL_TAGS:
             self._label()
-        elif tag == "default" and self.open_tags[-1] == "key" and self.text.strip():
+        elif tag == "default" and self.open_tags[0] == "key" and (text := "".join(self.pieces)).strip():
             name, domain = _key_name(self._key), self._key.get("for", "all")
             for records, own in ((self.found.nodes, "node"), (self.found.edges, "edge")):
                 if domain in (own, "all"):
-                    records.defaults[name] = self.text
+                    records.defaults[name] = text
+        self.pieces.clear()
+
+    def _undeclared(self, key: str) -> str | None:
+        domain = self.open_tags[0]
+        if domain not in self._record_keys:
+            return None
+        return self._record_keys[domain].get(key, _EDGE_KEYS.key_in(domain, key))
 
     def _declare(self, key: Attributes) -> None:
         """Some programs declare a key for nodes and use it on edges, so the domain is only a preference."""
         self._key = key
         name, kind = _key_name(key), KINDS.get(key.get("attr.type", "").lower())
-        for domain, names in self._names.items():
+        for domain, keys in self._record_keys.items():
             if key.get("for", "all") not in (domain, "all"):
-                names.setdefault(key.get("id", ""), name)
+                keys.setdefault(key.get("id", ""), _EDGE_KEYS.key_in(domain, name))
                 continue
-            names[key.get("id", "")] = name
+            keys[key.get("id", "")] = _EDGE_KEYS.key_in(domain, name)
             kinds = self.found.of(domain).kinds
             # networkx declares one name twice when its values are of two types.
             if kind and kinds.get(name) not in ("text", "real"):
@@ -111,8 +135,9 @@ class _GraphmlReader(XmlReader):
             self.directed = attributes["edgedefault"].strip().lower() == "directed"
 
     def _label(self) -> None:
-        if self._records and (text := self.text.strip()):
-            self._records[-1][0].setdefault("label", text)
+        if self._records and (text := "".join(self.pieces).strip()):
+            record = self._records[-1][0]
+            record.setdefault(_EDGE_KEYS.key_in("node" if ID in record else "edge", "label"), text)
 
     def _place(self, box: Attributes) -> None:
         try:

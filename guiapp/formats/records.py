@@ -1,6 +1,7 @@
 """Nodes and edges that a parser meets one at a time, gathered into columns."""
 
 from collections.abc import Callable, Mapping
+from itertools import chain, repeat
 
 import numpy as np
 import pyarrow as pa
@@ -13,15 +14,20 @@ from guiapp.formats.values import TEXT, Kind, named, texts, trimmed, typed
 Record = dict[str, str]
 # Keys that no attribute can have, since no format that uses records can hold this character in a name.
 ID, SOURCE, TARGET, DIRECTED = "\0id", "\0source", "\0target", "\0directed"
-_BATCH = 10_000
+ColumnOfKey = Callable[[str], str | None]
+"""The column in which a key of the records belongs, if any."""
+_BATCH = 2_000
+"""So many records stay in the processor's cache."""
 
 
 class Records:
-    def __init__(self, limit: limits.Limit) -> None:
+    def __init__(self, limit: limits.Limit, column_of: ColumnOfKey = str) -> None:
         self.kinds: dict[str, Kind] = {}
         """What the file says of its attributes. The kind of any other is found from its values."""
         self.defaults: Record = {}
-        self._limit = limit
+        self._limit, self._column_of = limit, column_of
+        self._keys: dict[str, str] = {}
+        """Of the columns, in the order in which they first came."""
         self._batch: list[Record] = []
         self._batch_lines: list[int] = []
         self._lines = [np.empty(0, np.int64)]
@@ -50,14 +56,16 @@ class Records:
     def _flush(self) -> None:
         batch, line = self._batch, max(self._batch_lines, default=0) or None
         self._limit.check(self._count + len(batch), line)
-        keys = dict.fromkeys([*self._chunks, *(key for record in batch for key in record)])
-        limits.ATTRIBUTES.check(len(keys), line)
-        for key in keys:
-            if key not in self._chunks:
-                self._chunks[key] = [pa.nulls(self._count, TEXT)]
+        if any(self._column_of(key) is not None for key in set().union(*batch).difference(self._keys)):
+            keys = dict.fromkeys(chain.from_iterable(batch))
+            self._keys |= {key: name for key in keys if (name := self._column_of(key)) is not None}
+            limits.ATTRIBUTES.check(len(self._keys), line)
+        for key, name in self._keys.items():
+            if name not in self._chunks:
+                self._chunks[name] = [pa.nulls(self._count, TEXT)]
                 self._empty_cells += self._count
-            self._chunks[key].append(texts([record.get(key) for record in batch]))
-            self._empty_cells += self._chunks[key][-1].null_count
+            self._chunks[name].append(texts(list(map(dict.get, batch, repeat(key)))))
+            self._empty_cells += self._chunks[name][-1].null_count
         self._count += len(batch)
         limits.EMPTY_CELLS.check(self._empty_cells - limits.FREE_GAPS * self._count, line)
         self._lines.append(np.array(self._batch_lines, np.int64))
@@ -67,9 +75,9 @@ class Records:
 class GraphRecords:
     """Edge records have `SOURCE`, `TARGET` and perhaps `DIRECTED` ("1" or "0"); node records have `ID`."""
 
-    def __init__(self) -> None:
+    def __init__(self, edge_column_of: ColumnOfKey = str) -> None:
         self.nodes = Records(limits.NODES)
-        self.edges = Records(limits.EDGES)
+        self.edges = Records(limits.EDGES, edge_column_of)
 
     def of(self, domain: str) -> Records:
         return self.nodes if domain == "node" else self.edges

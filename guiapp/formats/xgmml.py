@@ -18,7 +18,7 @@ from guiapp.formats.records import (
 )
 from guiapp.formats.source import Source
 from guiapp.formats.values import Kind
-from guiapp.formats.xml_stream import KINDS, Attributes, XmlReader
+from guiapp.formats.xml_stream import KINDS, Attributes, XmlReader, local_name
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 
@@ -62,16 +62,17 @@ class _XgmmlReader(XmlReader):
         """The attribute whose members are being read."""
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        parent = self.open_tags[-1]
+        tag, parent = local_name(tag), self.open_tags[0]
+        self.open_tags.insert(0, tag)
         if tag == "att" and parent in ("node", "edge"):
             self._store(parent, attributes)
         elif (
-            tag == "att" and self._list and self.open_tags[-2] in ("node", "edge") and attributes.get("value")
+            tag == "att" and self._list and self.open_tags[2] in ("node", "edge") and attributes.get("value")
         ):
             record, value = self._records[-1][0], attributes["value"]
             record[self._list] = f"{record[self._list]}, {value}" if self._list in record else value
         elif tag == "node" or tag == "edge":
-            self._records.append((_opened(tag, attributes), self.line))
+            self._records.append((_opened(tag, attributes), self.parser.CurrentLineNumber))
         elif tag == "graphics" and parent == "node":
             record = self._records[-1][0]
             store_position(record, attributes, y_runs_down=True)
@@ -82,8 +83,8 @@ class _XgmmlReader(XmlReader):
             if self.graphs == 1 and "directed" in attributes:
                 self.directed = attributes["directed"].lower() in _TRUE
 
-    def end(self, tag: str) -> None:
-        if tag == "node" or tag == "edge":
+    def end(self, _: str) -> None:
+        if self.open_tags.popleft() in ("node", "edge"):
             record, line = self._records.pop()
             if record.pop("__isMetaEdge", "").lower() in _TRUE:
                 self.group_edges += 1

@@ -1,6 +1,7 @@
 """XML as a stream of elements, whatever their namespace. Nothing is expanded or fetched."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable
 from xml.parsers import expat
 
@@ -23,34 +24,38 @@ KINDS: dict[str, Kind] = {
 """The attribute types of GraphML and GEXF."""
 
 
+def local_name(tag: str) -> str:
+    return tag.rpartition(":")[2]
+
+
 class XmlReader(ABC):
-    """A subclass is told of each element's start and end. No tree is built."""
+    """A subclass is told of each element's start and end. No tree is built.
+
+    The parser calls them directly, since a call in between costs a tenth of the whole reading.
+    """
 
     def __init__(self) -> None:
-        self.open_tags = [""]
-        """The tags around the current one, innermost last."""
-        self._text: list[str] = []
-        self._parser = parser = expat.ParserCreate()
+        self.open_tags = deque([""], limits.NESTING.most + 1)
+        """Innermost first. `insert` fails when it is full, which limits the nesting."""
+        self.pieces: list[str] = []
+        """Of the text since a subclass last cleared them, if it asked to `keep_text`."""
+        self.parser = parser = expat.ParserCreate(intern=None)
         parser.buffer_text = True
-        parser.StartElementHandler = self._start
-        parser.EndElementHandler = self._end
-        parser.CharacterDataHandler = self._text.append
+        parser.StartElementHandler = self.start
+        parser.EndElementHandler = self.end
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
 
     @abstractmethod
-    def start(self, tag: str, attributes: Attributes) -> None: ...
+    def start(self, tag: str, attributes: Attributes) -> None:
+        """Must insert the tag, without its prefix, at the front of `open_tags`."""
 
     @abstractmethod
-    def end(self, tag: str) -> None: ...
+    def end(self, _: str) -> None:
+        """Must take the tag from `open_tags`."""
 
-    @property
-    def line(self) -> int:
-        return self._parser.CurrentLineNumber
-
-    @property
-    def text(self) -> str:
-        """The text between the previous tag and this one."""
-        return "".join(self._text)
+    def keep_text(self, is_kept: bool = True) -> None:
+        self.parser.CharacterDataHandler = self.pieces.append if is_kept else None
+        self.pieces.clear()
 
     def parse(self, source: Source, part: Iterable[bytes] | None = None) -> Job[None]:
         """Parse the file, or only some `part` that is inside it."""
@@ -60,11 +65,11 @@ class XmlReader(ABC):
             chunks = [block.text for block in (yield from source.blocks())]
         try:
             for index, chunk in enumerate(chunks):
-                self._parser.Parse(chunk if index else chunk.lstrip(), False)
-                if len(self._text) > 100 and all(piece.isspace() for piece in self._text):
-                    self._text.clear()  # padding must not fill the memory
+                self.parser.Parse(chunk if index else chunk.lstrip(), False)
+                if len(self.pieces) > 100 and all(piece.isspace() for piece in self.pieces):
+                    self.pieces.clear()  # padding must not fill the memory
                 yield source.streaming_progress()
-            self._parser.Parse(b"", True)
+            self.parser.Parse(b"", True)
         except expat.ExpatError as error:
             raise FileProblem(
                 f"The XML is broken or cut short ({expat.ErrorString(error.code)}). Export the file again.",
@@ -73,24 +78,15 @@ class XmlReader(ABC):
         except FileProblem:
             raise
         except (LookupError, ValueError) as error:
-            if self.open_tags != [""]:
+            limits.NESTING.check(len(self.open_tags), self.parser.CurrentLineNumber)
+            if len(self.open_tags) > 1:
                 raise
             raise FileProblem(
                 "The XML's encoding is not supported. Save it as UTF-8.", 1, ENCODING_HINT
             ) from error
 
-    def _start(self, tag: str, attributes: Attributes) -> None:
-        if ":" in tag:
-            tag = tag.rpartition(":")[2]
-        self.start(tag, attributes)
-        self._text.clear()
-        self.open_tags.append(tag)
-        if len(self.open_tags) > limits.NESTING.most:
-            limits.NESTING.check(len(self.open_tags) - 1, self.line)
-
-    def _end(self, _: str) -> None:
-        self.end(self.open_tags.pop())
-        self._text.clear()
-
     def _refuse_entity(self, *_: object) -> None:
-        raise FileProblem("The XML uses entities of its own, which are not expanded. Remove them.", self.line)
+        raise FileProblem(
+            "The XML uses entities of its own, which are not expanded. Remove them.",
+            self.parser.CurrentLineNumber,
+        )

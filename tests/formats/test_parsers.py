@@ -1,4 +1,5 @@
 import json
+import re
 
 import networkx as nx
 import pytest
@@ -53,6 +54,41 @@ def test_graphml_with_defaults_nesting_and_drawings(read):
     assert weights(graph) == {"a-a::b": 2}
     assert places(graph) == {"a": [1, -5], "a::b": [5, 0]}
     assert (graph.label(0), graph.directed) == ("Ash", True)
+
+
+@pytest.mark.parametrize("prefix", ["", "g:"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        """<graphml><key id="s" for="edge" attr.name="source"/><key id="w" for="edge" attr.name="weight"/>
+        <graph><edge id="e0" source="a" target="b" weight="5" sourceport="north"><data key="s">census</data>
+        <data key="id">x7</data><data key="w">2</data></edge></graph></graphml>""",
+        """<gexf><graph><attributes class="edge"><attribute id="s" title="source"/></attributes>
+        <edge id="e0" source="a" target="b" weight="5" cardinal="north"><attvalue for="s" value="census"/>
+        <attvalue for="id" value="x7"/><attvalue for="Weight" value="2"/></edge></graph></gexf>""",
+    ],
+    ids=["GraphML", "GEXF"],
+)
+def test_an_edge_s_values_are_kept_apart_from_its_xml_attributes(read, text, prefix):
+    graph = read(re.sub("(</?)", rf"\1{prefix}", text), "graph.xml")
+    assert weights(graph) == {"a-b": 2}
+    assert {name: each.to_pylist() for name, each in graph.rows.attributes.items()} == {
+        "source": ["census"],
+        "id": ["x7"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("root", "tag"), [("graphml", "data"), ("graphml", "edge"), ("gexf", "attvalues"), ("gexf", "viz:size")]
+)
+def test_xml_may_nest_to_the_limit_and_no_deeper(read, root, tag):
+    def nested(depth):
+        inner = f"<{tag}>" * (depth - 2) + f"</{tag}>" * (depth - 2)
+        return f'<{root}><graph><edge source="a" target="b"/>{inner}</graph></{root}>'
+
+    assert weights(read(nested(200))) == {"a-b": 1}
+    with pytest.raises(CoterieError, match="200 levels"):
+        read(nested(201))
 
 
 def test_gml_keeps_ids_when_labels_repeat(read):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from guiapp.formats import limits
 from guiapp.formats.source import CHUNK, Source
-from guiapp.formats.xml_stream import Attributes, XmlReader
+from guiapp.formats.xml_stream import Attributes, XmlReader, local_name
 from guiapp.runtime.work import Job
 
 _PLACE = re.compile(rb"""\sr=["']([A-Z]{1,7})(\d{1,10})""")
@@ -59,6 +59,7 @@ class _OdsReader(XmlReader):
         """The cells of the rectangles, less those that the file spells out."""
 
     def start(self, tag: str, attributes: Attributes) -> None:
+        self.open_tags.insert(0, tag := local_name(tag))
         if tag in ("table-cell", "covered-table-cell"):
             first, self._column = self._column, self._column + _count(attributes, "columns-repeated")
             if "office:value-type" in attributes or "table:formula" in attributes:
@@ -73,8 +74,8 @@ class _OdsReader(XmlReader):
             self._sheet = attributes.get("table:name", "")
             self._next_row = self._width = self._height = 0
 
-    def end(self, tag: str) -> None:
-        if tag == "table":
+    def end(self, _: str) -> None:
+        if self.open_tags.popleft() == "table":
             self._unwritten += self._width * self._height
             limits.EMPTY_CELLS.check(self._unwritten)
 
