@@ -101,7 +101,7 @@ class _GexfReader(XmlReader):
         elif tag == "attvalues":
             pass
         elif tag == "node":
-            record = {key: attributes[key] for key in ("label", "pid") if key in attributes}
+            record: Record = {key: attributes[key] for key in ("label", "pid") if key in attributes}
             record[ID] = attributes.get("id", "")
             spells = spells_in(attributes) if self.is_dynamic else []
             self._open.append((record, tag, self.parser.CurrentLineNumber, spells))
