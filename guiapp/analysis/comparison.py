@@ -27,8 +27,14 @@ class ComparedPartition(NamedTuple):
 
     @classmethod
     def of(cls, membership: Integers) -> ComparedPartition:
-        numbers, compact, sizes = np.unique(membership, return_inverse=True, return_counts=True)
-        return cls(numbers, compact.astype(np.int32), sizes)
+        if membership.min() < 0 or membership.max() > len(membership):
+            numbers, compact, sizes = np.unique(membership, return_inverse=True, return_counts=True)
+            return cls(numbers, compact.astype(np.int32), sizes)
+        # The usual numbers can be counted, several times sooner than they are sorted.
+        indices = membership.astype(np.intp)
+        sizes = np.bincount(indices)
+        numbers, ranks = np.flatnonzero(sizes), np.cumsum(sizes > 0, dtype=np.int32) - 1
+        return cls(numbers.astype(membership.dtype), ranks.take(indices), sizes[numbers])
 
 
 class Overlaps(NamedTuple):

@@ -1,4 +1,7 @@
-"""How often a check may repeat its run. The command line reads this before it opens a file."""
+"""How often a check may repeat its run, and how many run at once.
+
+The command line reads this before it opens a file.
+"""
 
 from typing import NamedTuple
 
@@ -6,6 +9,13 @@ from guiapp.runtime.errors import CoterieError
 
 # Stability and the sweep keep a membership for each run, at 4 bytes a node.
 _MOST_LABELS_KEPT = 1_000_000_000
+# A run takes about 100 bytes an edge, so this is 2.4 GB.
+_MOST_EDGES_IN_RUNS = 24_000_000
+
+
+def runs_at_once(edge_count: int) -> int:
+    """However many cores there are. No result depends on it."""
+    return max(2, _MOST_EDGES_IN_RUNS // max(edge_count, 1))
 
 
 class Repeats(NamedTuple):

@@ -9,22 +9,21 @@ of the N + 1 graphs stands by the measure on which it is most standard deviation
 treated alike, so the further measures add no false alarms.
 """
 
-from collections.abc import Sequence
+import threading
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from guiapp.analysis.limits import SAMPLES
+from guiapp.analysis.limits import SAMPLES, runs_at_once
 from guiapp.analysis.null_model.rewiring import NullModel
 from guiapp.analysis.weight_pattern import weight_pattern
 from guiapp.detection.find import find, find_on_one_thread
-from guiapp.detection.parallel_jobs import random_stream, report, run_in_parallel, seed_from
-from guiapp.detection.problem import Problem
+from guiapp.detection.parallel_jobs import random_stream, report, run_in_parallel, seed_from, when_admitted
+from guiapp.detection.problem import Problem, Solution
 from guiapp.detection.registry import LOUVAIN, Method, recorded_method
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import ScoredNetwork
-from guiapp.graph.rows import Pairs
 from guiapp.graph.scoring import Scoring
 from guiapp.quality.in_force import modularity_for, objective_for
 from guiapp.quality.registry import MODULARITY, ObjectiveKind, objective_named
@@ -37,6 +36,7 @@ LEVEL = 0.05
 TIE = 1e-9
 _FEW_MOVED = 0.25
 _MANY_RETURNED = 0.25
+_BUILDING = Progress("Building a random graph")
 
 
 def _no_values() -> Float64s:
@@ -248,7 +248,7 @@ def null_test(
     objective = objective_for(graph, scoring)
     objective.require_defined()
     used, is_modularity = method.for_repeats, objective.kind is MODULARITY
-    found = yield from _quietly(find(Problem(objective, seed), used, effort=effort))
+    found = _without_trace((yield from _quietly(find(Problem(objective, seed), used, effort=effort))))
     model = yield from _quietly(NullModel.of(graph, objective.network, np.random.default_rng(seed)))
     test = NullTest(
         modularity=(
@@ -269,23 +269,35 @@ def null_test(
     )
     own_measures: tuple[float, ...] = ()
     if model.deals_weights:
-        own_measures = _further_measures(model, model.graph_of(model.layers), model.layers, found.membership)
+        own_measures = yield from _quietly(
+            _further_measures(model, model.graph_of(model.layers), found.membership)
+        )
+    # Swapping edges takes a third of the memory that the rest does, and about as long.
+    at_once = runs_at_once(graph.edge_count)
+    places = threading.Semaphore(at_once // 2)
 
     def sample(index: int) -> Job[_Sample]:
         random = random_stream(seed, index)
-        rewired, layers, moved, rejoined = yield from model.rewire(random)
+        ends, moved, rejoined = yield from model.rewire(random)
         if moved == 0 and not model.deals_weights:
             # The same graph: a luckier or unluckier seed would prove nothing.
             return _Sample(found.score, moved, rejoined, ())
-        yield Progress("Rewiring")
-        theirs = replace(objective, network=ScoredNetwork.of(rewired, model.scoring))
-        best = yield from find_on_one_thread(Problem(theirs, seed_from(random)), used, effort=effort)
+        value, measures = yield from when_admitted(places, measure(ends, random))
+        return _Sample(value, moved, rejoined, measures)
+
+    def measure(ends: list[Int32s], random: np.random.Generator) -> Job[tuple[float, tuple[float, ...]]]:
+        rewired = yield from model.weighed(ends, random)
+        ends.clear()  # the graph has a copy
+        theirs = replace(objective, network=(yield from _network_of(rewired, model.scoring)))
+        problem = Problem(theirs, seed_from(random))
+        best = _without_trace((yield from find_on_one_thread(problem, used, effort=effort)))
         # A length includes what it takes to describe the graph as one community, which rewiring changes.
         shift = 0.0 if objective.kind.sums_over_pairs else objective.baseline - theirs.baseline
-        measures = _further_measures(model, rewired, layers, best.membership) if model.deals_weights else ()
-        return _Sample(best.score + shift, moved, rejoined, measures)
+        if not model.deals_weights:
+            return best.score + shift, ()
+        return best.score + shift, (yield from _further_measures(model, rewired, best.membership))
 
-    for results in run_in_parallel(sample, samples):
+    for results in run_in_parallel(sample, samples, at_once):
         if results:
             test = _with_samples(test, own_measures, results)
         text = f"Testing against chance: {len(results):,} of {counted(samples, 'rewiring')}"
@@ -293,11 +305,26 @@ def null_test(
     return test
 
 
-def _further_measures(
-    model: NullModel, graph: Graph, layers: Sequence[Pairs], membership: Int32s
-) -> tuple[float, float]:
+def _without_trace(found: Solution) -> Solution:
+    return replace(found, trace=None)
+
+
+def _network_of(graph: Graph, scoring: Scoring) -> Job[ScoredNetwork]:
+    """In steps, each of which takes most of a second at ten million edges."""
+    yield _BUILDING
+    _ = graph.adjacency
+    yield _BUILDING
+    network = ScoredNetwork.of(graph, scoring)
+    yield _BUILDING
+    return network
+
+
+def _further_measures(model: NullModel, graph: Graph, membership: Int32s) -> Job[tuple[float, float]]:
+    network = yield from _network_of(graph, model.scoring)
+    pattern = weight_pattern(model.layers_of(network), membership)
+    yield _BUILDING
     unweighted = modularity_for(graph, replace(model.scoring, weighted=False))
-    return weight_pattern(layers, membership), unweighted.score_membership(membership)
+    return pattern, unweighted.score_membership(membership)
 
 
 def _with_samples(test: NullTest, own_measures: tuple[float, ...], samples: list[_Sample]) -> NullTest:

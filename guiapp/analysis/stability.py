@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from guiapp.analysis.comparison import compare
-from guiapp.analysis.limits import RUNS
+from guiapp.analysis.limits import RUNS, runs_at_once
 from guiapp.detection.find import find_on_one_thread
 from guiapp.detection.parallel_jobs import random_stream, report, run_in_parallel, seed_from
 from guiapp.detection.problem import Problem, numbered_by_size
@@ -87,7 +87,7 @@ def stability(
         found = yield from find_on_one_thread(problem, method, effort=effort)
         return found.membership[places], found.score
 
-    for results in run_in_parallel(run, runs):
+    for results in run_in_parallel(run, runs, runs_at_once(graph.edge_count)):
         scores = np.array([score for _, score in results])
         text = f"Trying other seeds: {len(results):,} of {counted(runs, 'run')}"
         yield report(text, len(results), runs, scores)
@@ -115,16 +115,16 @@ def stability(
 
 
 def consensus(network: ScoredNetwork, memberships: list[Int32s], *, connected: bool = True) -> Job[Int32s]:
-    firsts, seconds = network.edges.T
+    firsts, seconds = np.ascontiguousarray(network.edges.T, np.intp)
     # For each edge, how far the runs that keep it inside a community exceed half of all runs.
     margins = np.full(len(firsts), -len(memberships) / 2)
     for membership in memberships:
         yield _AGREEING
-        margins += membership[firsts] == membership[seconds]
+        margins += membership.take(firsts) == membership.take(seconds)
     typicality = []
     for membership in memberships:
         yield _AGREEING
-        typicality.append(margins[membership[firsts] == membership[seconds]].sum())
+        typicality.append(np.einsum("i,i", margins, membership.take(firsts) == membership.take(seconds)))
     agreed = memberships[int(np.argmax(typicality))]
     for _ in range(_MOST_VOTES):
         voted = yield from _vote(agreed, memberships)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from guiapp.analysis.comparison import compare
-from guiapp.analysis.limits import STEPS
+from guiapp.analysis.limits import STEPS, runs_at_once
 from guiapp.detection.find import find_on_one_thread
 from guiapp.detection.parallel_jobs import report, run_in_parallel
 from guiapp.detection.problem import Problem
@@ -120,7 +120,7 @@ def sweep(
             score=found.score,
         )
 
-    for points in run_in_parallel(run, len(resolutions)):
+    for points in run_in_parallel(run, len(resolutions), runs_at_once(graph.edge_count)):
         text = f"Sweeping: {len(points):,} of {counted(len(resolutions), 'resolution')}"
         yield report(
             text, len(points), len(resolutions), Sweep(tuple(points), method.name, (), scoring.objective)

@@ -11,37 +11,63 @@ from guiapp.runtime.thread_policy import thread_policy
 from guiapp.runtime.work import Job, Progress, on_all_cores
 
 
-def run_in_parallel[Result](make_job: Callable[[int], Job[Result]], count: int) -> Iterator[list[Result]]:
+def run_in_parallel[Result](
+    make_job: Callable[[int], Job[Result]], count: int, most_at_once: int | None = None
+) -> Iterator[list[Result]]:
     """Run jobs 0 to `count` − 1, none of which may use the thread pool itself.
 
     After each turn, yields the results of the jobs up to the first unfinished one. So timing decides how
     long a list is, but never what is in it. The last list is complete.
     """
     waiting, lock = iter(range(count)), threading.Lock()
-    running: list[tuple[int, Job[Result]] | None] = [None] * min(thread_policy.cores, count)
+    running: list[tuple[int, Job[Result]] | None] = [None] * min(
+        thread_policy.cores, count, most_at_once or count
+    )
     finished: dict[int, Result] = {}
     results: list[Result] = []
+    in_their_turn: set[int] = set()
 
     def take_turn(lane: int) -> None:
         deadline = time.perf_counter() + thread_policy.turn_seconds
-        while time.perf_counter() < deadline:
-            current = running[lane]
-            if current is None:
-                with lock:
-                    index = next(waiting, None)
-                if index is None:
-                    return
-                current = running[lane] = index, make_job(index)
-            try:
-                next(current[1])
-            except StopIteration as stop:
-                finished[current[0]], running[lane] = stop.value, None
+        in_their_turn.add(lane)
+        try:
+            # While one lane is in a long step, the others work on rather than wait for it.
+            while in_their_turn and step(lane):
+                if time.perf_counter() > deadline:
+                    in_their_turn.discard(lane)
+        finally:
+            in_their_turn.discard(lane)
+
+    def step(lane: int) -> bool:
+        """False when no job is left for this lane."""
+        current = running[lane]
+        if current is None:
+            with lock:
+                index = next(waiting, None)
+            if index is None:
+                return False
+            current = running[lane] = index, make_job(index)
+        try:
+            next(current[1])
+        except StopIteration as stop:
+            finished[current[0]], running[lane] = stop.value, None
+        return True
 
     while len(results) < count:
         on_all_cores(take_turn, range(len(running)))
         while len(results) in finished:
             results.append(finished.pop(len(results)))
         yield list(results)
+
+
+def when_admitted[Result](places: threading.Semaphore, job: Job[Result]) -> Job[Result]:
+    """Part of a parallel job, which only so many may be in at once. Waiting does not hold up a turn."""
+    while not places.acquire(timeout=thread_policy.turn_seconds / 10):
+        yield Progress("Waiting for memory")
+    try:
+        return (yield from job)
+    finally:
+        places.release()
 
 
 def random_stream(seed: int, index: int) -> np.random.Generator:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from guiapp.runtime.arrays import Int32s, Int64s, Integers, UInt32s, frozen, stable_order
+from guiapp.runtime.arrays import Int32s, Int64s, Integers, UInt32s, frozen
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +18,21 @@ class Adjacency:
 
     @classmethod
     def of(cls, edges: Int32s, node_count: int) -> Adjacency:
-        between = np.flatnonzero(edges[:, 0] != edges[:, 1]).astype(np.uint32)
-        lows, highs = edges[between, 0], edges[between, 1]
-        owners = np.concatenate([highs, lows])
-        order = stable_order(owners)
+        """A node's slots go by edge: first those where it is the second end, and then the others."""
+        between = np.flatnonzero(edges[:, 0] != edges[:, 1])
+        # Owner, end and edge are packed into one number, so that a plain sort does all the moving.
+        slots = np.ascontiguousarray(edges.take(between, axis=0).T[::-1], np.int64)
+        slots <<= 32
+        slots |= between
+        slots[1] |= 2**31
+        slots = slots.ravel()
+        slots.sort()
         offsets = np.zeros(node_count + 1, np.uint32)
-        offsets[1:] = np.cumsum(np.bincount(owners, minlength=node_count))
-        arrays = offsets, np.concatenate([lows, highs])[order].view(np.uint32), np.tile(between, 2)[order]
+        offsets[1:] = np.cumsum(np.bincount(slots >> 32, minlength=node_count))
+        neighbours = (slots >> 32).astype(np.uint32)
+        slots &= 2**31 - 1
+        neighbours ^= (edges[:, 0] ^ edges[:, 1]).astype(np.uint32).take(slots)
+        arrays = offsets, neighbours, slots.astype(np.uint32)
         for array in arrays:
             frozen(array)
         return cls(*arrays)

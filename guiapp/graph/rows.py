@@ -76,7 +76,13 @@ class EdgeRows:
         return np.cumsum(np.diff(self.pair_keys(), prepend=-1) > 0) - 1
 
     def pairs(self) -> Pairs:
-        return _add_up(self.pair_keys(), self.weights)
+        keys = self.pair_keys()
+        if (self.ends[:, 0] > self.ends[:, 1]).any() or same_as_next(keys).any():
+            return _add_up(keys, self.weights)
+        ends = np.ascontiguousarray(self.ends, np.int32)  # as a rule the very same array
+        frozen(ends)
+        frozen(self.weights)
+        return Pairs(ends, self.weights)
 
     def arcs(self) -> Pairs:
         sources, targets = self.ends.T

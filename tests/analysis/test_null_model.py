@@ -23,8 +23,12 @@ def rewirings(source, count, scoring=None):
     scoring = scoring or Scoring(weighted=False, directed=source.is_directed())
     graph = source if isinstance(source, Graph) else Graph.from_networkx(source)
     model = finish(NullModel.of(graph, ScoredNetwork.of(graph, scoring), np.random.default_rng(0)))
-    drawn = [finish(model.rewire(np.random.default_rng(seed))) for seed in range(count)]
-    return [Rewired(ScoredNetwork.of(each.graph, model.scoring), each.moved) for each in drawn]
+
+    def drawn(random):
+        ends, moved, _ = finish(model.rewire(random))
+        return Rewired(ScoredNetwork.of(finish(model.weighed(ends, random)), model.scoring), moved)
+
+    return [drawn(np.random.default_rng(seed)) for seed in range(count)]
 
 
 @given(multigraphs(), SCORINGS)

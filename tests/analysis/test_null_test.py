@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from guiapp.analysis import limits
 from guiapp.analysis.null_test import NullTest, null_test
 from guiapp.detection.find import find
 from guiapp.detection.problem import Problem
@@ -134,6 +135,16 @@ def test_a_seed_repeats_on_any_number_of_threads_and_fills_in_order(monkeypatch)
     partials = [report.partial().null_values.tolist() for report in reports if report.partial]
     assert len({len(values) for values in partials}) > 2
     assert all(values == results[0][: len(values)] for values in partials)
+
+
+def test_a_graph_too_large_to_optimise_on_every_core_gives_the_same_result(monkeypatch):
+    graph = Graph.from_networkx(nx.les_miserables_graph())
+    usual = finish(null_test(graph, DEFAULTS, samples=6))
+    monkeypatch.setattr(thread_policy, "cores", 8)
+    monkeypatch.setattr(limits, "_MOST_EDGES_IN_RUNS", 1)
+    by_turns = finish(null_test(graph, DEFAULTS, samples=6))
+    assert by_turns.null_values.tolist() == usual.null_values.tolist()
+    assert by_turns.weight_patterns.tolist() == usual.weight_patterns.tolist()
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ for name, *words in (
     ["betweenness", smallest, *peers],
     ["significance", smallest, *peers],
     ["calibration"],
+    ["checks"],
     ["reading", "--scaling", *peers],
     ["ways_in", *paths],
     ["backend", smallest],

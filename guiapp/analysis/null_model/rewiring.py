@@ -18,16 +18,17 @@ from guiapp.analysis.null_model.tendencies import WeightModel, weights_vary
 from guiapp.graph.adjacency import Adjacency
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import ScoredNetwork
-from guiapp.graph.rows import EdgeRows, Pairs
+from guiapp.graph.rows import EdgeRows, Pairs, keys_of, same_as_next
 from guiapp.graph.scoring import Scoring
-from guiapp.runtime.arrays import Bools, Int32s, Int64s
+from guiapp.runtime.arrays import Bools, Int32s
 from guiapp.runtime.work import Job, Progress
+
+_REWIRING = Progress("Rewiring")
 
 
 class Rewiring(NamedTuple):
-    graph: Graph
-    layers: list[Pairs]
-    """Its edges, loops apart, as `NullModel.layers` has the original's."""
+    ends: list[Int32s]
+    """For each of `NullModel.layers`."""
     moved: float
     """The share of those edges that the original does not have."""
     rejoined: bool
@@ -45,8 +46,6 @@ class NullModel:
     blocks: list[EdgeBlock]
     layers: list[Pairs]
     """The edges of each block in turn, the positive ones apart from the negative."""
-    keys: list[Int64s]
-    """For each layer, a number for each pair, in order."""
     weight_models: list[WeightModel | None]
     """For each layer. None where its weights are all the same."""
     spanning_size: int
@@ -54,31 +53,23 @@ class NullModel:
     @staticmethod
     def of(graph: Graph, network: ScoredNetwork, random: np.random.Generator) -> Job[NullModel]:
         """`network` is the graph as the objective sees it, which may be without its weights or direction."""
-        edges = Pairs(*network.arcs)
-        is_loop = edges.ends[:, 0] == edges.ends[:, 1]
-        links = _only(edges, ~is_loop & (edges.weights != 0))
+        links, loops = _links_and_loops(network)
         sides = _sides_of(network, links) if graph.sides is None else graph.sides
         ordered = network.directed or sides is not None
         blocks, layers, weight_models = [], [], []
-        for part in _by_side(links, sides, network.directed):
-            signs = _split(part, part.weights < 0)
+        for signs in _by_side_and_sign(links, sides, network.directed):
             blocks.append((yield from EdgeBlock.around([layer.ends for layer in signs], ordered)))
             layers += signs
-        for ends, weights in layers:
-            fitted = (
-                (yield from WeightModel.fit(ends, weights, ordered, random))
-                if weights_vary(weights)
-                else None
-            )
-            weight_models.append(fitted)
+        for layer in layers:
+            varies = weights_vary(layer.weights)
+            weight_models.append((yield from WeightModel.fit(layer, ordered, random)) if varies else None)
         return NullModel(
             graph=graph,
             scoring=Scoring(weighted=network.weighted, directed=network.directed),
             sides=sides,
-            loops=_only(edges, is_loop),
+            loops=loops,
             blocks=blocks,
             layers=layers,
-            keys=[_sorted_keys(layer.ends) for layer in layers],
             weight_models=weight_models,
             spanning_size=spanning_size([links.ends], graph.node_count),
         )
@@ -93,30 +84,45 @@ class NullModel:
         if not (self.scoring.directed and self.layers):
             return 0.0
         ends = np.concatenate([layer.ends for layer in self.layers])
-        return _shared(_sorted_keys(ends), ends[:, ::-1]) / len(ends)
+        return _shared(ends, ends[:, ::-1]) / len(ends)
 
     def rewire(self, random: np.random.Generator) -> Job[Rewiring]:
-        """One random graph. It never uses the thread pool."""
+        """The edges of one random graph. It never uses the thread pool."""
         new_ends: list[Int32s] = []
         for block in self.blocks:
             new_ends += yield from block.rewire(random)
         ordered = any(block.ordered for block in self.blocks)
+        yield _REWIRING
         rejoined = rejoin(new_ends, self.graph.node_count, self.spanning_size, ordered, random)
+        yield _REWIRING
         count = sum(map(len, new_ends))
-        moved = (count - sum(map(_shared, self.keys, new_ends, strict=True))) / max(count, 1)
-        yield Progress("Rewiring")
-        layers = [
-            Pairs(ends, model.deal(ends, random) if model else old.weights)
-            for ends, old, model in zip(new_ends, self.layers, self.weight_models, strict=True)
-        ]
-        yield Progress("Rewiring")
-        return Rewiring(self.graph_of(layers), layers, moved, rejoined)
+        kept = sum(_shared(old.ends, ends) for old, ends in zip(self.layers, new_ends, strict=True))
+        return Rewiring(new_ends, (count - kept) / max(count, 1), rejoined)
+
+    def weighed(self, new_ends: Sequence[Int32s], random: np.random.Generator) -> Job[Graph]:
+        """The random graph that has a rewiring's edges. It never uses the thread pool."""
+        layers = []
+        for ends, old, model in zip(new_ends, self.layers, self.weight_models, strict=True):
+            layers.append(Pairs(ends, (yield from model.deal(ends, random)) if model else old.weights))
+        yield _REWIRING
+        return self.graph_of(layers)
 
     def graph_of(self, layers: Sequence[Pairs]) -> Graph:
         """The graph with these edges and the original's loops, to be scored by `scoring`."""
         ends, weights = map(np.concatenate, zip(*layers, self.loops, strict=True))
         rows = EdgeRows(ends, weights, np.full(len(ends), self.scoring.directed))
         return Graph(self.graph.names, rows.sorted(), self.scoring.directed)
+
+    def layers_of(self, network: ScoredNetwork) -> list[Pairs]:
+        """Those of a random graph, as `layers` has the original's."""
+        blocks = _by_side_and_sign(_links_and_loops(network)[0], self.sides, self.scoring.directed)
+        return [layer for signs in blocks for layer in signs]
+
+
+def _links_and_loops(network: ScoredNetwork) -> tuple[Pairs, Pairs]:
+    edges = Pairs(*network.arcs)
+    is_loop = edges.ends[:, 0] == edges.ends[:, 1]
+    return _only(edges, ~is_loop & (edges.weights != 0)), _only(edges, is_loop)
 
 
 def _sides_of(network: ScoredNetwork, links: Pairs) -> Bools | None:
@@ -126,6 +132,10 @@ def _sides_of(network: ScoredNetwork, links: Pairs) -> Bools | None:
             return receives
     has_zeros = not network.edge_weights.all()
     return find_sides(Adjacency.of(links.ends, network.node_count) if has_zeros else network.adjacency)
+
+
+def _by_side_and_sign(links: Pairs, sides: Bools | None, directed: bool) -> list[list[Pairs]]:
+    return [_split(part, part.weights < 0) for part in _by_side(links, sides, directed)]
 
 
 def _by_side(links: Pairs, sides: Bools | None, directed: bool) -> list[Pairs]:
@@ -142,14 +152,11 @@ def _split(pairs: Pairs, is_second: Bools) -> list[Pairs]:
 
 
 def _only(pairs: Pairs, chosen: Bools) -> Pairs:
-    return pairs if chosen.all() else Pairs(pairs.ends[chosen], pairs.weights[chosen])
+    return pairs if chosen.all() else Pairs(pairs.ends.compress(chosen, axis=0), pairs.weights[chosen])
 
 
-def _sorted_keys(ends: Int32s) -> Int64s:
-    return np.sort((ends[:, 0].astype(np.int64) << 31) | ends[:, 1])
-
-
-def _shared(keys: Int64s, ends: Int32s) -> int:
-    """How many of the pairs `ends` have one of the sorted `keys`."""
-    others = _sorted_keys(ends)
-    return int(np.count_nonzero(keys.take(np.searchsorted(keys, others), mode="clip") == others))
+def _shared(ends: Int32s, others: Int32s) -> int:
+    """How many pairs are in both lists. Neither repeats one."""
+    keys = np.concatenate([keys_of(*each.T) for each in (ends, others)])
+    keys.sort()
+    return int(np.count_nonzero(same_as_next(keys)))
