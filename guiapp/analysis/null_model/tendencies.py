@@ -79,7 +79,8 @@ class WeightModel:
 
     def _sums(self, ends: Int32s, random: np.random.Generator) -> Job[Float64s]:
         """Each new edge's tendencies, plus the residual of an old edge of its cell."""
-        tendencies, bands = (each[self.role_of] for each in self.draws[random.integers(len(self.draws))])
+        draw = self.draws[random.integers(len(self.draws))]
+        tendencies, bands = draw.tendencies[self.role_of], draw.bands[self.role_of]
         sums, cells, pool = np.empty(len(ends)), np.empty(len(ends), np.uint8), np.empty(len(ends))
         _at_both_ends(self.layer.ends, tendencies, bands, self.ordered, sums, cells)
         np.subtract(_standard_logs(self.layer.weights), sums, out=sums)
