@@ -165,3 +165,8 @@ def _shuffled(values: NDArray[Any], statistic: Callable[[NDArray[Any]], Float64s
 def p_text(p_value: float) -> str:
     """Never 0. Below the bound, neither the shuffles nor the chi-square tail can be trusted for digits."""
     return "< 0.0001" if p_value < 1e-4 else f"{p_value:#.2g}"
+
+
+def p_equation(p_value: float) -> str:
+    text = p_text(p_value)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"

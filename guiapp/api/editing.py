@@ -11,7 +11,7 @@ from guiapp.api.progress import run
 from guiapp.api.sources import AnyGraph
 from guiapp.graph import edits
 from guiapp.graph.graph import Graph
-from guiapp.model.operations.edit_graph import edited
+from guiapp.model.operations.edit_graph import with_edits
 from guiapp.model.operations.open import open_graph
 from guiapp.runtime.errors import CoterieError
 
@@ -57,11 +57,8 @@ def edit_graph(
         *(edits.SetNodeValues(name, _texts(of), _values(of)) for name, of in (node_values or {}).items()),
         *(edits.SetEdgeValues(name, edges(of), _values(of)) for name, of in (edge_values or {}).items()),
     ]
-    snapshot, notes = open_graph(result), result.notes
-    for edit in filter(edits.item_count, wanted):
-        snapshot = run(edited(snapshot, edit)).snapshot
-        notes += snapshot.notes
-    return replace(snapshot.state.graph, positions=snapshot.positions, notes=notes)
+    snapshot = run(with_edits(open_graph(result), *filter(edits.item_count, wanted)))
+    return replace(snapshot.state.graph, positions=snapshot.positions, notes=snapshot.notes)
 
 
 def _texts(names: Iterable[Hashable]) -> edits.Names:

@@ -23,7 +23,7 @@ from guiapp.graph import exchange
 from guiapp.graph.graph import Graph, from_listing
 from guiapp.graph.scoring import Settings
 from guiapp.graph.weights import with_weight
-from guiapp.model.operations.open import open_file
+from guiapp.model.operations.open import open_file, scored_as_read
 from guiapp.model.overrides import Overrides
 from guiapp.model.state import State
 from guiapp.runtime.errors import CoterieError
@@ -141,9 +141,7 @@ def _from_file(path: Path, options: ReadOptions) -> Graph:
 
 def _from_memory(source: Any, options: ReadOptions) -> Ordered:
     graph, order = run(read_in_memory(source, options))
-    # Reading a graph as one kind of node also scores it so.
-    settings = Overrides(two_mode=options.two_mode).applied_to(graph.settings)
-    return Ordered(graph if settings == graph.settings else replace(graph, settings=settings), order)
+    return Ordered(scored_as_read(graph, options), order)
 
 
 def _converted(source: Any, options: ReadOptions, edge_attributes: bool) -> Ordered:

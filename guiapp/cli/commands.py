@@ -13,7 +13,7 @@ from guiapp.model.state import Snapshot
 from guiapp.runtime.text import counted, format_q
 lazy from guiapp.drawing.application import application
 lazy from guiapp.model.operations.reload import reloaded
-lazy from guiapp.model.operations.respell import respelt
+lazy from guiapp.model.operations.rename import renamed_by_table
 lazy from guiapp.pictures.render_request import SETTINGS, RenderRequest
 
 
@@ -73,7 +73,7 @@ def convert(invocation: Invocation, arguments: Namespace) -> None:
         invocation.opened = invocation.run(reloaded(invocation.opened, arguments.reload)).snapshot
         invocation.terminal.note(*invocation.opened.notes)
     if arguments.rename is not None:
-        invocation.opened = invocation.noting(respelt(invocation.opened, arguments.rename))
+        invocation.opened = invocation.noting(renamed_by_table(invocation.opened, arguments.rename))
     if arguments.project is not None:
         invocation.opened = invocation.run(
             projected(invocation.opened, arguments.project, read_overrides(arguments))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from guiapp.analysis.association import p_text
+from guiapp.analysis.association import p_equation
 from guiapp.analysis.node_measures import NODE_MEASURES
 from guiapp.cli.commands import quality
 from guiapp.cli.invocation import Invocation
@@ -74,8 +74,8 @@ def describe(invocation: Invocation, arguments: Namespace) -> None:
 
 def _attribute_rows(found: Description) -> _Rows:
     for each in found.attributes.to_pylist():
-        effect, p = "AMI" if each["kind"] == "category" else "H/(n - 1)", p_text(each["p_value"])
-        text = f"{effect} = {format_q(each['effect'], 3)}, p {p if p.startswith('<') else f'= {p}'}"
+        effect = "AMI" if each["kind"] == "category" else "H/(n - 1)"
+        text = f"{effect} = {format_q(each['effect'], 3)}, {p_equation(each['p_value'])}"
         if missing := found.missing[each["attribute"]]:
             text += f", {counted(missing, 'node')} without a value left out"
         yield _name(each["attribute"]), text

@@ -4,6 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+lazy import winreg
 
 from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
@@ -26,8 +27,6 @@ def choose_font() -> None:
 def _installed_on_windows() -> list[Path]:
     paths: set[Path] = set()
     if sys.platform == "win32":
-        import winreg
-
         folder = Path(os.environ["SYSTEMROOT"], "Fonts")
         name = r"Software\Microsoft\Windows NT\CurrentVersion\Fonts"
         for root in (winreg.HKEY_LOCAL_MACHINE, winreg.HKEY_CURRENT_USER):

@@ -87,7 +87,7 @@ class Slices:
         for texts in (list(self.labels), self.written.to_pylist(), self.values.cast(pa.string()).to_pylist()):
             if wanted in texts:
                 return texts.index(wanted)
-        choices = ", ".join(f"'{each}'" for each in self.labels[:12]) + "…" * (len(self) > 12)
+        choices = ", ".join(f"'{each}'" for each in self.labels[:12]) + ("…" if len(self) > 12 else "")
         raise CoterieError(f"There is no {self.slicing.noun} '{wanted}'. Choose from: {choices}.")
 
     def copies_in(self, index: int) -> Int64s:

@@ -1,13 +1,15 @@
-"""Choosing the edge column that holds the weights."""
+"""Choosing the edge column that holds the weights, and sharing an edge's weight among its rows."""
 
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
 from guiapp.graph.columns import as_weights, is_numeric, missing_weights_note
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Reweighed
 from guiapp.graph.rows import check_weights
+from guiapp.runtime.arrays import Float64s, Int64s, sums_by
 from guiapp.runtime.errors import CoterieError
 
 
@@ -36,3 +38,10 @@ def with_weight(graph: Graph, name: str) -> Graph:
         notes=(*graph.notes, missing_weights_note(missing)) if missing else graph.notes,
         provenance=(*graph.provenance, Reweighed(name, missing, rows.weight_name)),
     )
+
+
+def row_shares(weights: Float64s, edge_of_row: Int64s, edge_count: int) -> Float64s:
+    """By the sizes of their weights, or evenly if those are all 0."""
+    sizes = np.abs(weights)
+    sizes[sums_by(edge_of_row, sizes, edge_count)[edge_of_row] == 0] = 1
+    return sizes / sums_by(edge_of_row, sizes, edge_count)[edge_of_row]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from guiapp.analysis.association import Association, p_text, rank_attributes
+from guiapp.analysis.association import Association, p_equation, rank_attributes
 from guiapp.analysis.cross_table import CrossTable
 from guiapp.drawing.long_tail import grey_tail
 from guiapp.drawing.palette import Styles
@@ -125,12 +125,12 @@ def describe_ranking(state: State, membership: Int32s) -> Job[str]:
 
 
 def _statistics(association: Association) -> list[str]:
-    p, missing = p_text(association.p_value), association.attribute.missing
+    missing = association.attribute.missing
     effect = f"AMI = {format_q(association.effect, 2)}"
     if isinstance(association.attribute, Numbers):
         effect = f"H/(n − 1) = {association.effect:.2f} ({association.by_chance:.2f} by chance)"
     left_out = [f"{counted(missing, 'node')} without a value left out"] if missing else []
-    return [effect, f"p {p if p.startswith('<') else f'= {p}'}", *left_out]
+    return [effect, p_equation(association.p_value), *left_out]
 
 
 def _finding(association: Association, table: CrossTable, styles: Styles) -> str:

@@ -9,6 +9,7 @@ from guiapp.formats.values import as_text
 from guiapp.graph import edits
 from guiapp.graph.editing.lookup import edges_between, edges_in_rows, find_rows
 from guiapp.graph.editing.row_places import edge_numbers, places_of, repeats_of
+from guiapp.graph.weights import row_shares
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Float64s, Int64s, sums_by
 from guiapp.runtime.text import MINUS, counted, one_line
@@ -68,13 +69,8 @@ class ChosenEdges:
         """The repeats of an edge share the weight as they did before, unless `each_row` is to have it."""
         if (not each_row or len(self.rows) == len(self.weights)) and (edges := self._by_ends()):
             return edits.Reweight(edges, (weight,) * len(self.weights))
-        sizes, numbers, count = (
-            np.abs(self.state.graph.rows.weights[self.rows]),
-            self._numbers,
-            len(self.weights),
-        )
-        sizes[sums_by(numbers, sizes, count)[numbers] == 0] = 1
-        shares = np.ones(len(sizes)) if each_row else sizes / sums_by(numbers, sizes, count)[numbers]
+        own = self.state.graph.rows.weights[self.rows]
+        shares = np.ones(len(own)) if each_row else row_shares(own, self._numbers, len(self.weights))
         return edits.Reweight(self._named(), tuple((weight * shares).tolist()))
 
     def setting(self, column: str, value: edits.Value) -> edits.SetEdgeValues:

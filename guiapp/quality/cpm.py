@@ -94,10 +94,6 @@ class ConstantPotts(PairwiseObjective):
         links, expected = super().working(move)
         return links, expected._replace(title="Needed")
 
-    def describe_tie(self, move: Move, community: int) -> str:
-        needed = format_amount(self.expected_links(move)[community])
-        return f"{self.describe_links(move, community)}, {needed} needed"
-
     @property
     def _expects(self) -> str:
         return f"a density of {self.resolution:.3g} needs"

@@ -118,10 +118,6 @@ class MapEquation(Objective):
         visits = self._flows(move.lifted(self.summands).rest).visits
         return WorkingColumn("Flow %", 100 * self._between(move)), WorkingColumn("Visits %", 100 * visits)
 
-    def describe_tie(self, move: Move, community: int) -> str:
-        between, visits = (format_amount(column.values[community]) for column in self.working(move))
-        return f"{between}% of steps lead to or from it, {visits}% land in it"
-
     def compare_ties(self, move: Move, names: dict[int, str]) -> str:
         between, visits = (column.values for column in self.working(move))
         steps = " and ".join(f"{format_amount(between[each])}% with {name}" for each, name in names.items())

@@ -105,10 +105,6 @@ class Multislice(Objective):
             WorkingColumn("ω", self.omega * self._coupled(move)),
         )
 
-    def describe_tie(self, move: Move, community: int) -> str:
-        expected = format_amount(self._expected_links(move)[community])
-        return f"{self._describe_links(move, community)}, {expected} expected"
-
     def compare_ties(self, move: Move, names: dict[int, str]) -> str:
         expected = self._expected_links(move)
         found = ", and ".join(f"{self._describe_links(move, each)} to {name}" for each, name in names.items())

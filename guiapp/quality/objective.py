@@ -176,12 +176,8 @@ class Objective(ABC):
     def working(self, move: Move) -> tuple[WorkingColumn, ...]: ...
 
     @abstractmethod
-    def describe_tie(self, move: Move, community: int) -> str:
-        """What draws the nodes to a community, as in "3 edges, 1.20 expected"."""
-
-    @abstractmethod
     def compare_ties(self, move: Move, names: dict[int, str]) -> str:
-        """The same for one or two communities, as a clause that completes "The node has …"."""
+        """What draws the nodes to one or two communities, as a clause that completes "The node has …"."""
 
     # What a search needs
 

@@ -152,10 +152,6 @@ class PairwiseObjective(Objective):
             f"{counted(round(friendly), 'friend')} and {counted(round(friendly - links), 'enemy', 'enemies')}"
         )
 
-    def describe_tie(self, move: Move, community: int) -> str:
-        expected = format_amount(self.expected_links(move)[community])
-        return f"{self.describe_links(move, community)}, {self._net}{expected} expected"
-
     def compare_ties(self, move: Move, names: dict[int, str]) -> str:
         expected = self.expected_links(move)
         between, place = (", ", "in") if self.network.signed else (" and ", "to")

@@ -164,11 +164,6 @@ class PlantedPartition(Objective):
         links = move.lifted(self.summands).links
         return WorkingColumn(self.weight_title, links), WorkingColumn("Saves", -self.joining(move))
 
-    def describe_tie(self, move: Move, community: int) -> str:
-        links, saved = (column.values[community] for column in self.working(move))
-        verb = "costs" if saved < 0 else "saves"
-        return f"{self.describe_weight(links)}, {verb} {format_amount(abs(saved))} nats"
-
     def compare_ties(self, move: Move, names: dict[int, str]) -> str:
         links, saved = (column.values for column in self.working(move))
         found = " and ".join(f"{self.describe_weight(links[each])} to {name}" for each, name in names.items())

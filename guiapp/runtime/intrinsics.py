@@ -13,6 +13,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import numba
+lazy from llvmlite import ir
+lazy from numba import types
+lazy from numba.core import cgutils
+lazy from numba.extending import lower_builtin, overload, type_callable
 
 from guiapp.runtime import fingerprint
 
@@ -28,10 +33,6 @@ def add_multiple(words: NDArray[np.uint64], index: np.uint64, factor: int, first
 
 
 def _generate_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    from llvmlite import ir
-    from numba import types
-    from numba.core import cgutils
-
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     index = context.cast(builder, arguments[1], signature.args[1], types.int64)
     address = builder.bitcast(builder.gep(array.data, [index]), cgutils.voidptr_t)
@@ -44,10 +45,6 @@ def _generate_prefetch(context: Any, builder: Any, signature: Any, arguments: An
 
 
 def _generate_add_multiple(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    from llvmlite import ir
-    from numba import types
-    from numba.core import cgutils
-
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     index, factor, *words = (
         context.cast(builder, value, kind, types.int64)
@@ -92,8 +89,6 @@ def register_with_numba() -> None:
 
 
 def _register(intrinsic: _Intrinsic) -> None:
-    from numba.extending import overload
-
     registered = False
     with suppress(Exception):
         _register_llvm(intrinsic.plain, intrinsic, lambda: registered and _passes_trial(intrinsic))
@@ -105,9 +100,6 @@ def _register(intrinsic: _Intrinsic) -> None:
 
 
 def _register_llvm(function: Callable[..., None], intrinsic: _Intrinsic, applies: Callable[[], bool]) -> None:
-    from numba import types
-    from numba.extending import lower_builtin, type_callable
-
     @wraps(intrinsic.plain)
     def result_type(*_: Any) -> Any:
         return types.none if applies() else None
@@ -119,8 +111,6 @@ def _register_llvm(function: Callable[..., None], intrinsic: _Intrinsic, applies
 
 @cache
 def _passes_trial(intrinsic: _Intrinsic) -> bool:
-    import numba
-
     def stand_in(*_: Any) -> None: ...
 
     expected, found = copy.deepcopy(intrinsic.example), copy.deepcopy(intrinsic.example)

@@ -22,7 +22,8 @@ from guiapp.graph.order import as_texts, canonical_order
 from guiapp.graph.provenance import Change, Edited
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.rows import EdgeRows, check_weights
-from guiapp.runtime.arrays import Bools, Int64s, sums_by
+from guiapp.graph.weights import row_shares
+from guiapp.runtime.arrays import Bools, Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, one_line
 from guiapp.runtime.user_data import keyed_digest, secret_key
@@ -196,10 +197,8 @@ class _Editor:
         old, wanted = self.graph.rows, np.array(edit.weights, np.float64)
         check_weights(wanted)
         rows, owners = rows_named(self.graph, edit.edges)
-        sizes = np.abs(old.weights[rows])
-        sizes[sums_by(owners, sizes, len(wanted))[owners] == 0] = 1
         weights = old.weights.copy()
-        weights[rows] = wanted[owners] * (sizes / sums_by(owners, sizes, len(wanted))[owners])
+        weights[rows] = wanted[owners] * row_shares(old.weights[rows], owners, len(wanted))
         self._set_rows(replace(old, weights=weights, weight_name=_weight_name(old)).sorted(nearly=True))
         self.changes[Change.EDGES_REWEIGHTED] = len(wanted)
 

@@ -17,13 +17,14 @@ from guiapp.graph.editing.lookup import find_nodes
 from guiapp.graph.filters import Filters
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.remapping import ABSENT, Remapping
-from guiapp.graph.subset import edge_columns, select
+from guiapp.graph.subset import edge_columns
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.history import Edit, History, StartToken
 from guiapp.model.operations.edit import closest_part
+from guiapp.model.operations.filter import note_on_removal, with_subset
 from guiapp.model.operations.lay_out import layout_job
 from guiapp.model.provenance import GraphChanged
-from guiapp.model.state import FilterState, Snapshot, State
+from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
@@ -145,15 +146,14 @@ def _renamed[Value](
 def _filtered_again(
     before: State, whole: Graph, nodes: Remapping, places: Float64s, notes: list[str]
 ) -> Job[State]:
-    after = replace(before, graph=whole, filter_state=None)
-    if not (filters := _still_possible(before.filters, whole, notes)):
-        return after
+    filters = _still_possible(before.filters, whole, notes)
     try:
-        subset = yield from select(whole, filters)
+        after = yield from with_subset(before, whole, filters, places)
     except CoterieError:
-        notes.append(f"The filters ({', '.join(filters.describe())}) left no node, and were removed.")
+        notes.append(note_on_removal(filters))
+        return (yield from with_subset(before, whole, Filters(), places))
+    if not filters:
         return after
-    after = replace(after, graph=subset.cut(whole), filter_state=FilterState(whole, filters, subset, places))
     was_shown = nodes.values(before.from_whole.inverse.old_of_new != ABSENT, True)
     is_shown = after.from_whole.inverse.old_of_new != ABSENT
     if hidden := int((was_shown & ~is_shown).sum()):

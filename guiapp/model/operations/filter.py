@@ -22,14 +22,7 @@ def filtered(snapshot: Snapshot, filters: Filters, whole: Graph | None = None) -
     The result has no positions if it needs a layout that no node's chosen place has a bearing on.
     """
     before, places = snapshot.state, snapshot.positions_in_whole
-    whole = before.whole if whole is None else whole
-    after = replace(before, graph=whole, filter_state=None)
-    if filters:
-        subset = yield from select(whole, filters)
-        yield Progress("Filtering")
-        after = replace(
-            after, graph=subset.cut(whole), filter_state=FilterState(whole, filters, subset, places)
-        )
+    after = yield from with_subset(before, before.whole if whole is None else whole, filters, places)
     after = after.with_marks_in_whole(before.marks_in_whole)
     if after.subset_digest == before.subset_digest:
         return replace(snapshot, state=after)
@@ -41,6 +34,19 @@ def filtered(snapshot: Snapshot, filters: Filters, whole: Graph | None = None) -
     after = replace(after, histories=tuple(histories), shown=before.shown)
     result = snapshot.showing(after) if histories else replace(snapshot, state=after)
     return (yield from _placed(result, places))
+
+
+def with_subset(state: State, whole: Graph, filters: Filters, places: Float64s) -> Job[State]:
+    """Only its graph changes. The caller carries over whatever it holds by node."""
+    if not filters:
+        return replace(state, graph=whole, filter_state=None)
+    subset = yield from select(whole, filters)
+    yield Progress("Filtering")
+    return replace(state, graph=subset.cut(whole), filter_state=FilterState(whole, filters, subset, places))
+
+
+def note_on_removal(filters: Filters) -> str:
+    return f"The filters ({', '.join(filters.describe())}) left no node, and were removed."
 
 
 def _placed(snapshot: Snapshot, places: Float64s) -> Job[Snapshot]:

@@ -31,12 +31,7 @@ def open_file(
 ) -> Job[Snapshot]:
     """Only a project has partitions yet. Of the reading options, it heeds the weight, nodes and labels."""
     if not is_project(path):
-        graph = yield from read_graph(path, options)
-        # Reading a graph as one kind of node also scores it so.
-        settings = Overrides(two_mode=options.two_mode).applied_to(graph.settings)
-        return open_graph(
-            graph if settings == graph.settings else replace(graph, settings=settings), overrides
-        )
+        return open_graph(scored_as_read((yield from read_graph(path, options)), options), overrides)
     snapshot = yield from read_project(path)
     if overrides.two_mode is None:
         overrides = replace(overrides, two_mode=options.two_mode)
@@ -48,6 +43,12 @@ def open_file(
     if options.label_column is not None:
         snapshot = replace(snapshot, state=with_label_column(snapshot.state, options.label_column))
     return snapshot
+
+
+def scored_as_read(graph: Graph, options: ReadOptions) -> Graph:
+    """Reading a graph as one kind of node also scores it so."""
+    settings = Overrides(two_mode=options.two_mode).applied_to(graph.settings)
+    return graph if settings == graph.settings else replace(graph, settings=settings)
 
 
 def open_graph(graph: Graph, overrides: Overrides = NO_OVERRIDES) -> Snapshot:

@@ -12,7 +12,7 @@ from guiapp.graph.slicing.copies import sliced
 from guiapp.graph.slicing.spans import span_of
 from guiapp.model.drops import Drops
 from guiapp.model.history import History
-from guiapp.model.operations.filter import filtered
+from guiapp.model.operations.filter import filtered, note_on_removal
 from guiapp.model.provenance import Resliced
 from guiapp.model.slice_state import graph_of_slice, state_of_slice
 from guiapp.model.state import NodeSets, Snapshot
@@ -70,9 +70,7 @@ def with_slicing(snapshot: Snapshot, slicing: Slicing | None) -> Job[Snapshot]:
         try:
             result = yield from filtered(result, before.filters)
         except CoterieError:
-            notes.append(
-                f"The filters ({', '.join(before.filters.describe())}) left no node, and were removed."
-            )
+            notes.append(note_on_removal(before.filters))
     return replace(result, notes=(*snapshot.notes, *notes))
 
 

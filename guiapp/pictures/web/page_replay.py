@@ -91,7 +91,8 @@ def page_replay(state: State, zooms: Zooms) -> Job[dict[str, Any]]:
             }
         )
     label = run.origin.method.label
-    sequel = " The map shows the result as it was edited afterwards." * (start + run.length < history.end)
+    is_edited = start + run.length < history.end
+    sequel = " The map shows the result as it was edited afterwards." if is_edited else ""
     return {
         "title": f"Replay {label}",
         "caption": f"{label}, move by move.{sequel}",

@@ -29,7 +29,7 @@ class FigureChoices:
             snapshot,
             self.theme,
             document.sizes,
-            views.part or views.collapsed,
+            views.active_view,
             document.firmness,
         )
         if self.options.picture in SLICE_PICTURES:
@@ -63,12 +63,11 @@ class PageChoices:
 
     def _subject(self, workspace: Workspace) -> Job[PageSubject]:
         document, views = workspace.document.on_show, workspace.views
-        view = views.part or views.collapsed
         return page_subject(
             document.snapshot(workspace.layouts.snapshot()),
             self.theme,
             self.page,
             document.sizes,
-            view,
+            views.active_view,
             document.firmness,
         )

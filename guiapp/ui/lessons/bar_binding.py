@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 
 from guiapp.pictures.encoded import community_shape
-from guiapp.session.colouring_controller import ColouringController
+from guiapp.session.colouring_lesson import ColouringLesson
 from guiapp.session.document import Document
 from guiapp.session.lesson_controller import LessonController
-from guiapp.session.louvain_controller import LouvainController
+from guiapp.session.louvain_lesson import LouvainLesson
 from guiapp.ui.lessons.bar import Choice, LessonBar, Paint
 
 _LINES_OF_A_VISIT = 3
@@ -34,7 +34,7 @@ class BarBinding(QObject):
         self._bar.brush_taken.disconnect(self._take_brush)
 
     def _take_brush(self, colour: int | None) -> None:
-        if isinstance(self._session, ColouringController):
+        if isinstance(self._session, ColouringLesson):
             self._session.take_brush(colour)
 
     def _choose(self, index: int) -> None:
@@ -43,7 +43,7 @@ class BarBinding(QObject):
             session.show_outcome(outcome := session.puzzle.outcomes[index])
             if outcome.trial.test:
                 self._test()
-        elif isinstance(session, LouvainController):
+        elif isinstance(session, LouvainLesson):
             session.choose(session.options[index])
 
     def _refresh(self) -> None:
@@ -53,11 +53,11 @@ class BarBinding(QObject):
             bar.keep_room_for(self._texts)
         bar.text.setText(session.text)
         bar.show_progress(session.progress, is_over=session.is_over, is_reached=session.is_reached)
-        if isinstance(session, ColouringController):
+        if isinstance(session, ColouringLesson):
             bar.show_palette(list(map(self._paint, session.palette)), session.brush)
         else:
             bar.show_palette(None, None)
-        bar.show_verdict(session.verdict if isinstance(session, LouvainController) else None)
+        bar.show_verdict(session.verdict if isinstance(session, LouvainLesson) else None)
         bar.show_choices(self._choices)
         bar.hint.setVisible(not session.is_over and bool(stage.hint or not stage.withholds))
         bar.hint.setEnabled(session.can_hint)
@@ -88,7 +88,7 @@ class BarBinding(QObject):
         return [
             Choice(text, key, self._paint(community) if community is not None and has_colour else None)
             for text, key, community, has_colour in (
-                session.options if isinstance(session, LouvainController) else ()
+                session.options if isinstance(session, LouvainLesson) else ()
             )
         ]
 

@@ -16,10 +16,10 @@ from guiapp.model.operations.lay_out import laid_out
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.resources import RESOURCES
-from guiapp.session.colouring_controller import ColouringController
+from guiapp.session.colouring_lesson import ColouringLesson
 from guiapp.session.lesson_controller import LessonController
 from guiapp.session.loaded_document import LoadedDocument, prepare
-from guiapp.session.louvain_controller import LouvainController
+from guiapp.session.louvain_lesson import LouvainLesson
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command
 from guiapp.ui.files.file_chooser import FileChooser
@@ -129,7 +129,7 @@ class LessonPresenter(QObject):
         return _LEAVING_THE_RUN if rules.is_guided else _TELLING if rules.withholds else frozenset()
 
     def go_on(self, *, shows_answer: bool) -> None:
-        if isinstance(self.session, LouvainController):
+        if isinstance(self.session, LouvainLesson):
             self.session.go_on(shows_answer=shows_answer)
 
     def choose(self) -> None:
@@ -158,7 +158,7 @@ class LessonPresenter(QObject):
             self.session.click(nodes)
 
     def put_brush_down(self) -> None:
-        if isinstance(self.session, ColouringController):
+        if isinstance(self.session, ColouringLesson):
             self.session.take_brush(None)
 
     def follow_document(self) -> None:
@@ -255,7 +255,7 @@ class LessonPresenter(QObject):
 
     def _begin(self, lesson: Lesson, puzzle: Puzzle, record: LessonRecord) -> None:
         bar = self.bar = self.bar or self._make_bar()
-        kind = LouvainController if puzzle.stage.plays_louvain else ColouringController
+        kind = LouvainLesson if puzzle.stage.plays_louvain else ColouringLesson
         session = self.session = kind(self._workspace, puzzle, record)
         self._restart = lambda: self._open_puzzle(lesson, record.stage, puzzle, session.record.lasting_helps)
         onward, self._next = self._after(lesson, record.stage)

@@ -25,7 +25,7 @@ _SOLUTION = "Solution"
 _TELLING_CHECKS = set(CheckKind) - {CheckKind.NULL_TEST}
 
 
-class ColouringController(LessonController):
+class ColouringLesson(LessonController):
     brush: int | None = None
     """The colour that a click gives. With none, a click only selects."""
 

@@ -28,7 +28,7 @@ class Option(NamedTuple):
     has_colour: bool = False
 
 
-class LouvainController(LessonController):
+class LouvainLesson(LessonController):
     _comment = ""
     """On a prediction that was not the run's own move."""
     _shown: Beat | None = None
@@ -61,7 +61,7 @@ class LouvainController(LessonController):
     @property
     def progress(self) -> str:
         tally = self._tally if self.record.predictions else ""
-        return "  ·  ".join(filter(None, ("Done" * self.is_over, tally))) + self._with_help
+        return "  ·  ".join(filter(None, ("Done" if self.is_over else "", tally))) + self._with_help
 
     @property
     def verdict(self) -> bool | None:
@@ -82,10 +82,10 @@ class LouvainController(LessonController):
             return [Option(self._way_on, "Space")]
         styles, gains = self._document.shown_styles, visit.move_gains
         joins = [
-            Option(f"Join {one_line(styles.name(each), 24)}", str(each + 1) * (each < 9), each, True)
+            Option(f"Join {one_line(styles.name(each), 24)}", str(each + 1) if each < 9 else "", each, True)
             for each in sorted(visit.options[1:])
         ]
-        alone = [Option("Stand alone", "N", gains.new_community)] * gains.offers_new
+        alone = [Option("Stand alone", "N", gains.new_community)] if gains.offers_new else []
         return [Option("Stay", "S", visit.source), *joins, *alone]
 
     def choose(self, option: Option) -> None:
@@ -198,7 +198,7 @@ class LouvainController(LessonController):
         if not (
             choice == answer.target or (is_alone and answer.move_gains.move.others_in(answer.target) == 0)
         ):
-            tie = " That is a tie, which Louvain settles the other way." * is_right
+            tie = " That is a tie, which Louvain settles the other way." if is_right else ""
             self._comment = self._worked(question, choice) + tie
         self._keep(predictions=(*self.record.predictions, is_right))
         self._go_on()

@@ -17,7 +17,7 @@ from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 
 
-def respelt(snapshot: Snapshot, path: Path) -> Job[Snapshot]:
+def renamed_by_table(snapshot: Snapshot, path: Path) -> Job[Snapshot]:
     """The first two columns hold a name and its replacement. Nodes that end with one name are merged."""
     whole = snapshot.state.whole
     whole.require_unsliced("Renaming")
