@@ -57,7 +57,14 @@ class KeyEntry:
 
     @property
     def _count(self) -> str:
-        return "" if self.size is None else f"({self.size:,})"
+        if self.size is None:
+            return ""
+        # Two brackets in a row would be hard to tell apart.
+        return (
+            f"n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{self.size:,}"
+            if self.text.endswith(")")
+            else f"({self.size:,})"
+        )
 
     @property
     def _face(self) -> QFont:

@@ -7,17 +7,21 @@ import numpy as np
 from guiapp.drawing.colour_words import colour_word
 from guiapp.graph.graph import Graph
 from guiapp.graph.hierarchy import Hierarchy
+from guiapp.graph.network import ScoredNetwork, strengths_of
 from guiapp.model.history import History, Run
 from guiapp.model.timeline import Moment
-from guiapp.runtime.arrays import Int32s, Int64s, stable_order
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, stable_order
 
 
 class DefaultNames:
-    """As in "Valjean’s group" and "Blue, with 34"."""
+    """As in "Valjean’s group" and "Blue (node 34)"."""
 
-    def __init__(self, graph: Graph, history: History, position: int, *, in_colour: bool) -> None:
+    def __init__(
+        self, graph: Graph, network: ScoredNetwork, history: History, position: int, *, in_colour: bool
+    ) -> None:
         """`in_colour` says that the nodes are shown in their communities' colours."""
         self._graph, self._history, self._position, self._in_colour = graph, history, position, in_colour
+        self._network = network
 
     def name(self, community: int, colour: int | None) -> str | None:
         """`colour` is the one on show. Without it, the name is the short one for beside a swatch."""
@@ -29,12 +33,12 @@ class DefaultNames:
         parent = hierarchy.parent_of(community)
         where = self._namesakes.get(community, "")
         leads_parent = parent is not None and leaders[parent] == leaders[community]
-        if any(each.isalpha() for each in label):
-            return (
-                f"{label}’s group {hierarchy.path(community)}" if leads_parent else f"{label}’s group{where}"
-            )
-        start = "With" if colour is None else f"{word}, with" if word else "Group with"
-        return f"{start} {label}" + (f" (part {hierarchy.path(community)})" if leads_parent else where)
+        is_word = any(each.isalpha() for each in label)
+        if is_word or (colour is not None and word is None):
+            group = f"{label}’s group" if is_word else f"Node {label}’s group"
+            return f"{group} {hierarchy.path(community)}" if leads_parent else group + where
+        start = f"{word} (node {label})" if word else f"With node {label}"
+        return start + (f", part {hierarchy.path(community)}" if leads_parent else where)
 
     @cached_property
     def _namesakes(self) -> dict[int, str]:
@@ -61,14 +65,33 @@ class DefaultNames:
         history, least_first = self._history, self._graph.ranking[::-1]
         is_at_end = self._position == history.end
         leaves = history.leaves if is_at_end else history.leaves_at(self._position)
-        if not is_at_end and self._position not in history.run_ends:
-            found = history.moment_at(self._position)
-            least_first = least_first if found is None else _latest_first(*found, least_first)
+        is_settled = is_at_end or self._position in history.run_ends
+        if (found := None if is_settled else history.moment_at(self._position)) is not None:
+            least_first = _latest_first(*found, least_first)
         leaders = np.full(max(int(leaves.max(initial=-1)) + 1, len(self._hierarchy.parents)), -1)
         for membership in reversed(self._hierarchy.levels(leaves)):
-            ranked = least_first if self._graph.slices is None else _steadiest(self._graph, membership)
+            if self._graph.slices is not None:
+                ranked = _steadiest(self._graph, membership)
+            else:
+                ranked = least_first if found else _strongest(self._network, membership, least_first)
             leaders[membership[ranked]] = ranked
         return leaders
+
+
+def _strongest(network: ScoredNetwork, membership: Int32s, nodes: Int64s) -> Int64s:
+    """Those of the nodes that lead their community's profile. In a plain graph, degree has decided that."""
+    if not (network.weighted or network.directed or network.signed):
+        return nodes
+    strengths = network.derived(_positive_strengths) if network.signed else network.outs + network.ins
+    most = np.zeros(membership.max(initial=0) + 1)
+    np.maximum.at(most, membership, strengths)
+    strongest: Int64s = nodes[(strengths == most[membership])[nodes]]
+    return strongest
+
+
+def _positive_strengths(network: ScoredNetwork) -> Float64s:
+    ends, weights = network.arcs
+    return strengths_of(ends, np.maximum(weights, 0), network.node_count, directed=False)[0]
 
 
 def _steadiest(graph: Graph, membership: Int32s) -> Int64s:

@@ -23,7 +23,7 @@ from guiapp.runtime.text import counted, one_line
 _CHARACTERS_PER_SECOND, _SECONDS_TO_LOOK = 17, 1.0
 _MOST_OPTIONS_NAMED = 3
 _LAST_COLLAPSE = "Last collapse"
-_COLOURED_NAME = re.compile(f"(?:{'|'.join(COLOUR_WORDS)}), with ")
+_COLOURED_NAME = re.compile(rf"(?:{'|'.join(COLOUR_WORDS)}) \(node ")
 
 
 class Narration(NamedTuple):
@@ -116,9 +116,9 @@ def _in_present_colours(edit: Edit, styles: Styles) -> str:
         return last
     target = int(edit.targets[0])
     is_there = edit.made_by is None and edit.hierarchy is None and (edit.targets == target).all()
-    word = styles.name(target).partition(", with ")[0]
-    start = f"{word}, with " if is_there and word in COLOUR_WORDS else "the group with "
-    return "the group with ".join(earlier) + start + last
+    word = styles.name(target).partition(" (node ")[0]
+    start = f"{word} (node " if is_there and word in COLOUR_WORDS else "a community (node "
+    return "a community (node ".join(earlier) + start + last
 
 
 def _when(run: Run, moment: Moment) -> str:

@@ -233,9 +233,8 @@ class State:
         return {}
 
     def _default_names(self, position: int) -> DefaultNames:
-        return DefaultNames(
-            self.graph, self.history, position, in_colour=self.appearance.colour_by == "community"
-        )
+        in_colour = self.appearance.colour_by == "community"
+        return DefaultNames(self.graph, self.network, self.history, position, in_colour=in_colour)
 
     @cached_property
     def _edited_styles(self) -> Styles:

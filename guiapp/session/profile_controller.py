@@ -1,4 +1,4 @@
-"""Keeping a profile of what the pointer is on, else of the selection, else of the whole graph."""
+"""Keeping a profile of what the pointer is on, else of the selection, or of the whole graph on request."""
 
 from dataclasses import dataclass, replace
 
@@ -71,7 +71,7 @@ class ProfileController(QObject):
         self._of_selection: Profiled | None = None
         self._asked: Subject | None = None
         self._hovered: Int64s | None = None
-        self._is_picking = False
+        self._is_picking = self._wants_whole_graph = False
         self._with_attributes_read: Graph | None = None
         self._latest: LatestJob[Profiled] = LatestJob(self, self._receive, jobs.failed.emit)
         self._jobs = JobRunner(self)
@@ -85,6 +85,16 @@ class ProfileController(QObject):
     @property
     def is_hovering(self) -> bool:
         return self._hovered is not None
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether there is nothing to profile."""
+        return not (self.is_hovering or self._wants_whole_graph or len(self._document.selection))
+
+    def show_whole_graph(self) -> None:
+        """Until the user selects something else."""
+        self._wants_whole_graph = True
+        self._follow_edit()
 
     def sheet(self, profiled: Profiled) -> Sheet:
         sheet = self._own_sheet(profiled)
@@ -160,6 +170,7 @@ class ProfileController(QObject):
     def _follow_selection(self) -> None:
         if not self._is_picking:
             self.trail.clear()
+            self._wants_whole_graph = False
         self._jobs.cancel(_PICKING)
         self._end_hover()
         if self._document.slices is not None:  # what is followed may be absent, and so change no nodes
@@ -185,6 +196,11 @@ class ProfileController(QObject):
         self._jobs.cancel_all()
 
     def _refresh(self) -> None:
+        if self.is_idle:
+            self._latest.cancel()
+            self.shown = self._asked = None
+            self.changed.emit()
+            return
         document, known, before = self._document, self._of_selection, self._asked
         chosen = document.selection if self._hovered is None else self._hovered
         follows = known is not None and known.subject.chosen is chosen and known.is_community

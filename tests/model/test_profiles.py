@@ -73,7 +73,7 @@ def test_ties_are_those_of_the_edge_list(directed, weights, monkeypatch):
     own = finish(node_profile(state, partition, 0))
     expected = {each: total([0], set(groups[each]) - {0}) for each in range(3)}
     assert {each.community: each.weight for each in own.ties} == {k: v for k, v in expected.items() if v}
-    for row in sections(node_sheet(own, Styles(), state.network))["Ties by community"].values():
+    for row in sections(node_sheet(own, Styles(), state.network))["Linked to"].values():
         chosen = finish(picked(row.pick, state, partition, np.array([0])))
         assert set(chosen) == {node for node in groups[row.community] if node and total([0], [node])}
 
@@ -144,9 +144,9 @@ def test_two_modes_are_ranked_apart():
     ("count", "nodes", "title", "summary"),
     [
         (0, [], "Whole graph", "0 nodes"),
-        (6, [0, 3], "Community 1", "2 nodes · no ties"),
-        (6, [0, 1, 3, 4], "2 communities", "4 nodes · no ties"),
-        (6, [0, 1], "2 nodes", "no ties"),
+        (6, [0, 3], "Community 1", "2 nodes · no edges"),
+        (6, [0, 1, 3, 4], "2 communities", "4 nodes · no edges"),
+        (6, [0, 1], "2 nodes", "no edges"),
     ],
 )
 def test_any_set_of_nodes_has_a_heading(count, nodes, title, summary):

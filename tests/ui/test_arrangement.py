@@ -51,6 +51,17 @@ def test_the_timeline_is_one_line_until_a_run_is_watched(user):
     user.qtbot.waitUntil(user.window.timeline.curve.isVisible)
 
 
+def test_folded_the_timeline_says_less_and_gives_its_room_back_even_after_presenting(user):
+    room = user.canvas.height()
+    assert user.text("caption") == "Louvain made 40 moves in 2 levels. Press Space to replay."
+    user.key(Qt.Key.Key_T)
+    assert "It ended when" in user.text("caption")
+    for key in (Qt.Key.Key_F11, Qt.Key.Key_Escape, Qt.Key.Key_T):
+        user.qtbot.wait(20)
+        user.key(key)
+    user.qtbot.waitUntil(lambda: user.canvas.height() == room)
+
+
 def test_export_stays_on_the_toolbar_with_every_switch(open_window):
     source = nx.DiGraph()
     source.add_nodes_from("abc", bipartite=0)

@@ -73,7 +73,7 @@ def test_renaming_keeps_markup_as_text(user):
     assert "<b>" not in rows.data(rows.index(1, 0), Qt.ItemDataRole.ToolTipRole)
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in user.window.findChildren(QLabel))
     user.command("undo")
-    assert rows.data(rows.index(1, 0)) == "Orange, with 1"
+    assert rows.data(rows.index(1, 0)) == "Orange (node 1)"
 
 
 def test_recolouring(user):

@@ -97,7 +97,7 @@ def test_parts_are_listed_under_their_parent_in_its_shades(nested):
     styles = nested.document.styles
     parts = styles.hierarchy.parts_of(0).tolist()
     assert listed(nested) == [0, *parts, 1]
-    assert [styles.name(each) for each in (0, parts[0])] == ["North", "Dark blue, with 34 (part 1.1)"]
+    assert [styles.name(each) for each in (0, parts[0])] == ["North", "Dark blue (node 34), part 1.1"]
     assert len({styles.colour(each) for each in parts}) == len(parts) > 1
     parent, other, *shades = oklab(np.array([styles.colour(each) for each in (0, 1, *parts)]))[:, 1:]
     assert all(np.linalg.norm(each - parent) < np.linalg.norm(each - other) for each in shades)
@@ -162,11 +162,11 @@ def test_a_legend_names_the_parts_or_else_their_parent(nested):
     roomy, tight = (Legend(scene, scene.partition.communities, 200, rows).entries for rows in (9, 2))
     assert [each.text for each in roomy] == [
         *(f"North: {scene.styles.name(part)}" for part in parts),
-        "Orange, with 1",
+        "Orange (node 1)",
     ]
     assert [(each.text, each.size) for each in tight] == [
         (f"North, in {len(parts)} parts", 17),
-        ("Orange, with 1", 17),
+        ("Orange (node 1)", 17),
     ]
 
 

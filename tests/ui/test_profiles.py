@@ -11,7 +11,7 @@ from guiapp.lessons.rules import Rules
 from guiapp.model.profiles.sheet import Row
 from guiapp.session import by_hand
 from guiapp.session.worker_policy import policy
-from tests.ui.user import CTRL, LEFT
+from tests.ui.user import CTRL, EMPTY_CORNER, LEFT
 
 LONG_NAME = "The Royal Society for the Protection of Very Long Names, and of Those Who Bear Them"
 
@@ -55,7 +55,7 @@ def choose_community(user, community):
 def test_a_row_selects_its_nodes_and_back_returns(clubs, budget, monkeypatch):
     monkeypatch.setattr(policy, "budget", budget)
     choose_community(clubs, clubs.community(0))
-    assert clubs.text("profile-summary") == "10 nodes · 99% of ties stay inside"
+    assert clubs.text("profile-summary") == "10 nodes · 99% of edge ends stay inside"
     assert figures(clubs).items() >= {"York": "90%", "Bath": "10%", "Median": "1604.5"}.items()
     for text, nodes in (("York", range(9)), ("Under 1609.5", range(10)), (LONG_NAME, [9])):
         click_row(clubs, text)
@@ -133,9 +133,21 @@ def test_a_lesson_starts_with_the_gains(user):
     assert panel(user).isVisible()
 
 
+def test_at_rest_it_is_a_hint_and_the_whole_graph_is_one_click_away(user):
+    assert (user.text("profile-title"), figures(user)) == ("No selection", {})
+    assert not any(each.isVisible() for each in (*panel(user).buttons.values(), panel(user).to_gains))
+    QTest.mouseClick(panel(user).to_whole_graph, LEFT)
+    click_row(user, "Node 33")
+    assert user.selected() == {33}
+    QTest.mouseClick(panel(user).back, LEFT)
+    assert (user.text("profile-title"), user.text("profile-summary")) == ("Whole graph", "34 nodes")
+    user.click(1)
+    user.click(EMPTY_CORNER)
+    assert (user.text("profile-title"), figures(user)) == ("No selection", {})
+
+
 def test_the_buttons(user):
     buttons, before = panel(user).buttons, len(user.document.partition.communities)
-    assert [title for title, button in buttons.items() if button.isVisible()] == ["All measures"]
     choose_community(user, user.community(1))
     members, title = user.document.selection, user.text("profile-title")
     QTest.mouseClick(buttons["Subdivide"], LEFT)

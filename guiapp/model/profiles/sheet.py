@@ -77,13 +77,12 @@ def group_sheet(
         title = counted(profile.community_count, "community", "communities")
     else:
         title = facts.pop()
-    if profile.inside_share is not None:
-        what = "positive ties" if network.signed else "tie weight" if network.weighted else "ties"
-        where = "inside communities" if profile.is_whole_graph else "inside"
-        verb = "stay" if what.endswith("s") else "stays"
-        facts.append(f"{percent(profile.inside_share)} of {what} {verb} {where}")
-    elif profile.size:
-        facts.append("no positive ties" if network.signed else "no ties")
+    sign = "positive " * network.signed
+    if profile.inside_share is None:
+        facts += [f"no {sign}edges"] if profile.size else []
+    elif not profile.is_whole_graph:  # the score gives the whole graph's share
+        what = "strength stays" if network.weighted else "edge ends stay"
+        facts.append(f"{percent(profile.inside_share)} of {sign}{what} inside")
     names = [one_line(name, 40) for name in profile.untelling[:_MOST_NAMED]]
     names += [f"{more:,} more"] if (more := len(profile.untelling) - len(names)) else []
     note = f"No clear difference from the whole graph in: {', '.join(names)}." if names else ""
@@ -123,7 +122,8 @@ def node_sheet(profile: NodeProfile, styles: Styles, network: ScoredNetwork) -> 
 
     def tie(link: Link, *, negative: bool) -> Row:
         pick = picks.NeighboursIn(link.community, negative)
-        share = "" if negative else f"{percent(link.weight / profile.weight)} of its ties. "
+        what = "strength" if network.weighted else "edges"
+        share = "" if negative else f"{percent(link.weight / profile.weight)} of its {what}. "
         return _link_row(link, styles, pick, f"{share}Selects these neighbours")
 
     more = f" ({len(profile.ties)} of {profile.tied_count:,})" * (profile.tied_count > len(profile.ties))
@@ -131,8 +131,8 @@ def node_sheet(profile: NodeProfile, styles: Styles, network: ScoredNetwork) -> 
     negative_ties = tuple(tie(each, negative=True) for each in profile.negative_ties)
     sections = (
         Section("", "", tuple(own)),
-        Section(f"Ties by community{more}", _unit(network, "Ties", split=True), ties),
-        Section("Negative ties", _unit(network, "Ties"), negative_ties),
+        Section(f"Linked to{more}", _unit(network, split=True), ties),
+        Section("Opposed to", _unit(network), negative_ties),
         Section(
             f"Ranks · {profile.mode}" if profile.mode else "Ranks",
             "Value",
@@ -150,7 +150,7 @@ def ordinal(place: int) -> str:
 def _group_sections(
     profile: GroupProfile, styles: Styles, network: ScoredNetwork, *, is_parent: bool
 ) -> Iterator[Section]:
-    is_mixed = profile.community_count > 1
+    is_mixed, noun = profile.community_count > 1, "weight" if network.weighted else "edges"
 
     def member(each: Member, figure: str, detail: str) -> Row:
         community = each.community if is_mixed else None
@@ -181,25 +181,25 @@ def _group_sections(
     yield from (_contrast_section(each, profile.size) for each in profile.telling)
     for leaders in profile.leaders:
         rows = (
-            member(each, _amount(each.weight, each.sent if network.directed else None), "Has the most ties")
+            member(
+                each, _amount(each.weight, each.sent if network.directed else None), f"Has the most {noun}"
+            )
             for each in leaders.members
         )
         title = "Leading nodes" if profile.is_whole_graph else "Leading members"
         title = f"Leading · {leaders.mode}" if leaders.mode else title
-        yield Section(title, _unit(network, "Ties", split=True), (*rows,))
+        yield Section(title, _unit(network, split=True), (*rows,))
     beyond = "its community" if profile.is_whole_graph or profile.community is not None else "these nodes"
     rows = (
-        member(each, _amount(each.weight), f"Has the most ties beyond {beyond}") for each in profile.brokers
+        member(each, _amount(each.weight), f"Has the most {noun} beyond {beyond}") for each in profile.brokers
     )
-    yield Section("Brokers", f"{_unit(network, 'Ties')} {'outside' if network.directed else 'out'}", (*rows,))
+    yield Section("Brokers", f"{_unit(network)} {'outside' if network.directed else 'out'}", (*rows,))
     yield Section(
         "Closest communities",
-        _unit(network, "Edges", split=True),
-        links(profile.closest, "Shares the most ties"),
+        _unit(network, split=True),
+        links(profile.closest, f"Shares the most {noun}"),
     )
-    yield Section(
-        "Most opposed", _unit(network, "Edges"), links(profile.opposed, "Shares the most negative ties")
-    )
+    yield Section("Most opposed", _unit(network), links(profile.opposed, f"Shares the most negative {noun}"))
 
 
 def _contrast_section(contrast: Contrast, size: int) -> Section:
@@ -265,8 +265,8 @@ def _amount(weight: float, sent: float | None = None) -> str:
     )
 
 
-def _unit(network: ScoredNetwork, plain: str, *, split: bool = False) -> str:
-    unit = "Weight" if network.weighted else "Arcs" if network.directed else plain
+def _unit(network: ScoredNetwork, *, split: bool = False) -> str:
+    unit = "Weight" if network.weighted else "Arcs" if network.directed else "Edges"
     return f"{unit} in · out" if split and network.directed else unit
 
 

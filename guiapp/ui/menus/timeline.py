@@ -63,7 +63,6 @@ def timeline_menu(workspace: Workspace) -> Menu:
             ("End",),
             "end",
             can_go_on,
-            short_text="Skip to the end",
         ),
         Command(
             "faster",

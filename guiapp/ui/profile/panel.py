@@ -17,6 +17,7 @@ from guiapp.ui.profile.rows import ProfileRows
 from guiapp.ui.widgets import configured, paragraph, plain_tooltip, row
 
 _GAINS = "Show what the selection would gain in each community"
+_HINT = "Point at a node, or click a community in the list."
 
 
 class ProfilePanel(QFrame):
@@ -30,10 +31,11 @@ class ProfilePanel(QFrame):
         self.profiles = ProfileController(workspace.document, workspace.jobs)
         self.rows = ProfileRows(look)
         self._title, self._summary = paragraph("profile-title", "heading"), paragraph("profile-summary")
-        self.back, self.to_gains = (
-            configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus) for _ in range(2)
+        self.back, self.to_gains, self.to_whole_graph = (
+            configured(QToolButton(), role="link", focusPolicy=Qt.FocusPolicy.TabFocus) for _ in range(3)
         )
         configured(self.to_gains, accessibleName=_GAINS, toolTip=_GAINS)
+        configured(self.to_whole_graph, text="Whole graph", toolTip="Show its leading nodes and brokers")
         self.buttons = {
             title: configured(QPushButton(title), focusPolicy=Qt.FocusPolicy.TabFocus, toolTip=tip)
             for title, tip in (
@@ -46,7 +48,7 @@ class ProfilePanel(QFrame):
         heading = QVBoxLayout()
         heading.setContentsMargins(4, 0, 10, 2)
         heading.setSpacing(1)
-        first = row(self._title, self.back, self.to_gains, spacing=2)
+        first = row(self._title, self.back, self.to_gains, self.to_whole_graph, spacing=2)
         first.setStretch(0, 1)
         heading.addLayout(first)
         heading.addWidget(self._summary)
@@ -63,6 +65,7 @@ class ProfilePanel(QFrame):
         for signal in (self.rows.back_requested, self.back.clicked):
             signal.connect(self.profiles.go_back)
         self.to_gains.clicked.connect(self.gains_requested)
+        self.to_whole_graph.clicked.connect(self.profiles.show_whole_graph)
         self.buttons["All measures"].clicked.connect(self.measures_requested)
         for signal in (self.profiles.changed, look.changed):
             signal.connect(self._show)
@@ -86,9 +89,14 @@ class ProfilePanel(QFrame):
         profiles, document = self.profiles, self._document
         shown = profiles.shown
         sheet = None if shown is None else profiles.sheet(shown)
-        is_idle = shown is None or len(shown.subject.chosen) == 0
-        self._title.setText(one_line(sheet.title, 120) if sheet else "Whole graph")
-        self._summary.setText(sheet.summary if sheet else "")
+        is_idle = profiles.is_idle
+        self._title.setText(
+            one_line(sheet.title, 120) if sheet else "No selection" if is_idle else "Profiling…"
+        )
+        self._summary.setText(sheet.summary if sheet else _HINT if is_idle else "")
+        self.to_whole_graph.setVisible(is_idle)
+        for offered in (self.to_gains, self.buttons["All measures"]):
+            offered.setVisible(not is_idle)
         self.rows.show_sheet(sheet, document.shown_styles, partial(community_shape, document.state))
         self.rows.can_go_back = bool(profiles.trail)
         self.back.setVisible(bool(profiles.trail) and not profiles.is_hovering)
@@ -97,8 +105,8 @@ class ProfilePanel(QFrame):
             configured(self.back, text="← Back", accessibleName=earlier, toolTip=plain_tooltip(earlier))
         self.to_gains.setText(f"Δ{document.state.objective.symbol}")
         profile = None if shown is None else shown.profile
-        is_group = isinstance(profile, GroupProfile) and profile.has_whole_communities and not is_idle
-        self.buttons["Open"].setVisible(is_group)
+        is_group = isinstance(profile, GroupProfile) and profile.has_whole_communities
+        self.buttons["Open"].setVisible(is_group and len(document.selection) + profiles.is_hovering > 0)
         self.buttons["Subdivide"].setVisible(shown is not None and shown.is_community)
         self.buttons["Subdivide"].setEnabled(document.score is not None)
 

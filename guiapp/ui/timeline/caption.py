@@ -39,7 +39,7 @@ class Caption(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._workspace, self._is_brief = workspace, False
         self.narration = Narration("")
         self.sentence, self.working = plain_label(name="caption"), plain_label(name="working")
         self.note = plain_label(role="muted", name="working-note")
@@ -65,6 +65,12 @@ class Caption(QWidget):
             signal.connect(self._refresh)
         self._refresh()
 
+    def set_brief(self, is_brief: bool) -> None:
+        """Then it leaves out the working, and why a run ended."""
+        if is_brief != self._is_brief:
+            self._is_brief = is_brief
+            self._refresh()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
             self._emphasise_working()
@@ -80,7 +86,10 @@ class Caption(QWidget):
 
     def _refresh(self) -> None:
         narration = self.narration = current_narration(self._workspace)
-        self.sentence.setText(narration.headline + self._hint)
+        headline = narration.headline
+        if self._is_brief and self._is_at_result:
+            headline = "".join(headline.partition(". ")[:2]).rstrip()
+        self.sentence.setText(headline + self._hint)
         self.working.setText(narration.working)
         self._show_what_fits()
         self.changed.emit()
@@ -88,7 +97,7 @@ class Caption(QWidget):
     def _show_what_fits(self) -> None:
         """The sentence comes first, and the tooltip has whatever is left out."""
         told, spare = self.narration, self.height() - self.sentence.heightForWidth(self.width() - 2)
-        has_room = spare >= 0.9 * self.fontMetrics().height()
+        has_room = not self._is_brief and spare >= 0.9 * self.fontMetrics().height()
         self.working.setVisible(has_room and bool(told.working))
         beside = self.width() - 16 - bool(told.working) * self.working.sizeHint().width()
         self.note.setText(told.note)
@@ -101,13 +110,19 @@ class Caption(QWidget):
         self.setToolTip("" if has_room and self.note.text() == told.note else plain_tooltip(whole))
 
     @property
+    def _is_at_result(self) -> bool:
+        workspace = self._workspace
+        is_busy = workspace.drag.is_on or workspace.runs.attempt is not None
+        return not is_busy and workspace.playback.beat == (workspace.document.state.history.end, Phase.RESULT)
+
+    @property
     def _hint(self) -> str:
         """What the user can do next."""
         workspace, document = self._workspace, self._workspace.document
         history = document.state.history
         if document.score is None or workspace.drag.is_on or workspace.runs.attempt is not None:
             return ""
-        if workspace.playback.beat == (history.end, Phase.RESULT):
+        if self._is_at_result:
             return " Press Space to replay." if document.graph.slices is None else ""
         if history.locate(document.cursor)[0] is None and history.basis is None:
             return " Drag nodes to edit the communities" + (

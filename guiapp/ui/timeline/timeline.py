@@ -1,8 +1,8 @@
 """A sentence about the present moment. Opened, it adds the playback controls and the curve."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QSplitter, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.model.beats import STEP_UNITS
 from guiapp.session.workspace import Workspace
@@ -39,7 +39,7 @@ class Timeline(QFrame):
             "Speed. At 1× there is time to read each sentence, and a large run takes 20 seconds."
         )
         self.caption = Caption(workspace)
-        self.faster, self.skip = (tool_button(actions[name], "link") for name in ("faster", "to-end"))
+        self.faster, self.skip = tool_button(actions["faster"], "link"), transport[-1]
         self.curve = ScoreCurve(workspace, look)
 
         original = switch(
@@ -47,7 +47,6 @@ class Timeline(QFrame):
         )
         extras = self._extras = (
             self.faster,
-            self.skip,
             original,
             *(tool_button(actions[name], "link") for name in ("suggest", "resume")),
         )
@@ -59,7 +58,7 @@ class Timeline(QFrame):
         details = QVBoxLayout(self._details)
         details.setContentsMargins(4, 0, 4, 6)
         details.setSpacing(4)
-        details.addLayout(row(*self._essentials, *extras[:2], None, *extras[2:], spacing=4))
+        details.addLayout(row(*self._essentials, extras[0], None, *extras[1:], spacing=4))
         details.addWidget(self.curve)
         outer = QVBoxLayout(self)
         outer.setContentsMargins(10, 1, 10, 1)
@@ -81,8 +80,12 @@ class Timeline(QFrame):
         self._details.setVisible(is_open)
         self._play.setVisible(not is_open)
         self.toggle.setText("Hide the timeline ▾" if is_open else "Show the timeline ▴")
+        self.caption.set_brief(not is_open)
         self._fit_height()
         self.toggled.emit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_height()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
@@ -101,6 +104,9 @@ class Timeline(QFrame):
         self.caption.setFixedHeight(round((3.4 if self.is_open else 2) * line))
         self.setMinimumHeight(_LINES_WHEN_OPEN * line + _CURVE_HEIGHT if self.is_open else 2 * line + 2)
         self.setMaximumHeight(self._details.maximumHeight() if self.is_open else self.minimumHeight())
+        # A splitter keeps to a size that it was once given, even above the widget's maximum.
+        if not self.is_open and isinstance(splitter := self.parentWidget(), QSplitter):
+            splitter.setSizes([splitter.height(), self.minimumHeight()])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow window the last controls are left to the menus."""
