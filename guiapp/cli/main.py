@@ -10,7 +10,6 @@ from contextlib import contextmanager, nullcontext
 from guiapp.cli.arguments import COMMANDS, parse
 from guiapp.cli.terminal import ReaderGone, Terminal, prepare_streams, write_error, write_output
 from guiapp.runtime.allocator import return_large_blocks
-from guiapp.runtime.blas import let_blas_threads_sleep
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.unwanted_imports import hide_pandas
 lazy from guiapp.cli.invocation import Invocation
@@ -23,7 +22,6 @@ def main(words: Sequence[str] | None = None) -> int:
     terminal = Terminal(as_json=False)
     if words is None:
         return_large_blocks()
-        let_blas_threads_sleep()
         hide_pandas()
     try:
         arguments = _parse(sys.argv[1:] if words is None else words)

@@ -154,8 +154,7 @@ def paint_visited(
     painter.setBrush(qcolour(scene.theme.text, 0.14))
     _draw_outlines(painter, discs, 11 if len(nodes) <= _MOST_THICK_LINES else 3)
     starts = viewport.to_pixels(scene.positions[owners])
-    with behind_labels(painter, viewport, lettering):
-        _paint_links(painter, scene, starts, _discs(scene, viewport, others), owners, slots)
+    _paint_links(painter, scene, starts, _discs(scene, viewport, others), owners, slots)
     _paint_weights_at(painter, scene, viewport, nodes, lettering)
     if len(others) <= _MOST_THICK_LINES:
         _paint_nodes(painter, scene, viewport, np.unique(others), lettering)

@@ -151,7 +151,9 @@ class Scene:
         wanted = self.dragged.tobytes(), self.sizes.reach
         if regions is None or positions is not self.positions or key != wanted:
             regions = self._regions(self.partition.membership, 1.0)
-            _last_regions.clear()
+            # The slices on either side of the one on show are drawn ahead.
+            for older in list(_last_regions)[:-3]:
+                _last_regions.pop(older, None)
             _last_regions[self.partition] = self.positions, wanted, regions
         return regions
 

@@ -3,7 +3,6 @@
 from PySide6.QtGui import QPainter
 
 from guiapp.drawing import overlay
-from guiapp.drawing.labels import paint_labels
 from guiapp.drawing.lettering import Lettering
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.viewport import Viewport
@@ -27,11 +26,7 @@ class VisitHighlight:
         )
 
     def paint(self, painter: QPainter) -> None:
-        overlay.paint_visited(painter, self.badges.scene, self.badges.viewport, self._shown, self.lettering)
-        # Its ring would cut into a name that stands beside it.
-        own = [
-            each for each in self.lettering.labels if each.on_colour is None and each.node in self._shown[:1]
-        ]
-        paint_labels(painter, own, self.badges.scene.theme)
-        with overlay.behind_labels(painter, self.badges.viewport, self.lettering):
+        scene, viewport = self.badges.scene, self.badges.viewport
+        with overlay.behind_labels(painter, viewport, self.lettering):
+            overlay.paint_visited(painter, scene, viewport, self._shown, self.lettering)
             self.badges.paint(painter, self.visit.target)

@@ -3,6 +3,7 @@
 The canvas and the pages that have no meaning across slices read this, and so never meet a copy or a coupling.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,8 @@ import numpy as np
 from PySide6.QtCore import Signal, SignalInstance
 
 from guiapp.drawing.appearance import Appearance
-from guiapp.drawing.sizes import Sizes
+from guiapp.drawing.scene import Scene
+from guiapp.drawing.theme import Theme
 from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Partition
 from guiapp.graph.remapping import ABSENT, Remapping
@@ -36,7 +38,8 @@ _PASSED_ON = (
     "emphasis_changed",
 )
 _SHARED = "state", "cursor", "partition", "positions", "sizes", "selection", "carried", "firmness"
-_MOST_EDGES_KEPT = 300_000
+_MOST_EDGES_KEPT, _NEAR = 300_000, 2
+"""Slices within the second of the one at hand keep all that was made for them."""
 
 
 class OnShow(DocumentView):
@@ -50,7 +53,7 @@ class OnShow(DocumentView):
         self.slices: Slices | None = None
         self.index = 0
         self._graphs: dict[int, Graph] = {}
-        self._made_from: dict[str, tuple[object, ...]] = {}
+        self._made: dict[tuple[str, int | None], tuple[tuple[object, ...], Any]] = {}
         for name in _PASSED_ON:
             getattr(whole, name).connect(partial(self._pass_on, getattr(self, name)))
 
@@ -72,11 +75,21 @@ class OnShow(DocumentView):
             return partition
         if partition is self._whole.partition:
             return self.partition
-        if self._is_stale("preview", self.state.network, partition):
-            self._preview = Partition.of(
-                self.state.network, partition.membership[span_of(self.slices, self.index)]
-            )
-        return self._preview
+        network, membership = self.state.network, partition.membership[span_of(self.slices, self.index)]
+        return self._kept(
+            "preview", self.index, (network, partition), lambda: Partition.of(network, membership)
+        )
+
+    def scene_of_slice(self, index: int, selection: Int64s, theme: Theme) -> Scene:
+        """What `scene` would give after a step to another slice. `selection` is of the whole's nodes."""
+        shown, self.index = self.index, index
+        try:
+            self._take_over()
+            self.selection = self.among(selection)
+            return self.scene(theme)
+        finally:
+            self.index = shown
+            self._take_over()
 
     def snapshot(self, whole: Snapshot) -> Snapshot:
         """`whole` is the document as it stands."""
@@ -130,43 +143,60 @@ class OnShow(DocumentView):
         whole, index = self._whole, self.index
         self.slices, self.rules, self.zoomed_into = whole.graph.slices, whole.rules, whole.zoomed_into
         if self.slices is None:
-            self._graphs.clear()
-            self._made_from.clear()
+            self._forget_slices()
             for name in _SHARED:
                 setattr(self, name, getattr(whole, name))
             return
-        span, graph = span_of(self.slices, index), self._graph_of(index)
-        if self._is_stale("state", graph, whole.state, whole.partition):
-            self.cursor = 0
-            self.state = state_of_slice(whole.state, index, graph, whole.partition.membership, whole.cursor)
-        if self._is_stale("partition", self.state.network, whole.partition):
-            self.partition = Partition.of(self.state.network, whole.partition.membership[span])
-        if self._is_stale("positions", span.start, whole.positions):
-            self.positions = whole.positions[span]
-        if self._is_stale("sizes", graph, whole.sizes):
-            self.sizes = self._measured(self.slices).for_graph(graph)
-        if self._is_stale("selection", span.start, whole.selection):
-            self.selection = self.among(whole.selection)
+        slices, state, partition = self.slices, whole.state, whole.partition
+        span, graph = span_of(slices, index), self._graph_of(index)
+        self._made = {
+            key: each for key, each in self._made.items() if key[1] is None or abs(key[1] - index) <= _NEAR
+        }
+        self.cursor = 0
+        self.state = self._kept(
+            "state",
+            index,
+            (graph, state, partition),
+            lambda: state_of_slice(state, index, graph, partition.membership, whole.cursor),
+        )
+        network = self.state.network
+        self.partition = self._kept(
+            "partition",
+            index,
+            (network, partition),
+            lambda: Partition.of(network, partition.membership[span]),
+        )
+        self.positions = self._kept("positions", index, (whole.positions,), lambda: whole.positions[span])
+        scale = self._kept(
+            "scale", None, (whole.sizes,), lambda: scale_of_slices(slices, whole.sizes, whole.positions)
+        )
+        self.sizes = self._kept("sizes", index, (graph, scale), lambda: scale.for_graph(graph))
+        self.selection = self._kept(
+            "selection", index, (whole.selection,), lambda: self.among(whole.selection)
+        )
         self.firmness = None if whole.firmness is None else whole.firmness[span]
 
     def _graph_of(self, index: int) -> Graph:
         """Networks and measures are cached by graph, so a slice that is seen again is the same object."""
-        if self._is_stale("graphs", self._whole.graph):
-            self._graphs.clear()
+        self._kept("graphs", None, (self._whole.graph,), self._forget_slices)
         if index not in self._graphs:
             if sum(each.edge_count for each in self._graphs.values()) > _MOST_EDGES_KEPT:
-                del self._graphs[next(iter(self._graphs))]
+                for far in [each for each in self._graphs if abs(each - index) > _NEAR][:2]:
+                    del self._graphs[far]
             self._graphs[index] = graph_of_slice(self._whole.state, index)
         return self._graphs[index]
 
-    def _measured(self, slices: Slices) -> Sizes:
-        if self._is_stale("scale", self._whole.sizes):
-            self._scale = scale_of_slices(slices, self._whole.sizes, self._whole.positions)
-        return self._scale
+    def _forget_slices(self) -> None:
+        self._graphs.clear()
+        self._made.clear()
 
-    def _is_stale(self, name: str, *sources: object) -> bool:
-        known, self._made_from[name] = self._made_from.get(name), sources
-        return known is None or not all(
-            old is new or (isinstance(old, int) and old == new)
-            for old, new in zip(known, sources, strict=True)
-        )
+    def _kept[Value](
+        self, name: str, index: int | None, sources: tuple[object, ...], make: Callable[[], Value]
+    ) -> Value:
+        """The same object for as long as its sources are, so that whatever was drawn from it still holds."""
+        known = self._made.get((name, index))
+        if known is None or any(old is not new for old, new in zip(known[0], sources, strict=True)):
+            known = sources, make()
+            self._made[name, index] = known
+        value: Value = known[1]
+        return value

@@ -24,9 +24,18 @@ class SliceSelection:
         if (followed := self.followed) is not None:
             here, selection = followed.copies_in(slices, membership, shown), document.selection
             if len(selection) and not np.array_equal(here, selection):  # an edit has intervened
-                followed = self.followed = Followed.of(slices, membership, selection)
-            document.selection = followed.copies_in(slices, membership, index)
+                self.followed = Followed.of(slices, membership, selection)
+            document.selection = self.copies_in(slices, index)
         self._change_slice(index)
+
+    def copies_in(self, slices: Slices, index: int) -> Int64s:
+        """Those that a step to a slice would select."""
+        document, followed = self._document, self.followed
+        return (
+            document.selection
+            if followed is None
+            else followed.copies_in(slices, document.partition.membership, index)
+        )
 
     def select(self, slices: Slices, copies: Int64s) -> None:
         """If none is in the slice on show, the nearest slice that has one comes on show."""

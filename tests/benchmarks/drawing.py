@@ -10,13 +10,10 @@ GraphItem has grey edges and no antialiasing, which is its fastest. Coterie's ed
 """
 
 import argparse
-import os
 import statistics
 import time
 from dataclasses import replace
 from pathlib import Path
-
-os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # as the command does
 
 import numpy as np
 from PySide6.QtGui import QImage, QPainter

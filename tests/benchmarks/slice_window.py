@@ -8,7 +8,6 @@ import sys
 import time
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # as the command does
 
 import numpy as np
 from PySide6.QtCore import QCoreApplication
