@@ -47,8 +47,11 @@ class ClearSpots:
         """Those boxes about these centres that are in view and cover nothing."""
         half = np.array([size.width(), size.height()]) / 2
         for batch in np.array_split(centres, len(centres) // len(_ANGLES) or 1):
-            gaps = np.maximum(np.abs(batch[:, None] - self._centres) - half, 0)
-            is_clear: Bools = (np.hypot(gaps[..., 0], gaps[..., 1]) > self._radii + _GAP).all(axis=1)
+            across, down = (
+                np.maximum(np.abs(batch[:, axis, None] - self._centres[:, axis]) - half[axis], 0)
+                for axis in (0, 1)
+            )
+            is_clear: Bools = (across**2 + down**2 > (self._radii + _GAP) ** 2).all(axis=1)
             for left, top in (batch[is_clear] - half).tolist():
                 box = QRectF(left, top, size.width(), size.height())
                 padded = box.adjusted(-_GAP, -_GAP, _GAP, _GAP)

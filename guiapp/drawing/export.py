@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from guiapp.drawing.painter import Medium
@@ -14,6 +14,7 @@ from guiapp.drawing.theme import qcolour
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.files import replacing
 from guiapp.runtime.work import Job, Progress
+lazy from guiapp.drawing.pdf_images import PdfPainter
 lazy from guiapp.drawing.recording import Recorded, Recording
 lazy from guiapp.drawing.svg_groups import SvgGroups
 
@@ -78,7 +79,9 @@ def image_of(sheet: Sheet, width: int | None = None) -> Job[QImage]:
     if image.isNull():
         raise CoterieError("There is not enough memory for this picture. Lower the width or the dpi.")
     image.fill(Qt.GlobalColor.transparent)
-    yield from _paint(sheet, image, width, Medium(width / sheet.paper.logical, _MOST_PAINTED_SHAPES))
+    yield from _paint(
+        sheet, QPainter(image), width, Medium(width / sheet.paper.logical, _MOST_PAINTED_SHAPES)
+    )
     dots_per_metre = round(width / sheet.paper.inches / MM_PER_INCH * 1000)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
@@ -91,14 +94,14 @@ def recording_of(sheet: Sheet) -> Job[Recorded]:
     paper = sheet.paper
     device = Recording(paper.logical, round(sheet.height))
     yield from _paint(
-        sheet, device, paper.logical, Medium(paper.pixels / paper.logical, _MOST_PAINTED_SHAPES)
+        sheet, QPainter(device), paper.logical, Medium(paper.pixels / paper.logical, _MOST_PAINTED_SHAPES)
     )
     return Recorded(device.marks, paper.logical, sheet.height)
 
 
-def _paint(sheet: Sheet, device: QPaintDevice, device_width: float, medium: Medium) -> Job[None]:
+def _paint(sheet: Sheet, painter: QPainter, device_width: float, medium: Medium) -> Job[None]:
     width = sheet.paper.logical
-    with QPainter(device) as painter:
+    with painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
         painter.scale(device_width / width, device_width / width)
         if sheet.background is not None:
@@ -126,7 +129,7 @@ def _as_svg(sheet: Sheet, buffer: QBuffer) -> Job[bytes]:
     generator.setTitle(sheet.title)
     generator.setDescription(sheet.description)
     medium = Medium(paper.pixels / paper.logical, MOST_VECTOR_SHAPES, begin_group=groups.begin)
-    yield from _paint(sheet, generator, paper.logical, medium)
+    yield from _paint(sheet, QPainter(generator), paper.logical, medium)
     yield Progress("Grouping the shapes")
     return groups.grouped(bytes(buffer.data().data()), sheet.community_name)
 
@@ -138,8 +141,11 @@ def _as_pdf(sheet: Sheet, buffer: QBuffer) -> Job[bytes]:
     size = QSizeF(paper.inches, paper.inches * sheet.aspect)
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Inch, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    yield from _paint(sheet, writer, writer.width(), Medium(paper.pixels / paper.logical, MOST_VECTOR_SHAPES))
-    return bytes(buffer.data().data())
+    painter = PdfPainter(writer)
+    yield from _paint(
+        sheet, painter, writer.width(), Medium(paper.pixels / paper.logical, MOST_VECTOR_SHAPES)
+    )
+    return painter.with_images(bytes(buffer.data().data()))
 
 
 _ENCODERS: dict[str, Callable[[Sheet, QBuffer], Job[bytes]]] = {

@@ -97,7 +97,7 @@ def paint_text(
 ) -> None:
     """One line of plain text, centred on its capitals. `align` is 0 for left, 0.5 for centre, 1 for right."""
     metrics = QFontMetricsF(face)
-    left = box.left() + align * (box.width() - metrics.horizontalAdvance(text))
+    left = box.left() + (align and align * (box.width() - metrics.horizontalAdvance(text)))
     painter.setFont(face)
     painter.setPen(qcolour(colour))
     painter.drawText(QPointF(left, box.center().y() + metrics.capHeight() / 2), text)
@@ -135,4 +135,6 @@ def _stroke_letters(painter: QPainter, line: str, size: int, middle: QPointF, co
     face, letters = font(size, bold=True), QPainterPath()
     metrics = QFontMetricsF(face)
     letters.addText(middle + QPointF(-metrics.horizontalAdvance(line), metrics.capHeight()) / 2, face, line)
-    painter.strokePath(letters, QPen(qcolour(colour, 0.92), 2 + size / 7, j=Qt.PenJoinStyle.RoundJoin))
+    # Qt turns a translucent stroke into an outline in a PDF, which takes 50 kB a name.
+    opacity = 1.0 if painter.paintEngine().type() == QPaintEngine.Type.Pdf else 0.92
+    painter.strokePath(letters, QPen(qcolour(colour, opacity), 2 + size / 7, j=Qt.PenJoinStyle.RoundJoin))

@@ -9,7 +9,8 @@ import numpy as np
 from guiapp.graph.network import ScoredNetwork
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, frozen, sums_by
 
-_EDGES_AT_A_TIME = 2_000_000
+_EDGES_AT_A_TIME = 1 << 17
+"""So many fit the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,9 +111,9 @@ class Move:
         lifted = np.zeros(network.node_count, bool)
         lifted[nodes] = True
         slots, owners = network.adjacency.slots_of(nodes)
-        others = network.adjacency.neighbours[slots]
-        self._edges, self._carried = network.adjacency.edge_of_slot[slots], lifted[others]
-        self._ours, self._theirs = partition.membership[owners], partition.membership[others]
+        others = network.adjacency.neighbours.take(slots).astype(np.intp)
+        self._edges, self._carried = network.adjacency.edge_of_slot.take(slots), lifted.take(others)
+        self._ours, self._theirs = partition.membership.take(owners), partition.membership.take(others)
         self._lifted: dict[Summands, Lifted] = {}
         self._weights = self._lift_edges(network.edge_weights, network.loops, partition.inside)
 
@@ -158,16 +159,17 @@ class Move:
 
     def _lift_edges(self, edge_weights: Float64s, loops: Float64s, inside: Float64s) -> Lifted:
         carried, count = self._carried, len(self.sizes)
-        weights, loops = edge_weights[self._edges], loops[self.nodes]
+        weights, loops = edge_weights.take(self._edges), loops[self.nodes]
         # An edge between two lifted nodes is met from both ends.
-        weights[carried] /= 2
+        halves = weights[carried] / 2
+        weights[carried] = halves
         rest = self._remaining(inside, loops)
         rest -= sums_by(self._ours, weights * (self._ours == self._theirs), count)
         rest[self.sizes == 0] = 0.0
         return Lifted(
             rest=Totals(rest, ()),
-            own=Totals(loops.sum(keepdims=True) + weights[carried].sum(), ()),
-            links=sums_by(self._theirs[~carried], weights[~carried], count),
+            own=Totals(loops.sum(keepdims=True) + halves.sum(), ()),
+            links=sums_by(self._theirs, weights * ~carried, count),
         )
 
     def _remaining(self, totals: Float64s, taken: Float64s) -> Float64s:
@@ -178,9 +180,9 @@ class Move:
 
 
 def _inside(edges: Int32s, weights: Float64s, membership: Int32s, count: int) -> Float64s:
-    inside = np.zeros(count)
-    for start in range(0, len(edges), _EDGES_AT_A_TIME):
-        span = slice(start, start + _EDGES_AT_A_TIME)
-        firsts, seconds = membership[edges[span, 0]], membership[edges[span, 1]]
+    inside, step = np.zeros(count), max(_EDGES_AT_A_TIME, count)
+    for start in range(0, len(edges), step):
+        span = slice(start, start + step)
+        firsts, seconds = membership.take(edges[span]).T
         inside += sums_by(firsts, weights[span] * (firsts == seconds), count)
     return inside

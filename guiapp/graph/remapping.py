@@ -37,9 +37,9 @@ class Remapping:
 
     def values(self, old: NDArray[Any], missing: Any = ABSENT) -> NDArray[Any]:
         """A value or row for each new node. One that is not among the old takes `missing`, or its entry."""
-        new = np.empty((len(self.old_of_new), *old.shape[1:]), old.dtype)
-        new[...], shared = missing, self.old_of_new != ABSENT
-        new[shared] = old[self.old_of_new[shared]]
+        shape, is_absent = (len(self.old_of_new), *old.shape[1:]), self.old_of_new == ABSENT
+        new = old.take(self.old_of_new, axis=0) if len(old) else np.empty(shape, old.dtype)
+        new[is_absent] = missing[is_absent] if np.shape(missing) == shape else missing
         return new
 
     def nodes(self, old: Integers) -> Int64s:

@@ -7,6 +7,7 @@ from guiapp.runtime.arrays import Bools, Float64s, Int64s
 _GAP = 0.6
 """Between two discs, against the smaller one's radius."""
 _MOST_SETTLED, _MOST_PAIRS, _MOST_NEAR = 300, 1_500_000, 60
+_MOST_AROUND = 100_000
 _TURNS = np.arange(400)
 _SUNFLOWER = (_TURNS / len(_TURNS))[:, None] ** 0.75 * np.stack(
     [np.cos(2.39996 * _TURNS), np.sin(2.39996 * _TURNS)], axis=1
@@ -17,12 +18,15 @@ _SUNFLOWER = (_TURNS / len(_TURNS))[:, None] ** 0.75 * np.stack(
 def settled(points: Float64s, radii: Float64s, dropped: Int64s, is_friend: Bools) -> Float64s:
     """Where the dropped discs come to rest: each that touches another moves to the nearest free spot.
 
-    A spot beside a friend is preferred. Of a crowd dropped on a crowd, only the largest discs are moved.
+    A spot beside a friend is preferred. Of a crowd dropped on a crowd, only the largest discs are moved,
+    and none if it is vast.
     """
     reach = 8 * float(radii.max())
     low, high = points[dropped].min(axis=0) - 2 * reach, points[dropped].max(axis=0) + 2 * reach
     xs, ys = points.T
     around = np.flatnonzero((xs >= low[0]) & (xs <= high[0]) & (ys >= low[1]) & (ys <= high[1]))
+    if len(around) > _MOST_AROUND:
+        return points[dropped]
     own = np.searchsorted(around, dropped)
     points, radii, is_friend = points[around], radii[around], is_friend[around]
     was_there = np.ones(len(around), bool)

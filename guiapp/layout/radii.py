@@ -14,7 +14,8 @@ def relative_radii(adjacency: Adjacency) -> Float64s:
     largest = float(np.interp(np.log10(len(degrees)), [1.5, 3, 4.5], [2.1, 5.0, 9.0]))
     # Where all degrees are alike, no node is a hub.
     hub = max(float(degrees.max()), 4.0 * float(np.median(degrees)), 1.0)
-    return 1 + (largest - 1) * (degrees / hub) ** 0.7
+    by_degree: Float64s = 1 + (largest - 1) * (np.arange(degrees.max() + 1) / hub) ** 0.7
+    return by_degree.take(degrees)
 
 
 def radius_unit(relative: Float64s, positions: Float64s) -> float:

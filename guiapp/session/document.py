@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from guiapp.detection.trace import unused_numbers
 from guiapp.drawing.appearance import Appearance
@@ -111,6 +111,14 @@ class Document(DocumentView):
         gains = MoveGains(self.partition, self.state.objective, nodes, self.unused_community())
         gains.offers_new &= self.offers(gains.new_community)
         return gains
+
+    @property
+    def next_redo(self) -> QUndoCommand | None:
+        return self.undo_stack.command(self.undo_stack.index()) if self.undo_stack.canRedo() else None
+
+    def was_undone_since(self, next_redo: QUndoCommand | None) -> bool:
+        """Whether a commit would erase steps that the user had not given up when `next_redo` was read."""
+        return self.next_redo not in (None, next_redo)
 
     # Looking changes nothing that undo restores.
 

@@ -10,10 +10,16 @@ from guiapp.session.job_runner import JobRunner
 _JOB = "latest"
 
 
+def _raise(error: Exception) -> None:
+    raise error
+
+
 class LatestJob[Result]:
     """One job runs and only the newest waits, so results keep coming and workers never pile up."""
 
-    def __init__(self, parent: QObject, done: Callable[[Result], None], failed: Callable[[Exception], None]):
+    def __init__(
+        self, parent: QObject, done: Callable[[Result], None], failed: Callable[[Exception], None] = _raise
+    ):
         self._jobs, self._done, self._failed = JobRunner(parent), done, failed
         self._waiting: Job[Result] | None = None
 

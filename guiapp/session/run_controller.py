@@ -4,7 +4,8 @@ import time
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QUndoCommand
 
 from guiapp.detection.problem import Solution
 from guiapp.detection.registry import LOUVAIN, METHODS, Method
@@ -36,6 +37,8 @@ class RunInProgress:
     detection: Detection
     watch: bool
     plays: bool = True
+    next_redo: QUndoCommand | None = None
+    """The document's, when the run began."""
     began: float = field(default_factory=time.monotonic)
     so_far: Solution | None = None
     partition: Partition | None = None
@@ -74,15 +77,23 @@ class RunController(QObject):
     subdivided = Signal()
     kept_aside = Signal(str)
     """A run ended after the user had moved on, and was kept under this name but not shown."""
+    held_back = Signal(str)
+    """A run ended after an undo, and waits for `land_anyway` or for nothing to be left to redo.
+
+    Carries its method's label, or nothing once it waits no more.
+    """
 
     def __init__(self, document: Document, jobs: JobRunner, drag: Drag, playback: Playback) -> None:
         super().__init__(document)
         self._document, self._jobs, self._drag, self._playback = document, jobs, drag, playback
         self._waiting: History | None = None
+        self._is_held_back = False
         self.attempt: RunInProgress | None = None
         self.streaming: History | None = None
         """The run so far, while the worker is on one that has a trace."""
         drag.ended.connect(self._land)
+        # A command must not be pushed from inside another.
+        document.undo_changed.connect(self._land, Qt.ConnectionType.QueuedConnection)
         document.opened.connect(self.cancel)
         document.state_changed.connect(self._follow_graph)
         for signal in (document.nodes_changed, document.graph_edited):
@@ -131,7 +142,7 @@ class RunController(QObject):
         detection = Detection.of(
             state, method, resume_at=self._document.cursor if resume else None, constraint=constraint
         )
-        attempt = self.attempt = RunInProgress(detection, watch, plays)
+        attempt = self.attempt = RunInProgress(detection, watch, plays, self._document.next_redo)
         self._jobs.start(JOB, attempt.job(), self._arrive, watch=self._stream, failed=self._fail)
 
     def repeat(self, seed: int) -> None:
@@ -158,7 +169,15 @@ class RunController(QObject):
     def cancel(self) -> None:
         self._jobs.cancel(JOB, _SUBDIVISION)
         self.attempt = self._waiting = self.streaming = None
+        if self._is_held_back:
+            self._is_held_back = False
+            self.held_back.emit("")
         self.curve_changed.emit()
+
+    def land_anyway(self) -> None:
+        if self.attempt is not None:
+            self.attempt.next_redo = self._document.next_redo
+            self._land()
 
     def subdivide(self, community: int) -> None:
         """Run on one community as if it were the whole graph. It stays, as the parent of its parts."""
@@ -174,7 +193,15 @@ class RunController(QObject):
             self.told.emit(f"{document.styles.name(community)} has parts already, so these are shown.")
             return
         job = subdivide(document.state, partition.membership, members)
-        self._jobs.start(_SUBDIVISION, job, lambda result: self._show_parts(community, members, *result))
+        next_redo = document.next_redo
+
+        def done(result: tuple[Int32s, Subdivided]) -> None:
+            if document.was_undone_since(next_redo):
+                self.told.emit("Nothing was subdivided, so that you can redo what you undid meanwhile.")
+            else:
+                self._show_parts(community, members, *result)
+
+        self._jobs.start(_SUBDIVISION, job, done)
 
     def _choose_what_runs_raise(self) -> None:
         """Across slices that is modularity, so the toolbar must not go on showing another and its γ."""
@@ -223,12 +250,20 @@ class RunController(QObject):
 
     def _arrive(self, history: History) -> None:
         self._waiting = history
-        if not self._drag.is_on:
-            self._land()
+        self._land()
+
+    def _hold_back(self, attempt: RunInProgress) -> None:
+        if not self._is_held_back:
+            self._is_held_back, self.streaming, attempt.reports = True, None, []
+            self.curve_changed.emit()
+            self.held_back.emit(attempt.origin.method.label)
 
     def _land(self) -> None:
         history, attempt, document = self._waiting, self.attempt, self._document
-        if history is None or attempt is None:
+        if history is None or attempt is None or self._drag.is_on:
+            return
+        if document.was_undone_since(attempt.next_redo):
+            self._hold_back(attempt)
             return
         self.cancel()
         state, label = document.state, attempt.origin.method.label

@@ -16,7 +16,7 @@ class Seeker(QObject):
     def __init__(self, document: Document, drag: Drag) -> None:
         super().__init__(document)
         self._document, self._wanted = document, 0
-        self._latest = LatestJob(self, self._show, _raise)
+        self._latest = LatestJob(self, self._show)
         for signal in (document.about_to_restore, drag.changed):
             signal.connect(self._give_up)
 
@@ -48,7 +48,3 @@ def _score(state: State, position: int) -> Job[tuple[int, Partition]]:
     prepare_score(state, partition)
     state.styles_at(position).name(0)  # which finds every community's leader
     return position, partition
-
-
-def _raise(error: Exception) -> None:
-    raise error

@@ -2,8 +2,13 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from guiapp.graph.partition import Partition
+from guiapp.model.beats import Beat
+from guiapp.model.state import State
 from guiapp.model.visit import Visit
+from guiapp.runtime.work import Job, Progress
 from guiapp.session.document import Document
+from guiapp.session.latest_job import LatestJob
 from guiapp.session.playback import Playback
 from guiapp.session.worker_policy import Cost, policy
 
@@ -19,6 +24,7 @@ class VisitController(QObject):
         self._document, self._playback = document, playback
         self.current: Visit | None = None
         self._is_sweeping = False
+        self._latest = LatestJob(self, self._show)
         self._timer = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
         self._timer.timeout.connect(self._work_out)
         document.about_to_restore.connect(self._forget)
@@ -29,6 +35,7 @@ class VisitController(QObject):
 
     def _forget(self) -> None:
         """Others hear of a new state first, and must not tell it with the old state's visit."""
+        self._latest.cancel()
         self.current = None
 
     def _follow_sweep(self) -> None:
@@ -37,19 +44,25 @@ class VisitController(QObject):
             self._follow_cursor()
 
     def _follow_cursor(self) -> None:
+        self._latest.cancel()
         if policy.is_quick(self._document.graph.node_count, Cost.SORT):
-            self._work_out()
+            self._work_out(inline=True)
         else:
-            self.current = None
             self._timer.start()
-            self.changed.emit()
+            self._show(None)
 
-    def _work_out(self) -> None:
-        document, history = self._document, self._document.state.history
-        is_told = document.score is not None and not self._playback.is_sweeping
-        self.current = (
-            Visit.at(history, self._playback.beat, document.partition, document.state.objective)
-            if is_told
-            else None
-        )
+    def _work_out(self, *, inline: bool = False) -> None:
+        document, playback = self._document, self._playback
+        if document.score is None or playback.is_sweeping:
+            self._show(None)
+        else:
+            self._latest.ask(_visit(document.state, playback.beat, document.partition), inline=inline)
+
+    def _show(self, visit: Visit | None) -> None:
+        self.current = visit
         self.changed.emit()
+
+
+def _visit(state: State, beat: Beat, partition: Partition) -> Job[Visit | None]:
+    yield Progress("Working out the move")
+    return Visit.at(state.history, beat, partition, state.objective)

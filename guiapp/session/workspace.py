@@ -185,8 +185,12 @@ class Workspace(QObject):
     ) -> None:
         """Run an operation on the document as it stands, and make its result one undo step."""
         document, before, shown = self.document, self.layouts.snapshot(), self.document.partition
+        next_redo = document.next_redo
 
         def commit(result: _Rescored | LoadedDocument) -> None:
+            if document.was_undone_since(next_redo):
+                self.noted.emit((f"“{text}” was cancelled, so that you can redo what you undid meanwhile.",))
+                return
             # What the user did meanwhile must be carried over too.
             if document.state is not before.state or (isinstance(result, LoadedDocument) and self.drag.is_on):
                 self.drag.cancel()

@@ -8,11 +8,13 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.notices import Notices
 
+_HELD_RUN = "held run"
+
 
 class Navigator:
     def __init__(self, workspace: Workspace, canvas: Canvas, notices: Notices) -> None:
         self._document, self._views = workspace.document, workspace.views
-        self._canvas, self._notices = canvas, notices
+        self._runs, self._canvas, self._notices = workspace.runs, canvas, notices
 
     def point_out(self, node: int) -> None:
         """A node in view keeps its place on the screen. Among specks, the view closes in around it."""
@@ -43,3 +45,10 @@ class Navigator:
         self._notices.tell(
             f"The run is kept as “{name}”, and your changes stay on show.", {"Show the run": show}
         )
+
+    def offer_run(self, method: str) -> None:
+        """With no `method`, the offer is withdrawn."""
+        self._notices.dismiss(_HELD_RUN)
+        if method:
+            text = f"{method} has finished. If you keep its result now, you cannot redo what you undid."
+            self._notices.tell(text, {"Keep the run": self._runs.land_anyway}, topic=_HELD_RUN, stays=True)

@@ -78,8 +78,6 @@ class MainWindow(QMainWindow):
         self.canvas = Canvas(workspace, self.look, self.side.community_on_screen)
         self.view_banner = ViewBanner(self.canvas, workspace)
         self.notices = Notices(self.side, self.look, self.canvas)
-        for signal in (workspace.drag.changed, workspace.drag.ended):
-            signal.connect(lambda: self.notices.set_hidden(workspace.drag.is_on))
         self.finder = Finder(self.document)
         chooser, selection = FileChooser(self), SelectionCommands(self, workspace, self.side.communities)
         self.saver = Saver(self, workspace, chooser, self.notices)
@@ -224,6 +222,8 @@ class MainWindow(QMainWindow):
             self.saver.project_changed,
         ):
             signal.connect(self.commands.refresh)
+        for signal in (workspace.drag.changed, workspace.drag.ended):
+            signal.connect(self._follow_drag)
         for signal in (document.opened, document.undo_changed, self.saver.project_changed):
             signal.connect(self._show_title)
         for signal in (
@@ -255,6 +255,7 @@ class MainWindow(QMainWindow):
         self.notices.unexpected_error.connect(self.saver.autosave.save_soon)
         workspace.runs.told.connect(self.notices.tell)
         workspace.runs.kept_aside.connect(self.navigator.offer_partition)
+        workspace.runs.held_back.connect(self.navigator.offer_run)
         self.commands.refresh()
         self._show_title()
 
@@ -273,6 +274,16 @@ class MainWindow(QMainWindow):
             self.slices.menu(lambda: self.timeline.is_open),
             *self.presentation.entries(),
         ]
+
+    def _follow_drag(self) -> None:
+        """Each new figure in a panel would have Qt lay out the whole window again, to the same end."""
+        is_on = self.workspace.drag.is_on
+        self.notices.set_hidden(is_on)
+        for layout in (self.side.layout(), self.timeline.layout()):
+            if layout is not None and layout.isEnabled() == is_on:
+                layout.setEnabled(not is_on)
+                layout.invalidate()
+                layout.activate()
 
     def _follow_lesson(self) -> None:
         """While a run is predicted, the lesson's bar tells it, and the curve would give it away."""

@@ -75,6 +75,7 @@ least_cpu_ms(lambda: redraw(scene), 15)
 """
 WINDOW = """
 from tests.benchmarks.window import *
+from tests.benchmarks.window_bench import *
 bench = Bench(path, Path(tempfile.gettempdir()))
 def play(*features):
     for feature in features:
@@ -86,6 +87,7 @@ PEAK = WINDOW + "play(open_and_lay_out, louvain, filter_and_undo, louvain); answ
 SCRUB = WINDOW + "play(open_and_lay_out, scrub); answer(1000 * np.percentile(bench.frames, 95))"
 FIRST_STALL = """
 from tests.benchmarks.window import *
+from tests.benchmarks.window_bench import *
 application()
 window, stalls, beat = launch.open_window(KARATE_CLUB.begin(Scoring())), [], time.perf_counter()
 while len(stalls) < 10 or time.perf_counter() - began < 8:

@@ -9,15 +9,13 @@ and the sweep run only when --only names them.
 """
 
 import argparse
-import gc
 import multiprocessing
 import os
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # as the command does
@@ -25,112 +23,24 @@ os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # as the command does
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from guiapp.detection.registry import LEIDEN, LOUVAIN
-from guiapp.drawing.application import application
+from guiapp.drawing.figure import FigureOptions
+from guiapp.drawing.theme import LIGHT
+from guiapp.graph import edits
 from guiapp.graph.filters import Filters
 from guiapp.layout.kinds import LayoutKind
-from guiapp.model.samples import KARATE_CLUB
-from guiapp.runtime import kernels, warmup
-from guiapp.runtime.allocator import return_large_blocks
+from guiapp.pictures.web.page import PageOptions
+from guiapp.quality.registry import OBJECTIVES
 from guiapp.session import by_hand
-from guiapp.session.job_runner import JobRunner
-from guiapp.ui import launch
+from guiapp.ui.export.choices import PageChoices
 from tests.benchmarks import generated
+from tests.benchmarks.window_bench import Bench, circle, peak
 from tests.ui.user import LEFT, NONE
 
 _SLOW_CHECKS_UP_TO = 2_000_000
-
-
-class Bench:
-    def __init__(self, path, folder):
-        self.path, self.folder = path, folder
-        application()
-        self.window = launch.open_window(KARATE_CLUB.begin())
-        self.window.resize(1400, 900)
-        self.workspace, self.document, self.canvas = (
-            self.window.workspace,
-            self.window.document,
-            self.window.canvas,
-        )
-        self.frames, self.stall, self._beat = [], 0.0, time.perf_counter()
-        self._heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self._heart.timeout.connect(self._note_stall)
-        self._heart.start()
-        self.wait()
-        warmup.load_in_background()
-        for module in list(kernels.modules.values()):
-            module.background_load.wait()
-        # As the command does.
-        return_large_blocks()
-        gc.freeze()
-
-    def _note_stall(self):
-        before, self._beat = self._beat, time.perf_counter()
-        self.stall = max(self.stall, self._beat - before)
-
-    def idle(self, milliseconds):
-        loop = QEventLoop()
-        QTimer.singleShot(milliseconds, loop.quit)
-        loop.exec()
-
-    def wait(self):
-        everyones, picture = self.window.findChildren(JobRunner), self.canvas.picture
-        while True:
-            self.idle(3)
-            is_busy = any(jobs.running for jobs in everyones) or picture.collapsing.is_running
-            if not is_busy and picture.frame() and picture.frames.is_current:
-                return
-
-    def measure(self, feature):
-        self.frames, self.stall = [], 0.0
-        began = self._beat = time.perf_counter()
-        feature(self)
-        self.wait()
-        seconds = time.perf_counter() - began
-        frame = f"{1000 * np.percentile(self.frames, 95):10.1f}" if self.frames else " " * 10
-        title = feature.__name__.replace("_", " ")
-        print(
-            f"  {title:<22}{1000 * seconds:10,.0f}{1000 * self.stall:10.0f}{frame}{peak() / 1e6:10,.0f}",
-            flush=True,
-        )
-
-    def frame(self, action, *arguments):
-        began = time.perf_counter()
-        action(*arguments)
-        QApplication.processEvents()
-        self.frames.append(time.perf_counter() - began)
-        self.idle(12)
-
-    def sweep_pointer(self, widget, points):
-        for point in points:
-            self.frame(
-                QTest.mouseEvent, QTest.MouseAction.MouseMove, widget, Qt.MouseButton.NoButton, NONE, point
-            )
-
-    def drag(self, start):
-        QTest.mousePress(self.canvas, LEFT, NONE, start)
-        self.sweep_pointer(self.canvas, circle(self.canvas))
-        QTest.mouseRelease(self.canvas, LEFT, NONE, circle(self.canvas)[-1])
-
-    def command(self, name):
-        self.window.commands[name].trigger()
-
-    @property
-    def hub(self):
-        return int(self.document.graph.ranking[0])
-
-
-def peak():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
-def circle(widget):
-    turns, middle = np.linspace(0, 2 * np.pi, 60), widget.rect().center()
-    return [middle + QPoint(round(260 * np.cos(turn)), round(170 * np.sin(turn))) for turn in turns]
 
 
 def open_and_lay_out(bench):
@@ -154,6 +64,20 @@ def zoom(bench):
 
 def drag_one_node(bench):
     bench.drag(bench.canvas.point_of(bench.hub))
+
+
+def drag_under(objective):
+    def feature(bench):
+        bench.workspace.choose_objective(objective)
+        bench.wait()
+        drag_one_node(bench)
+        bench.wait()
+        bench.command("undo")
+        bench.wait()
+        bench.command("undo")
+
+    feature.__name__ = f"drag_under_{objective}"
+    return feature
 
 
 def drag_10000_nodes(bench):
@@ -231,6 +155,63 @@ def sort(bench):
     bench.window.side.show_tab("Communities")
 
 
+def profiles(bench):
+    partition = bench.document.partition
+    for nodes in ([bench.hub], partition.members(int(partition.sizes.argmax())), np.arange(0)):
+        bench.document.select(nodes)
+        bench.idle(200)
+        bench.wait()
+
+
+def full_tables(bench):
+    """Exact betweenness would take hours, so a table is closed before it has all its measures."""
+    for title in ("Communities", "Nodes", "Edges"):
+        page = bench.window.side.show_table(title)
+        while page.grid.rows.table is None:
+            bench.idle(10)
+        page.grid.horizontalHeader().sectionClicked.emit(1)
+        bench.idle(1000)
+    bench.window.wide.put_away()
+
+
+def pages(bench):
+    for name in ("explain", "matrix"):
+        bench.command(name)
+        bench.idle(300)
+        bench.wait()
+    bench.window.wide.put_away()
+
+
+def attributes(bench):
+    nodes = bench.document.graph.ranking[:1000].tolist()
+    names = tuple(str(bench.document.graph.names[node]) for node in nodes)
+    for edit in (
+        edits.ChangeColumn("kind", "text"),
+        edits.SetNodeValues("kind", names, tuple("abc"[node % 3] for node in nodes)),
+    ):
+        bench.workspace.edits.make(edit)
+    bench.wait()
+    for act in (partial(bench.command, "attributes"), partial(bench.document.colour_by_attribute, "kind")):
+        act()
+        bench.idle(300)
+        bench.wait()
+    bench.window.side.show_tab("Communities")
+    bench.command("undo")
+
+
+def edit_and_undo(bench):
+    bench.workspace.edits.make(edits.RemoveNodes((str(bench.document.graph.names[bench.hub]),)))
+    bench.wait()
+    bench.command("undo")
+
+
+def present(bench):
+    for _ in range(2):
+        bench.command("present")
+        bench.idle(300)
+        bench.wait()
+
+
 def regions_and_labels(bench):
     appearance = bench.document.state.appearance
     bench.document.set_appearance(replace(appearance, regions=False, labels=False))
@@ -274,15 +255,23 @@ def export_pdf(bench):
     bench.window.exporter.export_figure(bench.folder / "figure.pdf")
 
 
+def export_page(bench):
+    choices = PageChoices(LIGHT, FigureOptions(), PageOptions())
+    bench.window.exporter.export_figure(bench.folder / "page.html", choices)
+
+
 def export_membership(bench):
     bench.window.exporter.export_data(bench.folder / "membership.csv")
 
 
 FEATURES = [
-    *(open_and_lay_out, hover, pan, zoom, drag_one_node, drag_10000_nodes, undo, drag_during_layout),
+    *(open_and_lay_out, hover, pan, zoom, drag_one_node),
+    *(drag_under(name) for name, kind in OBJECTIVES.items() if not kind.is_usual),
+    *(drag_10000_nodes, undo, drag_during_layout),
     *(drag_during_a_run, louvain, scrub, collapse, expand, merge, split, suggest, search, node_table, sort),
+    *(profiles, full_tables, pages, attributes, edit_and_undo, present),
     *(regions_and_labels, direction, filter_and_undo, null_test, sweep, autosave, save),
-    *(export_png, export_pdf, export_membership),
+    *(export_png, export_pdf, export_page, export_membership),
 ]
 
 

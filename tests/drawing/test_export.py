@@ -13,7 +13,7 @@ from PIL import Image
 from PySide6.QtGui import QFontDatabase, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from guiapp.drawing import export
+from guiapp.drawing import export, pdf_images
 from guiapp.drawing.figure import FigureOptions
 from guiapp.drawing.paper import Paper
 from guiapp.drawing.theme import DARK, LIGHT
@@ -88,6 +88,18 @@ def test_the_formats_agree_on_arrows_curves_and_embedded_edges(tmp_path, monkeyp
     path = exported(snapshot, tmp_path / f"a{suffix}")
     assert (b"<image" if suffix == ".svg" else b"/Subtype /Image") in path.read_bytes()
     check_agreement(Image.open(exported(snapshot, tmp_path / "a.png")).convert("RGB"), path)
+
+
+def test_large_images_in_a_pdf_look_as_they_do_when_qt_embeds_them(snapshot, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "MOST_VECTOR_SHAPES", 20)
+    ours = exported(snapshot, tmp_path / "ours.pdf", theme=DARK)
+    monkeypatch.setattr(pdf_images, "_LARGE_PIXELS", np.inf)
+    qts = exported(snapshot, tmp_path / "qts.pdf", theme=DARK)
+    assert b"/Prev" in ours.read_bytes()
+    assert b"/Prev" not in qts.read_bytes()
+    assert poppler("pdfimages", "-list", ours).count("smask") == 2
+    one, other = (np.asarray(rasterised(each, (1000, 800)), int) for each in (ours, qts))
+    assert np.abs(one - other).max() <= 1
 
 
 def test_the_comparison_notices_missing_labels(snapshot, tmp_path):

@@ -42,7 +42,8 @@ def true_score(state, membership):
             weight="weight" if scoring.weighted else None,
             resolution=scoring.resolution,
         )
-    if graph.node_count > _MOST_NODES_BY_HAND:
+    # Once repeats are added up, `source` may no longer show that its weights are signs.
+    if graph.node_count > _MOST_NODES_BY_HAND or (graph.is_signed and graph.weights.min() >= 0):
         return state.objective.score_membership(membership)
     numbered, number_of = type(source)(), {name: node for node, name in enumerate(graph.names)}
     numbered.add_nodes_from(range(graph.node_count))

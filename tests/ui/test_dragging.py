@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
+from guiapp.ui.canvas import frames
 from tests.ui.user import CTRL, EMPTY_CORNER, SHIFT
 
 
@@ -168,3 +169,16 @@ def test_a_large_graph_can_be_dragged_while_its_layout_runs(open_window, slow_la
     assert not np.array_equal(user.document.positions, held)
     assert [user.community(name) for name in user.selected()] == [target]
     user.check_q()
+
+
+@pytest.mark.parametrize(("throng", "is_redrawn"), [(30, False), (40, True)])
+def test_a_speck_in_a_throng_is_dragged_over_the_last_image(user, monkeypatch, throng, is_redrawn):
+    monkeypatch.setattr(frames, "_THRONG", throng)
+    monkeypatch.setattr(frames, "_FEW_EDGES", 0.1)
+    image, expected = user.canvas.picture.frame(), moved(user, [9], user.community(17))
+    user.press(9)
+    user.move(17)
+    assert (user.canvas.picture.frame() is not image) == is_redrawn
+    user.check_q(expected)
+    user.release()
+    assert user.canvas.picture.frame().request.scene.partition is user.document.partition

@@ -1,8 +1,9 @@
 """Turning scenes into images: at once for a small graph, and on a worker for a large one."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QImage, QPainter
 
@@ -16,6 +17,9 @@ from guiapp.runtime.work import Job, finish
 from guiapp.session.job_runner import JobRunner
 
 _DRAFT, _FINAL = "draft", "final"
+# Among so many nodes in view, nobody can see whether a few, with so small a share of the edges, are drawn.
+_THRONG, _FEW_NODES, _FEW_EDGES = 20_000, 40, 0.001
+_KEPT_BY_LIFTING = "partition", "positions", "theme", "appearance", "colouring", "shaping", "firmness"
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,22 @@ class Frame:
         area.translate((own.x - viewport.x) * viewport.scale, (viewport.y - own.y) * viewport.scale)
         painter.drawImage(area, image)
 
+    def will_do_for(self, wanted: FrameRequest) -> bool:
+        """Lifting a speck is not worth a new image, whose making would slow the start of the drag."""
+        old, new, view = self.request.scene, wanted.scene, wanted.viewport
+        if not (
+            0 < len(new.dragged) <= _FEW_NODES
+            and len(old.selected) <= _FEW_NODES
+            and replace(self.request, scene=new) == wanted
+            and all(getattr(old, name) is getattr(new, name) for name in _KEPT_BY_LIFTING)
+            and np.array_equal(old.styles.greys, new.styles.greys)
+            and new.graph.degrees[new.dragged].sum() <= _FEW_EDGES * new.graph.edge_count
+        ):
+            return False
+        every = 1 + len(new.positions) // _THRONG
+        points = view.to_pixels(new.positions[::every])
+        return every * int(((points > 0) & (points < (view.width, view.height))).all(axis=1).sum()) > _THRONG
+
 
 def is_small(graph: Graph) -> bool:
     """Whether a whole picture takes only a few milliseconds."""
@@ -63,6 +83,7 @@ class FrameRenderer(QObject):
         self.jobs = JobRunner(self)
         self.latest: Frame | None = None
         self._wanted: FrameRequest | None = None
+        self._spared: FrameRequest | None = None
 
     @property
     def is_current(self) -> bool:
@@ -73,9 +94,12 @@ class FrameRenderer(QObject):
         return _DRAFT in self.jobs.running
 
     def request(self, wanted: FrameRequest) -> None:
-        if wanted == self._wanted:
+        if wanted in (self._wanted, self._spared):
             return
-        self._wanted = wanted
+        if self.latest is not None and self.is_current and self.latest.will_do_for(wanted):
+            self._spared = wanted
+            return
+        self._wanted, self._spared = wanted, None
         if is_small(wanted.scene.graph):
             self.jobs.cancel_all()
             self.latest = finish(_render(wanted, draft=False))
@@ -85,7 +109,7 @@ class FrameRenderer(QObject):
 
     def clear(self) -> None:
         self.jobs.cancel_all()
-        self.latest = self._wanted = None
+        self.latest = self._wanted = self._spared = None
 
     def _start(self, request: FrameRequest, quality: str) -> None:
         self.jobs.cancel(_FINAL)

@@ -45,6 +45,7 @@ class MoveGainsPanel(QFrame):
         self._visits = workspace.visits
         self._follows_run = True
         self._ranked: _Ranked | None = None
+        self._dragged: MoveGains | None = None
         self._latest: LatestJob[_Ranked] = LatestJob(self, self._receive, workspace.jobs.failed.emit)
         self._title, self._detail = ElidedLabel("heading"), plain_label(role="small")
         self._empty = plain_label(_EMPTY, "small")
@@ -75,8 +76,8 @@ class MoveGainsPanel(QFrame):
         layout.addWidget(self.table, 1)
         self._visits.changed.connect(lambda: self._follow(run=True))
         self._document.selection_changed.connect(lambda: self._follow(run=len(self._document.selection) == 0))
-        for signal in (self._drag.changed, look.changed):
-            signal.connect(self._refresh)
+        self._drag.changed.connect(self._follow_drag)
+        look.changed.connect(self._refresh)
         self._document.nodes_changed.connect(self._latest.cancel)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -94,6 +95,13 @@ class MoveGainsPanel(QFrame):
     def _follow(self, *, run: bool) -> None:
         self._follows_run = run
         self._refresh()
+
+    def _follow_drag(self) -> None:
+        before, self._dragged = self._dragged, self._drag.move_gains
+        if before is not None and before is self._dragged:
+            self.table.rows.light(self._drag.target)
+        else:
+            self._refresh()
 
     def _refresh(self) -> None:
         if not self.isVisible():

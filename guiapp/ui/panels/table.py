@@ -88,6 +88,13 @@ class CommunityModel(QAbstractTableModel):
         if [each.title for each in columns] != [each.title for each in old]:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
 
+    def light(self, lit: int | None) -> None:
+        """Tint another community, when nothing else has changed."""
+        changed, self._lit = (self._lit, lit), lit
+        for row in [each for each in self._drawn if self.communities[each] in changed]:
+            del self._drawn[row]
+            self.dataChanged.emit(self.index(row, 0), self.index(row, len(self._columns) - 1))
+
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.communities)
 
