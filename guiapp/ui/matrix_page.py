@@ -13,8 +13,8 @@ from guiapp.pictures.matrix_figure import matrix_shades
 from guiapp.runtime.text import counted, format_amount, one_line
 from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
-from guiapp.ui.checks.page import button
 from guiapp.ui.look import Look
+from guiapp.ui.page_parts import button
 from guiapp.ui.text_size import text_size
 from guiapp.ui.widgets import ElidedLabel, row
 

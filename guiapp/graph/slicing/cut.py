@@ -86,10 +86,8 @@ def _by_name(name: str, column: pa.Array, slicing: Slicing, order: tuple[str, ..
         )
     values = values.take(ranked)
     indices = np.asarray(pc.index_in(column, values).fill_null(-1), np.int64)
-    rows, prefix = (
-        np.flatnonzero(indices >= 0),
-        f"{'layer' if is_unnamed(name) else name} " if is_number else "",
-    )
+    rows = np.flatnonzero(indices >= 0)
+    prefix = f"{'layer' if is_unnamed(name) else name} " if is_number else ""
     labels = [f"{prefix}{one_line(texts[at], 200)}" for at in ranked]
     return Cut(rows, indices[rows], values, _told_apart(labels) if order else labels, len(column) - len(rows))
 

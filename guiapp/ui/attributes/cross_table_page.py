@@ -20,10 +20,10 @@ from guiapp.runtime.work import Job, Progress
 from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
 from guiapp.ui.attributes.tab import NO_ATTRIBUTES
-from guiapp.ui.checks.page import button
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.saver import Saver
 from guiapp.ui.look import Look, swatch
+from guiapp.ui.page_parts import button
 from guiapp.ui.tables.cells import LEFT, RIGHT, Index, Role, set_up_rows
 from guiapp.ui.widgets import ElidedLabel, configured, row
 

@@ -12,8 +12,8 @@ from guiapp.runtime.text import format_q, one_line
 from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
 from guiapp.ui.attributes.plot import CrossPlot
-from guiapp.ui.checks.page import button, column, say
 from guiapp.ui.look import Look
+from guiapp.ui.page_parts import button, column, say
 from guiapp.ui.tables.cells import LEFT, RIGHT, set_up_rows
 from guiapp.ui.widgets import (
     SegmentedControl,

@@ -12,10 +12,11 @@ from guiapp.session.comparison_choices import Compared, PartitionChoice, compari
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.overlap import Flows, OverlapPlot
-from guiapp.ui.checks.page import CheckPage, CompactComboBox, KeyFigures, button, column, say
+from guiapp.ui.checks.page import CheckPage, CompactComboBox, KeyFigures
 from guiapp.ui.files.file_chooser import FileChooser
 from guiapp.ui.files.opener import PARTITION_FILES
 from guiapp.ui.look import Look
+from guiapp.ui.page_parts import button, column, say
 from guiapp.ui.text_size import keep_scaled, scaled
 from guiapp.ui.widgets import paragraph, plain_label, row
 

@@ -14,8 +14,9 @@ from guiapp.model.state import State
 from guiapp.runtime.text import UNDEFINED, counted
 from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.histograms import NullHistogram
-from guiapp.ui.checks.page import KeyFigures, RunPage, column, say
+from guiapp.ui.checks.page import KeyFigures, RunPage
 from guiapp.ui.look import Look
+from guiapp.ui.page_parts import column, say
 from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import paragraph
 

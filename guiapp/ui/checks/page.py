@@ -7,9 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
-    QLabel,
     QLayout,
-    QPushButton,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -21,41 +19,17 @@ from guiapp.model.operations.check import (
     Check,
 )
 from guiapp.model.provenance import shaping_of_sizes
-from guiapp.model.scoring_words import objective_name, scoring_notes
+from guiapp.model.scoring_words import objective_name, scope_notes, scoring_notes
 from guiapp.model.state import State
 from guiapp.session.check_controller import CheckController
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
-from guiapp.ui.plots import Plot
+from guiapp.ui.page_parts import button, column, say
 from guiapp.ui.widgets import configured, paragraph, plain_label, row
 
 MARGIN = 18
 _SCROLL_BAR = 10
 _UNDIVIDED = "The partition on show is one community. This check does not use it, but searches afresh."
-
-
-def say(label: QLabel, text: str) -> None:
-    """An empty paragraph takes no room."""
-    label.setText(text)
-    label.setVisible(bool(text))
-
-
-def button(text: str, tooltip: str = "") -> QPushButton:
-    return configured(QPushButton(text), toolTip=tooltip, focusPolicy=Qt.FocusPolicy.TabFocus)
-
-
-def column(*items: QWidget | QLayout) -> QWidget:
-    """A plot takes the height that is to spare."""
-    widget = QWidget()
-    layout = QVBoxLayout(widget)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(7)
-    for item in items:
-        if isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item, int(isinstance(item, Plot) or item.findChild(Plot) is not None))
-    return widget
 
 
 class CompactComboBox(QComboBox):
@@ -191,6 +165,7 @@ class RunPage[Result](CheckPage):
             objective_name(state),
             f"γ = {objective.resolution:g}" if has_resolution else "",
             *objective.network.describe(),
+            *scope_notes(state),
             *scoring_notes(state),
         )
         return " · ".join(filter(None, settings))

@@ -22,10 +22,11 @@ from guiapp.quality.objective import Objective
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.text import counted
 from guiapp.session.workspace import Workspace
-from guiapp.ui.checks.page import RunPage, button, column, say
+from guiapp.ui.checks.page import RunPage
 from guiapp.ui.checks.rows import ShortTable, fit_rows
 from guiapp.ui.checks.sweep_plot import SweepPlot, SweepView
 from guiapp.ui.look import Look
+from guiapp.ui.page_parts import button, column, say
 from guiapp.ui.panels.table import CommunityColumn, CommunityTable
 from guiapp.ui.text_size import keep_scaled, scaled
 from guiapp.ui.widgets import paragraph, plain_label, row

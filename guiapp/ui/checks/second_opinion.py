@@ -17,9 +17,10 @@ from guiapp.runtime.text import counted, format_q
 from guiapp.session.latest_job import LatestJob
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
-from guiapp.ui.checks.page import RunPage, button, column, say
+from guiapp.ui.checks.page import RunPage
 from guiapp.ui.checks.rows import ShortTable, fit_rows
 from guiapp.ui.look import Look
+from guiapp.ui.page_parts import button, column, say
 from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import paragraph, row
 

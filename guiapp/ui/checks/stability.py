@@ -20,9 +20,10 @@ from guiapp.quality.objective import Objective
 from guiapp.runtime.text import counted, one_line
 from guiapp.session.workspace import Workspace
 from guiapp.ui.checks.histograms import FirmnessHistogram
-from guiapp.ui.checks.page import RunPage, button, column
+from guiapp.ui.checks.page import RunPage
 from guiapp.ui.checks.rows import ShortTable
 from guiapp.ui.look import Look
+from guiapp.ui.page_parts import button, column
 from guiapp.ui.text_size import keep_scaled
 from guiapp.ui.widgets import configured, paragraph, row
 

@@ -18,8 +18,8 @@ from guiapp.runtime.text import counted, one_line
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.live_result import LiveResult
 from guiapp.session.workspace import Workspace
-from guiapp.ui.checks.page import button
 from guiapp.ui.look import swatch
+from guiapp.ui.page_parts import button
 from guiapp.ui.panels.table import ROW_HEIGHT
 from guiapp.ui.tables.cells import LEFT, RIGHT, Index, Role, set_up_rows
 from guiapp.ui.text_size import scaled, text_size

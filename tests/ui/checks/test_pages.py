@@ -209,3 +209,12 @@ def test_a_filter_withdraws_every_result_and_the_fading(open_page):
     assert comparing.plot.content.sizes.sum() == user.document.graph.node_count < 34
     user.command("undo")
     assert len(user.document.firmness) == 34
+
+
+def test_the_caption_of_a_plot_names_the_filters_that_its_result_is_under(open_page):
+    user, page = open_page("Stability")
+    user.window.workspace.set_filters(Filters(least_degree=3))
+    user.wait()
+    page.begin()
+    user.wait()
+    assert "filtered to degree ≥ 3" in page.plot.caption
