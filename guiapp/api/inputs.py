@@ -75,7 +75,7 @@ class InputAdapter:
         """From one label for each node, a dict by node, a list of sets, or the name of a node attribute."""
         if isinstance(membership, str):
             return heeded(partition_from_attribute(self.graph, membership))
-        labels, pairs = _labels_or_pairs(membership)
+        labels, pairs = _labels_or_pairs(self._in_order(membership))
         numbered = _numbered(
             self._one_each(labels, "membership") if pairs is None else self._by_node(pairs, "membership")
         )
@@ -126,6 +126,15 @@ class InputAdapter:
                 f"The positions must be {len(self.names)} pairs of finite numbers, one for each node."
             )
         return self.graph.placed(self._inward(points))
+
+    def _in_order(self, given: Any) -> Any:
+        """A result or a Series of numbers that lists these very nodes is spared a look-up for each."""
+        if hasattr(given, "as_dict") and list(given.names) == list(self.names):
+            return given.membership
+        is_numbers = hasattr(given, "iloc") and given.ndim == 1 and given.to_numpy().dtype.kind == "i"
+        if is_numbers and given.index.to_numpy(object, na_value=None).tolist() == list(self.names):
+            return given.to_numpy()
+        return given
 
     def _inward(self, values: NDArray[Any]) -> NDArray[Any]:
         if self.order is None:

@@ -1,6 +1,7 @@
 """Finding a node's label a place where it hides no node and cannot be taken for another's."""
 
 import math
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -24,6 +25,7 @@ _BESIDE = [
 ]
 _AROUND = _directions(list(range(0, 360, 30)))
 _NUDGES = np.concatenate([np.zeros((1, 2)), *(_AROUND * pixels for pixels in (3, 6, 10, 15, 22, 30))])
+_ALONG_A_LEADER = np.linspace(0, 1, 9)[:, None]
 SHORT_LEADERS, LONG_LEADERS = (10.0,), (10.0, 18.0, 28.0, 42.0, 60.0, 85.0)
 
 
@@ -121,26 +123,26 @@ class LabelRoom:
             return None
 
         half, farthest = np.array([across, down]), reach + max(leaders) + 8
+        ways, lengths = _leader_lines(leaders)
+        starts, ends = centre + ways * reach, centre + ways * (reach + lengths)[:, None]
+        middles = ends + np.sign(ways) * half
+        boxes = self._boxes_near(x, y, width + farthest, height + farthest)
+        is_free = self._is_free(middles, half, boxes)
+        if not (insists or is_free.any()):
+            return None
         discs = self._near(node, x, y, width + farthest, height + farthest)
         centres, reaches = discs[:, :2], discs[:, 2]
         is_rival = reaches >= _RIVAL_SIZE * reach
-        ways, lengths = np.tile(_AROUND, (len(leaders), 1)), np.repeat(leaders, len(_AROUND))
-        starts, ends = centre + ways * reach, centre + ways * (reach + lengths)[:, None]
-        middles = ends + np.sign(ways) * half
         gaps = gaps_from(middles, half, centres) - reaches
-        faults = (gaps < np.where(is_rival, _RIVAL_GAP - 1, 0.5)) @ reaches + 1000 * ~self._is_free(
-            middles, half
-        )
+        faults = (gaps < np.where(is_rival, _RIVAL_GAP - 1, 0.5)) @ reaches + 1000 * ~is_free
         tried = np.arange(len(faults)) if insists else np.flatnonzero(faults == 0)
         if len(tried) == 0:
             return None
         offsets = centres - starts[tried, None]
         along = np.clip((offsets * ways[tried, None]).sum(axis=2), 0, lengths[tried, None])
         crosses = np.linalg.norm(offsets - along[..., None] * ways[tried, None], axis=2) < reaches + 0.5
-        steps = starts[tried, None] + np.linspace(0, 1, 9)[:, None] * (ends - starts)[tried, None]
-        cuts_label = (
-            (np.abs(steps[:, :, None] - self.boxes[:, :2]) < self.boxes[:, 2:]).all(axis=3).any(axis=(1, 2))
-        )
+        steps = starts[tried, None] + _ALONG_A_LEADER * (ends - starts)[tried, None]
+        cuts_label = _overlaps(steps.reshape(-1, 2), np.zeros(2), boxes).reshape(len(tried), -1).any(axis=1)
         faults = faults[tried] + (crosses & is_rival).sum(axis=1) + 50 * cuts_label
         index = (1000 * faults + lengths[tried] + 12 * crosses.sum(axis=1)).argmin()
         if faults[index] and not insists:
@@ -161,7 +163,7 @@ class LabelRoom:
         middles = self.within(middle + _NUDGES, half)
         gaps = gaps_from(middles, half, self.discs.centres) - self.reaches
         own_gaps = gaps_from(middles, half, centre[None])[:, 0] - reach
-        best = ((gaps > 0).all(axis=1) & (own_gaps > 0) & self._is_free(middles, half)).argmax()
+        best = ((gaps > 0).all(axis=1) & (own_gaps > 0) & self._is_free(middles, half, self.boxes)).argmax()
         is_plain = not self.among_specks and own_gaps[best] < min(
             _FAR_FOR_MOVED, gaps[best, self.nodes != node].min(initial=np.inf) - 2
         )
@@ -184,14 +186,30 @@ class LabelRoom:
         ]
         return near
 
-    def _is_free(self, middles: Float64s, half: Float64s) -> Bools:
-        is_free = ((middles > half) & (middles < (self.area.width(), self.area.height()) - half)).all(axis=1)
-        across, down = (
-            np.abs(middles[:, axis, None] - self.boxes[:, axis]) < self.boxes[:, 2 + axis] + half[axis]
-            for axis in (0, 1)
+    def _boxes_near(self, x: float, y: float, across: float, down: float) -> Float64s:
+        xs, ys, widths, heights = self.boxes.T
+        near: Float64s = self.boxes[(np.abs(xs - x) < across + widths) & (np.abs(ys - y) < down + heights)]
+        return near
+
+    def _is_free(self, middles: Float64s, half: Float64s, boxes: Float64s) -> Bools:
+        is_inside = ((middles > half) & (middles < (self.area.width(), self.area.height()) - half)).all(
+            axis=1
         )
-        is_free &= ~(across & down).any(axis=1)
-        return np.asarray(is_free, bool)
+        return np.asarray(is_inside & ~_overlaps(middles, half, boxes), bool)
+
+
+@cache
+def _leader_lines(lengths: tuple[float, ...]) -> tuple[Float64s, Float64s]:
+    """The direction and the length of each one to try."""
+    return np.tile(_AROUND, (len(lengths), 1)), np.repeat(lengths, len(_AROUND))
+
+
+def _overlaps(middles: Float64s, half: Float64s, boxes: Float64s) -> Bools:
+    """For a box at each of the `middles`, whether it meets any of the `boxes`."""
+    across, down = (
+        np.abs(middles[:, axis, None] - boxes[:, axis]) < boxes[:, 2 + axis] + half[axis] for axis in (0, 1)
+    )
+    return np.asarray((across & down).any(axis=1), bool)
 
 
 def gaps_from(middles: Float64s, half: Float64s, points: Float64s) -> Float64s:

@@ -5,13 +5,14 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from guiapp.runtime.errors import CoterieError
@@ -24,6 +25,7 @@ _NO_FFMPEG = "An MP4 needs the free program ffmpeg, which is not on the PATH. In
 _LONGEST_SIDES = frozendict({".gif": 2000, ".mp4": 4096, ".png": 8000})
 _MOST_GIF_PIXELS = 600_000_000
 """A GIF is held in memory until it is written."""
+_LEADING_BITS = 0xF8F8F8
 _NUMBER = re.compile("#+")
 # H.264 in yuv420p at a steady rate is what slide programs play. Without the tags they guess the colours.
 _ENCODING = (
@@ -33,7 +35,7 @@ _ENCODING = (
 
 
 class Shot(NamedTuple):
-    """One picture, held for some `frames`. It is drawn when it is needed, perhaps twice."""
+    """One picture, held for some `frames`. It is drawn when it is needed, perhaps out of turn."""
 
     draw: Callable[[], Job[Image.Image]]
     frames: int
@@ -74,7 +76,7 @@ def write_film(shots: Sequence[Shot], pixels: tuple[int, int], path: Path) -> Jo
     suffix = path.suffix.lower()
     check_film(suffix, pixels, len(shots))
     if suffix == ".gif":
-        return _write_gif(shots, pixels, path)
+        return _write_gif(shots, path)
     return _write_mp4(shots, path) if suffix == ".mp4" else _write_frames(shots, path)
 
 
@@ -84,22 +86,30 @@ def _drawn(shot: Shot, fraction: float) -> Job[Image.Image]:
     return (yield from reworded(shot.draw(), lambda _: progress))
 
 
-def _write_gif(shots: Sequence[Shot], pixels: tuple[int, int], path: Path) -> Job[None]:
+def _write_gif(shots: Sequence[Shot], path: Path) -> Job[None]:
     # One palette for all frames keeps colours from flickering, and lets a frame store only what changed.
-    samples = [shots[round(share * (len(shots) - 1))] for share in (0, 0.1, 0.3, 0.6, 1)]
-    width, height = pixels
-    sheet = Image.new("RGB", (width, height * len(samples)))
-    for row, shot in enumerate(samples):
-        sheet.paste((yield from _drawn(shot, 0)), (0, row * height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
-    frames = []
+    samples = {}
+    for index in sorted({round(share * (len(shots) - 1)) for share in (0, 0.1, 0.3, 0.6, 1)}):
+        samples[index] = yield from _drawn(shots[index], 0)
+    palette, frames = _palette_for(samples.values()), []
     for index, shot in enumerate(shots):
-        frame = yield from _drawn(shot, index / len(shots))
+        frame = samples.pop(index) if index in samples else (yield from _drawn(shot, index / len(shots)))
         frames.append(frame.quantize(palette=palette, dither=Image.Dither.NONE))
     yield Progress(f"Writing {path.name}")
     durations = [shot.frames * 1000 // FRAMES_PER_SECOND for shot in shots]
     with replacing(path) as temporary:
         frames[0].save(temporary, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+
+
+def _palette_for(pictures: Iterable[Image.Image]) -> Image.Image:
+    """Pillow's time grows with the number of colours, so the commonest of those alike stands for them all."""
+    pixels = np.concatenate([np.frombuffer(each.tobytes("raw", "RGBX"), "<u4") for each in pictures])
+    colours, counts = np.unique(pixels, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    _, commonest, alike = np.unique(colours[order] & _LEADING_BITS, return_index=True, return_inverse=True)
+    fewer = np.repeat(colours[order][commonest][alike], counts[order])
+    strip = Image.frombytes("RGB", (len(fewer), 1), fewer.tobytes(), "raw", "RGBX")
+    return strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
 
 
 def _write_mp4(shots: Sequence[Shot], path: Path) -> Job[None]:

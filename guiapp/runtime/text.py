@@ -1,18 +1,17 @@
 """Numbers and names as users read them, the same in the window, in figures and in reports."""
 
 import math
+import re
 
 MINUS = "−"
 UNDEFINED = "–"
 _LONGEST_LABEL = 28
+_CONTROLS = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 def one_line(text: str, longest: int = _LONGEST_LABEL) -> str:
     """Users' text, made fit to draw. Control characters go, since XML cannot hold them."""
-    kept = "".join(
-        each if each >= " " and each not in "\ufffe\uffff" else " " for each in text[: 4 * longest]
-    )
-    line = " ".join(kept.split())
+    line = " ".join(_CONTROLS.sub(" ", text[: 4 * longest]).split())
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 

@@ -43,6 +43,7 @@ for name, *words in (
     ["edge_pointing", *paths],
     ["profiles"],
     ["web_page"],
+    ["features"],
     ["layout", *paths],
 ):
     print(f"\n==== {name}", flush=True)
