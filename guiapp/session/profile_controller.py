@@ -89,7 +89,9 @@ class ProfileController(QObject):
     @property
     def is_idle(self) -> bool:
         """Whether there is nothing to profile."""
-        return not (self.is_hovering or self._wants_whole_graph or len(self._document.selection))
+        is_followed = self._document.slices is not None and self._whole.slice_selection.followed is not None
+        has_selection = is_followed or len(self._document.selection) > 0
+        return not (has_selection or self.is_hovering or self._wants_whole_graph)
 
     def show_whole_graph(self) -> None:
         """Until the user selects something else."""

@@ -79,7 +79,8 @@ def test_it_follows_edits_and_filters(clubs):
     assert figures(clubs)["York"] == "90%"
     clubs.window.workspace.set_filters(Filters(least_degree=10))
     clubs.wait()
-    assert clubs.text("profile-summary").startswith("2 nodes")
+    QTest.mouseClick(panel(clubs).to_whole_graph, LEFT)
+    assert clubs.text("profile-summary") == "2 nodes"
 
 
 def test_hovering_shows_a_node_for_a_while(user):
