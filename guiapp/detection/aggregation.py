@@ -3,19 +3,21 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from guiapp.graph.network import ScoredNetwork
 from guiapp.quality.level_kernel import LevelKernel, Slots
 from guiapp.quality.objective import Objective
+from guiapp.quality.visiting import fetch_edges, has_more_to_fetch
 from guiapp.runtime.arrays import Bools, Float64s, Int64s, Out, UInt32s
-from guiapp.runtime.intrinsics import prefetch
 from guiapp.runtime.kernels import kernel
 from guiapp.runtime.thread_policy import thread_policy
 from guiapp.runtime.work import on_all_cores
 
 _NEGATIVE_ZERO = -(2**63)
+_SLOTS_WORTH_A_NODE = 10
 
 # Gathering them is a fifth of a run on a dense graph, and keeping them costs 16 bytes an edge.
 _MOST_EDGES_KEPT_BY_SLOT = 1_000_000
@@ -23,6 +25,16 @@ _MOST_EDGES_KEPT_BY_SLOT = 1_000_000
 
 def _weights_by_slot(network: ScoredNetwork) -> Float64s:
     return network.edge_weights[network.adjacency.edge_of_slot]
+
+
+class Span(NamedTuple):
+    """Consecutive groups, for one thread."""
+
+    first_group: int
+    starts: Int64s
+    """Where each group's members start, and where the last one's end."""
+    first_slot: int
+    """How many slots the groups before it have."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +83,10 @@ class AggregateGraph:
         """The most neighbours that any node has."""
         return int(np.diff(self.offsets).max())
 
+    @property
+    def threads(self) -> int:
+        return thread_policy.for_level(len(self.neighbours)) if self.threaded else 1
+
     def under(self, objective: Objective) -> AggregateGraph:
         """The nodes themselves again, under another objective that has the same edge weights."""
         return replace(self, kernel=objective.kernel(), objective=objective)
@@ -78,46 +94,64 @@ class AggregateGraph:
     def without_edges(self) -> AggregateGraph:
         return replace(self, offsets=np.zeros_like(self.offsets), neighbours=self.neighbours[:0])
 
+    def by_group(
+        self, order: UInt32s, groups: UInt32s, count: int, threads: int
+    ) -> tuple[UInt32s, list[Span]]:
+        """An order of all the nodes, stably sorted by group, and spans of groups of about equal work."""
+        members, starts = np.empty_like(order), np.zeros(count + 1, np.int64)
+        slots_before = np.zeros(count + 1, np.int64)
+        _sort_by_group(order, groups, self.offsets, members, starts, slots_before)
+        cuts = []
+        if threads > 1:
+            work = slots_before + _SLOTS_WORTH_A_NODE * starts
+            cuts = work.searchsorted(np.arange(1, threads) * work[-1] // threads).tolist()
+        return members, [
+            Span(first, starts[first : last + 1], int(slots_before[first]))
+            for first, last in pairwise([0, *cuts, count])
+        ]
+
     def collapsed(self, groups: UInt32s, count: int) -> AggregateGraph:
         """One aggregate node for each of `count` groups. The result is the same on any number of threads."""
-        members, starts = np.empty(len(self), np.uint32), np.zeros(count + 1, np.int64)
-        slots_before = np.zeros(count + 1, np.int64)
-        _sort_by_group(groups, self.offsets, members, starts, slots_before)
-        offsets = np.zeros(count + 1, np.uint32)
+        members, spans = self.by_group(np.arange(len(self), dtype=np.uint32), groups, count, self.threads)
+        offsets, room = np.zeros(count + 1, np.uint32), len(self.neighbours) + len(spans)
+        neighbours, weights = np.empty(room, np.uint32), np.empty(room)
 
-        def merge(span: tuple[int, int]) -> tuple[UInt32s, Float64s]:
-            first, last = span
-            room = int(slots_before[last] - slots_before[first]) + 1
-            neighbours, weights = np.empty(room, np.uint32), np.empty(room)
-            links = np.full(count, -0.0)
+        def merge(index: int) -> slice:
+            first, starts, first_slot = spans[index]
+            begin, links = first_slot + index, np.full(count, -0.0)  # a span writes one past its slots
             filled = _merge_edges(
-                self.offsets,
-                self.neighbours,
-                self.weights,
+                *self.slots,
                 groups,
                 members,
-                starts[first : last + 1],
+                starts,
                 first,
                 links,
                 links.view(np.int64),
-                offsets[first + 1 : last + 1],
-                neighbours,
-                weights,
+                offsets[first + 1 : first + len(starts)],
+                neighbours[begin:],
+                weights[begin:],
             )
-            return neighbours[:filled], weights[:filled]
+            return slice(begin, begin + filled)
 
-        threads = thread_policy.for_aggregation(len(self.neighbours)) if self.threaded else 1
-        cuts = np.searchsorted(slots_before, np.arange(threads) * len(self.neighbours) // threads).tolist()
-        neighbours, weights = zip(*on_all_cores(merge, pairwise([*cuts, count])), strict=True)
+        parts = on_all_cores(merge, range(len(spans)))
         return AggregateGraph(
             offsets=np.cumsum(offsets, dtype=np.uint32),
-            neighbours=np.concatenate(neighbours),
-            weights=np.concatenate(weights),
+            neighbours=_closed_up(neighbours, parts),
+            weights=_closed_up(weights, parts),
             kernel=self.kernel.collapsed(groups, count),
             objective=self.objective,
             pinned=None if self.pinned is None else np.bincount(groups[self.pinned], minlength=count) > 0,
             threaded=self.threaded,
         )
+
+
+def _closed_up[Array: (UInt32s, Float64s)](array: Array, parts: list[slice]) -> Array:
+    """Joined in place, and copied only if that frees most of the array."""
+    filled = parts[0].stop
+    for part in parts[1:]:
+        array[filled : filled + part.stop - part.start] = array[part]
+        filled += part.stop - part.start
+    return array[:filled] if 2 * filled > len(array) else array[:filled].copy()
 
 
 def compact(communities: UInt32s) -> tuple[UInt32s, UInt32s]:
@@ -145,7 +179,12 @@ def _rank(
 
 @kernel
 def _sort_by_group(
-    groups: UInt32s, offsets: UInt32s, members: Out[UInt32s], starts: Out[Int64s], slots_before: Out[Int64s]
+    order: UInt32s,
+    groups: UInt32s,
+    offsets: UInt32s,
+    members: Out[UInt32s],
+    starts: Out[Int64s],
+    slots_before: Out[Int64s],
 ) -> None:
     for aggregate in range(len(groups)):
         starts[groups[aggregate]] += 1
@@ -153,7 +192,7 @@ def _sort_by_group(
     for group in range(1, len(starts)):
         starts[group] += starts[group - 1]
         slots_before[group] += slots_before[group - 1]
-    for aggregate in range(len(groups) - 1, -1, -1):
+    for aggregate in order[::-1]:
         starts[groups[aggregate]] -= 1
         members[starts[groups[aggregate]]] = aggregate
 
@@ -183,23 +222,22 @@ def _merge_edges(
         # Most edges lie inside the group, so they are sieved out before the rest are added up in place.
         end = filled
         for place in range(starts[index], starts[index + 1]):
-            if place + 8 < len(members):
-                prefetch(offsets, members[place + 8])
-                prefetch(neighbours, offsets[members[place + 4]])
-            aggregate = members[place]
+            if has_more_to_fetch(neighbours, members, place):
+                fetch_edges(offsets, neighbours, weights, members, place)
+            aggregate = members[np.uint64(place)]
             for slot in range(offsets[aggregate], offsets[aggregate + 1]):
                 other = groups[neighbours[slot]]
                 new_neighbours[np.uint64(end)] = other
                 if weighted:
                     new_weights[np.uint64(end)] = weights[slot]
                 end += int(other != group)
-        for slot in range(begin, end):
+        for slot in range(np.uint64(begin), np.uint64(end)):
             other = new_neighbours[slot]
             new_neighbours[np.uint64(filled)] = other
             filled += int(link_bits[other] == _NEGATIVE_ZERO)
             links[other] += new_weights[slot] + 0.0 if weighted else 1.0  # a weight itself may be −0.0
-        for slot in range(begin, filled):
-            new_weights[slot] = links[new_neighbours[slot]]
-            links[new_neighbours[slot]] = -0.0
+        for slot in range(np.uint64(begin), np.uint64(filled)):
+            other = new_neighbours[slot]
+            new_weights[slot], links[other] = links[other], -0.0
         degrees[index] = filled - begin
     return filled

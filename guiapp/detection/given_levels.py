@@ -30,7 +30,7 @@ def split_disconnected(
     problem: Problem, nodes: AggregateGraph, trace: Trace, groups: UInt32s, numbers: Int32s
 ) -> tuple[Trace, UInt32s, Int32s]:
     """The pinned or else the largest piece of each community stays, and each other piece founds a new one."""
-    pieces, piece_count = problem.pieces(groups.view(np.int32))
+    pieces, piece_count = problem.pieces(groups.view(np.int32), nodes.threads)
     if piece_count == len(numbers):
         return trace, groups, numbers
     start = np.empty(piece_count, np.uint32)

@@ -9,8 +9,11 @@ import numpy as np
 
 from guiapp.detection.aggregation import AggregateGraph
 from guiapp.detection.trace import Moves
+from guiapp.quality.visiting import weight_if_same
 from guiapp.runtime.arrays import Float64s, Out, UInt32s
 from guiapp.runtime.kernels import kernel
+from guiapp.runtime.thread_policy import thread_policy
+from guiapp.runtime.work import on_all_cores
 
 _SPARE_COMMUNITIES = 64
 # Where communities need not be connected, a pass makes about this many trials of unlinked ones.
@@ -69,18 +72,34 @@ class LocalMoving:
 
     def refined(self, order: UInt32s) -> UInt32s:
         """Leiden's refinement: each node's piece, which is connected and lies within one community."""
-        aggregates = self.aggregates
-        pieces = np.arange(len(aggregates), dtype=np.uint32)
-        self._loops.refine_communities(
-            *aggregates.slots,
-            order,
-            self.communities,
-            pieces,
-            np.ones(len(aggregates), np.uint8),
-            self._candidates,
-            self._links,
-            *aggregates.kernel.tables(aggregates.slots, pieces, len(aggregates)),
+        aggregates, room = self.aggregates, len(self._links)
+        everyone = np.arange(len(aggregates), dtype=np.uint32)
+
+        def refine(nodes: UInt32s) -> UInt32s:
+            # Threads that wrote to neighbouring rows of one array were slower than one thread alone.
+            pieces = everyone.copy()
+            self._loops.refine_communities(
+                *aggregates.slots,
+                nodes,
+                self.communities,
+                pieces,
+                np.ones(len(aggregates), np.uint8),
+                np.empty(room, np.uint32),
+                np.empty(room),
+                *aggregates.kernel.tables(aggregates.slots, pieces, len(aggregates)),
+            )
+            return pieces
+
+        is_large = len(aggregates.neighbours) > thread_policy.level_slots
+        if not (is_large and aggregates.kernel.refines_communities_apart):
+            return refine(order)
+        # Sorting pays even on one thread, since a community's nodes then stay in the cache.
+        members, spans = aggregates.by_group(
+            order, self.communities, self.community_count, aggregates.threads
         )
+        pieces, *others = on_all_cores(refine, [members[span.starts[0] : span.starts[-1]] for span in spans])
+        for each in others:
+            pieces += each - everyone  # no two threads changed the same node
         return pieces
 
     def replay(self, movers: UInt32s, targets: UInt32s) -> Moves:
@@ -137,7 +156,7 @@ def _follow_moves(
         home, to_home, to_target = communities[aggregate], 0.0, 0.0
         for slot in range(offsets[aggregate], offsets[aggregate + 1]):
             community, weight = communities[neighbours[slot]], weights[slot] if weighted else 1.0
-            to_home += weight * (community == home)
-            to_target += weight * (community == target)
+            to_home += weight_if_same(weight, community, home)
+            to_target += weight_if_same(weight, community, target)
         sources[index], source_links[index], target_links[index] = home, to_home, to_target
         communities[aggregate] = target

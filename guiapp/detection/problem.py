@@ -63,7 +63,7 @@ class Problem:
             numbers[pinned] = match_by_overlap(numbers[pinned], groups, self.taken.tolist())[groups]
         return numbers
 
-    def pieces(self, membership: Int32s) -> tuple[Int32s, int]:
+    def pieces(self, membership: Int32s, threads: int = 1) -> tuple[Int32s, int]:
         """The connected pieces of each community and their count. Pieces that share a pin group are one.
 
         Under an objective whose communities need not be connected, each community is one piece.
@@ -71,7 +71,7 @@ class Problem:
         if not self.objective.keeps_connected:
             used = np.bincount(membership) > 0
             return (np.cumsum(used, dtype=np.int32) - 1)[membership], int(used.sum())
-        pieces, count = connected_pieces(self.network.adjacency, membership)
+        pieces, count = connected_pieces(self.network.adjacency, membership, threads)
         if self.pinned is None:
             return pieces, count
         held = pieces[self.pinned]

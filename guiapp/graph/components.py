@@ -1,24 +1,37 @@
 """Connected pieces."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from guiapp.graph.adjacency import Adjacency
 from guiapp.runtime.arrays import Int32s, Int64s, Out, UInt32s
 from guiapp.runtime.intrinsics import prefetch
 from guiapp.runtime.kernels import kernel
+from guiapp.runtime.work import on_all_cores
 
 
-def connected_pieces(adjacency: Adjacency, membership: Int32s | None = None) -> tuple[Int32s, int]:
+def connected_pieces(
+    adjacency: Adjacency, membership: Int32s | None = None, threads: int = 1
+) -> tuple[Int32s, int]:
     """Each node's component and the number of them. With a membership, only edges inside a community count.
 
-    Pieces are numbered in the order of their first nodes.
+    Pieces are numbered in the order of their first nodes. Each thread takes whole communities.
     """
     node_count = len(adjacency.offsets) - 1
     groups = np.zeros(node_count, np.int32) if membership is None else membership
-    pieces, queue = np.empty(node_count, np.int32), np.empty(node_count + 1, np.uint32)
-    return pieces, _flood(
-        adjacency.offsets, adjacency.neighbours, groups.copy(), np.bincount(groups), pieces, queue
-    )
+    sizes = np.bincount(groups)
+
+    def flood(span: tuple[int, int]) -> Int32s:
+        firsts, queue = np.zeros(node_count, np.int32), np.empty(node_count + 1, np.uint32)
+        _flood(adjacency.offsets, adjacency.neighbours, groups.copy(), *span, sizes, firsts, queue)
+        return firsts
+
+    cuts = [int(sizes.cumsum().searchsorted(each * node_count // threads)) for each in range(1, threads)]
+    pieces, *others = on_all_cores(flood, pairwise([0, *cuts, len(sizes)]))
+    for each in others:
+        pieces += each
+    return pieces, _number(pieces)
 
 
 @kernel
@@ -26,15 +39,19 @@ def _flood(
     offsets: UInt32s,
     neighbours: UInt32s,
     groups: Out[Int32s],
+    lowest: int,
+    beyond: int,
     unreached: Out[Int64s],
-    pieces: Out[Int32s],
+    firsts: Out[Int32s],
     queue: Out[UInt32s],
-) -> int:
-    """A node's group turns to −1 once it is reached. `unreached` counts each group's other nodes."""
-    count = 0
-    for start in range(len(pieces)):
+) -> None:
+    """Find the first node of each node's piece, for the groups from `lowest` up to `beyond`.
+
+    A node's group turns to −1 once it is reached. `unreached` counts each group's other nodes.
+    """
+    for start in range(len(firsts)):
         group = groups[start]
-        if group < 0:
+        if not (lowest <= group) & (group < beyond):
             continue
         groups[start] = -1
         queue[0] = start
@@ -52,7 +69,16 @@ def _flood(
                 queue[np.uint64(tail)] = other
                 tail += is_new
         for index in range(tail):
-            pieces[queue[index]] = count
+            firsts[queue[index]] = start
         unreached[group] -= tail
-        count += 1
+
+
+@kernel
+def _number(pieces: Out[Int32s]) -> int:
+    """Each holds the first node of its piece, and is given the number of that piece."""
+    count = 0
+    for node in range(len(pieces)):
+        first, pieces[node] = pieces[node], count
+        pieces[node] = pieces[first]
+        count += int(first == node)
     return count

@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from guiapp.quality.visiting import fetch_edges, has_more_to_fetch, weight_if_same
 from guiapp.runtime.arrays import Float64s, Rows, UInt8s, UInt32s, sums_by
 from guiapp.runtime.intrinsics import prefetch
 from guiapp.runtime.kernels import helper, uncounted_helper
@@ -64,9 +65,9 @@ def move_nodes_by(
     weighted = len(weights) > 0
     seen, made, work = 0, 0, 0
     while seen < len(order) and work < _SLOTS_PER_CALL and empty < len(table):
-        if seen + 8 < len(order):
-            prefetch(offsets, order[seen + 8])
-            prefetch(neighbours, offsets[order[seen + 4]])
+        if has_more_to_fetch(neighbours, order, seen):
+            fetch_edges(offsets, neighbours, weights, order, seen)
+            prefetch(communities, order[seen + 8])
         node = order[seen]
         seen += 1
         waiting[node] = 0
@@ -111,8 +112,12 @@ def move_nodes_by(
         shift(state, visit, best, best_link)
         _count_move(table, home, best)
         communities[node] = best
+        # In a dense graph nearly all are waiting already, so that a test for it is seldom mispredicted.
+        is_dense = 2 * np.int64(end - begin) > len(communities)
         for slot in range(begin, end):
             other = neighbours[slot]
+            if is_dense and waiting[other]:
+                continue
             # An enemy that has just been joined has reason to look again, as has a friend left behind.
             is_enemy = weighted and weights[slot] < 0
             is_unsettled = ((communities[other] != best) | is_enemy) & (waiting[other] == 0)
@@ -138,7 +143,10 @@ def refine_communities_by(
     order, communities, pieces, alone = visits
     candidates, links = scratch
     weighted = len(weights) > 0
-    for node in order:
+    for place in range(len(order)):
+        if has_more_to_fetch(neighbours, order, place):
+            fetch_edges(offsets, neighbours, weights, order, place)
+        node = order[place]
         if not alone[node]:
             continue
         home, inside = communities[node], 0
@@ -194,7 +202,7 @@ def _links_of_node(
         community, weight = communities[neighbours[slot]], weights[slot] if weighted else 1.0
         candidates[np.uint64(foreign)], links[np.uint64(foreign)] = community, weight
         foreign += int(community != home)
-        home_link += weight * (community == home)
+        home_link += weight_if_same(weight, community, home)
     return _add_up_links(table, candidates, links, foreign), home_link
 
 

@@ -31,6 +31,8 @@ class LevelKernel(ABC):
     """Immutable, and for the aggregate nodes of one level."""
 
     loops: ClassVar[Loops]
+    refines_communities_apart: ClassVar[bool] = False
+    """Whether no gain depends on a third community, so that refinement can take them in any order."""
 
     @abstractmethod
     def collapsed(self, groups: UInt32s, count: int) -> Self:

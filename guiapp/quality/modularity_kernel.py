@@ -10,13 +10,16 @@ from typing import Any, Self
 import numpy as np
 
 from guiapp.quality.level_kernel import LevelKernel, Loops, Slots
+from guiapp.quality.visiting import fetch_edges, has_more_to_fetch, weight_if_same
 from guiapp.runtime.arrays import Float64s, Out, UInt8s, UInt32s, sums_by
 from guiapp.runtime.intrinsics import prefetch
-from guiapp.runtime.kernels import helper, kernel
+from guiapp.runtime.kernels import helper, kernel, uncounted_helper
 
 # A gain must exceed this fraction of the node's own weight, or rounding would let ties swap for ever.
 TOLERANCE = 1e-10
 _SLOTS_PER_CALL = 2_000_000
+
+_Options = tuple[UInt32s, Float64s, int, float, float, float, int, float]
 
 
 @helper
@@ -32,9 +35,40 @@ def _chance(table: Float64s, width: int, community: int, out_share: float, in_sh
 
 @helper
 def _add(table: Float64s, width: int, community: int, out_weight: float, in_weight: float) -> None:
-    table[community * width + 1] += out_weight
+    table[np.uint64(community * width + 1)] += out_weight
     if width == 3:
-        table[community * width + 2] += in_weight
+        table[np.uint64(community * width + 2)] += in_weight
+
+
+@uncounted_helper
+def _choose(table: Float64s, width: int, weighted: bool, options: _Options) -> int:
+    """The candidate that beats `best_gain` by most, or else `best`. Their links are left in the table."""
+    candidates, links, count, out_share, in_share, resolution, best, best_gain = options
+    # A community's link only grows, so its best running gain is its final one.
+    for index in range(count):
+        community = candidates[index]
+        row = np.uint64(community * width)
+        link = table[row] + (links[index] if weighted else 1.0)
+        gain = link - resolution * _chance(table, width, community, out_share, in_share)
+        table[row] = link
+        if gain > best_gain:
+            best, best_gain = community, gain
+    return best
+
+
+@uncounted_helper
+def _best(table: Float64s, width: int, weighted: bool, options: _Options) -> tuple[int, float]:
+    """`_choose`, with the link to its choice. Constants give each usual case a loop without tests."""
+    if width == 3:
+        best = _choose(table, 3, weighted, options)
+    elif weighted:
+        best = _choose(table, 2, True, options)
+    else:
+        best = _choose(table, 2, False, options)
+    candidates, count, link = options[0], options[2], table[np.uint64(best * width)]
+    for index in range(count):
+        table[np.uint64(candidates[index] * width)] = 0.0
+    return best, link
 
 
 @kernel
@@ -73,15 +107,19 @@ def move_nodes(
     weighted = len(weights) > 0
     seen, made, work = 0, 0, 0
     while seen < len(order) and work < _SLOTS_PER_CALL and empty * width < len(table):
-        if seen + 8 < len(order):
-            far, near = order[seen + 8], order[seen + 4]
-            prefetch(offsets, far)
+        if has_more_to_fetch(neighbours, order, seen):
+            fetch_edges(offsets, neighbours, weights, order, seen)
+            far = order[seen + 8]
             prefetch(communities, far)
+            prefetch(waiting, far)
             prefetch(outs, far)
-            prefetch(neighbours, offsets[near])
-            prefetch(table, communities[near] * width)
-            if weighted:
-                prefetch(weights, offsets[near])
+            prefetch(ins, far)
+            prefetch(table, communities[order[seen + 4]] * width)
+            first, second = offsets[order[seen + 1]], offsets[order[seen + 2]]
+            if max(first, second) + 4 < len(neighbours):
+                for step in range(4):
+                    prefetch(communities, neighbours[second + step])
+                    prefetch(table, communities[neighbours[first + step]] * width)
         aggregate = order[seen]
         seen += 1
         waiting[aggregate] = 0
@@ -97,8 +135,9 @@ def move_nodes(
                 community, weight = communities[neighbours[slot]], weights[slot]
                 candidates[np.uint64(foreign)], links[np.uint64(foreign)] = community, weight
                 foreign += int(community != home)
-                home_link += weight * (community == home)
-                foreign_link += weight * (community != home)
+                at_home = weight_if_same(weight, community, home)
+                home_link += at_home
+                foreign_link += weight - at_home
         else:
             for slot in range(begin, end):
                 community = communities[neighbours[slot]]
@@ -116,18 +155,8 @@ def move_nodes(
         elif foreign_link <= best_gain:
             continue  # not even all its other neighbours together could draw it away
 
-        # A community's link only grows, so its best running gain is its final one.
-        for index in range(foreign):
-            community = candidates[index]
-            row = np.uint64(community * width)
-            link = table[row] + (links[index] if weighted else 1.0)
-            gain = link - resolution * _chance(table, width, community, out_share, in_share)
-            table[row] = link
-            if gain > best_gain:
-                best, best_gain = community, gain
-        best_link = table[best * width]
-        for index in range(foreign):
-            table[np.uint64(candidates[index] * width)] = 0.0
+        options = candidates, links, foreign, out_share, in_share, resolution, best, best_gain
+        best, best_link = _best(table, width, weighted, options)
         if best == home:
             continue
 
@@ -170,14 +199,12 @@ def refine_communities(
     """Each node that is still alone joins the piece of its own community that raises Q most."""
     weighted = len(weights) > 0
     for place in range(len(order)):
-        if place + 8 < len(order):
-            far, near = order[place + 8], order[place + 4]
-            prefetch(offsets, far)
+        if has_more_to_fetch(neighbours, order, place):
+            fetch_edges(offsets, neighbours, weights, order, place)
+            far = order[place + 8]
             prefetch(communities, far)
             prefetch(outs, far)
-            prefetch(neighbours, offsets[near])
-            if weighted:
-                prefetch(weights, offsets[near])
+            prefetch(table, far * width)
         aggregate = order[place]
         if not alone[aggregate]:
             continue
@@ -189,16 +216,8 @@ def refine_communities(
             count += int(communities[other] == home)
 
         out_share, in_share = outs[aggregate] / total, ins[aggregate] / total
-        best, best_gain = aggregate, 0.0
-        for index in range(count):
-            piece = candidates[index]
-            row = np.uint64(piece * width)
-            table[row] += links[index]
-            gain = table[row] - resolution * _chance(table, width, piece, out_share, in_share)
-            if gain > best_gain:
-                best, best_gain = piece, gain
-        for index in range(count):
-            table[np.uint64(candidates[index] * width)] = 0.0
+        options = candidates, links, count, out_share, in_share, resolution, aggregate, 0.0
+        best, _ = _best(table, width, True, options)
         if best != aggregate:
             pieces[aggregate], alone[best] = best, 0
             _add(table, width, best, outs[aggregate], ins[aggregate])
@@ -236,6 +255,7 @@ def score_moves(
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ModularityKernel(LevelKernel):
     loops = Loops(move_nodes, refine_communities, score_moves)
+    refines_communities_apart = True
 
     outs: Float64s
     ins: Float64s

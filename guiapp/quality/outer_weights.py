@@ -3,6 +3,7 @@
 import numpy as np
 
 from guiapp.quality.level_kernel import Slots
+from guiapp.quality.visiting import weight_if_same
 from guiapp.runtime.arrays import Float64s, Out, UInt32s
 from guiapp.runtime.kernels import kernel
 
@@ -28,6 +29,6 @@ def _add_up(
         for slot in range(offsets[node], offsets[node + 1]):
             weight = weights[slot] if weighted else 1.0
             in_all += weight
-            leaving += weight * (communities[neighbours[slot]] != home)
+            leaving += weight - weight_if_same(weight, communities[neighbours[slot]], home)
         of_nodes[node] = in_all
         of_communities[home] += leaving

@@ -126,6 +126,7 @@ def score_moves(
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SignedKernel(LevelKernel):
     loops = Loops(move_nodes, refine_communities, score_moves)
+    refines_communities_apart = True
 
     masses: tuple[Float64s, ...]
     products: tuple[tuple[int, int, float], ...]

@@ -9,8 +9,8 @@ from guiapp.runtime.work import core_count
 class ThreadPolicy:
     cores: int = field(default_factory=core_count)
     """The most tasks that work is divided into."""
-    aggregation_slots: int = 100_000
-    """For each thread after the first."""
+    level_slots: int = 100_000
+    """For each thread after the first that refines a level, collapses it or finds its connected pieces."""
     coarsening_slots: int = 200_000
     """Likewise."""
     force_nodes: int = 1500
@@ -20,8 +20,8 @@ class ThreadPolicy:
     turn_seconds: float = 0.1
     """Parallel jobs hand the cores back this often, so that they can be cancelled and others get a turn."""
 
-    def for_aggregation(self, slots: int) -> int:
-        return min(self.cores, 1 + slots // self.aggregation_slots)
+    def for_level(self, slots: int) -> int:
+        return min(self.cores, 1 + slots // self.level_slots)
 
     def for_coarsening(self, slots: int) -> int:
         return min(self.cores, 1 + slots // self.coarsening_slots)

@@ -50,7 +50,8 @@ def core_count() -> int:
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(core_count(), thread_name_prefix="coterie-core")
+    """One core is left for the thread that shares the work out."""
+    return ThreadPoolExecutor(max(core_count() - 1, 1), thread_name_prefix="coterie-core")
 
 
 if hasattr(os, "register_at_fork"):
@@ -59,8 +60,9 @@ if hasattr(os, "register_at_fork"):
 
 
 def on_all_cores[Item, Result](task: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Map a task that releases the GIL over items. Tasks must not call this function themselves.
+    """Map a task that releases the GIL over items.
 
+    The caller does whatever the pool has not begun, so it never waits behind another job's tasks.
     numba's own `parallel=True` is avoided: some of its threading layers abort when two threads enter at once.
     """
     items = list(items)
@@ -68,8 +70,10 @@ def on_all_cores[Item, Result](task: Callable[[Item], Result], items: Iterable[I
         return [task(item) for item in items]
     futures: list[Future[Result]] = []
     try:
-        futures.extend(_pool().submit(task, item) for item in items)
-        return [future.result() for future in futures]
+        futures.extend(_pool().submit(task, item) for item in items[1:])
+        own = {0: task(items[0])}
+        own |= {index: task(items[index]) for index, future in enumerate(futures, 1) if future.cancel()}
+        return [own[index] if index in own else futures[index - 1].result() for index in range(len(items))]
     except BaseException:
         # After an error or an interruption, no task is left running.
         wait([future for future in futures if not future.cancel()])

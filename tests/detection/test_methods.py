@@ -104,7 +104,7 @@ def test_threads_batch_sizes_and_compiling_do_not_matter(method, monkeypatch, in
     expected = [outcome(quickly(problem, method)) for problem in problems]
     interpret()
     monkeypatch.setattr(thread_policy, "cores", 5)
-    monkeypatch.setattr(thread_policy, "aggregation_slots", 10)
+    monkeypatch.setattr(thread_policy, "level_slots", 10)
     monkeypatch.setattr(thread_policy, "search_slots", 0)
     monkeypatch.setattr(thread_policy, "turn_seconds", 0.001)
     monkeypatch.setattr(modularity_kernel, "_SLOTS_PER_CALL", 30)

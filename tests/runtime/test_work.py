@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from guiapp.runtime.arrays import stable_order
 from guiapp.runtime.text import format_change, format_q
-from guiapp.runtime.work import Progress, finish, on_all_cores
+from guiapp.runtime.work import Progress, core_count, finish, on_all_cores
 
 
 def test_a_job_reports_as_it_goes():
@@ -22,11 +22,33 @@ def test_a_job_reports_as_it_goes():
 
 
 def test_work_on_all_cores_keeps_its_order_and_its_errors():
-    results = on_all_cores(lambda item: (2 * item, threading.current_thread()), range(50))
-    assert [value for value, _ in results] == list(range(0, 100, 2))
-    assert threading.current_thread() not in [thread for _, thread in results]
-    with pytest.raises(ZeroDivisionError):
-        on_all_cores(lambda item: 1 / item, [1, 0])
+    assert on_all_cores(lambda item: 2 * item, range(50)) == list(range(0, 100, 2))
+    for items in ([1, 0], [0, 1]):
+        with pytest.raises(ZeroDivisionError):
+            on_all_cores(lambda item: 1 / item, items)
+
+
+def test_tasks_run_side_by_side():
+    both = threading.Barrier(2, timeout=30)
+    assert sorted(on_all_cores(lambda _: both.wait(), range(2))) == [0, 1]
+
+
+def test_work_does_not_wait_behind_another_job_that_fills_the_pool():
+    lanes = max(core_count(), 2)
+    started, done = threading.Barrier(lanes + 1, timeout=30), threading.Event()
+    other = threading.Thread(
+        target=on_all_cores, args=(lambda _: (started.wait(), done.wait(30)), range(lanes))
+    )
+    other.start()
+    started.wait()
+    threads = on_all_cores(lambda _: threading.current_thread(), range(5))
+    done.set()
+    other.join()
+    assert threads == [threading.current_thread()] * 5
+
+
+def test_a_task_may_share_out_its_own_work():
+    assert on_all_cores(lambda count: sum(on_all_cores(abs, range(count))), [4] * 40) == [6] * 40
 
 
 @given(st.lists(st.integers(0, 3) | st.integers(0, 2**32 - 1)))
