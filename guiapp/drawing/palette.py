@@ -1,9 +1,9 @@
 """Community colours and names. A colour is a 0xRRGGBB number."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -90,14 +90,19 @@ def is_light(colour: int) -> bool:
     return 0.299 * (colour >> 16) + 0.587 * (colour >> 8 & 255) + 0.114 * (colour & 255) > 140
 
 
+class Namer(Protocol):
+    def prepare(self) -> None: ...
+    def name(self, community: int, colour: int | None) -> str | None: ...
+
+
 @dataclass(frozen=True)
 class Styles:
     """Names and colours by community number. Only those that someone chose are stored."""
 
     names: Mapping[int, str] = field(default_factory=dict)
     colours: Mapping[int, int] = field(default_factory=dict)
-    default_name: Callable[[int, int | None], str | None] | None = field(default=None, compare=False)
-    """From a community and its colour, or None for a name without the colour."""
+    namer: Namer | None = field(default=None, compare=False)
+    """Gives the default names."""
     palette: str = field(default=USUAL_PALETTE, compare=False)
     palette_order: tuple[int, ...] = field(default=(), compare=False)
     """The palette's index for each community number. Empty if they take its colours in turn."""
@@ -109,12 +114,17 @@ class Styles:
 
     @property
     def chosen_only(self) -> Styles:
-        return replace(self, default_name=None, palette=USUAL_PALETTE, tail=None, hierarchy=FLAT)
+        return replace(self, namer=None, palette=USUAL_PALETTE, tail=None, hierarchy=FLAT)
 
     @property
     def chosen(self) -> list[int]:
         """The communities that have a name or a colour of their own."""
         return sorted({*self.names, *self.colours, *self.name_choices})
+
+    def prepare_names(self) -> None:
+        """The first default name takes a pass over the nodes, which a worker can make for the window."""
+        if self.namer is not None:
+            self.namer.prepare()
 
     def name(self, community: int) -> str:
         return self._name(community, self.colour(community))
@@ -124,7 +134,7 @@ class Styles:
         return self._name(community, None)
 
     def _name(self, community: int, colour: int | None) -> str:
-        given = self.names.get(community) or (self.default_name and self.default_name(community, colour))
+        given = self.names.get(community) or (self.namer and self.namer.name(community, colour))
         return given or f"Community {self.hierarchy.path(community)}"
 
     def colour(self, community: int) -> int:

@@ -27,7 +27,7 @@ from guiapp.drawing.viewport import Viewport
 from guiapp.graph.graph import Graph, no_nodes
 from guiapp.graph.partition import Partition
 from guiapp.graph.signed_weights import SignedWeights
-from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, Integers, UInt32s
+from guiapp.runtime.arrays import Bools, Float64s, Int32s, Int64s, Integers, UInt8s, UInt32s
 
 _MOST_EDGES_FOR_REGIONS = 5000
 _GOLDEN = 0.618034
@@ -173,9 +173,15 @@ class Scene:
         )
 
     @cached_property
-    def _xs(self) -> Float64s:
-        """Side by side in memory, they are searched several times faster."""
-        return self.positions[:, 0].copy()
+    def _strips(self) -> UInt8s:
+        """A byte for each node is searched many times faster than the positions."""
+        return self._strips_at(self.positions[:, 0])
+
+    def _strips_at(self, xs: Float64s) -> UInt8s:
+        extent = self.sizes.extent
+        places = xs - extent.left
+        places *= 255 / (extent.width or 1.0)
+        return places.clip(0, 255, out=places).astype(np.uint8)
 
     def node_at(self, viewport: Viewport, pixel: QPointF, slack: float = 2.0) -> int | None:
         """The node painted under a pixel or, failing that, the nearest within `slack` pixels of it."""
@@ -183,8 +189,9 @@ class Scene:
         reach = (
             FARTHEST_TIP * self.sizes.radii(viewport, self.sizes.ranking[:1]).sum() + slack
         ) / viewport.scale
-        xs = self._xs
-        near = np.flatnonzero((xs > point.x() - reach) & (xs < point.x() + reach))
+        first, last = self._strips_at(point.x() + np.array([-reach, reach]))
+        near = np.flatnonzero((self._strips >= first) & (self._strips <= last))
+        near = near[np.abs(self.positions[near, 1] - point.y()) < reach]
         near = near[self.present[near]]
         radii = self.sizes.radii(viewport, near)
         offsets = (self.positions[near] - (point.x(), point.y())) * viewport.scale

@@ -23,6 +23,9 @@ class DefaultNames:
         self._graph, self._history, self._position, self._in_colour = graph, history, position, in_colour
         self._network = network
 
+    def prepare(self) -> None:
+        self._leaders, self._namesakes  # noqa: B018 (cached)
+
     def name(self, community: int, colour: int | None) -> str | None:
         """`colour` is the one on show. Without it, the name is the short one for beside a swatch."""
         leaders, hierarchy = self._leaders, self._hierarchy
@@ -74,7 +77,7 @@ class DefaultNames:
                 ranked = _steadiest(self._graph, membership)
             else:
                 ranked = least_first if found else _strongest(self._network, membership, least_first)
-            leaders[membership[ranked]] = ranked
+            leaders[membership.take(ranked)] = ranked
         return leaders
 
 
@@ -115,6 +118,6 @@ def _latest_first(run: Run, moment: Moment, nodes: Int64s) -> Int64s:
         return nodes
     level = run.trace.levels[moment.level]
     made = moment.moves - int(run.trace.level_bounds[moment.level])
-    arrivals = np.full(len(level.start), made)
+    arrivals = np.full(len(level.start), made, np.uint32)
     arrivals[level.moves.aggregates[:made]] = np.arange(made)[::-1]
-    return nodes[stable_order(arrivals[level.aggregate_of_node[nodes]])]
+    return nodes.take(stable_order(arrivals.take(level.aggregate_of_node).take(nodes)))

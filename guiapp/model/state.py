@@ -210,7 +210,7 @@ class State:
     @cached_property
     def styles(self) -> Styles:
         """With default names that come from the leading members."""
-        return replace(self._edited_styles, default_name=self._default_names(self.history.end).name)
+        return replace(self._edited_styles, namer=self._default_names(self.history.end))
 
     def styles_at(self, position: int) -> Styles:
         """In the middle of a run no community is grey, since which will end up small is yet to be seen."""
@@ -220,7 +220,7 @@ class State:
             styles = replace(
                 self._numbered_styles if position < end_of_last_run(self.history) else self._edited_styles,
                 hierarchy=self.history.hierarchy_at(position),
-                default_name=self._default_names(position).name,
+                namer=self._default_names(position),
             )
             # A worker prepares the next position's while the window still shows the last one's.
             for older in list(self._latest_styles)[:-2]:

@@ -12,7 +12,7 @@ Communities must pay for their own description, so noise gets one. It counts edg
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 from weakref import WeakKeyDictionary
 
@@ -28,11 +28,12 @@ from guiapp.quality.modularity import Modularity
 from guiapp.quality.objective import Objective, Term, WorkingColumn
 from guiapp.quality.planted_kernel import PlantedKernel
 from guiapp.quality.registry import PLANTED
-from guiapp.runtime.arrays import Float64s, Int64s, Integers, sums_by
+from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, sums_by
 from guiapp.runtime.text import MINUS, format_amount
 
 _MOST_EDGES = 1e10
 """Above this, rounding in the factorials would hide a hundredth of a nat."""
+_FEW_MOVED = 0.1
 
 
 class Parts(NamedTuple):
@@ -42,7 +43,25 @@ class Parts(NamedTuple):
     counts: float
 
 
-@dataclass(frozen=True, eq=False)
+class _Tally(NamedTuple):
+    """The h_ck of a membership that are not 0, by rising key of community and class."""
+
+    membership: Int32s
+    keys: Integers
+    counts: Integers
+
+    def counts_after(self, gone: Int64s, come: Int64s) -> Integers:
+        """Once some nodes have changed their keys."""
+        counts = self.counts - np.bincount(np.searchsorted(self.keys, gone), minlength=len(self.keys))
+        keys, added = _tally(come)
+        places = np.searchsorted(self.keys, keys)
+        is_new = self.keys.take(places, mode="clip") != keys
+        counts[places[~is_new]] += added[~is_new]
+        counts = np.insert(counts, places[is_new], added[is_new])
+        return counts[counts > 0]
+
+
+@dataclass(eq=False)
 class _Counts:
     """What does not depend on the partition."""
 
@@ -53,8 +72,10 @@ class _Counts:
     class_count: int
     constant: float
     """The terms of the part for edges that hold k_i and A_ij."""
-    repeats: WeakKeyDictionary[Partition, float]
-    """Σ ln h_ck! of the partitions scored so far, since it costs a look at every node."""
+    # These each cost a look at every node, and a drag asks for them in every frame.
+    parts: WeakKeyDictionary[Partition, Parts] = field(default_factory=WeakKeyDictionary)
+    more_repeats: WeakKeyDictionary[Move, Float64s] = field(default_factory=WeakKeyDictionary)
+    last_tally: _Tally | None = None
 
 
 @dataclass(frozen=True)
@@ -117,6 +138,11 @@ class PlantedPartition(Objective):
     def parts(self, partition: Partition) -> Parts:
         if self.why_undefined:
             return Parts(0.0, 0.0, 0.0, 0.0)
+        if (parts := self._counts.parts.get(partition)) is None:
+            parts = self._counts.parts[partition] = self._parts(partition)
+        return parts
+
+    def _parts(self, partition: Partition) -> Parts:
         inside, (degrees,) = partition.totals(self.summands)
         nodes, count = self.network.node_count, len(partition.communities)
         orderings = float(self._ln(partition.sizes).sum())
@@ -154,7 +180,9 @@ class PlantedPartition(Objective):
         count, all_inside = int(np.count_nonzero(sizes)), inside.sum() + own_inside
         change = self._length(degrees + own_degree, sizes + own_size, inside + own_inside + links)
         change -= self._length(degrees, sizes, inside) + self._length(own_degree, own_size, own_inside)
-        change -= self._more_repeats(move)
+        if move not in (known := self._counts.more_repeats):
+            known[move] = self._more_repeats(move)
+        change -= known[move]
         if count > 0:
             change += self._whole(count, all_inside + links) - self._whole(count + 1, all_inside)
         return np.where(sizes > 0, change, 0.0)
@@ -209,11 +237,19 @@ class PlantedPartition(Objective):
         return self._ln_choose(self.network.node_count - 1, count - 1) + self._edge_counts(count, inside)
 
     def _repeats(self, partition: Partition) -> float:
-        counts = self._counts
-        if partition not in counts.repeats:
-            keys = partition.membership * np.int64(counts.class_count) + counts.classes
-            counts.repeats[partition] = float(self._ln(_tally(keys)[1]).sum())
-        return counts.repeats[partition]
+        """Σ ln h_ck!, with the same bits whichever tally it starts from."""
+        counts, membership, last = self._counts, partition.membership, self._counts.last_tally
+
+        def keys(membership: Int32s, nodes: Int64s | slice) -> Int64s:
+            return membership[nodes] * np.int64(counts.class_count) + counts.classes[nodes]
+
+        if last is not None:
+            moved = np.flatnonzero(membership != last.membership)
+            if len(moved) < _FEW_MOVED * len(membership):
+                after = last.counts_after(keys(last.membership, moved), keys(membership, moved))
+                return float(self._ln(after).sum())
+        last = counts.last_tally = _Tally(membership, *_tally(keys(membership, slice(None))))
+        return float(self._ln(last.counts).sum())
 
     def _more_repeats(self, move: Move) -> Float64s:
         """The rise in Σ ln h_ck! if the nodes join each community."""
@@ -256,5 +292,4 @@ def _count(network: ScoredNetwork) -> _Counts:
         classes=classes,
         class_count=len(distinct),
         constant=float(repeated - log_factorials(tables, degrees).sum()),
-        repeats=WeakKeyDictionary(),
     )

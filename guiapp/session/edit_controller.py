@@ -245,5 +245,6 @@ def _ready(snapshot: Snapshot) -> Job[Snapshot]:
     yield Progress("Scoring the communities")
     state = snapshot.state
     prepare_score(state, snapshot.partition)
+    snapshot.styles.prepare_names()
     state.subset_digest, state.graph.ranking, state.graph.weighted, state.attributes.names()
     return snapshot

@@ -32,6 +32,7 @@ def prepared(snapshot: Snapshot) -> Job[LoadedDocument]:
     if snapshot.state.objective.why_undefined is None:
         yield from rescore_history(snapshot.state.history, snapshot.state.objective)
     snapshot.state.subset_digest, snapshot.state.attributes.names()  # cached here, off the GUI thread
+    snapshot.styles.prepare_names()
     count = len(snapshot.partition.membership)
     positions = _sunflower(count) if snapshot.positions is None else snapshot.positions
     return LoadedDocument(snapshot, positions, Sizes.of(snapshot.state.graph, positions))

@@ -46,5 +46,5 @@ def _score(state: State, position: int) -> Job[tuple[int, Partition]]:
     partition = Partition.of(state.network, state.history.membership_at(position))
     partition.communities  # noqa: B018 (cached here, off the GUI thread)
     prepare_score(state, partition)
-    state.styles_at(position).name(0)  # which finds every community's leader
+    state.styles_at(position).prepare_names()
     return position, partition

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from unittest.mock import patch
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -14,7 +15,10 @@ from guiapp.detection.exact import search
 from guiapp.detection.find import find
 from guiapp.detection.problem import Problem
 from guiapp.detection.registry import BEST, EXACT, LEIDEN, LOUVAIN
+from guiapp.graph.graph import Graph
 from guiapp.graph.partition import Move, Partition
+from guiapp.graph.scoring import Scoring
+from guiapp.quality.in_force import objective_for
 from guiapp.runtime.work import finish
 from tests.detection.problems import all_connected, obeys
 from tests.detection.test_exact import no_search
@@ -142,3 +146,15 @@ def test_among_some_nodes_it_is_that_of_their_subgraph_at_the_same_resolution(fo
         draw_labels(data, count),
     )
     assert part.score_membership(membership) == close_to(subgraph.score(membership))
+
+
+def test_a_description_length_has_the_same_bits_whatever_was_scored_before():
+    source, random = nx.barabasi_albert_graph(200, 2, seed=0), np.random.default_rng(0)
+
+    def objective():
+        return objective_for(Graph.from_networkx(source), Scoring(objective="planted"))
+
+    used, membership = objective(), random.integers(8, size=200)
+    for _ in range(30):
+        membership[random.integers(200, size=3)] = random.integers(12)
+        assert used.score_membership(membership) == objective().score_membership(membership)

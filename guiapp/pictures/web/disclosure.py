@@ -100,7 +100,7 @@ class Disclosure:
         )
         if isinstance(state, SliceState) and not is_all_named:
             # Its default names were made from all the slices' labels.
-            state = replace(state, lasting_styles=replace(state.lasting_styles, default_name=None))
+            state = replace(state, lasting_styles=replace(state.lasting_styles, namer=None))
 
         kept, filters = state.filter_state, filters_behind(state)
         is_secret = filters.attribute is not None and filters.attribute not in ticked

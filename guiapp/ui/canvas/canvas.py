@@ -115,7 +115,8 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._look.theme, self.camera.viewport
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), qcolour(theme.canvas))
+            if not (self._drag.is_on and self.picture.lettered_frame):  # whose image covers the canvas
+                painter.fillRect(self.rect(), qcolour(theme.canvas))
             painter.scale(self.camera.magnification, self.camera.magnification)
             if not self.picture.paint(painter):
                 paint_text(painter, "Arranging the graph…", viewport.rect, font(14), theme.muted)
