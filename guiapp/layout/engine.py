@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from guiapp.graph.components import connected_pieces
+from guiapp.graph.graph import no_nodes
 from guiapp.graph.network import ScoredNetwork
 from guiapp.layout.anchors import Anchors
 from guiapp.layout.coarsening import LayoutLevel, largest_first
@@ -12,6 +13,7 @@ from guiapp.layout.community_discs import WITHIN_COMMUNITIES, CommunityDiscs
 from guiapp.layout.forces import ForceLaw
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.multilevel import MultilevelLayout
+from guiapp.layout.outcasts import around_the_rest
 from guiapp.layout.packing import ComponentBoxes
 from guiapp.layout.radii import radius_unit, relative_radii
 from guiapp.layout.tuning import Tuning
@@ -60,8 +62,10 @@ def lay_out(
     random = np.random.default_rng(seed % 2**64)
     relative = relative_radii(network.adjacency)
     areas = np.square(relative)
+    everyone, outcasts = network.adjacency, no_nodes()
     if network.signed:
         network = network.positive_part()  # enemies feel only the repulsion that all nodes do
+        outcasts = np.flatnonzero((np.diff(everyone.offsets) > 0) & (np.diff(network.adjacency.offsets) == 0))
     whole = _whole_graph(network, kind, areas, tuning)
     yield Progress(_TEXT, 0.0)
 
@@ -87,6 +91,8 @@ def lay_out(
 
     def placed() -> Float64s:
         positions = arrangement.place(multilevel.positions()).take(ranks, axis=0)
+        if kind != LayoutKind.GROUPED and 0 < len(outcasts) < count:
+            around_the_rest(positions, outcasts, everyone)
         return positions if anchors is None else anchors.align(positions)
 
     def picture() -> Float64s:

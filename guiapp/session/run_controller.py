@@ -63,7 +63,7 @@ class RunInProgress:
         return self.finished((yield from self.detection.job()))
 
     def finished(self, found: Solution, *, stopped: bool = False) -> History:
-        history = self.detection.history_in_shown_colours(found, stopped=stopped)
+        history = self.detection.history_in_shown_colours(found, stopped=stopped, watched=self.watch)
         # These would otherwise be worked out on the GUI thread.
         self.partition = Partition.of(self.state.network, history.result)
         prepare_score(self.state, self.partition)

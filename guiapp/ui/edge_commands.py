@@ -7,14 +7,14 @@ from guiapp.graph.edits import AddEdges
 from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.errors import CoterieError
 from guiapp.session.workspace import Workspace
-from guiapp.ui.actions import Command, Keys
+from guiapp.ui.actions import Command, Keys, Menu
 from guiapp.ui.canvas.canvas import Canvas
 lazy from guiapp.ui.add_edges_dialog import AddEdgesDialog
 
 _MOST_CHARACTERS = 2_000_000
 
 
-def edge_commands(window: QWidget, workspace: Workspace, canvas: Canvas) -> list[Command]:
+def edge_commands(window: QWidget, workspace: Workspace, canvas: Canvas) -> list[Command | Menu]:
     document, drawing, edits, edges = workspace.document, workspace.drawing, workspace.edits, workspace.edges
 
     def reveal(new: Int64s) -> None:
@@ -37,17 +37,17 @@ def edge_commands(window: QWidget, workspace: Workspace, canvas: Canvas) -> list
     def has_edges() -> bool:
         return len(edges.selection) > 0
 
-    return [
-        Command(
-            "draw",
-            "Draw &Nodes and Edges",
-            lambda: drawing.switch(not drawing.is_on),
-            ("D",),
-            "draw",
-            enabled=lambda: drawing.is_allowed,
-            checked=lambda: drawing.is_on,
-            short_text="Draw",
-        ),
+    draw = Command(
+        "draw",
+        "Draw &Nodes and Edges",
+        lambda: drawing.switch(not drawing.is_on),
+        ("D",),
+        "draw",
+        enabled=lambda: drawing.is_allowed,
+        checked=lambda: drawing.is_on,
+        short_text="Draw",
+    )
+    entries = [
         Command("add-edges", "Typ&e Edges…", ask, enabled=lambda: edits.is_allowed),
         Command(
             "paste-edges",
@@ -70,3 +70,4 @@ def edge_commands(window: QWidget, workspace: Workspace, canvas: Canvas) -> list
             enabled=has_edges,
         ),
     ]
+    return [draw, Menu("edges", "&Edges", entries)]

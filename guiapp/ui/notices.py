@@ -1,8 +1,8 @@
-"""Notices appear at the foot of the right panel, where they cover no node and move nothing."""
+"""Notices appear at the foot of the right panel, where they cover no node."""
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.formats.errors import FileProblem
@@ -12,7 +12,7 @@ from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, plain_label, row
 
 Choices = Mapping[str, Callable[[], None]]
-_GAP, _BORDERS, _LINES_WIDE_ON_CANVAS = 8, 70, 24
+_GAP, _BORDERS, _MOST_LINES_WIDE = 8, 70, 24
 
 
 class Notice(QFrame):
@@ -55,12 +55,15 @@ class Notice(QFrame):
 
 class Notices(QObject):
     unexpected_error = Signal()
+    room_changed = Signal(QSize)
+    """What they take of the panel's lower right corner, so that whatever is there can make way."""
 
     def __init__(self, panel: QWidget, look: Look, canvas: QWidget) -> None:
         """The `canvas` gets the keyboard back from a notice that closes."""
         super().__init__(panel)
         self._panel, self._look, self._canvas = panel, look, canvas
         self._shown: dict[str, Notice] = {}
+        self._is_hidden = False
         panel.installEventFilter(self)
 
     @property
@@ -97,14 +100,14 @@ class Notices(QObject):
         panel.installEventFilter(self)
         for notice in self._shown.values():
             notice.setParent(panel)
-            notice.show()
         self._arrange()
         return before
 
     def set_hidden(self, is_hidden: bool) -> None:
-        """For a drag, whose table of gains may lie beneath."""
-        for notice in self._shown.values():
-            notice.setHidden(is_hidden)
+        """For a drag, whose table of gains needs the room."""
+        if is_hidden != self._is_hidden:
+            self._is_hidden = is_hidden
+            self._arrange()
 
     def dismiss(self, *topics: str) -> None:
         for topic in topics:
@@ -129,15 +132,16 @@ class Notices(QObject):
         )
         notice.installEventFilter(self)
         self._arrange()
-        notice.show()
         return notice
 
     def _arrange(self) -> None:
         """The newest is lowest."""
         top, width = self._panel.height(), self._panel.width() - 2 * _GAP
-        if self._panel is self._canvas:
-            width = min(width, _LINES_WIDE_ON_CANVAS * self._panel.fontMetrics().height())
+        width = min(width, _MOST_LINES_WIDE * self._panel.fontMetrics().height())
         for notice in reversed(self._shown.values()):
             height = notice.heightForWidth(width)
             top -= height + _GAP
             notice.setGeometry(self._panel.width() - _GAP - width, max(top, 0), width, height)
+            notice.setHidden(self._is_hidden)
+        is_clear = self._is_hidden or not self._shown
+        self.room_changed.emit(QSize(0, 0) if is_clear else QSize(width + _GAP, self._panel.height() - top))

@@ -15,7 +15,7 @@ from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.session.loaded_document import LoadedDocument
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command, Menu
-from guiapp.ui.attributes.pages import ATTRIBUTES, AttributePages
+from guiapp.ui.attributes.pages import AttributePages
 from guiapp.ui.canvas.canvas import Canvas
 from guiapp.ui.canvas.key_strip import KeyStrip
 from guiapp.ui.canvas.view_banner import ViewBanner
@@ -78,6 +78,7 @@ class MainWindow(QMainWindow):
         self.canvas = Canvas(workspace, self.look, self.side.community_on_screen)
         self.view_banner = ViewBanner(self.canvas, workspace)
         self.notices = Notices(self.side, self.look, self.canvas)
+        self.notices.room_changed.connect(self.side.details.make_way)
         self.finder = Finder(self.document)
         chooser, selection = FileChooser(self), SelectionCommands(self, workspace, self.side.communities)
         self.saver = Saver(self, workspace, chooser, self.notices)
@@ -268,7 +269,6 @@ class MainWindow(QMainWindow):
             checked=lambda: self.timeline.is_open,
         )
         return [
-            Command("attributes", "Attribute&s by Community", lambda: self.side.show_tab(ATTRIBUTES)),
             Command("matrix", "Sorted Matri&x", lambda: self.wide.toggle_page(_MATRIX)),
             timeline,
             self.slices.menu(lambda: self.timeline.is_open),

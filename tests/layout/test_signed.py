@@ -62,3 +62,16 @@ def test_nodes_that_have_only_enemies_get_places_of_their_own(kind, weighted):
     positions = positions_of(source, kind, Scoring(weighted=weighted))
     distances = [np.hypot(*(first - second)) for first, second in combinations(positions, 2)]
     assert min(distances) > 0.04 * max(distances) > 0
+
+
+@pytest.mark.parametrize("outcasts", [4, 150])
+def test_nodes_that_have_only_enemies_stand_around_the_rest_on_their_side(outcasts):
+    source = nx.cycle_graph(24)
+    nx.set_edge_attributes(source, 1, "weight")
+    source.add_edges_from(((24 + each, 6 * each % 24) for each in range(outcasts)), weight=-1)
+    positions = positions_of(source, LayoutKind.FORCE_ATLAS_2, Scoring())
+    positions -= positions[:24].mean(axis=0)
+    x, y = (positions / np.abs(positions[:24]).max(axis=0)).T
+    places = x + 1j * y
+    assert np.abs(places[24:]).min() > np.abs(places[:24]).max()
+    assert np.abs(np.angle(places[24:] / places[6 * np.arange(outcasts) % 24])).max() < np.pi / 2

@@ -1,16 +1,17 @@
 """Where things are in the window, on a laptop's screen."""
 
 import networkx as nx
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QScrollArea
+from PySide6.QtWidgets import QFileDialog, QScrollArea, QToolButton
 
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.ui.explain.tab import ExplainTab
 from guiapp.ui.plots import Plot
 from tests.ui.journeys import find
-from tests.ui.user import EMPTY_CORNER, LEFT
+from tests.ui.user import CTRL, EMPTY_CORNER, LEFT
 
 
 def resize(user, width, height=768):
@@ -176,3 +177,34 @@ def test_a_large_score_has_thousands_separators(open_window):
     user.command("objective-cpm")
     assert user.text("modularity")[1] == ","
     user.check_q()
+
+
+def test_the_profile_makes_way_for_a_notice(user):
+    user.click(17)
+    profile = user.window.side.profile
+    before = place(profile)
+    user.window.notices.tell("Saved. " * 20)
+    (notice,) = user.window.notices.shown
+    user.qtbot.waitUntil(lambda: not place(notice).intersects(place(profile)))
+    QTest.mouseClick(notice.findChild(QToolButton), LEFT)
+    user.qtbot.waitUntil(lambda: place(profile) == before)
+
+
+@pytest.mark.parametrize(("name", "is_hidden"), [("Thenardier", False), ("Catelyn Tully Stark", True)])
+def test_the_expected_edges_give_way_to_a_long_name(open_window, name, is_hidden):
+    user = open_window(nx.relabel_nodes(nx.barbell_graph(4, 0), {3: name}))
+    resize(user, 1366)
+    user.press(5)
+    user.move(0)
+    table = user.window.side.move_gains.table
+    assert [table.isColumnHidden(each) for each in range(4)] == [False, False, is_hidden, False]
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance(name) + 28
+    user.release()
+
+
+def test_a_run_on_lone_nodes_that_is_not_watched_takes_the_first_colours(open_window):
+    user = open_window(nx.barbell_graph(3, 0))
+    user.colour_all(np.arange(6, dtype=np.int32)[::-1])
+    user.key(Qt.Key.Key_R, CTRL)
+    user.wait()
+    assert user.document.partition.communities.tolist() == [0, 1]

@@ -3,7 +3,9 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
 
 from guiapp.model.beats import Phase
 from guiapp.model.history import History
@@ -103,6 +105,7 @@ def test_drags_keys_and_errors_work_in_present(user):
     user.window.notices.show_error(CoterieError("No."))
     (notice,) = user.window.notices.shown
     assert notice.isVisible()
+    assert notice.parent() is user.window.presentation.board
     user.key(Key.Key_Escape)
     assert notice.isVisible()
     assert notice.parent() is user.window.side
@@ -166,3 +169,18 @@ def test_lone_nodes_keep_their_colours_as_a_run_begins(open_window):
     assert history.runs
     assert np.array_equal(user.document.partition.membership, numbers)
     assert np.array_equal(history.result, history.membership_at(history.end))
+
+
+def test_a_held_key_skips_to_the_end_of_the_pass_and_no_further(user):
+    user.key(Key.Key_F11)
+    playback, ends = user.window.workspace.playback, []
+    for _ in range(2):
+        click(user)
+        for _ in range(5):
+            repeat = QKeyEvent(
+                QEvent.Type.KeyPress, Key.Key_PageDown, Qt.KeyboardModifier.NoModifier, "", True
+            )
+            QApplication.sendEvent(user.canvas, repeat)
+            user.wait()
+        ends.append(playback.beat)
+    assert ends == [(each, Phase.SUMMARY) for each in sorted(user.document.state.history.pass_ending_at)[:2]]

@@ -91,15 +91,19 @@ class Detection:
             return History.of_run(run)
         return replace(self.resumed_from.followed_by(run), name=f"{origin.title}, resumed", is_renamed=False)
 
-    def history_in_shown_colours(self, found: Solution, *, stopped: bool = False) -> History:
+    def history_in_shown_colours(
+        self, found: Solution, *, stopped: bool = False, watched: bool = False
+    ) -> History:
         """Each community takes the number, and so the name and colour, of the one that it overlaps most."""
         shown = self.state.history
         if self.resumed_from is not None and found.trace is not None:
             found = replace(found, trace=numbered_by_overlap(found.trace, self.problem.reserved))
         elif found.trace is not None and not found.hierarchy and _start_alike(found.trace, shown):
-            trace = found.trace.renumbered(found.trace.first_numbers, shown.top, shown.styles.chosen)
-            numbers = shown.top[np.argsort(found.trace.first_numbers)]
-            found = replace(found, membership=numbers[found.membership], trace=trace)
+            # Unwatched, the result keeps the first colours, which are the easiest to tell apart.
+            if watched or shown.styles.chosen:
+                trace = found.trace.renumbered(found.trace.first_numbers, shown.top, shown.styles.chosen)
+                numbers = shown.top[np.argsort(found.trace.first_numbers)]
+                found = replace(found, membership=numbers[found.membership], trace=trace)
         else:
             found = _numbered_like(found, shown.top, shown.styles.chosen)
         return replace(self.history(found, stopped=stopped), styles=shown.styles)

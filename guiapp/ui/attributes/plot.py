@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from guiapp.drawing.labels import paint_text
 from guiapp.drawing.palette import is_light
 from guiapp.drawing.theme import DARK, LIGHT, qcolour
+from guiapp.drawing.wrapping import wrapped
 from guiapp.graph.attributes import number_text
 from guiapp.model.attribute_report import AttributeReport
 from guiapp.runtime.text import counted, one_line, percent
@@ -19,7 +20,7 @@ from guiapp.ui.text_size import scaled, scaled_font
 from guiapp.ui.widgets import plain_tooltip
 
 _NARROWEST_COLUMN, _ROOMY_COLUMN, _NARROWEST_BAR = 40, 60, 2
-_NAME_SHARE, _HEADING_ROWS = 0.42, 1.6
+_NAME_SHARE, _HEADING_ROWS, _LONG_NAME = 0.42, 1.6, 110
 _MOST_COLUMNS_ON_PAPER, _CHART_ON_PAPER = 8, 320
 
 
@@ -30,9 +31,11 @@ class CrossPlot(Plot):
     content: AttributeReport
 
     def height_for(self, report: AttributeReport) -> int:
-        return round(
-            (len(report.brief.sizes) + _HEADING_ROWS) * 1.5 * QFontMetricsF(scaled_font(11)).height()
-        )
+        """With room for two lines in each row, if a name needs them."""
+        metrics = QFontMetricsF(scaled_font(11))
+        longest = max(map(metrics.horizontalAdvance, report.row_names(report.brief)))
+        lines = 2.1 if longest > scaled(_LONG_NAME) else 1.5
+        return round((len(report.brief.sizes) + _HEADING_ROWS) * lines * metrics.height())
 
     def width_on_paper(self) -> float:
         table, metrics = self.content.brief, QFontMetricsF(scaled_font(11))
@@ -56,7 +59,7 @@ class CrossPlot(Plot):
             painter.drawEllipse(QPointF(dot + 1, box.center().y()), dot, dot)
             label = QRectF(3.2 * dot, box.top(), box.left() - 3.2 * dot - 5, box.height())
             ink = theme.text if row < len(table.rows.groups) else theme.muted
-            paint_text(painter, fitted(name, label.width()), label, scaled_font(11), ink, 0)
+            self._paint_name(painter, name, label, ink)
         corner = self.row_box(-1)
         corner.setCoords(0, corner.top(), corner.left() - 5, corner.bottom())
         paint_text(
@@ -106,6 +109,16 @@ class CrossPlot(Plot):
     def pick(self, point: QPointF) -> None:
         if place := self._place_at(point):
             self.picked.emit(self.content.brief.nodes(*place))
+
+    def _paint_name(self, painter: QPainter, name: str, box: QRectF, ink: int) -> None:
+        face, lines = scaled_font(11), [name]
+        height = 0.92 * QFontMetricsF(face).height()
+        if fitted(name, box.width()) != name and box.height() >= 2 * height:
+            first = wrapped(name, face, box.width())[0]
+            lines = [first, name.removeprefix(first).strip()]
+        for at, line in enumerate(lines):
+            shifted = box.translated(0, (at - (len(lines) - 1) / 2) * height)
+            paint_text(painter, fitted(line, box.width()), shifted, face, ink, 0)
 
     def _names_width(self, metrics: QFontMetricsF) -> float:
         table = self.content.brief

@@ -22,7 +22,7 @@ def edit_menu(
     navigator: Navigator,
     suggester: MoveSuggester,
     find: Callable[[], None],
-    graph_edits: list[Command],
+    graph_edits: list[Command | Menu],
 ) -> Menu:
     document, stack = workspace.document, workspace.document.undo_stack
 
@@ -45,6 +45,7 @@ def edit_menu(
         )
         for key in range(1, 10)
     ]
+    by_key = Menu("move-by-number", "By Num&ber", numbered)
     selecting: list[Command | None] = [
         Command("next-node", "Select the Ne&xt Node", partial(navigator.step, 1), (".",)),
         Command("previous-node", "Select the &Previous Node", partial(navigator.step, -1), (",",)),
@@ -81,8 +82,7 @@ def edit_menu(
             short_text="Redo",
         ),
         None,
-        Menu("move-to", "Move Selection &To", fill=selection.fill_move_menu, enabled=has_selection),
-        Menu("move-by-number", "Move Selection by Num&ber", numbered),
+        Menu("move-to", "Move Selection &To", [by_key], selection.fill_move_menu, has_selection),
         Command("join-new", "Move to a Ne&w Community", selection.join_new, ("N",), enabled=has_selection),
         Command(
             "suggest",

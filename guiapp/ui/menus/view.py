@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from guiapp.layout.kinds import LayoutKind
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Command, Keys, Menu
+from guiapp.ui.attributes.pages import ATTRIBUTES
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.look import SYSTEM, Look
 from guiapp.ui.menus.labels import labels_menu
@@ -86,6 +87,14 @@ def view_menu(
             "go-back", "&Back", views.go_back, ("Backspace", "Ctrl+Up"), enabled=lambda: views.can_go_back
         ),
     ]
+    tables = [
+        Command(
+            "community-table", "Table of &Communities", partial(side.show_table, "Communities"), ("Ctrl+T",)
+        ),
+        Command("node-table", "Table of &Nodes", partial(side.show_table, "Nodes")),
+        Command("edge-table", "Table of &Edges", partial(side.show_table, "Edges")),
+        Command("attributes", "&Attributes by Community", partial(side.show_tab, ATTRIBUTES)),
+    ]
     entries: list[Command | Menu | None] = [
         Command("fit", "&Fit the Graph", camera.fit, ("F",), "fit", short_text="Fit"),
         Command("zoom-in", "Zoom &In", partial(camera.zoom, _ZOOM_STEP), (Keys.ZoomIn, "Ctrl+=")),
@@ -102,11 +111,7 @@ def view_menu(
         ),
         Menu("part", "&Part of the Graph", parts),
         None,
-        Command(
-            "community-table", "Table of Comm&unities", partial(side.show_table, "Communities"), ("Ctrl+T",)
-        ),
-        Command("node-table", "Table of &Nodes", partial(side.show_table, "Nodes")),
-        Command("edge-table", "Table of E&dges", partial(side.show_table, "Edges")),
+        Menu("tables", "Table&s", tables),
         *panels,
         None,
         layout_menu(window, workspace),

@@ -1,11 +1,14 @@
 """The place that the profile, the table of gains and the selected edges share."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QStackedWidget
 
 from guiapp.session.workspace import Workspace
 from guiapp.ui.panels.edge_details import EdgeDetails
 from guiapp.ui.panels.move_gains import MoveGainsPanel
 from guiapp.ui.profile.panel import ProfilePanel
+
+_MOST_GIVEN_UP = 0.55
 
 
 class Details(QStackedWidget):
@@ -32,6 +35,10 @@ class Details(QStackedWidget):
         self._document.selection_changed.connect(self._follow_selection)
         self._document.emphasis_changed.connect(self._follow_lesson)
         self._follow_cursor()
+
+    def make_way(self, notices: QSize) -> None:
+        """Its rows then scroll above them, and keep some room however long the notices are."""
+        self.setContentsMargins(0, 0, 0, min(notices.height(), round(_MOST_GIVEN_UP * self.height())))
 
     def _follow_lesson(self) -> None:
         if self._is_lesson != (self._document.rules is not None):

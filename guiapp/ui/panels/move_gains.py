@@ -1,5 +1,6 @@
 """What the selected nodes, or those that a run has just visited, would gain by joining each community."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ from guiapp.ui.panels.table import CommunityColumn, CommunityTable
 from guiapp.ui.text_size import scaled
 from guiapp.ui.widgets import ElidedLabel, configured, plain_label, row
 
-_MOST_ROWS = 30
+_MOST_ROWS, _NAMES_FITTED, _SWATCH_AND_MARGINS = 30, 8, 56
 _EMPTY = "Select a node to see where it could go."
 
 
@@ -195,8 +196,19 @@ class MoveGainsPanel(QFrame):
         widest = max(self.fontMetrics().horizontalAdvance(columns[-1].text(each)) for each in best)
         widths = scaled(50), *[scaled(58)] * (len(working) - 1), max(widest + 12, scaled(64))
         self.table.show_rows(np.array(best), columns, widths, lit)
+        self._make_room_for_names(best, widths)
         self._empty.hide()
         self.table.show()
+
+    def _make_room_for_names(self, best: list[int], widths: Sequence[int]) -> None:
+        """The last column of working gives way where it would cut a member's name, unless a run needs it."""
+        names = (
+            self.table.rows.styles.short_name(each).removesuffix("group") for each in best[:_NAMES_FITTED]
+        )
+        longest = max(map(self.fontMetrics().horizontalAdvance, names))
+        is_tight = self._visit is None and longest + sum(widths) + scaled(_SWATCH_AND_MARGINS) > self.width()
+        for column in range(1, len(widths) + 1):
+            self.table.setColumnHidden(column, is_tight and 1 < column == len(widths) - 1)
 
     def _join(self, index: QModelIndex) -> None:
         nodes = self._document.movers if self._visit is None else self._visit.move_gains.nodes

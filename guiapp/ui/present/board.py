@@ -1,6 +1,6 @@
 """The score and the narration under the graph, as large as they will go."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout
 
@@ -40,7 +40,7 @@ class Board(QFrame):
         column.setContentsMargins(18, 0, 0, 10)
         column.addStretch()
         column.addLayout(row(units, self.leave, None))
-        self._units = units
+        self._units, self._notices_width = units, 0
         document = workspace.document
         for signal in (
             workspace.visits.changed,
@@ -66,6 +66,10 @@ class Board(QFrame):
         told = current_narration(workspace)
         return told if told.note or workspace.drag.is_on else told._replace(note=self._clicker.prompt)
 
+    def make_way(self, notices: QSize) -> None:
+        self._notices_width = notices.width()
+        self.update()
+
     def refresh(self) -> None:
         if self.isVisible():
             self.setAccessibleDescription(" ".join(filter(None, (self.score, *self.narration))))
@@ -74,7 +78,7 @@ class Board(QFrame):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, told, margin = self._look.theme, self.narration, _MARGIN * self.height()
         split = max(_SCORE_SHARE * self.width(), self.leave.geometry().right()) + margin
-        top, words = margin / 2, self.width() - split - margin
+        top, words = margin / 2, self.width() - split - margin - self._notices_width
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), qcolour(theme.panel))
             painter.fillRect(0, 0, self.width(), 2, qcolour(theme.border))

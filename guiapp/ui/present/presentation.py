@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
+from guiapp.model.beats import Phase
 from guiapp.session.workspace import Workspace
 from guiapp.ui.actions import Actions, Command, Menu
 from guiapp.ui.canvas.canvas import Canvas
@@ -23,6 +24,7 @@ lazy from guiapp.ui.present.board import Board
 
 _Key = Qt.Key
 _STEPS: dict[int, int] = {_Key.Key_Right: 1, _Key.Key_Down: 1, _Key.Key_Left: -1, _Key.Key_Up: -1}
+_PAGES: dict[int, int] = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
 _BLANKING = _Key.Key_B, _Key.Key_Period
 _BOARD_SHARE, _PROJECTOR_HEIGHT, _EDGE_STRENGTH = 0.265, 768, 1.7
 _NODE_COUNTS, _MAGNIFICATIONS = (10, 34, 300), (2.6, 2.1, 1.6)
@@ -37,6 +39,7 @@ class Presentation(QObject):
         self._window, self._workspace, self._canvas = window, workspace, canvas
         self._notices, self._actions = notices, actions
         self.clicker = Clicker(workspace)
+        self._has_skipped = False
         self.board: Board | None = None
         self.blank: QWidget | None = None
         self._restoration: ExitStack | None = None
@@ -79,6 +82,7 @@ class Presentation(QObject):
         if self.board is None:
             self.board = Board(self._workspace, canvas.picture.look, self._actions, self.clicker)
             self._place(self.board)
+            self._notices.room_changed.connect(self.board.make_way)
             self.blank = configured(QWidget(window), styleSheet="background: black", visible=False)
             self.blank.mousePressEvent = lambda event: self._set_blank(False)  # type: ignore[method-assign]
         # These are undone in the opposite order.
@@ -99,7 +103,7 @@ class Presentation(QObject):
         title = self._wide.title
         undo.callback(self._wide.hide if title is None else partial(self._wide.show_page, title))
         self._wide.hide()
-        undo.callback(self._notices.move_to, self._notices.move_to(canvas))
+        undo.callback(self._notices.move_to, self._notices.move_to(self.board))
         # A hidden menu bar's shortcuts are dead.
         for actions in self._actions.by_menu().values():
             for action in actions:
@@ -154,9 +158,17 @@ class Presentation(QObject):
             return partial(self._set_blank, True)
         if event.key() in (_Key.Key_Left, _Key.Key_Right) and self._workspace.document.graph.slices:
             return self._actions["next-slice" if event.key() == _Key.Key_Right else "previous-slice"].trigger
-        if event.key() in _STEPS:
-            return partial(self.clicker.step, _STEPS[event.key()])
+        if direction := (_STEPS | _PAGES).get(event.key()):
+            return partial(self._click, direction, is_held=event.isAutoRepeat())
         return self.leave if event.key() == _Key.Key_Escape and self._canvas.gesture is None else None
+
+    def _click(self, direction: int, *, is_held: bool) -> None:
+        """A clicker has no Shift, so a key that is held skips, once."""
+        if not is_held:
+            self.clicker.step(direction)
+        elif not self._has_skipped and self._workspace.playback.beat.phase is not Phase.SUMMARY:
+            self.clicker.skip(direction)
+        self._has_skipped = is_held
 
     def _set_blank(self, is_blank: bool) -> None:
         if self.blank is not None:

@@ -108,6 +108,13 @@ class EventsPage(QWidget):
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         set_up_rows(self.table, ROW_HEIGHT)
+        self.table.setWordWrap(True)
+        self.table.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerItem)
+        for signal in (
+            self.table.horizontalHeader().sectionResized,
+            self.table.verticalScrollBar().valueChanged,
+        ):
+            signal.connect(self._fit_rows)
         for signal in (self.table.clicked, self.table.activated):
             signal.connect(self._select)
         layout = QVBoxLayout(self)
@@ -128,6 +135,13 @@ class EventsPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.rule.setVisible(self.height() > scaled(330))
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Only those in view grow to hold their names, so a long list costs no more."""
+        first, least = max(self.table.rowAt(0), 0), scaled(ROW_HEIGHT)
+        for each in range(first, min(first + self.table.height() // least, self.model.rowCount())):
+            self.table.setRowHeight(each, max(self.table.sizeHintForRow(each), least))
 
     def _refresh(self) -> None:
         findings, slices = self.live.result, self._document.graph.slices
@@ -150,6 +164,7 @@ class EventsPage(QWidget):
                 column, metrics.horizontalAdvance(longest) + scaled(150 if title == "Community" else 20)
             )
         header.setStretchLastSection(events)
+        self._fit_rows()
         self.summary.setText("" if findings is None else _summary(findings, events=events))
         rule = "A node changes when its community differs from the one in which it was last seen."
         self.rule.setText(
