@@ -122,7 +122,8 @@ def _find_time_and_layer(draft: Draft, options: ReadOptions) -> None:
 
 
 def _offer_slicing(draft: Draft) -> None:
-    for noun, name in (("times", draft.reading.time), ("layers", draft.reading.layer)):
+    times = (("times", name) for name in (draft.reading.time, *draft.time_columns))
+    for noun, name in (*times, ("layers", draft.reading.layer)):
         column = draft.edge_columns.get(name or "")
         if column is not None and not pa.types.is_nested(column.type) and len(column.unique()) > 1:
             draft.notes.append(f"The edges of all {noun} are taken together. {SLICING_HINT}")
@@ -194,7 +195,9 @@ def _offer_weights(draft: Draft) -> None:
 
 
 def _may_be_weight(draft: Draft, name: str, column: pa.Array) -> bool:
-    if name == draft.reading.layer or re.fullmatch(r"(?i)(.*[\W_])?id|suid|root_index", name):
+    if name in (draft.reading.layer, *draft.time_columns) or re.fullmatch(
+        r"(?i)(.*[\W_])?id|suid|root_index", name
+    ):
         return False
     if name == draft.reading.time:
         return is_numeric(column) and (pc.max(column).as_py() or 0) < _LONGEST_DURATION

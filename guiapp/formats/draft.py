@@ -35,6 +35,8 @@ class Draft:
     """The weight column or `NO_WEIGHT`, if the parser has settled it."""
     decimal: str = "."
     reading: Reading = field(default_factory=Reading)
+    time_columns: list[str] = field(default_factory=list)
+    """The edge columns that the format itself says are times."""
     is_matrix: bool = False
     """Whether the edges are the cells of square matrices."""
     mirrors_edges: bool = False

@@ -92,9 +92,15 @@ def _cells(line: str, most: int) -> list[str]:
     if '"' not in line and "'" not in line:
         return [cell.strip() for cell in line.split(",", most)[:most]]
     return [
-        re.sub(rf"\\([\\{quote}])|{quote}({quote})", r"\1\2", quoted) if quote else plain.strip()
-        for quote, quoted, plain in (cell.groups("") for cell in islice(_CELL.finditer(line), most))
+        _unescaped(cell[2], cell[1]) if cell[1] else cell[3].strip()
+        for cell in islice(_CELL.finditer(line), most)
     ]
+
+
+def _unescaped(text: str, quote: str) -> str:
+    if quote not in text and "\\" not in text:
+        return text
+    return re.sub(rf"\\([\\{quote}])|{quote}({quote})", r"\1\2", text)
 
 
 def _record(keys: list[str], cells: list[str]) -> Record:

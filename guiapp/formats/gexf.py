@@ -34,18 +34,17 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
         draft.edge_columns["weight"] = weights.fill_null(pa.scalar(1).cast(weights.type))
     for key in (_START, _END):
         if key in draft.edge_columns:
-            draft.edge_columns[unused(key[1:], draft.edge_columns)] = draft.edge_columns.pop(key)
+            draft.time_columns.append(name := unused(key[1:], draft.edge_columns))
+            draft.edge_columns[name] = draft.edge_columns.pop(key)
     if (
         (spells := draft.edge_columns.pop(_SPELLS, None)) is not None
         and reader.has_time
         and reader.has_spells
     ):
         draft.edge_columns[SPELLS] = spells
-    if reader.is_dynamic:
-        draft.notes.append(
-            "The graph changes with time. Unless it is sliced, the weights that an edge has at different "
-            "times add up. Other attributes have their latest values."
-        )
+        draft.time_columns.append(SPELLS)
+    if reader.has_changing_values:
+        draft.notes.append("Attributes that change with time have their latest values.")
     return draft
 
 
@@ -72,7 +71,7 @@ class _GexfReader(XmlReader):
     def __init__(self) -> None:
         super().__init__()
         self.found = GraphRecords(_EDGE_KEYS.column)
-        self.directed = self.has_graph = self.is_dynamic = False
+        self.directed = self.has_graph = self.is_dynamic = self.has_changing_values = False
         self._record_keys: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
         """By the ids of the attributes."""
         self._declaring = "node"
@@ -187,6 +186,7 @@ class _GexfReader(XmlReader):
                 self._timed_weights.append(({**times, key: value}, spells_in(attributes)[0]))
                 return
             moment = _moment(times)
+            self.has_changing_values |= key in record
             if moment < self._moments.get(key, moment):
                 return
             self._moments[key] = moment

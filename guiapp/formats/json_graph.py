@@ -57,7 +57,8 @@ class _JsonReader:
 
     def visit(self, place: Place, index: int | None, value: Any, line: int) -> None:
         key = place[-1].lower() if place else ""
-        self.has_unread_edges |= any(each in _EDGE_LISTS for each in place[:-1])
+        if len(place) > 1:
+            self.has_unread_edges |= any(each in _EDGE_LISTS for each in place[:-1])
         if index is None:
             if key == "directed" and isinstance(value, bool):
                 self.directed = value

@@ -50,7 +50,7 @@ def json_record(fields: dict[str, Any], records: Records) -> Record:
     record = {}
     for key, value in fields.items():
         if value is not None:
-            key = json_text(key).lstrip("\0")
+            key = (key if key.isascii() else json_text(key)).lstrip("\0")
             record[key] = json_text(value)
             kind = _KINDS.get(type(value), "text")
             if (before := records.kinds.setdefault(key, kind)) != kind:
@@ -59,7 +59,7 @@ def json_record(fields: dict[str, Any], records: Records) -> Record:
 
 
 def json_text(value: Any) -> str:
-    if type(value) in (int, float):
+    if type(value) is int or type(value) is float:
         return repr(value)
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # JSON can spell half a character, which no other text can hold.
@@ -74,9 +74,11 @@ class _Walker:
         self._decoder = json.JSONDecoder(strict=False)
 
     def peek(self) -> str:
-        space = _SPACE.match(self._text, self.at)
-        self.at = space.end() if space else self.at
-        return self._text[self.at : self.at + 1]
+        mark = self._text[self.at : self.at + 1]
+        if mark.isspace() and (space := _SPACE.match(self._text, self.at)):
+            self.at = space.end()
+            return self._text[self.at : self.at + 1]
+        return mark
 
     def value(self, place: Place) -> Job[None]:
         if self._accept("["):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,6 +19,7 @@ Kind = Literal["text", "integer", "real", "boolean"]
 MISSING = ("", "na", "nan", "n/a", "#n/a", "null", "none")
 _NUMBER = r"^-?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _PLAIN_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_JSON_OBJECT = msgspec.json.Decoder(dict[str, int | float | str])
 _FORMULA = r"('*[-=+@\t\r])"
 
 
@@ -165,6 +167,12 @@ def typed(column: pa.Array, kind: Kind | None = None, decimal: str | None = ".")
 
 def python_dict(text: str) -> dict[Any, Any]:
     """Attributes as networkx writes them. They are parsed as a literal, never run. Raises `ValueError`."""
+    if '"' not in text and "\\" not in text:
+        # Numbers and plain words are JSON but for their quotes, and that is read much faster.
+        try:
+            return _JSON_OBJECT.decode(text.replace("'", '"'))
+        except msgspec.DecodeError:
+            pass
     try:
         return {**ast.literal_eval(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text))}
     except (TypeError, SyntaxError, RecursionError, MemoryError) as error:

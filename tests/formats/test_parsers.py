@@ -4,6 +4,7 @@ import re
 import networkx as nx
 import pytest
 
+from guiapp.formats.values import python_dict
 from guiapp.runtime.errors import CoterieError
 from tests.formats.views import AWKWARD, SAMPLES, attribute, places, weights
 
@@ -203,3 +204,22 @@ def test_readings(read, text, expected):
 def test_refusals(read, text, message):
     with pytest.raises(CoterieError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("node", "edge"), [("", 'start="2" end="3"'), ('start="2"', "")], ids=["timed edges", "timed nodes"]
+)
+def test_a_dynamic_gexf_says_once_that_its_times_are_taken_together(read, node, edge):
+    graph = read(
+        f"""<gexf><graph mode="dynamic"><node id="a" {node}/><node id="b"/><node id="c"/>
+        <edge source="a" target="b" {edge}/><edge source="b" target="c" start="1" end="2"/></graph></gexf>"""
+    )
+    assert [note.partition(".")[0] for note in graph.notes] == ["The edges of all times are taken together"]
+
+
+@pytest.mark.parametrize(
+    "value", [4, 0.1 + 0.2, 1e-300, 2**70, "it's", 'a "b"', "a\\b", "Köln", "a, 'b': 1", True, None, (1, 2)]
+)
+def test_attributes_in_braces_are_read_as_python_reads_them(value):
+    found = python_dict(repr({"kind": value}))
+    assert (found, type(found["kind"])) == ({"kind": value}, type(value))

@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -387,3 +388,34 @@ def test_compound_names_whose_parts_keep_their_places_are_names(read):
 def test_a_comma_in_a_title_and_in_every_weight_is_no_separator(read):
     rows = "".join(f"{NAME[a]};{NAME[b]};{weight},5\n" for a, b, weight in EDGES)
     assert read(f"A club, 1977\n{rows}").weights.sum() == sum(weight + 0.5 for *_, weight in EDGES)
+
+
+_TREES, _KINDS = ["Oak", "Elm", "Fir", "Yew"], ["broad", "broad", "needle", "needle"]
+_LEVELS = pd.MultiIndex.from_arrays([_KINDS, _TREES])
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize(
+    ("index", "columns", "names"),
+    [
+        (_TREES, _LEVELS, _TREES),
+        (_TREES, _LEVELS.swaplevel(), _TREES),
+        (_LEVELS, _LEVELS, _TREES),
+        (*[_LEVELS.set_names(["kind", "tree"])] * 2, _TREES),
+        (*[pd.MultiIndex.from_arrays([range(1, 5), _TREES])] * 2, _TREES),
+        (*[pd.MultiIndex.from_product([["L", "R"], ["a", "b"]])] * 2, ["L a", "L b", "R a", "R b"]),
+    ],
+)
+def test_a_matrix_may_have_several_header_rows(read, tmp_path, index, columns, names, suffix):
+    frame = pd.DataFrame([[0, 2, 0, 0], [2, 0, 3, 0], [0, 3, 0, 5], [0, 0, 5, 0]], index, columns)
+    path = tmp_path / f"trees{suffix}"
+    frame.to_csv(path) if suffix == ".csv" else frame.to_excel(path)
+    graph = read(path)
+    assert dict(graph.to_networkx().degree(weight="weight")) == dict(zip(names, [2, 5, 8, 5], strict=True))
+    assert f"The names are like '{names[0]}'" in graph.notes[0]
+
+
+@pytest.mark.parametrize(("above", "below"), [("```\n", "```\n"), ("Here:\n\n```tsv\n", "```\n")])
+def test_a_header_that_begins_with_a_hash_is_found_inside_a_fence(read, above, below):
+    table = "#node1\tnode2\tcoexpression\tcombined_score\nTP53\tMDM2\t0.1\t0.9\nTP53\tATM\t0\t0.5\n"
+    assert weights(read(above + table + below, "string.tsv")) == {"MDM2-TP53": 0.9, "ATM-TP53": 0.5}

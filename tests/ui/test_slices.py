@@ -330,3 +330,15 @@ def test_every_command_works_or_is_refused_with_a_reason(sliced, monkeypatch):
             user.window.presentation.leave()
             assert user.document.graph.slices is not None, name
             user.check_q()
+
+
+def test_the_offer_covers_no_notice(user, tmp_path):
+    lines = [f"{a},{b},{year}" for year in GROUPS for a, b in graph_of(year).edges]
+    (path := tmp_path / "years.csv").write_text("\n".join(["source,target,time", *lines]))
+    user.window.notices.tell("A long note.\n" * 15, stays=True, topic="long")
+    user.window.opener.open(path)
+    user.wait()
+    dialog = user.dialog(SlicingDialog).geometry()
+    areas = [each.rect().translated(each.mapToGlobal(QPoint())) for each in user.window.notices.shown]
+    assert len(areas) == 2
+    assert not any(map(dialog.intersects, areas))

@@ -13,6 +13,7 @@ _LINES = 60
 _ANY_COMMENT = r"^(?:[#%]|//)"
 # Where names begin with a hash, a comment needs a space or a second mark after its own.
 _SPACED_COMMENT = r"^(?:[#%](?:[\s#%]|$)|//\s)"
+_FENCE = "```"
 _WORD = re.compile(r'"[^"]*"|\{.*\}|\S+')
 
 
@@ -33,6 +34,7 @@ def dialect_of(head: str, separator: str | None) -> Dialect:
         separator = separator or stated[1]
     # Lines that begin with a hash may be all that there is.
     plain = _without(lines, _ANY_COMMENT, _LINES) or _without(lines, _SPACED_COMMENT, _LINES)
+    plain = _without(plain, _FENCE, _LINES)
     separator = _find_separator(plain) if separator is None else separator_of(separator)
     comment = _SPACED_COMMENT if _has_hashtags(lines, separator) else _ANY_COMMENT
     first = next((at for at, line in enumerate(lines) if not re.match(comment, line.lstrip())), len(lines))
@@ -122,8 +124,11 @@ def _has_hashtags(lines: list[str], separator: str) -> bool:
         return True
     names = {cell for at in plain for cell in rows[at]}
     tags = [row for row in rows[plain[0] :] if row[0].startswith(("#", "%"))]
+    # Titles and Markdown's fences have one cell.
+    widths = Counter(len(rows[at]) for at in reversed(plain) if len(rows[at]) > 1)
+    width = max(widths, key=widths.__getitem__, default=1)
     return (
         separator != WHITE_SPACE
         and bool(tags)
-        and all(len(row) == len(rows[plain[-1]]) and row[0][1:] not in names for row in tags)
+        and all(len(row) == width and row[0][1:] not in names for row in tags)
     )

@@ -7,8 +7,9 @@ import pyarrow as pa
 from guiapp.formats.errors import AmbiguousTable, FileProblem, Rival, shown
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.tables.grid import Grid
+from guiapp.formats.tables.matrix_labels import with_one_header
 from guiapp.formats.tables.names import with_ends_from_names
-from guiapp.formats.tables.roles import give_roles
+from guiapp.formats.tables.roles import give_roles, gives_ends
 from guiapp.formats.tables.signs.check import first_sign
 from guiapp.formats.tables.signs.finding import Assumption
 from guiapp.formats.tables.table import Table
@@ -32,6 +33,8 @@ def plan_table(grid: Grid, options: ReadOptions) -> Plan:
     if options.decimal not in (None, ".", ","):
         raise FileProblem(f"The decimal mark must be a point or a comma, not {shown(options.decimal)}.")
     grid = with_ends_from_names(grid)
+    if options.shape in (None, "matrix") and options.header is not False and not gives_ends(options):
+        grid = with_one_header(grid)
     plan = _plan(grid, options)
     if isinstance(plan.question, AmbiguousTable):
         plan.question.rivals = tuple(_completed(grid, options, rival) for rival in plan.question.rivals)

@@ -24,6 +24,7 @@ from guiapp.session.latest_job import LatestJob
 from guiapp.session.worker_policy import Cost, policy
 from guiapp.session.workspace import Workspace
 from guiapp.ui.look import Look
+from guiapp.ui.notices import Notice
 from guiapp.ui.slices.histogram import EdgeHistogram
 from guiapp.ui.widgets import SegmentedControl, configured, paragraph, plain_label, row
 
@@ -85,15 +86,20 @@ class SlicingDialog(QDialog):
         )
 
     def show_beside(self, *, as_offer: bool) -> None:
-        """Over the side panel, below the score. An offer leaves the keyboard with the window."""
+        """Over the side panel, below the score, or beside a notice there.
+
+        An offer leaves the keyboard with the window.
+        """
         window = self._window
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, as_offer)
         self.adjustSize()
-        self.move(
-            window.mapToGlobal(
-                QPoint(max(window.width() - self.width() - 8, 0), 9 * self.fontMetrics().height())
-            )
-        )
+        line, right = self.fontMetrics().height(), window.width()
+        for notice in window.findChildren(Notice):
+            corner = notice.mapTo(window, QPoint())
+            # The title bar, which comes later, takes two more lines.
+            if notice.isVisible() and corner.y() < 11 * line + self.height():
+                right = min(right, corner.x() - 8)
+        self.move(window.mapToGlobal(QPoint(max(right - self.width() - 8, 0), 9 * line)))
         self.show()
 
     @property
