@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from guiapp.api.inputs import InputAdapter, Membership, Positions, heeded
 from guiapp.api.progress import run
-from guiapp.api.sources import AnyGraph, AnyPath, Table, as_path, parts_of, read_any
+from guiapp.api.sources import AnyGraph, AnyPath, Table, as_path, read_any
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.write import TableKind
 from guiapp.graph.filters import EdgeFilter, Filters
@@ -34,14 +34,13 @@ def read_graph(
 
     `weight` names the edge column to use and `nodes` a node table to join. The other options are those of
     the command line: `source`, `target`, `more_targets`, `time`, `layer`, `split`, `two_mode`, `shape`,
-    `keep_diagonal`, `negative`, `sheet`, `encoding`, `separator`, `header` and `decimal`.
+    `keep_diagonal`, `all_nodes`, `negative`, `sheet`, `encoding`, `separator`, `header` and `decimal`.
     """
     options["weight"] = weight
     options.update((name, str(options[name])) for name in _BY_NUMBER if options.get(name) is not None)
     more = options.get("more_targets") or ()
     options["more_targets"] = tuple(map(str, [more] if isinstance(more, str | int) else more))
-    source, nodes = parts_of(path, nodes)
-    return read_any(source, ReadOptions(**options), nodes).graph
+    return read_any(path, ReadOptions(**options), nodes).graph
 
 
 def filter_graph(

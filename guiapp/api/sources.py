@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeIs
 
 import numpy as np
 lazy import networkx as nx
@@ -25,6 +25,7 @@ from guiapp.graph.scoring import Settings
 from guiapp.graph.weights import with_weight
 from guiapp.model.operations.open import open_file, scored_as_read
 from guiapp.model.overrides import Overrides
+from guiapp.model.project_file import is_project
 from guiapp.model.state import State
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted
@@ -60,15 +61,6 @@ def as_path(path: AnyPath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path raises on a name such as ~$book.xlsx)
 
 
-def parts_of(source: AnyGraph, nodes: Any = None) -> tuple[Any, Any]:
-    """The graph and the table of its nodes, which comes in a pair or by itself."""
-    if not (isinstance(source, tuple) and len(source) == 2):
-        return source, nodes
-    if nodes is not None:
-        raise CoterieError("Give the table of nodes once: in the pair, or as `nodes`.")
-    return source
-
-
 def given_graph(
     source: AnyGraph,
     two_mode: bool | None = None,
@@ -78,15 +70,15 @@ def given_graph(
     layer: str | None = None,
 ) -> Ordered:
     """For a call that has few reading options, and whose caller sees no notes."""
-    edges, nodes = parts_of(source)
+    edges = source[0] if _is_pair(source) else source
     is_read = _is_read(edges)
     options = ReadOptions(two_mode=two_mode, time=time, layer=layer) if is_read else ReadOptions()
     try:
-        found = read_any(edges, options, nodes, edge_attributes)
+        found = read_any(source, options, None, edge_attributes)
     except AmbiguousTable as question:
         question.advice = "These are options of guiapp.read_graph, whose result every function takes."
         raise
-    if is_read or nodes is not None:
+    if is_read or _is_pair(source):
         warn_of_losses(found.graph.notes, of_table=is_table(edges))
     return found
 
@@ -100,23 +92,35 @@ def warn_of_losses(notes: Iterable[str], *, of_table: bool = False) -> None:
 
 
 def read_any(source: Any, options: ReadOptions, nodes: Any = None, edge_attributes: bool = True) -> Ordered:
+    """A pair is one graph, with all the table's nodes. A table given as `nodes` only describes."""
+    if _is_pair(source):
+        if nodes is not None:
+            raise CoterieError("Give the table of nodes once: in the pair, or as `nodes`.")
+        (source, nodes), options = source, replace(options, all_nodes=True)
     if not (nodes is None or is_table(nodes) or isinstance(nodes, str | os.PathLike)):
         raise TypeError(f"Expected a table of nodes or its path, not {type(nodes).__name__}.")
     node_path = as_path(nodes) if isinstance(nodes, str | os.PathLike) else None
-    order = None
+    order, all_nodes = None, options.all_nodes
     with _asking_in_python():
         if isinstance(source, str | os.PathLike):
             graph = _from_file(as_path(source), replace(options, nodes=node_path))
+            all_nodes &= not is_project(as_path(source))
         else:
             graph, order = (
                 _from_memory(source, options)
                 if _is_read(source)
                 else _converted(source, options, edge_attributes)
             )
+            # Arrays follow the source's own order of nodes, which has no place for more.
+            all_nodes &= order is None and not isinstance(source, Graph)
             if node_path is not None:
-                graph = run(join_node_table(graph, node_path, options.encoding))
-    graph = with_node_frame(graph, nodes) if is_table(nodes) else graph
+                graph = run(join_node_table(graph, node_path, replace(options, all_nodes=all_nodes)))
+    graph = with_node_frame(graph, nodes, all_nodes=all_nodes) if is_table(nodes) else graph
     return Ordered(graph if options.label_column is None else graph.labelled_by(options.label_column), order)
+
+
+def _is_pair(source: object) -> TypeIs[tuple[Any, Any]]:
+    return isinstance(source, tuple) and len(source) == 2
 
 
 def _is_read(source: object) -> bool:

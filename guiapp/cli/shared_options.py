@@ -154,6 +154,7 @@ def add_common_options(parser: ArgumentParser) -> None:
     reading.add_argument(
         "--nodes", type=Path, metavar="TABLE", help="a node table with labels and attributes"
     )
+    reading.add_argument("--all-nodes", action="store_true", help="also add its nodes that have no edge")
     reading.add_argument("--label-column", metavar="NAME", help="the node attribute that names the nodes")
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     reading.add_argument(

@@ -22,20 +22,18 @@ from guiapp.formats.frames import (
     is_pandas_frame,
     is_table,
 )
-from guiapp.formats.nodes import match_grids, with_node_table
+from guiapp.formats.nodes import ALL_NODES_HINT, match_grids, with_node_table
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.source_mode import take_modes
 from guiapp.formats.tables.headings import id_columns
 from guiapp.formats.tables.plan import Plan, plan_table
 from guiapp.formats.tables.read import OpenTable, table_draft, unless_empty
-from guiapp.formats.values import TEXT, as_text, flags, matches
+from guiapp.formats.values import TEXT, WHOLE_NUMBER, as_text, flags, matches
 from guiapp.graph.columns import is_numeric
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Read
 from guiapp.runtime.arrays import Bools, Int64s
 from guiapp.runtime.work import Job
-
-_WHOLE = r"^(0|-?[1-9]\d*)$"
 
 
 class Ordered(NamedTuple):
@@ -81,7 +79,7 @@ def read_in_memory(source: Any, options: ReadOptions) -> Job[Ordered]:
     return Ordered(graph, np.asarray(pc.index_in(draft.names, texts), np.int64))
 
 
-def with_node_frame(graph: Graph, table: Any) -> Graph:
+def with_node_frame(graph: Graph, table: Any, *, all_nodes: bool) -> Graph:
     """The same graph with the table's columns as node attributes."""
     with naming(Path(NODE_TABLE)):
         grid, match = grid_of(table), None
@@ -93,7 +91,9 @@ def with_node_frame(graph: Graph, table: Any) -> Graph:
             match = match_grids(graph, [indexed])
         if match is None or match.key != match.table.names[-1]:
             match = match_grids(graph, [grid])
-    return with_node_table(graph, match, NODE_TABLE.lower())
+    graph = with_node_table(graph, match, NODE_TABLE.lower(), all_nodes=all_nodes)
+    hint = "To keep such nodes, give the pair (edges, nodes)."
+    return replace(graph, notes=tuple(note.replace(ALL_NODES_HINT, hint) for note in graph.notes))
 
 
 def _worded_for_script(note: str) -> str:
@@ -135,7 +135,7 @@ def _is_doubtful(array: np.ndarray, draft: Draft) -> bool:
 
 def _typed_names(graph: Graph, plan: Plan | None, labels: Mapping[str, Hashable] | None) -> list[Hashable]:
     is_labelled = labels is not None and plan is not None and plan.reading.shape == "matrix"
-    are_whole = matches(graph.name_texts, _WHOLE) & (
+    are_whole = matches(graph.name_texts, WHOLE_NUMBER) & (
         not is_labelled and _were_numbers(graph.name_texts, plan)
     )
     pairs = zip(graph.name_texts.to_pylist(), are_whole.tolist(), strict=True)

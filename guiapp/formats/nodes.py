@@ -1,5 +1,6 @@
 """Joining a table of nodes to a graph by id."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from guiapp.formats.draft import Columns
 from guiapp.formats.errors import FileProblem, listed, naming, shown
 from guiapp.formats.looks import take_looks
 from guiapp.formats.name_column import name_column
+from guiapp.formats.options import DEFAULTS, ReadOptions
 from guiapp.formats.registry import format_of
 from guiapp.formats.source import Source
 from guiapp.formats.spellings import spelt_as
@@ -20,12 +22,13 @@ from guiapp.formats.tables.headings import end_columns, id_columns, is_number
 from guiapp.formats.tables.read import NODE_SHEETS, single_grid
 from guiapp.formats.tables.table import Table
 from guiapp.formats.tables.workbook import open_workbook
-from guiapp.formats.values import as_text, joined, named, present, text_names, trimmed
-from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph
-from guiapp.graph.provenance import Joined
+from guiapp.formats.values import WHOLE_NUMBER, as_text, joined, named, present, text_names, trimmed
+from guiapp.graph.graph import LABEL_ATTRIBUTE, Graph, build_graph
+from guiapp.graph.provenance import Joined, Reading, reading_of
 from guiapp.runtime.text import counted
 from guiapp.runtime.work import Job
 
+ALL_NODES_HINT = "To keep such nodes, open both files together, or give --all-nodes."
 _MOST_KEYS = 20
 """So many columns are tried as the ids."""
 
@@ -61,20 +64,32 @@ class NodeMatch:
         return []
 
 
-def join_node_table(graph: Graph, path: Path, encoding: str | None = None) -> Job[Graph]:
+def join_node_table(graph: Graph, path: Path, options: ReadOptions = DEFAULTS) -> Job[Graph]:
     """The same graph with the table's columns as node attributes."""
     with naming(path):
-        match = yield from match_table(graph, source := Source(path, encoding))
+        match = yield from match_table(graph, source := Source(path, options.encoding))
     graph = replace(graph, notes=(*graph.notes, *source.notes))
+    step = Joined(path.name, path.stat().st_size, tuple(match.columns()), options.all_nodes)
     return replace(
-        with_node_table(graph, match, path.name),
-        provenance=(*graph.provenance, Joined(path.name, path.stat().st_size, tuple(match.columns()))),
+        with_node_table(graph, match, path.name, all_nodes=options.all_nodes),
+        provenance=(*graph.provenance, step),
         input_paths=(*graph.input_paths, path.absolute()),
     )
 
 
-def with_node_table(graph: Graph, match: NodeMatch, file: str) -> Graph:
-    notes = [*match.table.notes, *match.notes(file)]
+def with_node_table(graph: Graph, match: NodeMatch, file: str, *, all_nodes: bool = False) -> Graph:
+    """With `all_nodes`, an id that only the table has becomes a node without edges."""
+    notes, lone = list(match.table.notes), match.strangers().unique()
+    if not lone or not _can_gain_nodes(graph, match):
+        notes += match.notes(file)
+    elif all_nodes:
+        notes.append(f"Added {counted(len(lone), 'node')} that only {file} mentions: {listed(lone)}.")
+        graph = with_lone_nodes(graph, lone)
+        names = text_names(graph.names)
+        match = replace(match, names=names, rows=pc.index_in(names, match.ids, skip_nulls=True))
+    else:
+        is_edge_table = (reading_of(graph.provenance) or Reading()).shape == "edges"
+        notes += [f"{note} {ALL_NODES_HINT}" if is_edge_table else note for note in match.notes(file)]
     if match.rows.null_count:
         absent = text_names(graph.names).filter(~present(match.rows))
         notes.append(f"{counted(len(absent), 'node')} had no row in {file}: {listed(absent)}.")
@@ -101,6 +116,24 @@ def with_node_table(graph: Graph, match: NodeMatch, file: str) -> Graph:
         graph = graph.labelled_by(name)
         notes[0] += f" The nodes are labelled by {shown(name)}."
     return replace(graph, notes=(*graph.notes, *notes))
+
+
+def _can_gain_nodes(graph: Graph, match: NodeMatch) -> bool:
+    """Not where a new node's id, mode or position would be a guess."""
+    return graph.sides is None and graph.positions is None and match.names == text_names(graph.names)
+
+
+def with_lone_nodes(graph: Graph, ids: pa.Array) -> Graph:
+    limits.NODES.check(graph.node_count + len(ids))
+    names = ids.to_pylist()
+    if all(isinstance(name, int) for name in graph.names):  # as a script's table may have them
+        names = [int(name) if re.fullmatch(WHOLE_NUMBER, name) else name for name in names]
+    attributes = {
+        name: pa.concat_arrays([column, pa.nulls(len(ids), column.type)])
+        for name, column in graph.node_attributes.items()
+    }
+    grown = build_graph([*graph.names, *names], graph.rows, node_attributes=attributes)
+    return replace(graph, names=grown.names, rows=grown.rows, node_attributes=grown.node_attributes)
 
 
 def match_table(graph: Graph, source: Source) -> Job[NodeMatch]:

@@ -48,6 +48,8 @@ class ReadOptions:
     negative: Negative = "signed"
     nodes: Path | None = None
     """A node table to join."""
+    all_nodes: bool = False
+    """Whether the ids that only the node table has become nodes without edges."""
     label_column: str | None = None
     """As `Graph.label_column`."""
 
@@ -59,7 +61,7 @@ class ReadOptions:
 
     def given(self) -> dict[str, Choice]:
         """Those that were chosen, for the graph's provenance. A node table is a step of its own there."""
-        usual, options = vars(DEFAULTS), vars(replace(self, nodes=None, label_column=None))
+        usual, options = vars(DEFAULTS), vars(replace(self, nodes=None, all_nodes=False, label_column=None))
         return {name: value for name, value in options.items() if value != usual[name]}
 
     def choosing(self, choices: Mapping[str, Any]) -> ReadOptions:

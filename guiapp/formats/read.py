@@ -3,10 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from guiapp.formats import limits
 from guiapp.formats.assembly import assemble
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import FileProblem, naming
@@ -15,8 +11,7 @@ from guiapp.formats.options import DEFAULTS, ReadOptions
 from guiapp.formats.registry import format_of, open_source
 from guiapp.formats.source import Source
 from guiapp.formats.source_mode import take_modes
-from guiapp.formats.values import text_names
-from guiapp.graph.graph import Graph, build_graph
+from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Read
 from guiapp.runtime.work import Job
 
@@ -27,7 +22,7 @@ def read_graph(path: Path, options: ReadOptions = DEFAULTS) -> Job[Graph]:
         draft = yield from format_of(source).read(source, options)
     graph = yield from graph_of(source, draft, options)
     if options.nodes is not None:
-        graph = yield from join_node_table(graph, options.nodes, options.encoding)
+        graph = yield from join_node_table(graph, options.nodes, options)
     return graph if options.label_column is None else graph.labelled_by(options.label_column)
 
 
@@ -44,27 +39,10 @@ def graph_of(source: Source, draft: Draft, options: ReadOptions) -> Job[Graph]:
 
 
 def _with_archived_nodes(graph: Graph, table: Source) -> Job[Graph]:
-    """The two tables are one graph, so a node that only this one has is a node without edges."""
     try:
         with naming(Path(table.name)):
             match = yield from match_table(graph, table)
-            lone = match.strangers().unique()
-            # Where the nodes have labels or modes already, a stranger's name or mode would be a guess.
-            if len(lone) and not graph.node_attributes:
-                limits.NODES.check(graph.node_count + len(lone))
-                graph = _with_lone_nodes(graph, lone)
-                names = text_names(graph.names)
-                match = replace(match, names=names, rows=pc.index_in(names, match.ids, skip_nulls=True))
     except FileProblem as problem:
         return replace(graph, notes=(*graph.notes, f"Skipped the archive's table of nodes. {problem.cause}"))
-    return with_node_table(replace(graph, notes=(*graph.notes, *table.notes)), match, table.name)
-
-
-def _with_lone_nodes(graph: Graph, names: pa.Array) -> Graph:
-    return build_graph(
-        pa.concat_arrays([text_names(graph.names), names]),
-        graph.rows,
-        directed=graph.directed,
-        title=graph.title,
-        notes=graph.notes,
-    )
+    graph = replace(graph, notes=(*graph.notes, *table.notes))
+    return with_node_table(graph, match, table.name, all_nodes=True)

@@ -17,6 +17,7 @@ TEXT = pa.large_string()
 Kind = Literal["text", "integer", "real", "boolean"]
 
 MISSING = ("", "na", "nan", "n/a", "#n/a", "null", "none")
+WHOLE_NUMBER = r"^(0|-?[1-9]\d*)$"
 _NUMBER = r"^-?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _PLAIN_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _JSON_OBJECT = msgspec.json.Decoder(dict[str, int | float | str])

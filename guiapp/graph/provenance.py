@@ -126,6 +126,8 @@ class Joined(ProvenanceStep, frozen=True, tag="join"):
     file: str
     size: int | None = None
     columns: tuple[str, ...] = ()
+    all_nodes: bool = False
+    """Whether the ids that only the table has became nodes."""
 
 
 class Reweighed(ProvenanceStep, frozen=True, tag="weigh"):

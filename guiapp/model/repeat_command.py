@@ -115,6 +115,8 @@ def _from_file(state: State, origin: Origin) -> _Source | None:
     if len(tables) < len(later) and read.adjustments.keys() - {Adjustment.MISSING_WEIGHTS}:
         return None
     options = dict(read.options)
+    if any(isinstance(each, Joined) and each.all_nodes for each in later):
+        options["all_nodes"] = True
     # --one-mode would undo the reading as well as the switch.
     if read.reading is not None and read.reading.two_mode and not origin.scoring.two_mode:
         return None

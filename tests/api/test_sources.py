@@ -100,9 +100,29 @@ def test_a_table_of_nodes_is_joined_by_id(nodes):
     assert set(graph.node_attributes) <= {"club", "age"}
 
 
-def test_a_node_that_is_left_out_gives_a_warning():
+@pytest.mark.parametrize("source", [CLUB, nx.to_numpy_array(CLUB), guiapp.Graph.from_networkx(CLUB)])
+def test_a_node_that_is_left_out_gives_a_warning(source):
     with pytest.warns(UserWarning, match="matched no node: '34'"):
-        guiapp.find_communities((EDGES, pd.DataFrame({"id": range(35), "age": 20})))
+        found = guiapp.find_communities((source, pd.DataFrame({"id": range(35), "age": 20})))
+    assert len(found.membership) == 34
+
+
+@pytest.mark.parametrize("saved", [(), ("edges",), ("nodes",), ("edges", "nodes")], ids=str)
+def test_a_pair_keeps_the_nodes_without_edges_and_a_join_adds_none(tmp_path, saved):
+    tables = {"edges": pd.DataFrame({"source": [1, 3], "target": [3, 10], "weight": [2, 5]})}
+    tables["nodes"] = pd.DataFrame({"id": [10, 2, 3, 1], "age": [40, 20, 30, 10]})
+    for name in saved:
+        tables[name].to_csv(path := tmp_path / f"{name}.csv", index=False)
+        tables[name] = path
+    edges, nodes = tables.values()
+    names = list(map(str if "edges" in saved else int, [1, 2, 3, 10]))
+    graph = guiapp.read_graph((edges, nodes))
+    assert (list(graph.names), graph.node_attributes["age"].to_pylist()) == (names, [10, 20, 30, 40])
+    assert (graph.edges.tolist(), graph.weights.tolist()) == ([[0, 2], [2, 3]], [2, 5])
+    assert list(guiapp.find_communities((edges, nodes)).as_dict()) == names
+    joined = guiapp.read_graph(edges, nodes=nodes)
+    assert joined.node_count == 3
+    assert "matched no node: '2'. To keep such nodes" in joined.notes[-1]
 
 
 def test_a_correlation_matrix_keeps_its_own_order_and_labels():

@@ -4,6 +4,7 @@ from guiapp.model.operations.amend import joined_with
 from guiapp.model.operations.edit_graph import with_edits
 from guiapp.model.operations.open import load
 from guiapp.model.operations.reload import reloaded
+from guiapp.model.repeat_command import repeat_command
 from guiapp.runtime.work import finish
 
 _EDGES = "source,target\nJon,Ann\nJohn,Bob\nJhon,Cy\nAnn,Bob\nBob,Cy\n"
@@ -54,3 +55,15 @@ def test_a_column_deleted_from_the_file_goes_and_joined_and_hand_made_ones_stay(
     after = finish(reloaded(edited, source)).snapshot
     assert set(after.state.whole.node_attributes) == {"county", "age", "name", "label", "role"}
     assert "The nodes no longer have 'town'." in after.notes
+
+
+def test_nodes_without_edges_outlast_a_reload_and_reach_the_repeating_command(run, tmp_path):
+    edges, ages, first, second = (tmp_path / name for name in ("e.csv", "n.csv", "1.coterie", "2.coterie"))
+    edges.write_text(_EDGES)
+    ages.write_text("id,age\nAnn,31\nCy,47\nZed,9\n")
+    outcome = run("detect", edges, "--nodes", ages, "--all-nodes", "-o", first)
+    assert "Added 1 node that only n.csv mentions: 'Zed'" in outcome.err
+    state = finish(load(first)).state
+    assert "--all-nodes" in finish(repeat_command(state, state.history.origin, None))
+    assert run("convert", first, "--reload", edges, "-o", second).code == 0
+    assert guiapp.read_graph(second).to_networkx().degree["Zed"] == 0

@@ -27,7 +27,8 @@ def test_a_node_table_says_what_did_not_match(read, saved):
     assert [graph.label(node) for node in range(3)] == ["007", "Bee", "c"]
     assert graph.notes == (
         "Joined nodes.csv by 'Id': 2 attributes for 2 nodes.",
-        "1 id in nodes.csv matched no node: 'z'.",
+        "1 id in nodes.csv matched no node: 'z'. To keep such nodes, open both files together, or give "
+        "--all-nodes.",
         "1 node had no row in nodes.csv: 'c'.",
         "Skipped 1 row of nodes.csv whose id had come before.",
     )

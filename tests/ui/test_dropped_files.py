@@ -33,8 +33,8 @@ def saved(folder, files):
 @pytest.mark.parametrize(
     "files",
     [
-        {"people.csv": "id,age\na,1\nb,2\nc,3\n", "ties.csv": EDGES},
-        {"ties.txt": "a b\nb c\n", "nodes.txt": "a 1\nb 2\nc 3\n"},
+        {"people.csv": "id,age\na,1\nb,2\nc,3\nd,4\n", "ties.csv": EDGES},
+        {"ties.txt": "a b\nb c\n", "nodes.txt": "a 1\nb 2\nc 3\nd 4\n"},
     ],
 )
 def test_a_table_of_edges_and_one_of_nodes_open_as_one_graph(user, tmp_path, files):
@@ -42,7 +42,7 @@ def test_a_table_of_edges_and_one_of_nodes_open_as_one_graph(user, tmp_path, fil
     graph = user.document.state.graph
     assert (graph.edge_count, [each.to_pylist() for each in graph.node_attributes.values()]) == (
         2,
-        [[1, 2, 3]],
+        [[1, 2, 3, 4]],
     )
     assert {path.name for path in graph.input_paths} == set(files)
 

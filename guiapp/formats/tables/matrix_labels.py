@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate, product
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -25,11 +25,8 @@ def with_one_header(grid: Grid) -> Grid:
     rows = replace(grid, columns=grid.columns[: SAMPLE_ROWS + _MOST_COLUMNS]).first_rows(_MOST_ROWS)
     for top, left in product(range(1, len(rows) + 1), range(1, _MOST_COLUMNS + 1)):
         corner = [cell for row in rows[:top] for cell in row[:left]]
-        if (
-            len(side) - top < 3
-            or (grid.whole and height - top != width - left)
-            or any(map(is_number, corner))
-        ):
+        is_square = height - top == width - left or not grid.whole
+        if not is_square or len(side) - top < 3 or any(map(is_number, corner)):
             continue
         labels = list(map(_spread, zip(*side[top:], strict=True)))
         levels = {
@@ -70,7 +67,8 @@ def _folded(grid: Grid, top: int, left: int, levels: list[tuple[int, int]]) -> G
 
 def _spread(labels: Iterable[str]) -> list[str]:
     """A label that spans several cells is written in the first."""
-    return list(accumulate(labels, lambda before, label: label or before))
+    latest = ""
+    return [latest := label or latest for label in labels]
 
 
 def _names(levels: Iterable[list[str]]) -> list[str]:

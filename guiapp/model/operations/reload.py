@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from guiapp.formats.errors import listed
-from guiapp.formats.nodes import join_node_table
+from guiapp.formats.nodes import join_node_table, with_lone_nodes
 from guiapp.formats.options import DEFAULTS
 from guiapp.formats.read import read_graph
-from guiapp.formats.values import named
+from guiapp.formats.values import named, present, text_names
 from guiapp.graph.editing.cells import taken
 from guiapp.graph.editing.changes import describe_changes
 from guiapp.graph.editing.former_names import needs_another_key, with_former_names
@@ -99,8 +99,10 @@ def _amended_like(
     for step in with_former_names(old.provenance, new):
         yield Progress("Reloading")
         if isinstance(step, Joined) and (table := path_of(old, step.file)) is not None:
-            new = yield from join_node_table(new, table)
+            new = yield from join_node_table(new, table, replace(DEFAULTS, all_nodes=step.all_nodes))
         elif isinstance(step, Joined):
+            if step.all_nodes and new.positions is None:
+                new = with_lone_nodes(new, _lone_nodes(old, step, new))
             new = replace(new, provenance=(*new.provenance, step))
             unread.append(step)
         elif isinstance(step, Reweighed) and step.column in weight_choices(new):
@@ -114,6 +116,15 @@ def _amended_like(
     if count := len(edits_in(old.provenance)):
         notes += _on_edits(count, incomplete) if keeps_edits else [f"Left out your {counted(count, 'edit')}."]
     return new, unread
+
+
+def _lone_nodes(old: Graph, table: Joined, new: Graph) -> pa.Array:
+    """Those that only a table gave. Unlike nodes that were added by hand, they have its values."""
+    is_described = np.zeros(old.node_count, bool)
+    for name in old.node_attributes.keys() & table.columns:
+        is_described |= present(old.node_attributes[name])
+    names = text_names(old.names).filter(is_described & (old.degrees == 0))
+    return names.filter(pc.invert(pc.is_in(names, text_names(new.names))))
 
 
 def _on_edits(count: int, incomplete: Sequence[str]) -> list[str]:

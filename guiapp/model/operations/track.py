@@ -95,7 +95,7 @@ def read_files(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> Job[Gr
     first = structs.replace(reads[0], file=None, size=None, adjustments=dict(adjustments))
     graph = replace(graph, provenance=(first, *graph.provenance))
     if options.nodes is not None:
-        graph = yield from join_node_table(graph, options.nodes, options.encoding)
+        graph = yield from join_node_table(graph, options.nodes, options)
     return graph if options.label_column is None else graph.labelled_by(options.label_column)
 
 

@@ -128,10 +128,11 @@ class Opener(QObject):
             self.tell_notes((f"Read {len(paths):,} files, and added their edges up.", *loaded.snapshot.notes))
             self.read.emit()
 
+        options = ReadOptions(nodes=nodes, all_nodes=True)
         if len(paths) == 1:
-            self.open(paths[0], ReadOptions(nodes=nodes))
+            self.open(paths[0], options)
         else:
-            self.start(prepare(_load_all(paths, ReadOptions(nodes=nodes))), opened)
+            self.start(prepare(_load_all(paths, options)), opened)
 
     def open_sample(self, sample: Sample) -> None:
         self.start(prepare(sample.begin()))
