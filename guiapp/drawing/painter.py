@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen
+from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath, QPen
 
 from guiapp.drawing.annotations import paint_fixed_frames, paint_loops, paint_pins
 from guiapp.drawing.dense import Layer, disc_layer, edge_layer, fill_layers, paint_layer
@@ -22,7 +22,7 @@ from guiapp.drawing.theme import qcolour
 from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.work import Job, Progress
 
-_MOST_RINGED = 60
+_MOST_RINGED, _FEW_DISCS = 60, 150
 _DRAFT_PIXELS, _DRAFT_EDGES = 12_000_000, 400_000
 
 
@@ -54,7 +54,7 @@ def paint_scene(
     marks = Marks(scene, viewport)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     lettering = cache(lambda: lettering_of(marks))
-    unselected = _prepared(marks, medium, _nodes(marks, selected=False))
+    unselected = _prepared(painter, marks, medium, _nodes(marks, selected=False))
     layers = [unselected] if isinstance(unselected, Layer) else []
     if scene.graph.edge_count <= medium.most_shapes:
         every = 1
@@ -183,7 +183,7 @@ def _paint_nodes(
             paint_layer(painter, edges, medium.pixel_ratio, marks.opacity_limit)
     else:
         paint_discs(painter, ringed(selected, scene.theme.text), scene.theme.canvas)
-    if isinstance(on_top := _prepared(marks, medium, selected), Layer):
+    if isinstance(on_top := _prepared(painter, marks, medium, selected), Layer):
         yield from fill_layers(on_top)
     _paint_prepared(painter, marks, medium, on_top)
 
@@ -195,8 +195,11 @@ def _nodes(marks: Marks, *, selected: bool) -> Discs:
     return marks.discs(nodes.compress(is_chosen.take(nodes)))
 
 
-def _prepared(marks: Marks, medium: Medium, discs: Discs) -> Discs | Layer:
-    if len(discs.radii) <= medium.most_shapes:
+def _prepared(painter: QPainter, marks: Marks, medium: Medium, discs: Discs) -> Discs | Layer:
+    """Where all is pixels and the edges need the rasteriser anyway, it is the quicker for discs too."""
+    is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    is_at_hand = is_raster and marks.scene.graph.edge_count > medium.most_shapes
+    if len(discs.radii) <= min(medium.most_shapes, _FEW_DISCS if is_at_hand else math.inf):
         return discs
     return disc_layer(marks.viewport, discs, marks.scene.theme.canvas, medium.pixel_ratio)
 

@@ -1,6 +1,8 @@
 """How long a change of slice and a drag hold up the window, and how soon the picture follows.
 
 python -m tests.benchmarks.slice_window [EDGES...]
+
+"At once" is straight after an edit, when no slice has been drawn ahead. A jump to a far slice costs the same.
 """
 
 import os
@@ -34,14 +36,22 @@ def start(edges):
 
 
 def timed(window, act):
-    """Milliseconds on the GUI thread for the act itself, and until its picture is complete."""
+    """Milliseconds on the GUI thread for the act itself, and until its complete picture is painted."""
     began, before, picture = time.perf_counter(), time.thread_time(), window.canvas.picture
     act()
     held = time.thread_time() - before
     while picture.frame() is None or not picture.frames.is_current:
         QCoreApplication.processEvents()
         time.sleep(0.001)
+    window.canvas.repaint()
     return 1000 * held, 1000 * (time.perf_counter() - began)
+
+
+def rest(window):
+    """As a reader does, who looks at a slice before going on."""
+    while window.canvas.picture.nearby_slices.is_busy:
+        QCoreApplication.processEvents()
+        time.sleep(0.001)
 
 
 def measure(edges):
@@ -53,11 +63,13 @@ def measure(edges):
     warmup.load_in_background()
     for module in list(kernels.modules.values()):
         module.background_load.wait()
-    times = {name: [] for name in ("change of slice", "pick up", "aim", "drop")}
+    times = {name: [] for name in ("step at once", "step after a rest", "pick up", "aim", "drop")}
     for turn in range(1, 10):
-        times["change of slice"].append(
-            timed(window, lambda turn=turn: document.slice_selection.show_slice(turn % count))
-        )
+        for name in ("step at once", "step after a rest"):
+            index = document.on_show.index
+            index += 1 if index + 1 < count else -1
+            times[name].append(timed(window, lambda index=index: document.slice_selection.show_slice(index)))
+            rest(window)
         document.on_show.select(np.array([turn]))
         others = [
             each for each in communities if each != document.partition.membership[document.selection[0]]
@@ -69,7 +81,7 @@ def measure(edges):
         f"{document.graph.edge_count:,} edges in {count} slices: median ms on the GUI thread, and until drawn"
     )
     for name, each in times.items():
-        print("  {:16}{:8.1f}{:8.1f}".format(name, *np.median(each, axis=0)))
+        print("  {:20}{:8.1f}{:8.1f}".format(name, *np.median(each, axis=0)))
     document.undo_stack.setClean()
     window.close()
 

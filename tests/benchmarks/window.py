@@ -18,8 +18,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # as the command does
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv

@@ -102,10 +102,16 @@ class FrameRenderer(QObject):
         self._wanted, self._spared = wanted, None
         if is_small(wanted.scene.graph):
             self.jobs.cancel_all()
-            self.latest = finish(_render(wanted, draft=False))
+            self.latest = finish(render(wanted, draft=False))
         elif not self.is_drafting:
             # A draft is left to finish, or a steady stream of requests would never show anything.
             self._start(wanted, _DRAFT)
+
+    def adopt(self, frame: Frame) -> None:
+        """A complete one that was drawn ahead."""
+        self.clear()
+        self.latest, self._wanted = frame, frame.request
+        self.arrived.emit()
 
     def clear(self) -> None:
         self.jobs.cancel_all()
@@ -113,7 +119,7 @@ class FrameRenderer(QObject):
 
     def _start(self, request: FrameRequest, quality: str) -> None:
         self.jobs.cancel(_FINAL)
-        self.jobs.start(quality, _render(request, draft=quality == _DRAFT), self._receive)
+        self.jobs.start(quality, render(request, draft=quality == _DRAFT), self._receive)
 
     def _receive(self, frame: Frame) -> None:
         self.latest = frame
@@ -124,7 +130,7 @@ class FrameRenderer(QObject):
         self.arrived.emit()
 
 
-def _render(request: FrameRequest, *, draft: bool) -> Job[Frame]:
+def render(request: FrameRequest, *, draft: bool) -> Job[Frame]:
     view, ratio = request.viewport, request.pixel_ratio
     image = QImage(math.ceil(view.width * ratio), math.ceil(view.height * ratio), QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(ratio)

@@ -19,6 +19,7 @@ from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.easing import EASE_MILLISECONDS, Easing
 from guiapp.ui.canvas.frames import Frame, FrameRenderer, FrameRequest, is_small
+from guiapp.ui.canvas.nearby_slices import NearbySlices
 from guiapp.ui.look import Look
 
 _COLLAPSE_MILLISECONDS, _SLICE_MILLISECONDS, _REST_MILLISECONDS = 750, 400, 150
@@ -31,6 +32,7 @@ class Picture(QObject):
         super().__init__(widget)
         self._workspace, self.look, self.camera, self._widget = workspace, look, camera, widget
         self.frames = FrameRenderer(self)
+        self.nearby_slices = NearbySlices(workspace, self.frames)
         self._scene: Scene | None = None
         self._was_moving = self._has_part = self._is_another_slice = False
         self._edge_strength = 1.0
@@ -105,7 +107,12 @@ class Picture(QObject):
         """The newest image, after asking for one of the present scene."""
         if not self.is_blank:
             ratio = self._widget.devicePixelRatioF() * self.camera.magnification
-            self.frames.request(FrameRequest(self.scene, self.camera.viewport, ratio, self._is_moving))
+            wanted = FrameRequest(self.scene, self.camera.viewport, ratio, self._is_moving)
+            if (ready := self.nearby_slices.frame_for(wanted)) is None:
+                self.frames.request(wanted)
+            else:
+                self._scene = ready.request.scene
+                self.frames.adopt(ready)
         return self.frames.latest
 
     @property
