@@ -192,7 +192,8 @@ def _sort_by_group(
     for group in range(1, len(starts)):
         starts[group] += starts[group - 1]
         slots_before[group] += slots_before[group - 1]
-    for aggregate in order[::-1]:
+    for place in range(len(order) - 1, -1, -1):
+        aggregate = order[place]
         starts[groups[aggregate]] -= 1
         members[starts[groups[aggregate]]] = aggregate
 

@@ -122,7 +122,7 @@ class LocalMoving:
 
     def _as_changes(self, moves: Moves) -> Moves:
         """A trace holds changes of score. Turning a gain once more gives one."""
-        return moves._replace(gains=self.aggregates.objective.gain(moves.gains))
+        return Moves(*moves[:3], self.aggregates.objective.gain(moves.gains))
 
     def _strangers(self) -> UInt32s:
         """Communities for a node to try although it has no edge to them: all, or an even sample."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,16 +20,15 @@ class Moves(NamedTuple):
 
     @classmethod
     def room_for(cls, count: int) -> Moves:
-        aggregates, sources, targets = (np.empty(count, np.uint32) for _ in range(3))
-        return cls(aggregates, sources, targets, np.empty(count))
+        word = np.uint32
+        return cls(np.empty(count, word), np.empty(count, word), np.empty(count, word), np.empty(count))
 
     @classmethod
     def joined(cls, batches: Sequence[Moves]) -> Moves:
         return cls(*map(np.concatenate, zip(*batches, strict=True)))
 
     def first(self, count: int) -> Moves:
-        columns: list[Any] = [column[:count] for column in self]
-        return Moves(*columns)
+        return Moves(self.aggregates[:count], self.sources[:count], self.targets[:count], self.gains[:count])
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,9 +35,9 @@ def _chance(table: Float64s, width: int, community: int, out_share: float, in_sh
 
 @helper
 def _add(table: Float64s, width: int, community: int, out_weight: float, in_weight: float) -> None:
-    table[np.uint64(community * width + 1)] += out_weight
+    table[community * width + 1] += out_weight
     if width == 3:
-        table[np.uint64(community * width + 2)] += in_weight
+        table[community * width + 2] += in_weight
 
 
 @uncounted_helper
@@ -65,7 +65,7 @@ def _best(table: Float64s, width: int, weighted: bool, options: _Options) -> tup
         best = _choose(table, 2, True, options)
     else:
         best = _choose(table, 2, False, options)
-    candidates, count, link = options[0], options[2], table[np.uint64(best * width)]
+    candidates, count, link = options[0], options[2], table[best * width]
     for index in range(count):
         table[np.uint64(candidates[index] * width)] = 0.0
     return best, link

@@ -31,4 +31,5 @@ def fetch_edges(offsets: UInt32s, neighbours: UInt32s, weights: Float64s, order:
 @helper
 def weight_if_same(weight: float, first: int, second: int) -> float:
     """`weight * (first == second)`, which LLVM would turn into a branch that is often mispredicted."""
-    return weight * float((np.int64(first ^ second) - 1) >> 40 & 1)
+    below_zero_if_same = (int(first) + 0 ^ int(second)) - 1  # adding 0 makes it signed
+    return weight * float(below_zero_if_same >> 40 & 1)

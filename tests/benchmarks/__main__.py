@@ -22,6 +22,7 @@ smallest = min(paths, key=lambda path: path.stat().st_size)
 failures = 0
 for name, *words in (
     ["communities", *paths, *peers],
+    ["cores", *paths],
     ["sizes", *paths, *peers],
     ["objectives", smallest, *peers],
     ["slices", *peers],

@@ -161,6 +161,18 @@ def print_table(table, networks, python, seeds):
     print(f"Speed against the fastest peer, in geometric mean: {statistics.geometric_mean(ratios):.1f}×")
 
 
+def networks_of(parser, arguments):
+    if not (arguments.paths or arguments.edges):
+        parser.error("Give some files, or a number of edges above 0.")
+    networks = {
+        path.name: generated.without_loops(finish(read_graph(path)).edges, None) for path in arguments.paths
+    }
+    networks |= generated.networks(arguments)
+    for module in kernels.modules.values():
+        module.load()
+    return networks
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, metavar="FILE")
@@ -171,16 +183,7 @@ def main():
     generated.add_options(parser)
     add_peers_option(parser)
     arguments = parser.parse_args()
-    if not (arguments.paths or arguments.edges):
-        parser.error("Give some files, or a number of edges above 0.")
-    python = peer_python(arguments.peers)
-
-    networks = {
-        path.name: generated.without_loops(finish(read_graph(path)).edges, None) for path in arguments.paths
-    }
-    networks |= generated.networks(arguments)
-    for module in kernels.modules.values():
-        module.load()
+    networks, python = networks_of(parser, arguments), peer_python(arguments.peers)
     for table in arguments.only or [*TABLES, "memory"]:
         if table == "memory":
             print_memory(networks, python)
