@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,56 +17,22 @@ from guiapp.graph.network import ScoredNetwork
 from guiapp.graph.partition import Partition
 from guiapp.graph.remapping import Remapping
 from guiapp.graph.scoring import AttributeKind, Scoring, Settings
-from guiapp.graph.subset import Subset
 from guiapp.layout.kinds import LayoutKind
 from guiapp.layout.tuning import Tuning
 from guiapp.model.checks import CheckKind, CheckRecord, Conditions
-from guiapp.model.default_names import DefaultNames
 from guiapp.model.drops import Drops
+from guiapp.model.filter_state import FilterState, NodeSets
 from guiapp.model.history import History
 from guiapp.model.lesson_record import LessonRecord
 from guiapp.model.node_attributes import NodeAttributes
 from guiapp.model.project_file import ProjectFile
 from guiapp.model.provenance import InForce, Origin
+from guiapp.model.shown_styles import ShownStyles
 from guiapp.quality.in_force import modularity_for, objective_for
 from guiapp.quality.objective import Objective
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s
+from guiapp.runtime.text import unused_title
 lazy from guiapp.drawing.distant_colours import with_distant_colours
-lazy from guiapp.model.grey_tail import end_of_last_run, tail_of
-
-
-class NodeSets(NamedTuple):
-    """The three sets of nodes that `State` keeps under these names."""
-
-    pins: Int64s
-    fixed: Int64s
-    moved: Int64s
-
-    def remapped(self, remapping: Remapping) -> NodeSets:
-        return NodeSets(*map(remapping.nodes, self))
-
-    @property
-    def placed_by_hand(self) -> Int64s:
-        return np.union1d(self.fixed, self.moved)
-
-
-@dataclass(frozen=True, eq=False)
-class FilterState:
-    """What filters have set aside. The rest is in the state itself."""
-
-    whole: Graph
-    filters: Filters
-    subset: Subset
-    positions: Float64s
-    """For the whole graph, though only the hidden nodes' rows count. NaN marks a node that has no place."""
-    hidden_marks: NodeSets = field(default_factory=lambda: NodeSets(no_nodes(), no_nodes(), no_nodes()))
-    """As indices into `whole`."""
-    by_former_weight: bool = False
-    """The least weight was applied to another column than the present one, as 0.1.0 could leave it."""
-
-    @cached_property
-    def remapping(self) -> Remapping:
-        return Remapping(self.subset.nodes, self.whole.node_count)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -210,39 +175,14 @@ class State:
     @cached_property
     def styles(self) -> Styles:
         """With default names that come from the leading members."""
-        return replace(self._edited_styles, namer=self._default_names(self.history.end))
+        return self._shown_styles.at_end
 
     def styles_at(self, position: int) -> Styles:
-        """In the middle of a run no community is grey, since which will end up small is yet to be seen."""
-        if position == self.history.end:
-            return self.styles
-        if (styles := self._latest_styles.get(position)) is None:
-            styles = replace(
-                self._numbered_styles if position < end_of_last_run(self.history) else self._edited_styles,
-                hierarchy=self.history.hierarchy_at(position),
-                namer=self._default_names(position),
-            )
-            # A worker prepares the next position's while the window still shows the last one's.
-            for older in list(self._latest_styles)[:-2]:
-                self._latest_styles.pop(older, None)
-            self._latest_styles[position] = styles
-        return styles
+        return self._shown_styles.at(position)
 
     @cached_property
-    def _latest_styles(self) -> dict[int, Styles]:
-        return {}
-
-    def _default_names(self, position: int) -> DefaultNames:
-        in_colour = self.appearance.colour_by == "community"
-        return DefaultNames(self.graph, self.network, self.history, position, in_colour=in_colour)
-
-    @cached_property
-    def _edited_styles(self) -> Styles:
-        return replace(self._numbered_styles, tail=tail_of(self.history), hierarchy=self.history.hierarchy)
-
-    @cached_property
-    def _numbered_styles(self) -> Styles:
-        return replace(self.history.styles, palette=self.appearance.palette)
+    def _shown_styles(self) -> ShownStyles:
+        return ShownStyles(self.graph, self.network, self.history, self.appearance)
 
     def pin_groups(self, membership: Int32s) -> Int32s | None:
         """The pins as a run takes them."""
@@ -271,9 +211,7 @@ class State:
         return replace(self, histories=(*self.histories, named), shown=len(self.histories))
 
     def unused_name(self, wanted: str) -> str:
-        taken = {each.name for each in self.histories}
-        names = (wanted if copy == 1 else f"{wanted} ({copy})" for copy in count(1))
-        return next(name for name in names if name not in taken)
+        return unused_title(wanted, {each.name for each in self.histories})
 
     # Checks
 

@@ -11,7 +11,8 @@ from guiapp.graph.provenance import Slicing
 from guiapp.graph.remapping import ABSENT, Remapping
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.subset import Subset
-from guiapp.model.state import FilterState, State
+from guiapp.model.filter_state import FilterState
+from guiapp.model.state import State
 from guiapp.runtime.arrays import Float64s, UInt8s
 lazy from guiapp.graph.slicing.copies import sliced
 

@@ -1,7 +1,9 @@
 """Numbers and names as users read them, the same in the window, in figures and in reports."""
 
+import itertools
 import math
 import re
+from collections.abc import Container
 
 MINUS = "−"
 UNDEFINED = "–"
@@ -13,6 +15,11 @@ def one_line(text: str, longest: int = _LONGEST_LABEL) -> str:
     """Users' text, made fit to draw. Control characters go, since XML cannot hold them."""
     line = " ".join(_CONTROLS.sub(" ", text[: 4 * longest]).split())
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def unused_title(wanted: str, taken: Container[str]) -> str:
+    titles = (wanted if copy == 1 else f"{wanted} ({copy})" for copy in itertools.count(1))
+    return next(title for title in titles if title not in taken)
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:

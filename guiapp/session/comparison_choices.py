@@ -17,6 +17,7 @@ from guiapp.model.operations.use_partition import partition_in_file
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Bools, Int32s
 from guiapp.runtime.errors import CoterieError
+from guiapp.runtime.text import unused_title
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.document_view import DocumentView
 lazy from guiapp.graph.slicing.spans import span_of
@@ -60,10 +61,7 @@ def sources(document: DocumentView) -> dict[str, PartitionChoice]:
     found = {ON_SHOW: PartitionChoice((shown, history), partial(Named, name, shown, state.styles))}
 
     def add(title: str, basis: tuple[object, ...], load: Callable[[str], Named]) -> None:
-        unique, repeat = title, 1
-        while unique in found:
-            repeat += 1
-            unique = f"{title} ({repeat})"
+        unique = unused_title(title, found)
         found[unique] = PartitionChoice(basis, partial(load, unique))
 
     runs = [index for index, segment in enumerate(history.segments) if isinstance(segment, Run)]

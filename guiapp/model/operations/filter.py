@@ -10,8 +10,9 @@ from guiapp.graph.subset import select
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.carry_over import carried_over
 from guiapp.model.drops import Drops
+from guiapp.model.filter_state import FilterState
 from guiapp.model.operations.lay_out import layout_job, only_of
-from guiapp.model.state import FilterState, Snapshot, State
+from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Float64s
 from guiapp.runtime.work import Job, Progress
 

@@ -11,11 +11,12 @@ from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.graph.slicing.copies import sliced
 from guiapp.graph.slicing.spans import span_of
 from guiapp.model.drops import Drops
+from guiapp.model.filter_state import NodeSets
 from guiapp.model.history import History
 from guiapp.model.operations.filter import filtered, note_on_removal
 from guiapp.model.provenance import Resliced
 from guiapp.model.slice_state import graph_of_slice, state_of_slice
-from guiapp.model.state import NodeSets, Snapshot
+from guiapp.model.state import Snapshot
 from guiapp.quality.registry import objective_named
 from guiapp.runtime.arrays import Int32s, Int64s
 from guiapp.runtime.errors import CoterieError

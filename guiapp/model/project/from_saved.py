@@ -19,9 +19,10 @@ from guiapp.graph.subset import Subset
 from guiapp.layout.kinds import LayoutKind
 from guiapp.model.checks import CheckRecord
 from guiapp.model.drops import Drops
+from guiapp.model.filter_state import FilterState, NodeSets
 from guiapp.model.history import Earlier, Edit, History, Run
 from guiapp.model.project import schema
-from guiapp.model.state import FilterState, NodeSets, Snapshot, State
+from guiapp.model.state import Snapshot, State
 from guiapp.quality.registry import OBJECTIVES
 from guiapp.runtime.arrays import Float64s, Int32s, Int64s, Integers, UInt32s, stable_order
 from guiapp.runtime.work import Job, Progress

@@ -32,8 +32,8 @@ def slow_null_test(monkeypatch):
     """The test stays at five rewirings until this event is set."""
     gate, run_in_parallel = threading.Event(), null_test.run_in_parallel
 
-    def held(make_job, count):
-        *_, results = run_in_parallel(make_job, count)
+    def held(*arguments):
+        *_, results = run_in_parallel(*arguments)
         while not gate.wait(0.01):
             yield results[:5]
         yield results
