@@ -6,7 +6,7 @@ unless that settles the matter, the values are shuffled (Besag and Clifford, 199
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 lazy from scipy.special import chdtrc
 
 from guiapp.analysis.comparison import compare
+from guiapp.detection.parallel_jobs import run_in_parallel
 from guiapp.graph.attributes import Attribute, Categories
 from guiapp.runtime.arrays import Float64s, Int64s, Integers, sums_by
+from guiapp.runtime.thread_policy import thread_policy
 from guiapp.runtime.work import Job, Progress
 
 _LEAST_EXPECTED = 5
@@ -48,12 +50,15 @@ class _Pooled(NamedTuple):
 
 
 def rank_attributes(
-    attributes: Iterable[Attribute], membership: Integers, seed: int = 0
+    attributes: Sequence[Attribute], membership: Integers, seed: int = 0, *, spare_cores: int = 0
 ) -> Job[list[Association]]:
-    """The largest effect first."""
-    found = []
-    for attribute in attributes:
-        found.append((yield from associate(attribute, membership, seed)))
+    """The largest effect first. The `spare_cores` are left for other work, such as drawing."""
+    found: list[Association] = []
+    cores = max(thread_policy.cores - spare_cores, 1)
+    for found in run_in_parallel(
+        lambda at: associate(attributes[at], membership, seed), len(attributes), cores
+    ):
+        yield Progress(_TESTING.text, len(found) / len(attributes))
     return sorted(found, key=lambda each: -each.effect)
 
 
@@ -114,11 +119,17 @@ def _p_of_categories(communities: Int64s, codes: Int64s, seed: int) -> Job[float
     )
     expected = np.outer(row_totals, column_totals).ravel() / count
     pearson = float((np.square(table - expected) / expected).sum())
+    # Narrow numbers sort in half the time.
+    row_starts = (communities * len(totals)).astype(
+        np.int32 if len(sizes) * len(totals) < 2**31 else np.int64
+    )
 
     def information(shuffles: Int64s) -> Float64s:
         """Σ n log n over the cells, which is all of the mutual information that a shuffle changes."""
-        cells = np.sort(communities * len(totals) + shuffles, axis=1)
-        starts = np.flatnonzero(np.diff(cells, axis=1, prepend=-1))
+        cells, is_first = row_starts + shuffles.astype(row_starts.dtype), np.ones(shuffles.shape, bool)
+        cells.sort(axis=1)
+        np.not_equal(cells[:, 1:], cells[:, :-1], out=is_first[:, 1:])
+        starts = np.flatnonzero(is_first)
         filled = np.diff(starts, append=cells.size)
         return sums_by(starts // count, filled * np.log(filled), len(shuffles))
 

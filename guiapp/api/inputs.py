@@ -16,6 +16,7 @@ from guiapp.api.sources import AnyGraph, AnyPath, as_path, given_graph
 from guiapp.formats.frames import is_pandas_frame, is_table
 from guiapp.formats.partitions import Assignment, partition_from_attribute
 from guiapp.graph.exchange import igraph_names
+from guiapp.graph.frames import node_index
 from guiapp.graph.graph import Graph
 from guiapp.graph.scoring import USUAL_OBJECTIVE
 from guiapp.model.operations.open import open_graph
@@ -132,7 +133,7 @@ class InputAdapter:
         if hasattr(given, "as_dict") and list(given.names) == list(self.names):
             return given.membership
         is_numbers = hasattr(given, "iloc") and given.ndim == 1 and given.to_numpy().dtype.kind == "i"
-        if is_numbers and given.index.to_numpy(object, na_value=None).tolist() == list(self.names):
+        if is_numbers and node_index(self.names).equals(given.index):
             return given.to_numpy()
         return given
 

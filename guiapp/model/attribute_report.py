@@ -80,9 +80,8 @@ def report_on_attributes(
         or known.seed != state.seed
         or {each.attribute for each in known.associations} != set(attributes)
     ):
-        known = Ranking(
-            (yield from rank_attributes(attributes, membership, state.seed)), membership, state.seed
-        )
+        ranked = yield from rank_attributes(attributes, membership, state.seed, spare_cores=1)
+        known = Ranking(ranked, membership, state.seed)
     chosen = next(
         (each for each in known.associations if each.attribute.name == wanted), known.associations[0]
     )

@@ -39,7 +39,7 @@ class StudyFiles:
         if path.suffix == ".csv":
             pyarrow.csv.write_csv(pa.table(getattr(self, path.stem)), path)
         elif path.stem == "sliced":
-            guiapp.track(self.path("timed.csv"), time="week").save(path)
+            guiapp.track(self.path("timed.coterie"), time="week").save(path)
         else:
             table, nodes = self.path(f"{path.stem}.csv"), self.path("nodes.csv")
             graph = guiapp.read_graph(table, nodes=nodes, two_mode=path.stem == "two_mode")
