@@ -72,6 +72,21 @@ def report(work, ours, peer, theirs, target):
     print(f"{work:<28} {ours:6.2f} s   {peer:<9}{theirs:6.2f} s   {theirs / ours:5.1f}× (target {target}×)")
 
 
+def add_attributes(graph):
+    random = np.random.default_rng(0)
+    for node, values in graph.nodes(data=True):
+        values.update(age=node % 90, city=f"Town {node % 50}", score=random.random(), active=node % 3 == 0)
+    for source, target, values in graph.edges(data=True):
+        values.update(relation=("kin", "work", "school")[source % 3], meetings=target % 9)
+
+
+def against_networkx(graph, path, work, target):
+    kind = path.suffix[1:]
+    getattr(nx, f"write_{kind}")(graph, path)
+    theirs = timed(sys.executable, ("import networkx", f"networkx.read_{kind}(path)"), path, runs=2)
+    report(work, timed(sys.executable, OURS, path)[0], "networkx", theirs[0], target)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     add_peers_option(parser)
@@ -90,12 +105,11 @@ def main():
 
         graph = nx.gnm_random_graph(20_000, 100_000, seed=0)
         nx.set_edge_attributes(graph, {edge: 1 + sum(edge) % 7 / 4 for edge in graph.edges}, "weight")
-        for title in ("GraphML", "GEXF", "GML"):
-            kind = title.lower()
-            path = Path(folder, f"graph.{kind}")
-            getattr(nx, f"write_{kind}")(graph, path)
-            theirs = timed(sys.executable, ("import networkx", f"networkx.read_{kind}(path)"), path, runs=2)
-            report(f"{title}, 100k edges", timed(sys.executable, OURS, path)[0], "networkx", theirs[0], 4)
+        for title, target in (("GraphML", 6), ("GEXF", 6), ("GML", 4)):
+            against_networkx(graph, Path(folder, f"graph.{title.lower()}"), f"{title}, 100k edges", target)
+        add_attributes(graph)
+        for title in ("GraphML", "GEXF"):
+            against_networkx(graph, Path(folder, f"graph.{title.lower()}"), f"{title}, with attributes", 6)
 
 
 if __name__ == "__main__":
