@@ -44,7 +44,7 @@ def swap_edges(
     stays first.
     """
     made = [0] * len(layers)
-    movable = [(index, ends, ends[:, 0].copy()) for index, ends in enumerate(layers) if len(ends) > 1]
+    movable = [(index, ends, _sources(ends, directed)) for index, ends in enumerate(layers) if len(ends) > 1]
     if not movable:
         return made
     table, shift = _table_of(np.concatenate(layers))
@@ -55,6 +55,10 @@ def swap_edges(
             picks = random.integers(2 * len(ends), size=2 * min(_ATTEMPTS_PER_CALL, left), dtype="u4")
             made[index] += _attempt(table, shift, ends, sources, directed, picks)
     return made
+
+
+def _sources(ends: Int32s, directed: bool) -> Int32s:
+    return ends[:, 0].copy() if directed else np.empty(0, np.int32)
 
 
 def _table_of(ends: Int32s) -> tuple[Int64s, int]:

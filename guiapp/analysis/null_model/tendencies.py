@@ -30,7 +30,7 @@ _MOST_BANDS = 16
 # As shares of the variance of the log weights. They keep the two variances above zero.
 _PRIOR_VARIANCE = 0.01
 _LEAST_NOISE = 1e-12
-_DEALING = Progress("Dealing the weights")
+_FITTING, _DEALING = Progress("Fitting the weights"), Progress("Dealing the weights")
 
 
 class Draw(NamedTuple):
@@ -104,7 +104,9 @@ def _draw_tendencies(
 ) -> Job[list[Draw]]:
     """Gibbs sampling. Each group of roles, such as the senders, has its own line and variance."""
     count = sum(group_sizes)
+    yield _FITTING
     adjacency = Adjacency.of(roles, count)
+    yield _FITTING
     totals, no_logs = _residuals(roles, logs, np.zeros(count))[0], np.empty(0)
     degrees = np.diff(adjacency.offsets)
     groups = [slice(end - size, end) for size, end in zip(group_sizes, np.cumsum(group_sizes), strict=True)]
@@ -135,7 +137,7 @@ def _draw_tendencies(
         unexplained, squares = _residuals(roles, logs, tendencies)
         noise = max(squares / random.chisquare(len(logs)), _LEAST_NOISE)
         for group, basis, moves in zip(groups, bases, axis_moves, strict=True):
-            yield Progress("Fitting the weights")
+            yield _FITTING
             # Where tendencies are slight, drawing them one by one hardly changes their line or spread.
             for move in moves:
                 means[group] += slide(group, move) * move.direction
