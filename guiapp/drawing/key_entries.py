@@ -60,11 +60,7 @@ class KeyEntry:
         if self.size is None:
             return ""
         # Two brackets in a row would be hard to tell apart.
-        return (
-            f"n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{self.size:,}"
-            if self.text.endswith(")")
-            else f"({self.size:,})"
-        )
+        return f"n={self.size:,}" if self.text.endswith(")") else f"({self.size:,})"
 
     @property
     def _face(self) -> QFont:

@@ -9,13 +9,13 @@ from guiapp.runtime.arrays import Float64s, Int64s, sums_by
 
 _SPACING = 1.5
 """In the units of `packing`."""
+_SECTORS, _LEAST_REACH = 36, 0.6
 
 
 def around_the_rest(positions: Float64s, outcasts: Int64s, adjacency: Adjacency) -> None:
     """Move them, in place, onto a ring that all other nodes are inside, each on the side of its enemies."""
     rest = np.delete(positions, outcasts, axis=0)
     centre, axes = (rest.max(axis=0) + rest.min(axis=0)) / 2, np.ptp(rest, axis=0) / 2 + _SPACING
-    axes *= max(np.hypot(*((rest - centre) / axes).T).max(), 1)
     slots, owners = adjacency.slots_of(outcasts)
     enemies = adjacency.neighbours[slots]
     offsets = (positions[enemies] - centre) / axes * ~np.isin(enemies, outcasts)[:, None]
@@ -29,5 +29,14 @@ def around_the_rest(positions: Float64s, outcasts: Int64s, adjacency: Adjacency)
     slack = angles[order] - gaps
     slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     angles = gaps + np.minimum(slack, slack[0] + math.tau - len(outcasts) * step / rings)
-    radii = axes + _SPACING * (1 + turns[:, None] % rings)
+    radii = axes * _outline((rest - centre) / axes, angles)[:, None] + _SPACING * (1 + turns[:, None] % rings)
     positions[outcasts[order]] = centre + radii * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _outline(points: Float64s, angles: Float64s) -> Float64s:
+    """How far the points reach from the origin at each of these angles, or near it."""
+    sectors = np.round(np.arctan2(points[:, 1], points[:, 0]) * _SECTORS / math.tau).astype(int) % _SECTORS
+    reaches = np.full(_SECTORS, _LEAST_REACH)
+    np.maximum.at(reaches, sectors, np.hypot(*points.T))
+    reaches = np.max([np.roll(reaches, each) for each in (-1, 0, 1)], axis=0)
+    return np.interp(angles, np.arange(_SECTORS) * math.tau / _SECTORS, reaches, period=math.tau)

@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._scripts_graph = loaded.snapshot.state.whole if for_script else None
         self._order, self._may_close = order, False
-        self._is_guided = False
+        self._is_guided = self._is_lesson = False
         self._settings = WindowSettings(self)
         self.look = self._settings.restore_look()
         workspace = self.workspace = Workspace(loaded, self)
@@ -287,6 +287,9 @@ class MainWindow(QMainWindow):
 
     def _follow_lesson(self) -> None:
         """While a run is predicted, the lesson's bar tells it, and the curve would give it away."""
+        was_lesson, self._is_lesson = self._is_lesson, self.document.rules is not None
+        if self._is_lesson and not was_lesson:
+            self.wide.hide()  # a lesson's graph gets the room
         if self._is_guided != self.document.is_guided:
             self._is_guided = self.document.is_guided
             self.timeline.set_open(False)

@@ -208,3 +208,17 @@ def test_a_run_on_lone_nodes_that_is_not_watched_takes_the_first_colours(open_wi
     user.key(Qt.Key.Key_R, CTRL)
     user.wait()
     assert user.document.partition.communities.tolist() == [0, 1]
+
+
+def test_the_notice_on_a_file_says_once_that_it_has_no_weights(user, tmp_path):
+    (path := tmp_path / "friends.csv").write_text("from,to,times\nAnn,Ben,3\nBen,Cy,2\nCy,Ann,1\n")
+    user.window.opener.open(path)
+    user.wait()
+    assert (user.notices.count("weights"), "'times'" in user.notices) == (1, True)
+
+
+def test_starting_a_lesson_closes_the_wide_place(user):
+    QTest.mouseClick(user.window.side.score.explain, LEFT)
+    next(each for text, each in user.menu("learn").items() if "Two cliques" in text).trigger()
+    user.wait()
+    assert (user.document.rules is not None, user.window.wide.isVisible()) == (True, False)

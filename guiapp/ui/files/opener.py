@@ -224,7 +224,9 @@ class Opener(QObject):
         choices = self._other_signs(path, options, overrides) if graph.is_signed else {}
         if notes or reading.shape is not None:
             choices["Change…"] = self.change_reading
-        lines = f"Read {size} from {path.name}. {reading.describe()}", *notes
+        if "without weights" in (how := reading.describe()):
+            notes = tuple(each.removeprefix("No weights were read. ") for each in notes)
+        lines = f"Read {size} from {path.name}. {how}", *notes
         self._notices.tell(_as_lines(lines), choices, topic=_TOPIC)
 
     def _other_signs(
