@@ -58,11 +58,11 @@ def edge_layer(marks: Marks, ratio: float, every: int, without: Integers | None 
 
     def fill(top: int, band: UInt32s) -> None:
         rows, columns = band.shape
-        sums = np.zeros(2 * (rows + 2 * raster.BORDER) * (columns + 2 * raster.BORDER), np.uint64)
+        sums = np.empty(2 * (rows + 2 * raster.BORDER) * (columns + 2 * raster.BORDER), np.uint64)
         runs = np.empty((raster.MOST_RUNS, raster.RUN_WORDS), np.int32)
         spare = np.empty(raster.MOST_RUNS, np.uint32)
-        for strokes, neutral_share, margin in layers:
-            raster.sum_edges(
+        for turn, (strokes, neutral_share, margin) in enumerate(layers):
+            raster.draw_edges(
                 strokes.edges.view(np.uint32),
                 every,
                 points,
@@ -76,14 +76,14 @@ def edge_layer(marks: Marks, ratio: float, every: int, without: Integers | None 
                 ratio if strokes.dashed else 0.0,
                 scene.theme.edge,
                 neutral_share,
+                opacity,
                 top,
-                rows,
-                columns,
+                turn == 0,
+                band,
                 sums,
                 runs,
                 spare,
             )
-        raster.shade(sums.view(np.uint32), opacity, band)
 
     is_short = marks.edge_length * ratio**2 / every < _SHORT_WORK and ratio <= 2
     return _in_bands(marks.viewport, ratio, fill, is_short=is_short)
@@ -100,7 +100,6 @@ def disc_layer(viewport: Viewport, discs: Discs, rim: int, ratio: float) -> Laye
     forms = discs.forms.astype(np.float32)
 
     def fill(top: int, band: UInt32s) -> None:
-        band.fill(0)
         raster.stamp_discs(points, radii, forms, POLYGONS, rims, discs.colours, rim, top, band)
 
     return _in_bands(viewport, ratio, fill, is_short=ratio <= 2)

@@ -12,6 +12,7 @@ CELLS_PER_REACH = 3
 BORDER_CELLS = 4 * CELLS_PER_REACH
 """A Gaussian ends this far out, and no point may be nearer to the grid's edge."""
 MOST_EXACT_POINTS = 2500
+_CELLS_PER_WINDOW = 5000
 _STRETCH = 32
 """Of cells in a row: a Gaussian's width, rounded up to what the processor adds in whole vectors."""
 
@@ -40,20 +41,22 @@ def find_densest(points: Float64s, groups: Int32s, chosen: Int64s, shape: tuple[
     # A small graph does not wait for compiled code, and its outlines follow a node by less than a cell.
     side = 2 * BORDER_CELLS
     across, down = (_gaussians(each) for each in (points - cells).T)
+    density = np.zeros(shape, np.float32)
     for group in chosen.tolist():
         own = slice(starts[group], starts[group + 1])
-        lows = cells[own].min(axis=0)
-        width, height = (cells[own].max(axis=0) - lows + side).tolist()
-        density = np.zeros((width, height), np.float32)
-        bells = across[own, :, None] * down[own, None]
-        for (x, y), bell in zip((cells[own] - lows).tolist(), bells, strict=True):
-            under = density[x : x + side, y : y + side]
+        xs, ys = (cells[own] - BORDER_CELLS).T.tolist()
+        windows = [np.s_[x : x + side, y : y + side] for x, y in zip(xs, ys, strict=True)]
+        for window, bell in zip(windows, across[own, :, None] * down[own, None], strict=True):
+            under = density[window]
             under += bell
-        x, y = (lows - BORDER_CELLS).tolist()
-        owners, best, second = (grid[x : x + width, y : y + height] for grid in result)
-        owners[density > best] = group
-        np.maximum(second, np.minimum(best, density), out=second)
-        np.maximum(best, density, out=best)
+        # One window around them all, unless they are few and far apart.
+        whole = np.s_[min(xs) : max(xs) + side, min(ys) : max(ys) + side]
+        for window in [whole] if density[whole].size < _CELLS_PER_WINDOW * len(windows) else windows:
+            part, (owners, best, second) = density[window], (grid[window] for grid in result)
+            owners[part > best] = group
+            np.maximum(second, np.minimum(best, part), out=second)
+            np.maximum(best, part, out=best)
+            part.fill(0)
     return result
 
 

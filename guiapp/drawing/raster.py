@@ -42,7 +42,7 @@ def _clip(start: float, change: float, low: float, high: float) -> tuple[float, 
 
 
 @kernel
-def sum_edges(
+def draw_edges(
     edges: Rows[UInt32s],
     every: int,
     points: Rows[Float32s],
@@ -56,21 +56,27 @@ def sum_edges(
     dash_scale: float,
     neutral: int,
     neutral_share: float,
+    opacity: float,
     top: int,
-    rows: int,
-    columns: int,
+    is_first: bool,
+    band: Out[Rows[UInt32s]],
     sums: Out[UInt64s],
     runs: Out[Rows[Int32s]],
     spare: Out[UInt32s],
 ) -> None:
-    """Add one edge in `every`. `widths` is empty if all are alike. Points at NaN are left out.
+    """Add one edge in `every` to the sums, which the first call clears, and shade the band from them.
 
-    `shifts`, unless empty, move edges aside, and no straight edge reaches further aside than `margin`.
-    `dash_scale` is 0 for solid lines, and else the pixel ratio. A pixel takes two words of `sums`: red and
-    green, then blue and coverage. `runs` and `spare` are `MOST_RUNS` long.
+    Points at NaN are left out. `widths` is empty if all are alike, and `shifts` if no edge is moved aside.
+    No straight edge reaches further aside than `margin`. `dash_scale` is 0 for solid lines, and else the
+    pixel ratio. A pixel takes two words of `sums`: red and green, then blue and coverage. `runs` and `spare`
+    are `MOST_RUNS` long.
 
-    Edges are sieved, cut into runs and drawn in separate loops, so that the processor seldom guesses wrong.
+    It is one kernel, because a thread may wait milliseconds for the GIL between two. Edges are sieved, cut
+    into runs and drawn in separate loops, so that the processor seldom guesses a branch wrongly.
     """
+    rows, columns = band.shape
+    for word in range(len(sums) if is_first else 0):
+        sums[word] = 0
     above, below = np.float32(top - margin), np.float32(top + rows + margin)
     start = count = 0
     while start < len(edges):
@@ -106,6 +112,7 @@ def sum_edges(
         if count >= _RUNS_AT_A_TIME or start == len(edges):
             _add_runs(runs, count, spare, columns, sums)
             count = 0
+    _shade(sums.view(np.uint32), opacity, band)
 
 
 @uncounted_helper
@@ -223,8 +230,8 @@ def _add_runs(runs: Rows[Int32s], count: int, order: UInt32s, columns: int, sums
             at += u_step
 
 
-@kernel
-def shade(sums: UInt32s, opacity: float, band: Out[Rows[UInt32s]]) -> None:
+@uncounted_helper
+def _shade(sums: UInt32s, opacity: float, band: Rows[UInt32s]) -> None:
     """One edge has about `opacity`, and a crowd approaches but never reaches solid colour.
 
     All is in 32 bits, so that the processor shades eight pixels at once.
@@ -276,8 +283,11 @@ def stamp_discs(
     top: int,
     band: Out[Rows[UInt32s]],
 ) -> None:
-    """Paint discs in the order given, each inside a rim. `radii` are as from `half_sides`."""
+    """Clear the band and paint discs in order, each inside a rim. `radii` are as from `half_sides`."""
     rows, columns = band.shape
+    for row in range(rows):
+        for column in range(columns):
+            band[row, column] = 0
     for disc in range(len(radii)):
         x, y, radius = float(points[disc, 0]), float(points[disc, 1]) - top, float(radii[disc])
         outer = radius + float(rims[disc])

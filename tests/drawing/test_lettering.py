@@ -193,3 +193,24 @@ def test_scripts_choose_and_size_labels(tmp_path):
     assert ">Valjean<" not in drawn(hide_labels="Valjean")
     with pytest.raises(CoterieError, match="Nobody"):
         drawn(show_labels=["Nobody"])
+
+
+def test_names_keep_off_the_regions_of_other_communities(published):
+    def trespass(scene, regions):
+        """The share of points along the names that lie in a neighbour's region."""
+        view = fitted(scene, 1000, 640)
+        return np.mean(
+            [
+                regions.at(view.to_layout(QPointF(x, each.box.center().y()))) not in (None, each.community)
+                for each in labels_of(scene, view)
+                if each.community is not None
+                for x in np.linspace(each.box.left(), each.box.right(), 20)
+            ]
+        )
+
+    scenes = [published(name) for name in (BOOKS, "gml/netscience.gml", "edgelist/out.arenas-email")]
+    heeding, blind = (
+        np.mean([trespass(styled(each, regions=shown), each.regions) for each in scenes])
+        for shown in (True, False)
+    )
+    assert heeding < 0.7 * blind

@@ -131,3 +131,14 @@ def test_sizes_follow_the_chosen_measure_and_so_do_clicks():
 def test_an_impossible_appearance_is_refused(fields):
     with pytest.raises(CoterieError):
         Appearance(**fields)
+
+
+def test_more_edges_than_a_batch_holds_give_the_same_picture_as_in_thin_bands(monkeypatch):
+    random = np.random.default_rng(0)
+    pairs, places = random.integers(3000, size=(150_000, 2)), random.normal(size=(3000, 2))
+    scene = placed_scene(Graph.from_edges(pairs), places, [0] * 3000, curved=False)
+    view = fitted(scene)
+    monkeypatch.setattr(dense, "core_count", lambda: 1)
+    in_batches = painted(scene, view, rasterised=True)
+    monkeypatch.setattr(dense, "PIXELS_PER_BAND", 1)
+    assert np.abs(painted(scene, view, rasterised=True) - in_batches).max() <= 3
