@@ -107,6 +107,8 @@ class Hierarchy:
 
     def totals(self, values: Int64s) -> Int64s:
         """From a value for each community, that with the values of all its parts added."""
+        if len(self.parents) == 0:
+            return values
         totals = np.pad(values, (0, max(len(self.parents) - len(values), 0)))
         for generation in self.generations[:0:-1]:
             np.add.at(totals, self.parents[generation], totals[generation])

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from guiapp.drawing.clear_spots import ClearSpots, spots_around
 from guiapp.drawing.labels import paint_text
-from guiapp.drawing.lettering import Lettering
+from guiapp.drawing.lettering import SPECKS, Lettering
 from guiapp.drawing.scene import Scene
 from guiapp.drawing.score_text import brief_change
 from guiapp.drawing.theme import Theme, font, qcolour
@@ -83,14 +83,21 @@ class Badges:
             (community for community, badge in self.shown.items() if badge.box.contains(pointer)), None
         )
 
-    def follow(self, pointer: QPointF, target: int | None) -> None:
-        """Choose the badges to show: the target's, the linked communities' and the nearest regions'."""
+    def follow(self, pointer: QPointF, target: int | None) -> bool:
+        """Choose the badges to show: the target's, the linked communities' and the nearest regions'.
+
+        Among specks a place is slow to find, so each call adds one badge. Returns whether more are to come.
+        """
         if not self.gains.is_defined:
-            return
+            return False
         gaps = np.abs(self._rims - complex(pointer.x(), pointer.y())).min(axis=1, initial=np.inf)
         nearest = [self._outlined[at] for at in np.argsort(gaps)[:_NEAREST].tolist()]
         aimed_at = [] if target is None or target == self.gains.new_community else [target]
-        self.show([*aimed_at, *self._always, *nearest])
+        wanted = dict.fromkeys([*aimed_at, *self._always, *nearest])
+        unplaced = [each for each in wanted if each not in self._placed]
+        later = unplaced[1:] if len(self.scene.positions) > SPECKS else []
+        self.show([each for each in wanted if each not in later])
+        return bool(later)
 
     def show(self, wanted: list[int]) -> None:
         """One that has no room is left out."""

@@ -35,6 +35,7 @@ class Playback(QObject):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._seeker = Seeker(document, drag)
+        self._seeker.stayed.connect(self.beat_changed)
         for signal in (document.about_to_restore, drag.changed):
             signal.connect(self.pause)
         document.nodes_changed.connect(self._forget)
@@ -42,6 +43,11 @@ class Playback(QObject):
     @property
     def is_playing(self) -> bool:
         return self._timer.isActive()
+
+    @property
+    def is_scrubbing(self) -> bool:
+        """The cursor is already on its way elsewhere, so long work for this position would be wasted."""
+        return self._seeker.is_busy and not self.is_playing
 
     @property
     def beat(self) -> Beat:

@@ -1,6 +1,6 @@
 """Moving the cursor. On a large graph a worker scores each position, and the newest wish wins."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from guiapp.graph.partition import Partition
 from guiapp.model.state import State
@@ -13,6 +13,9 @@ from guiapp.session.worker_policy import Cost, policy
 
 
 class Seeker(QObject):
+    stayed = Signal()
+    """A search led to where the cursor was, so the document says nothing."""
+
     def __init__(self, document: Document, drag: Drag) -> None:
         super().__init__(document)
         self._document, self._wanted = document, 0
@@ -21,9 +24,13 @@ class Seeker(QObject):
             signal.connect(self._give_up)
 
     @property
+    def is_busy(self) -> bool:
+        return self._latest.is_busy
+
+    @property
     def position(self) -> int:
         """Where the cursor is, or is about to be."""
-        return self._wanted if self._latest.is_busy else self._document.cursor
+        return self._wanted if self.is_busy else self._document.cursor
 
     def go(self, position: int) -> None:
         document = self._document
@@ -35,7 +42,10 @@ class Seeker(QObject):
             )
 
     def _show(self, scored: tuple[int, Partition]) -> None:
-        self._document.seek(*scored)
+        if scored[0] == self._document.cursor:
+            self.stayed.emit()
+        else:
+            self._document.seek(*scored)
 
     def _give_up(self) -> None:
         self._latest.cancel()

@@ -184,6 +184,9 @@ class ViewController(QObject):
             self.collapsed = None
         if subject is None:
             self.jobs.cancel(_JOB)
+        elif self._playback.is_scrubbing and subject not in self._groups and not self.shows_communities:
+            self._asked = ()
+            self.jobs.cancel(_JOB)
         else:
             job = _collapse(subject, self._groups.get(subject), network, document.positions, document.sizes)
             inline = policy.is_quick(document.graph.edge_count + document.graph.node_count, Cost.TEXT)

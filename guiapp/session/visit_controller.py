@@ -53,7 +53,7 @@ class VisitController(QObject):
 
     def _work_out(self, *, inline: bool = False) -> None:
         document, playback = self._document, self._playback
-        if document.score is None or playback.is_sweeping:
+        if document.score is None or playback.is_sweeping or playback.is_scrubbing:
             self._show(None)
         else:
             self._latest.ask(_visit(document.state, playback.beat, document.partition), inline=inline)

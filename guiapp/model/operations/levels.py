@@ -26,7 +26,8 @@ def with_parts(state: State, cursor: int, parent: int, parts: Int32s, step: Subd
     """`parts` is for the members of `parent`, which keeps its name and colour. They are put on show."""
     history, count = state.history, int(parts.max()) + 1
     leaves = history.leaves_at(cursor)
-    numbers = unused_numbers(np.append(np.unique(leaves), history.reserved_numbers), count).astype(np.int32)
+    taken = np.append(np.flatnonzero(np.bincount(leaves)), history.reserved_numbers)
+    numbers = unused_numbers(taken, count).astype(np.int32)
     edit = Edit(
         np.flatnonzero(leaves == parent),
         numbers[parts],

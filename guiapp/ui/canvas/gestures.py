@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from guiapp.drawing import overlay
@@ -20,7 +20,7 @@ from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.picture import Picture
 
 Modifiers = Qt.KeyboardModifier
-_PUT_BACK_PIXELS = 6
+_PUT_BACK_PIXELS, _FRAME_MILLISECONDS = 6, 16
 
 
 @dataclass
@@ -155,7 +155,10 @@ class NodeDrag:
                 paint_region(
                     painter, viewport, paths[target], scene.styles.own_colour(target), 1.0, highlighted=True
                 )
-            badges.follow(self._pointer, target)
+            if badges.follow(self._pointer, target):
+                QTimer.singleShot(
+                    _FRAME_MILLISECONDS, self._context.picture, self._context.picture.changed.emit
+                )
         # Over the list, the nodes wait at the canvas's edge, where they can still be seen.
         x, y = np.clip(
             (self._pointer.x(), self._pointer.y()), 14, (viewport.width - 14, viewport.height - 14)

@@ -1,6 +1,7 @@
 """Which rows the list has when communities are nested, and in what order."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -25,8 +26,8 @@ class CommunityTree:
         self.hierarchy = hierarchy
         self.sizes = hierarchy.totals(partition.sizes)
         """With the parts' nodes."""
-        self._own = np.pad(partition.sizes, (0, len(self.sizes) - len(partition.sizes)))
-        self._parents = hierarchy.padded(len(self.sizes))
+        missing = len(self.sizes) - len(partition.sizes)
+        self._own = np.pad(partition.sizes, (0, missing)) if missing else partition.sizes
         self._is_open = self.sizes > self._own
         self.is_nested = bool(self._is_open.any())
         if len(partition.communities) > _MOST_ROWS_OPENED:
@@ -35,9 +36,13 @@ class CommunityTree:
             if self.has_parts(community):
                 self._is_open[community] = is_open
 
+    @cached_property
+    def _parents(self) -> Int32s:
+        return self.hierarchy.padded(len(self.sizes))
+
     @property
     def top_sizes(self) -> Int64s:
-        return np.where(self._parents < 0, self.sizes, 0)
+        return np.where(self._parents < 0, self.sizes, 0) if self.hierarchy else self.sizes
 
     def has_parts(self, community: int) -> bool:
         return 0 <= community < len(self.sizes) and bool(self.sizes[community] > self._own[community])

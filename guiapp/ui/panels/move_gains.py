@@ -43,7 +43,7 @@ class MoveGainsPanel(QFrame):
     def __init__(self, workspace: Workspace, look: Look) -> None:
         super().__init__()
         self._document, self._drag, self._look = workspace.document, workspace.drag, look
-        self._visits = workspace.visits
+        self._visits, self._playback = workspace.visits, workspace.playback
         self._follows_run = True
         self._ranked: _Ranked | None = None
         self._dragged: MoveGains | None = None
@@ -105,7 +105,7 @@ class MoveGainsPanel(QFrame):
             self._refresh()
 
     def _refresh(self) -> None:
-        if not self.isVisible():
+        if not self.isVisible() or (self._playback.is_scrubbing and not self._drag.is_on):
             return
         document, visit = self._document, self._visit
         nodes = document.movers if visit is None else visit.move_gains.nodes

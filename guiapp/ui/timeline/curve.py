@@ -37,6 +37,7 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
         self._message = ""
         self._here = 0.0, 0.0
         self._known_until: int | None = None
+        self._passes: tuple[object, list[PassMark]] = None, []
         self.setAccessibleName("Curve of the score; drag along it to scrub")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -128,7 +129,11 @@ class ScoreCurve(pg.PlotWidget):  # type: ignore[misc]
 
     @property
     def pass_marks(self) -> list[PassMark]:
-        return pass_marks(self._history, self._x_of, self._known_until)
+        """A large run has hundreds, and the curve is painted in every frame of a drag or a scrub."""
+        key = self._history, self._known_until, self._x_of(0), self._x_of(self._history.end)
+        if key != self._passes[0]:
+            self._passes = key, pass_marks(self._history, self._x_of, self._known_until)
+        return self._passes[1]
 
     def _x_of(self, position: int) -> float:
         time = float(self._history.time_axis.time_of(position))
