@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
@@ -21,10 +22,17 @@ _SLOTS_WORTH_A_NODE = 10
 
 # Gathering them is a fifth of a run on a dense graph, and keeping them costs 16 bytes an edge.
 _MOST_EDGES_KEPT_BY_SLOT = 1_000_000
+_weights_in_use: WeakKeyDictionary[ScoredNetwork, ref[Float64s]] = WeakKeyDictionary()
 
 
 def _weights_by_slot(network: ScoredNetwork) -> Float64s:
-    return network.edge_weights[network.adjacency.edge_of_slot]
+    """Runs that overlap, as in a sweep, share them."""
+    held = _weights_in_use.get(network)
+    weights = None if held is None else held()
+    if weights is None:
+        weights = network.edge_weights[network.adjacency.edge_of_slot]
+        _weights_in_use[network] = ref(weights)
+    return weights
 
 
 class Span(NamedTuple):
@@ -57,8 +65,9 @@ class AggregateGraph:
         network, weights = objective.searched_network, objective.summands.edge_weights
         if weights is network.edge_weights and network.has_unit_weights:
             slot_weights = np.empty(0)
-        elif weights is network.edge_weights and len(weights) <= _MOST_EDGES_KEPT_BY_SLOT:
-            slot_weights = network.derived(_weights_by_slot)
+        elif weights is network.edge_weights:
+            is_kept = len(weights) <= _MOST_EDGES_KEPT_BY_SLOT
+            slot_weights = network.derived(_weights_by_slot) if is_kept else _weights_by_slot(network)
         else:
             slot_weights = weights[network.adjacency.edge_of_slot]
         return cls(

@@ -1,9 +1,12 @@
+import weakref
+
 import networkx as nx
 import numpy as np
 import pytest
 
 from guiapp.analysis.comparison import compare
 from guiapp.analysis.sweep import below_resolution_limit, resolutions_between, sweep
+from guiapp.detection import aggregation
 from guiapp.detection.find import find
 from guiapp.detection.problem import Problem
 from guiapp.graph.graph import Graph
@@ -82,3 +85,13 @@ def test_the_limit_spares_cliques_and_large_communities():
     source = nx.disjoint_union(nx.barbell_graph(5, 0), nx.gnm_random_graph(40, 700, seed=1))
     partition = Partition.of(network_of(source), np.arange(50) < 10)
     assert below_resolution_limit(partition, Modularity(partition.network)).tolist() == [1]
+
+
+def test_runs_on_a_large_graph_share_its_weights_by_slot_until_the_last_ends(monkeypatch):
+    monkeypatch.setattr(aggregation, "_MOST_EDGES_KEPT_BY_SLOT", 0)
+    network = network_of(nx.les_miserables_graph())
+    first, second = (aggregation.AggregateGraph.of(Modularity(network, each)) for each in (1.0, 2.0))
+    assert first.weights is second.weights
+    held = weakref.ref(first.weights)
+    del first, second
+    assert held() is None

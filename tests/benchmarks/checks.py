@@ -18,8 +18,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
 
 from guiapp.analysis.betweenness import betweenness, sample_size
 from guiapp.analysis.limits import SAMPLES
@@ -99,12 +97,6 @@ def measure(path, options):
     return seconds
 
 
-def write_generated(path, edge_count):
-    random = np.random.default_rng()
-    pairs = generated.shuffled(random, generated.heavy_tailed(random, edge_count)[0])
-    pyarrow.csv.write_csv(pa.table(list(pairs.T), ["source", "target"]), path)
-
-
 def elsewhere(function, *arguments):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(function, arguments)
@@ -122,7 +114,7 @@ def main():
         for edge_count in options.edges:
             path = Path(options.folder or folder, f"generated-{edge_count}.csv")
             if not path.exists():
-                elsewhere(write_generated, path, edge_count)
+                elsewhere(generated.write_heavy_tailed, path, edge_count)
             results.append(elsewhere(measure, path, options))
     for smaller, larger in pairwise(results):
         print(", ".join(f"{name} took {larger[name] / smaller[name]:.1f}× as long" for name in smaller))

@@ -4,6 +4,8 @@ import math
 import secrets
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
 from guiapp.graph.graph import Graph
 from guiapp.graph.network import ScoredNetwork
@@ -60,6 +62,12 @@ def many_components(random, edge_count):
 def shuffled(random, pairs):
     """Real files seldom list the members of a community side by side."""
     return random.permutation(pairs.max() + 1)[pairs]
+
+
+def write_heavy_tailed(path, edge_count):
+    random = np.random.default_rng()
+    pairs = shuffled(random, heavy_tailed(random, edge_count)[0])
+    pyarrow.csv.write_csv(pa.table(list(pairs.T), ["source", "target"]), path)
 
 
 KINDS = [planted, heavy_tailed, mesh, weighted, directed, many_components]

@@ -19,8 +19,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
@@ -273,13 +271,6 @@ FEATURES = [
 ]
 
 
-def write_generated(path, edge_count):
-    random = np.random.default_rng()
-    pairs, _ = generated.heavy_tailed(random, edge_count)
-    pairs = generated.shuffled(random, pairs)
-    pyarrow.csv.write_csv(pa.table(list(pairs.T), ["source", "target"]), path)
-
-
 def measure_all(path, only):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["COTERIE_DATA_DIR"] = folder
@@ -313,7 +304,7 @@ def main():
                 generated_path = Path(folder, f"generated-{path}.csv")
                 # Elsewhere, because a process counts its parent's memory in its own peak.
                 with multiprocessing.get_context("spawn").Pool(1) as pool:
-                    pool.apply(write_generated, (generated_path, path))
+                    pool.apply(generated.write_heavy_tailed, (generated_path, path))
                 path = generated_path
             subprocess.run([sys.executable, "-m", __spec__.name, path, "--only", *arguments.only], check=True)
 
