@@ -97,10 +97,12 @@ class LabelRoom:
         across, down = width / 2, height / 2
         x, y = centre.tolist()
         # Most labels take the first place tried, so plain Python is quicker here than arrays.
-        discs = self._near(node, x, y, width + reach + 8, height + reach + 8)
-        others = [
-            (*each, _RIVAL_GAP if each[2] >= _RIVAL_SIZE * reach else _GAP + 0.3) for each in discs.tolist()
-        ]
+        near = (
+            []
+            if self.among_specks
+            else self._near(node, x, y, width + reach + 8, height + reach + 8).tolist()
+        )
+        others = [(*each, _RIVAL_GAP if each[2] >= _RIVAL_SIZE * reach else _GAP + 0.3) for each in near]
         sides = (
             _BESIDE if edges is None else sorted(_BESIDE, key=lambda way: (edges @ way[:2] > _ALONG).any())
         )

@@ -15,6 +15,8 @@ SMALLEST_NUMBERED_RADIUS = 6.9
 """A disc of this size has room for two digits."""
 _LINE_HEIGHT, _LONGEST_LINE, _LONGEST_TEXT = 1.18, 14, 300
 """The first two are against the size of the text."""
+_FINEST_FILM = 2.5
+"""Pixels to a unit. A finer picture is for print."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ def set_in_lines(
 ) -> tuple[tuple[str, ...], float, float]:
     """Users' text in lines of about one length, with the width and the height of a box for them."""
     metrics, words = QFontMetricsF(font(size, bold=bold)), one_line(text, _LONGEST_TEXT).split()
-    whole = metrics.horizontalAdvance(" ".join(words))
+    whole = metrics.horizontalAdvance(line := " ".join(words))
+    if words and not narrow and whole < _LONGEST_LINE * size:
+        return (line,), whole + 3, _LINE_HEIGHT * size
     even, lines = whole / (1 + narrow + whole // (_LONGEST_LINE * size)), words[:1]
     for word in words[1:]:
         has_room = metrics.horizontalAdvance(f"{lines[-1]} {word[: len(word) // 2]}") <= even
@@ -111,9 +115,12 @@ def ink_of(label: Label, theme: Theme) -> int:
 
 def _paint_halo(painter: QPainter, line: str, size: int, middle: QPointF, colour: int) -> None:
     """A margin round the letters of a name, which hides less than a box."""
-    if painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.worldTransform().isScaling():
+    ratio = painter.deviceTransform().m11()
+    if painter.paintEngine().type() == QPaintEngine.Type.Raster and not (
+        painter.worldTransform().isScaling() and ratio > _FINEST_FILM
+    ):
         # Stroking letters takes a millisecond a name, which a frame cannot spare.
-        image = _halo_image(line, size, colour, painter.device().devicePixelRatioF())
+        image = _halo_image(line, size, colour, ratio)
         painter.drawImage(middle - QRectF(QPointF(), image.deviceIndependentSize()).center(), image)
     else:
         _stroke_letters(painter, line, size, middle, colour)
