@@ -107,6 +107,15 @@ def test_no_digest_of_a_name_can_be_made_without_the_key(source, monkeypatch, tm
         finish(reloaded(project, source))
 
 
+def test_nor_can_the_revision_of_a_reload(source, monkeypatch, tmp_path):
+    snapshot, revisions = finish(load(source)), set()
+    source.write_text(EDGES + "Anna,Edith\n")
+    for user in ("one", "other", "one"):
+        monkeypatch.setenv("COTERIE_DATA_DIR", str(tmp_path / user))
+        revisions.add(finish(reloaded(snapshot, source)).snapshot.state.whole.revision)
+    assert len(revisions) == 2
+
+
 def test_a_folder_that_cannot_hold_a_key_does_not_stop_an_edit(source, monkeypatch):
     monkeypatch.setenv("COTERIE_DATA_DIR", str(source))
     project, text = saved(finish(with_edits(finish(load(source)), *EDITS)), source)

@@ -36,6 +36,7 @@ from guiapp.model.project_file import is_project
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import counted, one_line
+from guiapp.runtime.user_data import keyed_digest, secret_key
 from guiapp.runtime.work import Job, Progress
 
 _MOST_EDITS_NAMED = 3
@@ -164,7 +165,7 @@ def _with_old_columns(
 
 
 def _digest(graph: Graph) -> str:
-    """Of all that a run can notice."""
+    """Of all that a run can notice. It is keyed, since a name in it may be taken away later."""
     rows, digest = graph.rows, hashlib.sha256("\0".join(map(str, graph.names)).encode(errors="replace"))
     numbers = [np.asarray(each.cast(pa.float64(), safe=False).fill_null(1)) for each in _weights(graph)]
     for array in (
@@ -175,7 +176,7 @@ def _digest(graph: Graph) -> str:
         *([] if graph.sides is None else [graph.sides]),
     ):
         digest.update(np.ascontiguousarray(array).tobytes())
-    return digest.hexdigest()[:16]
+    return keyed_digest(secret_key(), digest.digest())
 
 
 def _weights(graph: Graph) -> list[pa.Array]:
