@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage, QPainter
 from guiapp.drawing import raster
 from guiapp.drawing.marks import Discs, Marks
 from guiapp.drawing.shapes import POLYGONS
+from guiapp.drawing.stamps import stamp_discs
 from guiapp.drawing.strokes import Strokes
 from guiapp.drawing.viewport import Viewport
 from guiapp.runtime.arrays import Integers, UInt32s
@@ -100,7 +101,7 @@ def disc_layer(viewport: Viewport, discs: Discs, rim: int, ratio: float) -> Laye
     forms = discs.forms.astype(np.float32)
 
     def fill(top: int, band: UInt32s) -> None:
-        raster.stamp_discs(points, radii, forms, POLYGONS, rims, discs.colours, rim, top, band)
+        stamp_discs(points, radii, forms, POLYGONS, rims, discs.colours, rim, top, band)
 
     return _in_bands(viewport, ratio, fill, is_short=ratio <= 2)
 
