@@ -419,3 +419,9 @@ def test_a_matrix_may_have_several_header_rows(read, tmp_path, index, columns, n
 def test_a_header_that_begins_with_a_hash_is_found_inside_a_fence(read, above, below):
     table = "#node1\tnode2\tcoexpression\tcombined_score\nTP53\tMDM2\t0.1\t0.9\nTP53\tATM\t0\t0.5\n"
     assert weights(read(above + table + below, "string.tsv")) == {"MDM2-TP53": 0.9, "ATM-TP53": 0.5}
+
+
+@pytest.mark.parametrize("saved_as", ["```\n{}```\n".format, lambda text: text.replace("\n", ",\n")])
+def test_several_header_rows_may_have_margins(read, saved_as):
+    text = ",,X,X,Y\n,,Oak,Elm,Fir\nX,Oak,0,2,0\nX,Elm,2,0,3\nY,Fir,0,3,0\n"
+    assert weights(read(saved_as(text))) == {"Elm-Oak": 2, "Elm-Fir": 3}

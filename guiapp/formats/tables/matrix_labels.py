@@ -10,6 +10,7 @@ import pyarrow as pa
 from guiapp.formats.errors import shown
 from guiapp.formats.tables.grid import SAMPLE_ROWS, Grid
 from guiapp.formats.tables.headings import is_number, is_word
+from guiapp.formats.tables.margins import count_footers
 from guiapp.formats.values import as_text, texts
 from guiapp.runtime.text import counted
 
@@ -18,9 +19,19 @@ _MOST_ROWS, _MOST_COLUMNS = 4, 3
 
 def with_one_header(grid: Grid) -> Grid:
     """The headings that come again down the side name the nodes. The other labels are left out."""
-    height, width = len(grid), len(grid.columns)
-    if grid.header is not None or width < 4 or height > width + _MOST_ROWS:
+    if grid.header is not None or len(grid.columns) < 4 or len(grid) > len(grid.columns) + 2 * _MOST_ROWS:
         return grid
+    footers = count_footers(grid)
+    height, width = len(grid) - footers, len(grid.columns) - (grid.columns[-1].null_count == len(grid))
+    inner = replace(grid, columns=[each[:height] for each in grid.columns[:width]], lines=grid.lines[:height])
+    if footers:
+        inner = replace(inner, notes=[*grid.notes, f"Skipped {counted(footers, 'row')} below the matrix."])
+    folded = _with_matching_labels(inner)
+    return grid if folded is inner else folded
+
+
+def _with_matching_labels(grid: Grid) -> Grid:
+    height, width = len(grid), len(grid.columns)
     side = replace(grid, columns=grid.columns[:_MOST_COLUMNS]).first_rows(SAMPLE_ROWS)
     rows = replace(grid, columns=grid.columns[: SAMPLE_ROWS + _MOST_COLUMNS]).first_rows(_MOST_ROWS)
     for top, left in product(range(1, len(rows) + 1), range(1, _MOST_COLUMNS + 1)):
