@@ -223,4 +223,4 @@ def test_the_membership_has_names_once_one_is_chosen(user, tmp_path):
     lines = (tmp_path / "members.csv").read_text(encoding="utf-8-sig").splitlines()
     assert lines[0] == "node,community,community_name"
     assert lines[1].endswith(",Instructor")
-    assert lines[-1] == '34,0,"Blue (node 34)"'
+    assert lines[-1] == "34,0,Blue (node 34)"

@@ -66,6 +66,8 @@ def test_the_karate_club_fits_and_nothing_moves_on_selecting(user):
 
 def test_the_options_are_those_of_the_latest_selection(people):
     table = people.window.side.move_gains.table
+    people.click("p2")
+    people.wait()
     QTest.mouseClick(people.window.side.profile.to_gains, LEFT)
     for name in ("p5", "p6", "p1"):
         people.click(name)
