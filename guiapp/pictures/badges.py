@@ -66,7 +66,8 @@ class Badges:
         self._rims = np.reshape(rims, (-1, _RIM_POINTS, 2)) @ np.array([1, 1j])
         self._placed: dict[int, Badge | None] = {}
         everyone = len(gains.move.origin.communities) <= _ALL_UP_TO
-        self._always = gains.best(_ALL_UP_TO if everyone else _LINKED)
+        best = gains.best(_ALL_UP_TO if everyone else _LINKED)
+        self._always = [each for each in best if everyone or gains.move.links[each]]
         if gains.home is not None:
             self._always.insert(0, gains.home)
         self.shown: dict[int, Badge] = {}

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QHideEvent, QShowEvent
+from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QVBoxLayout, QWidget
 
 from guiapp.analysis.node_measures import NODE_MEASURES
@@ -82,7 +82,7 @@ class TablePage(QWidget):
         title = f"Filter the {kind.plural}"
         self.filter = configured(QLineEdit(), placeholderText=title, accessibleName=title)
         self.filter.setToolTip(f"Type words to look for, or a condition such as {kind.example}")
-        self.filter.setClearButtonEnabled(True)
+        _add_clear_button(self.filter, look)
         self.filter.textChanged.connect(lambda text: self.set_view(self.view._replace(text=text)))
         self._owner = workspace.edges if kind is EDGES else self._document
         self.grid = TableGrid(self._owner, look, 340 if expand is None else 90)
@@ -247,6 +247,15 @@ class TablePage(QWidget):
         total = counted(rows.table.count, self._kind.singular, self._kind.plural)
         text = total if len(rows.items) == rows.table.count else f"{len(rows.items):,} of {total}"
         self.count.setText(f"{text} · {chosen:,} selected" if chosen else text)
+
+
+def _add_clear_button(field: QLineEdit, look: Look) -> None:
+    """Qt's own would stop the window while it searched the desktop's icons."""
+    clear = QAction(look.icon("close"), "Clear", field, visible=False)
+    field.addAction(clear, QLineEdit.ActionPosition.TrailingPosition)
+    clear.triggered.connect(field.clear)
+    field.textChanged.connect(lambda text: clear.setVisible(bool(text)))
+    look.changed.connect(lambda: clear.setIcon(look.icon("close")))
 
 
 def _link(text: str, tip: str, run: Callable[[], object]) -> QToolButton:
