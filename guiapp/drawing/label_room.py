@@ -38,6 +38,8 @@ class LabelRoom:
         self.area, self.nodes, self.discs = area, nodes, discs
         self.reaches = discs.reaches
         self._discs = np.column_stack([discs.centres, self.reaches])
+        self._xs, self._ys = np.ascontiguousarray(discs.centres.T)
+        self._places = {node: place for place, node in enumerate(nodes.tolist())}
         self._taken: list[QRectF] = []
         self._rows: list[tuple[float, float, float, float]] = []
         self._boxes = np.zeros((0, 4))
@@ -51,7 +53,7 @@ class LabelRoom:
 
     def reach_of(self, node: int) -> float:
         """Zero for one that is not guarded."""
-        return float(self.reaches[self.nodes == node].sum())
+        return self.reaches.item(self._places[node]) if node in self._places else 0.0
 
     def take(self, label: Label, margin: float = 0.0) -> Label:
         self.reserve(label.box, margin)
@@ -102,7 +104,7 @@ class LabelRoom:
             if self.among_specks
             else self._near(node, x, y, width + reach + 8, height + reach + 8).tolist()
         )
-        others = [(*each, _RIVAL_GAP if each[2] >= _RIVAL_SIZE * reach else _GAP + 0.3) for each in near]
+        others = [(a, b, r + (_RIVAL_GAP if r >= _RIVAL_SIZE * reach else _GAP + 0.3)) for a, b, r in near]
         sides = (
             _BESIDE if edges is None else sorted(_BESIDE, key=lambda way: (edges @ way[:2] > _ALONG).any())
         )
@@ -111,10 +113,11 @@ class LabelRoom:
                 x + way_x * (reach + _GAP) + side_x * across,
                 y + way_y * (reach + _GAP) + side_y * down,
             )
-            for other_x, other_y, other_reach, gap in others:
+            for other_x, other_y, least in others:
                 if (
-                    math.hypot(max(abs(at_x - other_x) - across, 0), max(abs(at_y - other_y) - down, 0))
-                    <= other_reach + gap
+                    (high := abs(at_y - other_y) - down) <= least
+                    and (wide := abs(at_x - other_x) - across) <= least
+                    and (high <= 0 or wide <= 0 or math.hypot(wide, high) <= least)
                 ):
                     break
             else:
@@ -182,11 +185,10 @@ class LabelRoom:
 
     def _near(self, node: int, x: float, y: float, across: float, down: float) -> Float64s:
         """The other nodes about a point, as rows of x, y and reach."""
-        xs, ys, reaches = self._discs.T
-        near: Float64s = self._discs[
-            (np.abs(xs - x) < across + reaches) & (np.abs(ys - y) < down + reaches) & (self.nodes != node)
-        ]
-        return near
+        is_near = np.maximum(np.abs(self._xs - x) - across, np.abs(self._ys - y) - down) < self.reaches
+        if node in self._places:
+            is_near[self._places[node]] = False
+        return self._discs.compress(is_near, axis=0)
 
     def _boxes_near(self, x: float, y: float, across: float, down: float) -> Float64s:
         xs, ys, widths, heights = self.boxes.T
