@@ -260,6 +260,8 @@ class Snapshot:
     """The one that it was opened from."""
     lesson: LessonRecord | None = None
     """The one in play."""
+    shown_slice: str | None = None
+    """The label of the one that a window had on show."""
 
     @cached_property
     def partition(self) -> Partition:

@@ -13,15 +13,12 @@ from guiapp.drawing.palette import Styles
 from guiapp.formats.partitions import partition_from_attribute
 from guiapp.graph.scoring import AttributeKind
 from guiapp.model.history import History, Run
-from guiapp.model.operations.use_partition import partition_in_file
+from guiapp.model.operations.use_partition import partition_for
 from guiapp.model.state import State
 from guiapp.runtime.arrays import Bools, Int32s
-from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import unused_title
 from guiapp.runtime.work import Job, Progress
 from guiapp.session.document_view import DocumentView
-lazy from guiapp.graph.slicing.spans import span_of
-lazy from guiapp.model.slice_state import SliceState
 
 ON_SHOW = "The partition on show"
 
@@ -101,11 +98,6 @@ def _from_attribute(state: State, name: str, title: str) -> Named:
 
 def reading(state: State, path: Path) -> Job[PartitionChoice]:
     """A partition file or a project, which may be of another graph with some of the same nodes."""
-    graph, span = state.graph, slice(None)
-    if isinstance(state, SliceState) and state.sliced.slices is not None:
-        graph, span = state.sliced, span_of(state.sliced.slices, state.index)
-    found = yield from partition_in_file(graph, path, in_part=True)
-    if not (covered := found.covered[span]).any():
-        raise CoterieError(f"{path.name} has none of the nodes of this slice.")
+    found = yield from partition_for(state, path, in_part=True)
     styles = Styles(found.names, found.colours, palette=state.appearance.palette)
-    return PartitionChoice((found,), partial(Named, path.name, found.membership[span], styles, covered))
+    return PartitionChoice((found,), partial(Named, path.name, found.membership, styles, found.covered))

@@ -77,7 +77,7 @@ class Document(DocumentView):
         self.slice_selection.followed = None
         self.moves_onwards = False
         """Whether a move by hand holds in the later slices too, or in all layers."""
-        self.on_show.follow(0)
+        self._show_slice(loaded.snapshot.shown_slice)
         self.undo_stack.clear()
         self.opened.emit()
         self._announce_all()
@@ -301,11 +301,7 @@ class Document(DocumentView):
             self.slice_selection.followed = None
             if carried is not None:
                 self.selection, self.firmness = carried.nodes(selection), None
-            labels, label = (
-                () if state.graph.slices is None else state.graph.slices.labels,
-                self.on_show.label,
-            )
-            self.on_show.follow(labels.index(label) if label in labels else 0)
+            self._show_slice(self.on_show.label)
             if carried is not None:
                 self.graph_edited.emit(carried)
             self._announce_all(has_other_nodes=carried is None or not carried.is_identity)
@@ -316,6 +312,11 @@ class Document(DocumentView):
         self.state_changed.emit()
         self.partition_changed.emit()
         return replaced
+
+    def _show_slice(self, label: str | None) -> None:
+        """Or the first, if there is none such."""
+        labels = () if self.graph.slices is None else self.graph.slices.labels
+        self.on_show.follow(labels.index(label) if label in labels else 0)
 
     def _follow_colours(self) -> None:
         """Their places follow from the partition on show, so undo and the timeline need keep none."""

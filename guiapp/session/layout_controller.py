@@ -94,10 +94,13 @@ class LayoutController(QObject):
         document = self._document
         has_chosen_places = self._by_hand.any() or len(document.state.fixed) > 0
         is_unfinished = not document.is_placed or (self.is_running and not has_chosen_places)
-        if is_unfinished:
-            return Snapshot(document.state, document.cursor, lesson=document.lesson)
         return Snapshot(
-            document.state, document.cursor, document.positions, document.is_settled, lesson=document.lesson
+            document.state,
+            document.cursor,
+            None if is_unfinished else document.positions,
+            is_unfinished or document.is_settled,
+            lesson=document.lesson,
+            shown_slice=document.on_show.label,
         )
 
     def stop(self) -> None:

@@ -77,6 +77,18 @@ def test_other_commands_on_a_sliced_project(run, report):
     assert "being read" in run("track w1.csv w2.csv -o w2.csv").err
 
 
+@pytest.mark.parametrize("source", ["long.csv", "other.coterie", "third.csv"])
+def test_one_slice_takes_its_part_of_a_partition_of_all(run, report, source):
+    report("track waves.csv --time wave -o a.coterie")
+    report("track waves.csv --time wave --resolution 4 -o other.coterie")
+    report("convert other.coterie -o long.csv")
+    rows = [each for each in pyarrow.csv.read_csv("long.csv").to_pylist() if each["slice"] == 3]
+    pyarrow.csv.write_csv(pa.Table.from_pylist(rows).drop("slice"), "third.csv")
+    expected = report("score w3.csv --partition third.csv")["modularity"]
+    assert expected != report("score a.coterie --slice 3")["modularity"]
+    assert report(f"score a.coterie --slice 3 --partition {source}")["modularity"] == pytest.approx(expected)
+
+
 def test_slices_are_changed_and_taken_off_with_places_and_pins(report):
     report("track waves.csv --time wave -o a.coterie --layout forceatlas2")
     opened = finish(open_file(Path("a.coterie")))

@@ -10,10 +10,13 @@ import pytest
 from guiapp.detection.registry import LOUVAIN
 from guiapp.formats.options import ReadOptions
 from guiapp.graph import edits
+from guiapp.graph.filters import Filters
 from guiapp.graph.partition import Partition
 from guiapp.model.operations.check import stability_of
+from guiapp.model.operations.detect import detect
 from guiapp.model.operations.edit import with_edit
 from guiapp.model.operations.edit_graph import with_edits
+from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.label import with_label_column
 from guiapp.model.operations.open import load
 from guiapp.model.operations.reload import reloaded
@@ -135,3 +138,18 @@ def test_a_renamed_project_names_no_stranger_and_keeps_no_order_of_former_names(
     assert "Brien" not in text
     assert project.state.checks == ()
     assert project.state.whole.provenance[-1].edit.new_names == ("P1", "P2", "P3")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [edits.ChangeColumn("ward", "removed"), edits.SetNodeValues("ward", ("Anna", "Boris"), ("A", "A"))],
+)
+def test_a_filter_keeps_no_value_that_has_gone(source, edit):
+    study = with_table(source, "id,ward\nAnna,oncology\nBoris,oncology\nCyril,A\nDoris,A\nEdith,B\n")
+    study = finish(filtered(study, Filters("ward", ("A", "oncology"))))
+    study = study.showing(finish(detect(study.state)))
+    study = replace(study, state=study.state.with_check(finish(stability_of(study.state, LOUVAIN, 3).job())))
+    assert "oncology" in saved(study, source)[1]
+    project, text = saved(finish(with_edits(study, edit)), source)
+    assert "oncology" not in text
+    assert project.state.graph.names == finish(with_edits(study, edit)).state.graph.names

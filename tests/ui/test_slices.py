@@ -300,6 +300,7 @@ def test_exports_and_a_project(sliced, tmp_path):
     user.wait()
     assert (user.q_shown, len(user.document.state.checks), user.notices) == (q, 1, "")
     assert np.allclose(user.document.positions, positions)
+    assert user.document.on_show.label == "2003"
 
 
 def test_every_command_works_or_is_refused_with_a_reason(sliced, monkeypatch):

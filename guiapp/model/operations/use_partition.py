@@ -19,8 +19,10 @@ from guiapp.formats.partitions import (
 )
 from guiapp.formats.values import named
 from guiapp.graph.graph import Graph
+from guiapp.graph.slicing.spans import span_of
 from guiapp.model.history import History
 from guiapp.model.project_file import is_project
+from guiapp.model.slice_state import SliceState
 from guiapp.model.state import Snapshot, State
 from guiapp.runtime.arrays import Int32s
 from guiapp.runtime.errors import CoterieError
@@ -43,7 +45,7 @@ def showing_partition(snapshot: Snapshot, wanted: str) -> Job[Snapshot]:
     """`wanted` is one of the state's own partitions, or else a node attribute or a file."""
     if own := _showing_own(snapshot, wanted):
         return own
-    assignment = yield from find_partition(snapshot.state.graph, wanted)
+    assignment = yield from _found_for(snapshot.state, wanted)
     return with_given(snapshot, assignment, f"Partition from {Path(wanted).name}")
 
 
@@ -51,7 +53,7 @@ def partition_to_compare(snapshot: Snapshot, wanted: str) -> Job[Assignment]:
     """As for `showing_partition`, but it may be another graph's, and cover only some of these nodes."""
     if own := _showing_own(snapshot, wanted):
         return Assignment(own.partition.membership)
-    found = yield from find_partition(snapshot.state.graph, wanted, in_part=True)
+    found = yield from _found_for(snapshot.state, wanted, in_part=True)
     return replace(found, notes=found.notes[:-1]) if found.unassigned else found  # that note is untrue here
 
 
@@ -67,6 +69,26 @@ def _showing_own(snapshot: Snapshot, wanted: str) -> Snapshot | None:
             f"The project's partitions are {listed(names, 20)}."
         )
     return None
+
+
+def _found_for(state: State, wanted: str, *, in_part: bool = False) -> Job[Assignment]:
+    if wanted not in state.graph.node_attributes and _is_file(wanted):
+        return partition_for(state, Path(wanted), in_part=in_part)
+    return find_partition(state.graph, wanted, in_part=in_part)
+
+
+def partition_for(state: State, path: Path, *, in_part: bool = False) -> Job[Assignment]:
+    """One slice alone takes its own part of a file that has all the slices."""
+    if not isinstance(state, SliceState) or state.sliced.slices is None:
+        return (yield from partition_in_file(state.graph, path, in_part=in_part))
+    whole = yield from partition_in_file(state.sliced, path, in_part=True)
+    span = span_of(state.sliced.slices, state.index)
+    covered = np.flatnonzero(whole.covered[span])
+    part = Assignment(whole.membership[span][covered], whole.names, whole.colours)
+    with naming(path):
+        names = [state.graph.names[node] for node in covered.tolist()]
+        found = partition_by_name(state.graph, names, part, in_part=in_part)
+    return replace(found, notes=(*(whole.notes[:-1] if whole.unassigned else whole.notes), *found.notes))
 
 
 def find_partition(graph: Graph, file_or_attribute: str, *, in_part: bool = False) -> Job[Assignment]:

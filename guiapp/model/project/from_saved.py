@@ -81,6 +81,7 @@ def restored(saved: schema.SavedProject, path: Path, progress: Progress) -> Job[
         saved.is_settled,
         tuple(notes),
         lesson=saved.lesson,
+        shown_slice=saved.shown_slice,
     )
 
 

@@ -152,6 +152,7 @@ class SavedProject(msgspec.Struct, kw_only=True):
     graph: SavedGraph
     slicing: Slicing | None = None
     """With it, "the whole graph" is that of the copies, which is made again from `graph`."""
+    shown_slice: str | None = None
     filter: SavedFilter | None
     settings: Settings
     partitions: list[SavedPartition]

@@ -14,6 +14,7 @@ from guiapp.graph.graph import Graph
 from guiapp.model.drops import Drops
 from guiapp.model.history import Edit, History, Run
 from guiapp.model.project import schema
+from guiapp.model.project.former_values import without_former_values
 from guiapp.model.project_file import SavedBy
 from guiapp.model.state import Snapshot
 from guiapp.runtime.arrays import Float64s
@@ -32,10 +33,11 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
             by_former_weight=state.filter_state.by_former_weight,
         )
     pins, fixed, moved = (each.astype(np.int32) for each in state.marks_in_whole)
-    return schema.SavedProject(
+    saved = schema.SavedProject(
         saved_by=saved_by,
         graph=_graph(state.whole.without_slices, state.whole.places_by_node(snapshot.positions_in_whole)),
         slicing=state.whole.slicing,
+        shown_slice=snapshot.shown_slice,
         filter=saved_filter,
         settings=state.settings,
         partitions=[
@@ -60,6 +62,7 @@ def saved_project(snapshot: Snapshot, saved_by: SavedBy) -> schema.SavedProject:
         moved=moved,
         drops=_drops(state.drops) if len(state.drops) else None,
     )
+    return without_former_values(saved, state.whole)
 
 
 def _drops(drops: Drops) -> schema.SavedDrops:
