@@ -25,7 +25,7 @@ _NO_FFMPEG = "An MP4 needs the free program ffmpeg, which is not on the PATH. In
 _LONGEST_SIDES = frozendict({".gif": 2000, ".mp4": 4096, ".png": 8000})
 _MOST_GIF_PIXELS = 600_000_000
 """A GIF is held in memory until it is written."""
-_LEADING_BITS = 0xF8F8F8
+_LEADING_BITS, _FLAT_COLOURS = 0xF8F8F8, 12
 _NUMBER = re.compile("#+")
 # H.264 in yuv420p at a steady rate is what slide programs play. Without the tags they guess the colours.
 _ENCODING = (
@@ -107,9 +107,14 @@ def _palette_for(pictures: Iterable[Image.Image]) -> Image.Image:
     colours, counts = np.unique(pixels, return_counts=True)
     order = np.argsort(-counts, kind="stable")
     _, commonest, alike = np.unique(colours[order] & _LEADING_BITS, return_index=True, return_inverse=True)
-    fewer = np.repeat(colours[order][commonest][alike], counts[order])
+    kept = colours[order][commonest]
+    fewer = np.repeat(kept[alike], counts[order])
     strip = Image.frombytes("RGB", (len(fewer), 1), fewer.tobytes(), "raw", "RGBX")
-    return strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    palette = strip.quantize(255 - _FLAT_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    # Wide fills, such as the curve's bands, differ too little for Pillow to keep them apart.
+    flat = kept[np.argsort(commonest)[:_FLAT_COLOURS]].view(np.uint8).reshape(-1, 4)[:, :3]
+    palette.putpalette([*flat.ravel().tolist(), *(palette.getpalette() or ())])
+    return palette
 
 
 def _write_mp4(shots: Sequence[Shot], path: Path) -> Job[None]:
