@@ -1,3 +1,3 @@
 """The one place that holds the version."""
 
-VERSION = "0.2.0.dev0"
+VERSION = "0.2.0"
