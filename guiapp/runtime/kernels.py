@@ -180,7 +180,7 @@ def helper[Function: Callable[..., Any]](source: Function) -> Function:
 def uncounted_helper[Function: Callable[..., Any]](source: Function) -> Function:
     """A helper that, like all that it calls, makes no array, so that numba need not count references.
 
-    It pays where many arrays are handed down through loops: see `docs/objectives.md`.
+    It pays where many arrays are handed down through loops, as in the general objectives.
     """
     _uncounted.add(source)
     return helper(source)
