@@ -14,11 +14,11 @@ from guiapp.drawing.marks import Marks
 from guiapp.drawing.name_grid import CELL, NameGrid
 from guiapp.drawing.scene import Scene
 from guiapp.graph.partition import Partition
-from guiapp.runtime.arrays import Bools, Float32s, Float64s, Int64s
+from guiapp.runtime.arrays import Float32s, Float64s, Int64s
 
 _LEAST_SHARE, _LEAST_MAJORITY, _THIN = 0.01, 0.15, 0.04
 _SMALLEST_SIZE, _LARGEST_SIZE, _SHARE_FOR_LARGEST = 11, 17, 0.15
-_NEAR, _LONGEST_LEADER, _MOST_MEMBERS = 24.0, 90.0, 32
+_NEAR, _LONGEST_LEADER, _MOST_SAMPLED, _MOST_MEMBERS = 24.0, 90.0, 1000, 32
 _MARGIN, _UNFIT, _MOST_NAMED = 2, 10_000.0, 30
 _last_names: WeakKeyDictionary[Partition, tuple[Float64s, Float64s, object, list[Label]]] = (
     WeakKeyDictionary()
@@ -76,9 +76,8 @@ def _placed(
         share = counts[community] / max(counts.max(), _SHARE_FOR_LARGEST * len(nodes))
         usual = max(shrink * (_SMALLEST_SIZE + (_LARGEST_SIZE - _SMALLEST_SIZE) * share), _SMALLEST_SIZE)
         size = round(usual * choice.scale * scene.appearance.label_scale)
-        members = cache(
-            partial(_typical_members, grid, marks.points, nodes, communities == community, strength)
-        )
+        sample = marks.points[nodes[communities == community][:_MOST_SAMPLED]]
+        members = cache(partial(_typical_members, grid, sample, strength))
         lines, width, height = set_in_lines(name, size, bold=True)
         half, merit = np.array([width, height]) / 2, 0.0
         if choice.offset is not None:
@@ -103,7 +102,8 @@ def _placed(
             lines, box_about(middle, half), size, community=community, colour=scene.styles.colour(community)
         )
         if room.among_specks:
-            is_plain = strength[grid.cells_of(middle)] > _THIN
+            is_near = gaps_from(middle[None], half, sample).min() < _NEAR
+            is_plain = is_near and strength[grid.cells_of(middle)] > _THIN
         else:
             gaps = gaps_from(middle[None], half, marks.points[nodes])[0]
             is_plain = gaps.min() < _NEAR and communities[gaps.argmin()] == community
@@ -132,11 +132,8 @@ def _named(scene: Scene, counts: Int64s, *, automatic: bool) -> list[int]:
     return sorted(wanted, key=lambda each: choices[each].offset is None) + usual[:_MOST_NAMED]
 
 
-def _typical_members(
-    grid: NameGrid, points: Float64s, nodes: Int64s, is_member: Bools, strength: Float32s
-) -> Float64s:
+def _typical_members(grid: NameGrid, points: Float64s, strength: Float32s) -> Float64s:
     """A few that are not strays."""
-    points = points[nodes[is_member][:1000]]
     strengths = strength[grid.cells_of(points)]
     points = points[strengths >= 3 * _THIN * strengths.max()]
     return points[:: 1 + len(points) // _MOST_MEMBERS]

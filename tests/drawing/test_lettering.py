@@ -214,3 +214,16 @@ def test_names_keep_off_the_regions_of_other_communities(published):
         for shown in (True, False)
     )
     assert heeding < 0.7 * blind
+
+
+def test_among_crowded_specks_a_name_is_by_its_members_or_points_to_one():
+    source = nx.planted_partition_graph(24, 120, 0.07, 0.0015, seed=2)
+    scene = scene_for(nx.relabel_nodes(nx.Graph(source.edges), lambda each: f"person {each}"))
+    scene = styled(scene, regions=True)
+    view = fitted(scene, 640, 480)
+    marks = Marks(scene, replace(view, scale=view.scale / 2))
+    names = [each for each in lettering_of(marks).labels if each.community is not None]
+    assert len(names) > 10
+    for name in names:
+        members = np.flatnonzero(scene.partition.membership == name.community)
+        assert name.pointer is not None or gaps_from(name.box, marks, members).min() < 24
