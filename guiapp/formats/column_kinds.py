@@ -47,7 +47,9 @@ def usual_kind(name: str, values: pa.Array) -> AttributeKind | None:
     counts_rows = len(distinct) == len(values) == np.ptp(numbers) + 1 and numbers.min() in (0, 1)
     if is_nearly_unique and (counts_rows or _NAMES_AN_ID.search(name.strip())):
         return None
-    return AttributeKind.CATEGORY if len(distinct) <= _MOST_CODES else AttributeKind.NUMBER
+    # Seven people's seven ages are no codes: as categories, they could go with nothing.
+    are_codes = len(distinct) <= _MOST_CODES and not is_nearly_unique
+    return AttributeKind.CATEGORY if are_codes else AttributeKind.NUMBER
 
 
 def categories_of(name: str, values: pa.Array) -> Categories:

@@ -31,7 +31,7 @@ def test_a_figure_names_all_and_is_the_same_from_both_fronts(tracked, report, pi
     assert words == texts("cli.svg")
     assert etree.parse("api.svg").getroot().get("width") == "183mm"
     assert LONG in " ".join(words)
-    assert sum(", with " in each for each in words) == tracked.community_count
+    assert sum(" (node " in each for each in words) == tracked.community_count
     assert any(each.startswith("34 nodes · ") and "in 3 slices" in each for each in words)
     assert not any("<image" in line for line in Path("api.svg").read_text("utf-8").splitlines())
 

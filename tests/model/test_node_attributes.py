@@ -32,6 +32,7 @@ def opened(**columns):
         ("floor", ROWS % 12, "category"),
         ("floor", (ROWS % 12).astype(float), "category"),
         ("floor", ROWS % 13, "number"),
+        ("age", [19, 20, 22, 51, 54, 60, 63] + [None] * 33, "number"),
         ("share", ROWS % 2 / 2, "number"),
         ("born", 1600 + ROWS, "number"),
         ("born", [str(1600 + each) for each in ROWS], "number"),
