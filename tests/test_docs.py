@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from guiapp.ui.manual import PAGES
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -18,6 +20,8 @@ def test_every_link_leads_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
-def test_the_readme_lists_every_page():
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
+def test_the_readme_lists_every_page_in_the_manuals_order():
+    contents = (ROOT / "README.md").read_text(encoding="utf-8").partition("## Manual")[2]
+    listed = re.findall(r"\(docs/([\w-]+)\.md\)", contents)
+    assert listed == [stem for stems in PAGES.values() for stem in stems]
+    assert sorted(listed) == sorted(page.stem for page in (ROOT / "docs").glob("*.md"))

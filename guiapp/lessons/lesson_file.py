@@ -1,4 +1,4 @@
-"""A lesson file, read and checked. Its format is described in docs/lessons.md."""
+"""A lesson file, read and checked. Its format is described in docs/lesson-files.md."""
 
 import tomllib
 from dataclasses import dataclass, replace

@@ -1,11 +1,12 @@
 """The manual and the list of keys, read from the installation's own files."""
 
 import html
+import re
 import sys
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QKeySequence, QTextCharFormat, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from guiapp.drawing.theme import Theme, qcolour
 from guiapp.runtime.resources import RESOURCES
@@ -16,40 +17,15 @@ from guiapp.ui.widgets import configured
 
 DOCS = RESOURCES / "docs" if (RESOURCES / "docs").is_dir() else RESOURCES.parent / "docs"
 _PICTURE_WIDTH = 680
-PAGES = [
-    "window",
-    "tutorial-figure",
-    "tutorial-large",
-    "tutorial-time",
-    "editing",
-    "profiles",
-    "runs",
-    "presenting",
-    "sizes",
-    "time",
-    "lessons",
-    "checks",
-    "attributes",
-    "tables",
-    "appearance",
-    "figures",
-    "web-page",
-    "layouts",
-    "formats",
-    "files",
-    "projects",
-    "cli",
-    "api",
-    "networkx",
-    "modularity",
-    "objectives",
-    "methods",
-    "performance",
-    "installing",
-    "architecture",
-    "extending",
-    "testing",
-]
+PAGES = {
+    "First steps": ("window", "tutorial-figure", "tutorial-large", "tutorial-time"),
+    "A study": ("files", "editing", "filters", "communities", "checks", "profiles", "tables", "time"),
+    "Showing results": ("layouts", "appearance", "figures", "web-page"),
+    "Teaching": ("runs", "presenting", "lessons", "lesson-files"),
+    "Scripts": ("cli", "api", "networkx"),
+    "Reference": ("modularity", "objectives", "methods", "formats", "projects", "performance", "installing"),
+    "For developers": ("architecture", "extending", "testing"),
+}
 _CONTROL = "⌘" if sys.platform == "darwin" else "Ctrl"
 _GESTURES = {
     "Drag a node or a selection": "See the change of score for each nearby community",
@@ -90,6 +66,17 @@ class ManualPage(QTextBrowser):
                 look.setBottomMargin(8)
                 frame.setFormat(look)
 
+    def show_heading(self, anchor: str) -> None:
+        """Qt gives Markdown's headings no anchors, so they are matched as GitHub spells them."""
+        block = self.document().begin()
+        while block.isValid():
+            spelt = re.sub(r"[^\w -]", "", block.text()).lower().replace(" ", "-")
+            if block.blockFormat().headingLevel() and spelt == anchor:
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top))
+                return
+            block = block.next()
+
     def _typeset(self, theme: Theme) -> None:
         """Qt sets Markdown with no space between blocks, and with links in the application's colour."""
         link, block = QTextCharFormat(), self.document().begin()
@@ -118,18 +105,30 @@ class ManualPage(QTextBrowser):
 
 
 def show_manual(window: QWidget, look: Look) -> None:
-    paths = [DOCS / f"{name}.md" for name in PAGES]
-    names, page = [path.name for path in paths], ManualPage()
+    page, rows = ManualPage(), {}
     contents = configured(QListWidget(), accessibleName="Contents", maximumWidth=scaled(230), wordWrap=True)
     contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     contents.setSpacing(2)
-    contents.addItems([path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for path in paths])
-    contents.currentRowChanged.connect(lambda row: page.show_file(names[row], look.theme))
-    page.anchorClicked.connect(
-        lambda url: url.path() in names and contents.setCurrentRow(names.index(url.path()))
-    )
+    bold = contents.font()
+    bold.setBold(True)
+    for part, stems in PAGES.items():
+        heading = QListWidgetItem(part, contents)
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        heading.setFont(bold)
+        for name in (f"{stem}.md" for stem in stems):
+            rows[name] = contents.count()
+            contents.addItem((DOCS / name).read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
+    names = {row: name for name, row in rows.items()}
+
+    def follow(url: QUrl) -> None:
+        if (row := rows.get(url.path() or names[contents.currentRow()])) is not None:
+            contents.setCurrentRow(row)
+            page.show_heading(url.fragment())
+
+    contents.currentRowChanged.connect(lambda row: row in names and page.show_file(names[row], look.theme))
+    page.anchorClicked.connect(follow)
     _show(window, "Coterie manual", 1020, contents, page)
-    contents.setCurrentRow(0)
+    contents.setCurrentRow(min(names))
 
 
 def show_keys(window: QWidget, actions: Actions) -> None:

@@ -17,7 +17,7 @@ from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
 
 ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "lesson-files.md").read_text(encoding="utf-8")
 HEAD = 'title = "Mine"\ntext = "Go."\n'
 CLIQUES = 'graph = { generator = "cliques", sizes = [4, 4, 4] }\n'
 

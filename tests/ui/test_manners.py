@@ -5,14 +5,14 @@ from collections import Counter
 
 import networkx as nx
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QListWidget, QSplitter, QTextBrowser
 
 from guiapp.drawing.theme import DARK
 from guiapp.session import autosave, autosave_files
-from guiapp.ui.manual import DOCS
+from guiapp.ui.manual import DOCS, PAGES
 from tests.ui.user import CTRL, SHIFT
 
 
@@ -88,10 +88,22 @@ def test_the_manual_holds_every_page(user):
     user.key(Qt.Key.Key_F1)
     page = user.dialog(QTextBrowser)
     contents = page.parent().findChild(QListWidget)
-    assert contents.count() == len(list(DOCS.glob("*.md")))
-    for row in range(contents.count()):
-        QTest.keyClick(contents, Qt.Key.Key_Down if row else Qt.Key.Key_Home)
-        assert page.toPlainText().startswith(contents.item(row).text())
+    titles = []
+    for _ in DOCS.glob("*.md"):
+        titles.append(contents.currentItem().text())
+        assert page.toPlainText().startswith(titles[-1])
+        QTest.keyClick(contents, Qt.Key.Key_Down)
+    assert len(set(titles)) == len(titles) == contents.count() - len(PAGES)
+
+
+@pytest.mark.parametrize(
+    ("link", "heading"), [("checks.md#with-weights", "With weights"), ("#terms", "Terms")]
+)
+def test_a_link_in_the_manual_leads_to_its_heading(user, link, heading):
+    user.key(Qt.Key.Key_F1)
+    page = user.dialog(QTextBrowser)
+    page.anchorClicked.emit(QUrl(link))
+    assert page.cursorForPosition(QPoint(30, 5)).block().text() == heading
 
 
 def test_an_unexpected_error_is_logged_and_shown_and_the_work_is_kept(user, monkeypatch):
