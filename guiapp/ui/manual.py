@@ -125,7 +125,7 @@ def show_manual(window: QWidget, look: Look) -> None:
             contents.setCurrentRow(row)
             page.show_heading(url.fragment())
 
-    contents.currentRowChanged.connect(lambda row: row in names and page.show_file(names[row], look.theme))
+    contents.currentRowChanged.connect(lambda row: page.show_file(names[row], look.theme))
     page.anchorClicked.connect(follow)
     _show(window, "Coterie manual", 1020, contents, page)
     contents.setCurrentRow(min(names))
