@@ -1,9 +1,9 @@
 """Text on a picture: what a label is, and how it is painted. `lettering` decides which there are."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath, QPen
 
 from guiapp.drawing.contrast import legible
@@ -47,6 +47,15 @@ class Label:
         x = min(max(self.pointer.x(), self.box.left()), self.box.right())
         y = min(max(self.pointer.y(), self.box.top()), self.box.bottom())
         return QLineF(QPointF(x, y), self.pointer)
+
+    @cached_property
+    def bounds(self) -> QRect:
+        """Of all that is painted for it, with room for a halo and for accents."""
+        area = self.box.united(self.ring or self.box)
+        if self.pointer is not None:
+            area = area.united(QRectF(self.pointer, QSizeF(1, 1)))
+        margin = self.size // 2
+        return area.toAlignedRect().adjusted(-margin, -margin, margin, margin)
 
 
 @lru_cache(maxsize=4096)

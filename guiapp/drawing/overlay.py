@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen, QPolygonF, QRegion
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QRegion
 
 from guiapp.drawing.edge_weights import paint_weights, place_weights, shows_weights
 from guiapp.drawing.edges import paint_arrows_of, paint_lines, shifted
@@ -28,32 +28,47 @@ _MOST_LINES, _MOST_THICK_LINES, _MOST_DISCS, _MOST_LABELS = 300, 40, 200, 24
 _SMALLEST_DRAGGED_RADIUS, _SMALLEST_HIGHLIGHTED_RADIUS = 6.0, 2.5
 
 
-def paint_hover(
-    painter: QPainter, scene: Scene, viewport: Viewport, node: int, share: float, lettering: Lettering
-) -> None:
-    """The node's name, edges and neighbours stand out, and all else recedes. It goes over a bare image."""
-    adjacency, centre = scene.graph.adjacency, np.array([node])
-    slots, owners = (_sample(each, _MOST_LINES) for each in adjacency.slots_of(centre))
-    slots = slots[np.argsort(-scene.graph.degrees[adjacency.neighbours[slots]], kind="stable")]
-    neighbours = adjacency.neighbours[slots].astype(np.int64)
-    own, theirs = _discs(scene, viewport, centre, 4.0), _discs(scene, viewport, neighbours)
-    community = scene.styles.name(int(scene.partition.membership[node]))
-    side = None if scene.shapes is None else scene.shapes.side_of(node)
-    detail = one_line(community, 60) if side is None else f"{side.name} · {one_line(community, 60)}"
-    name = one_line(scene.label(node), 60)
-    tag = _name_box(viewport, own, name, detail)
-    receding, standing_out = hover_labels(scene, viewport, node, neighbours, tag, lettering)
-    paint_labels(painter, receding, scene.theme)
-    painter.fillRect(viewport.rect, qcolour(scene.theme.canvas, 0.5 * share))
-    _paint_links(painter, scene, np.repeat(own.centres, len(neighbours), axis=0), theirs, owners, slots)
-    if scene.has_arrows and 0 < len(neighbours) == scene.graph.degrees[node]:
-        paint_arrows_of(painter, scene, viewport, node)
-    _paint_weights_at(painter, scene, viewport, centre, lettering)
-    highlighted = _discs(scene, viewport, neighbours[:_MOST_DISCS][::-1], _SMALLEST_HIGHLIGHTED_RADIUS)
-    paint_discs(painter, highlighted, scene.theme.canvas)
-    paint_discs(painter, own, scene.theme.canvas)
-    paint_labels(painter, standing_out, scene.theme)
-    _paint_name_box(painter, scene.theme, tag, name, detail)
+class Hover:
+    """A node's name, edges and neighbours stand out, and all else recedes.
+
+    It goes over an image with the `lettering`. `bare` is that image without.
+    """
+
+    def __init__(
+        self, scene: Scene, viewport: Viewport, node: int, lettering: Lettering, bare: QImage
+    ) -> None:
+        self.scene, self.viewport, self.node = scene, viewport, node
+        self._lettering, self._bare = lettering, bare
+        adjacency, centre = scene.graph.adjacency, np.array([node])
+        slots, self._owners = (_sample(each, _MOST_LINES) for each in adjacency.slots_of(centre))
+        self._slots = slots[np.argsort(-scene.graph.degrees[adjacency.neighbours[slots]], kind="stable")]
+        self._neighbours = adjacency.neighbours[self._slots].astype(np.int64)
+        self._own = _discs(scene, viewport, centre, 4.0)
+        community = one_line(scene.styles.name(int(scene.partition.membership[node])), 60)
+        side = None if scene.shapes is None else scene.shapes.side_of(node)
+        self._texts = (
+            one_line(scene.label(node), 60),
+            community if side is None else f"{side.name} · {community}",
+        )
+        self._tag = _name_box(viewport, self._own, *self._texts)
+        self._receding, self._standing_out = hover_labels(
+            scene, viewport, node, self._neighbours, self._tag, lettering
+        )
+
+    def paint(self, painter: QPainter, share: float) -> None:
+        scene, viewport, neighbours, theme = self.scene, self.viewport, self._neighbours, self.scene.theme
+        keep_only(painter, self._receding, self._lettering, self._bare, theme)
+        painter.fillRect(viewport.rect, qcolour(theme.canvas, 0.5 * share))
+        starts = np.repeat(self._own.centres, len(neighbours), axis=0)
+        _paint_links(painter, scene, starts, _discs(scene, viewport, neighbours), self._owners, self._slots)
+        if scene.has_arrows and 0 < len(neighbours) == scene.graph.degrees[self.node]:
+            paint_arrows_of(painter, scene, viewport, self.node)
+        _paint_weights_at(painter, scene, viewport, np.array([self.node]), self._lettering)
+        highlighted = _discs(scene, viewport, neighbours[:_MOST_DISCS][::-1], _SMALLEST_HIGHLIGHTED_RADIUS)
+        paint_discs(painter, highlighted, theme.canvas)
+        paint_discs(painter, self._own, theme.canvas)
+        paint_labels(painter, self._standing_out, theme)
+        _paint_name_box(painter, theme, self._tag, *self._texts)
 
 
 def hover_labels(
@@ -234,6 +249,20 @@ def paint_hint(painter: QPainter, area: QRectF, text: str, theme: Theme) -> None
     painter.setFont(font(12))
     painter.setPen(qcolour(theme.muted))
     painter.drawText(room, flags, text)
+
+
+def keep_only(painter: QPainter, kept: list[Label], lettering: Lettering, bare: QImage, theme: Theme) -> None:
+    """Take the other labels out of the image, which is far quicker than painting these afresh."""
+    staying, cleared = set(map(id, kept)), QRegion()
+    for label in lettering.labels:
+        if id(label) not in staying:
+            cleared += label.bounds
+    if not cleared.isEmpty():
+        painter.save()
+        painter.setClipRegion(cleared)
+        painter.drawImage(0, 0, bare)
+        paint_labels(painter, [each for each in kept if cleared.intersects(each.bounds)], theme)
+        painter.restore()
 
 
 def _sample(values: Integers, most: int) -> Int64s:

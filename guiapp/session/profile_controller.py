@@ -24,6 +24,8 @@ lazy from guiapp.session.slice_sheet import through_slices
 _PICKING, _MEASURING = "pick", "measure"
 _LINGER_MILLISECONDS = 150
 """A hovered node's profile stays so long, lest the panel flicker between one node and the next."""
+_REST_MILLISECONDS = 50
+"""On a large graph, a node that the pointer leaves sooner is not worth the frames that its profile costs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,13 +73,15 @@ class ProfileController(QObject):
         self._of_selection: Profiled | None = None
         self._asked: Subject | None = None
         self._hovered: Int64s | None = None
+        self._pointed_at: Int64s | None = None
+        """What is hovered once the delay is over."""
         self._is_picking = self._wants_whole_graph = False
         self._with_attributes_read: Graph | None = None
         self._latest: LatestJob[Profiled] = LatestJob(self, self._receive, jobs.failed.emit)
         self._jobs = JobRunner(self)
         self._jobs.failed.connect(jobs.failed)
-        self._linger = QTimer(self, singleShot=True, interval=_LINGER_MILLISECONDS)
-        self._linger.timeout.connect(self._end_hover)
+        self._delay = QTimer(self, singleShot=True)
+        self._delay.timeout.connect(self._follow_pointer)
         self._document.nodes_changed.connect(self._forget)
         self._document.selection_changed.connect(self._follow_selection)
         self._document.partition_changed.connect(self._follow_edit)
@@ -123,12 +127,15 @@ class ProfileController(QObject):
             self._follow_edit()
 
     def hover(self, nodes: Int64s | None) -> None:
-        if nodes is not None:
-            self._linger.stop()
-            self._hovered = self._document.among(nodes)
-            self._refresh()
-        elif self._hovered is not None:
-            self._linger.start()
+        self._delay.stop()
+        self._pointed_at = None if nodes is None else self._document.among(nodes)
+        if nodes is None:
+            if self.is_hovering:
+                self._delay.start(_LINGER_MILLISECONDS)
+        elif policy.is_quick(self._size, Cost.SORT):
+            self._follow_pointer()
+        else:
+            self._delay.start(_REST_MILLISECONDS)
 
     def pick(self, pick: Pick | InSlice) -> None:
         """Select the nodes of one of the rows on show."""
@@ -174,7 +181,8 @@ class ProfileController(QObject):
             self.trail.clear()
             self._wants_whole_graph = False
         self._jobs.cancel(_PICKING)
-        self._end_hover()
+        self._pointed_at = None
+        self._follow_pointer()
         if self._document.slices is not None:  # what is followed may be absent, and so change no nodes
             self.changed.emit()
 
@@ -182,15 +190,15 @@ class ProfileController(QObject):
         self._refresh()
         self.changed.emit()  # names and colours
 
-    def _end_hover(self) -> None:
-        self._linger.stop()
-        self._hovered = None
+    def _follow_pointer(self) -> None:
+        self._delay.stop()
+        self._hovered = self._pointed_at
         self._refresh()
 
     def _forget(self) -> None:
         self._stop()
         self.trail.clear()
-        self.shown = self._of_selection = self._hovered = self._with_attributes_read = None
+        self.shown = self._of_selection = self._hovered = self._pointed_at = self._with_attributes_read = None
 
     def _stop(self) -> None:
         self._asked = None

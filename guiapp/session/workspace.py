@@ -139,9 +139,13 @@ class Workspace(QObject):
         """Take the partition from a file or a node attribute."""
         document = self.document
         name = source.name if isinstance(source, Path) else f"attribute '{source}'"
+        text, next_redo = f"Use {name} as the partition", document.next_redo
 
         def apply(given: tuple[History, tuple[str, ...]]) -> None:
-            document.commit(f"Use {name} as the partition", document.state.with_another(given[0]))
+            if document.was_undone_since(next_redo):
+                self._note_cancelled(text)
+                return
+            document.commit(text, document.state.with_another(given[0]))
             self.noted.emit(given[1])
 
         job = _given(document.graph, document.partition.membership, source, f"Partition from {name}")
@@ -170,6 +174,9 @@ class Workspace(QObject):
         if self.document.carried is None:
             self.jobs.cancel(_SCORING_JOB, _NODES_JOB, _FILTER_JOB)
 
+    def _note_cancelled(self, text: str) -> None:
+        self.noted.emit((f"“{text}” was cancelled, so that you can redo what you undid meanwhile.",))
+
     def _rescore(self, text: str, asked: Scoring, weight: str | None = None) -> None:
         if weight is None and _SCORING_JOB in self.jobs.running:
             weight = self._asked_column
@@ -189,7 +196,7 @@ class Workspace(QObject):
 
         def commit(result: _Rescored | LoadedDocument) -> None:
             if document.was_undone_since(next_redo):
-                self.noted.emit((f"“{text}” was cancelled, so that you can redo what you undid meanwhile.",))
+                self._note_cancelled(text)
                 return
             # What the user did meanwhile must be carried over too.
             if document.state is not before.state or (isinstance(result, LoadedDocument) and self.drag.is_on):

@@ -44,7 +44,9 @@ def open_and_lay_out(bench):
 
 
 def hover(bench):
-    bench.sweep_pointer(bench.canvas, circle(bench.canvas))
+    """Given a widget and no button, QTest only warps the cursor, and the event may come after the frame."""
+    for point in circle(bench.canvas):
+        bench.frame(QTest.mouseMove, bench.window.windowHandle(), bench.canvas.mapTo(bench.window, point))
 
 
 def pan(bench):

@@ -10,15 +10,18 @@ import networkx as nx
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 import guiapp
 from guiapp.drawing.label_choices import LabelChoice
+from guiapp.drawing.labels import paint_labels
 from guiapp.drawing.lettering import lettering_of, offset_of
 from guiapp.drawing.marks import Marks
-from guiapp.drawing.overlay import hover_labels
+from guiapp.drawing.overlay import hover_labels, keep_only
 from guiapp.formats.read import read_graph
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
+from guiapp.ui.canvas.frames import FrameRequest, render
 from tests.drawing.pictures import fitted, scene_for
 
 BOOKS = "csv/asoiaf-all-edges.csv"
@@ -123,6 +126,23 @@ def test_hovering_draws_no_name_twice():
         assert node not in {each.node for each in (*receding, *near)}
         assert near
         assert {each.node for each in near} <= set(neighbours.tolist())
+
+
+@pytest.mark.parametrize("ratio", [1, 1.25, 2])
+@pytest.mark.parametrize("make", [lambda: scene_for(nx.les_miserables_graph()), lambda: towns()])
+def test_hovering_leaves_no_trace_of_the_labels_that_it_takes_out(make, ratio):
+    scene = make()
+    view = fitted(scene, 700, 480)
+    frame = finish(render(FrameRequest(scene, view, ratio), draft=False))
+    labels = frame.lettering.labels
+    assert len(labels) > 3
+    taken_out, afresh = frame.image.copy(), frame.bare.copy()
+    with QPainter(taken_out) as painter, QPainter(afresh) as other:
+        for each in (painter, other):
+            each.setRenderHint(QPainter.RenderHint.Antialiasing)
+        keep_only(painter, labels[::2], frame.lettering, frame.bare, scene.theme)
+        paint_labels(other, labels[::2], scene.theme)
+    assert taken_out == afresh != frame.image
 
 
 def test_zooming_in_trades_names_for_labels():

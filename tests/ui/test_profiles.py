@@ -94,6 +94,21 @@ def test_hovering_shows_a_node_for_a_while(user):
     user.qtbot.waitUntil(lambda: user.text("profile-title") == "Node 1")
 
 
+def test_on_a_large_graph_only_the_node_that_the_pointer_rests_on_is_profiled(user, monkeypatch):
+    monkeypatch.setattr(policy, "budget", 0)
+    user.click(1)
+    user.wait()
+    profiles, seen = panel(user).profiles, set()
+    profiles.changed.connect(lambda: seen.add(user.text("profile-title")))
+    for node in (4, 9, 32):
+        user.canvas.hover_changed.emit(np.array([node]))
+    assert not profiles.is_hovering
+    user.qtbot.waitUntil(lambda: user.text("profile-title") == "Node 33")
+    assert seen <= {"Node 1", "Node 33"}
+    user.canvas.hover_changed.emit(None)
+    user.qtbot.waitUntil(lambda: user.text("profile-title") == "Node 1")
+
+
 def test_the_keyboard_goes_down_and_back(clubs):
     choose_community(clubs, clubs.community(0))
     view = panel(clubs).rows

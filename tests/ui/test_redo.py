@@ -51,6 +51,20 @@ def test_a_filter_that_ends_after_an_undo_is_cancelled(user):
     assert user.community(9) == user.community(17)
 
 
+def test_a_partition_that_is_read_after_an_undo_is_dropped(user, tmp_path):
+    path = tmp_path / "halves.csv"
+    path.write_text("node,community\n" + "".join(f"{node},{node % 2}\n" for node in range(1, 35)))
+    user.drag(9, 17)
+    user.window.workspace.use_partition(path)
+    user.window.commands["undo"].trigger()
+    user.wait()
+    assert "was cancelled" in user.notices
+    assert user.document.undo_stack.canRedo()
+    user.window.workspace.use_partition(path)
+    user.wait()
+    assert user.document.undo_stack.undoText() == "Use halves.csv as the partition"
+
+
 def test_a_subdivision_that_ends_after_an_undo_is_dropped(user):
     user.drag(9, 17)
     user.window.workspace.runs.subdivide(user.community(1))

@@ -115,7 +115,8 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, viewport = self._look.theme, self.camera.viewport
         with QPainter(self) as painter:
-            if not (self._drag.is_on and self.picture.lettered_frame):  # whose image covers the canvas
+            is_pointing = self._drag.is_on or self.hovered is not None
+            if not (is_pointing and self.picture.lettered_frame):  # whose image covers the canvas
                 painter.fillRect(self.rect(), qcolour(theme.canvas))
             painter.scale(self.camera.magnification, self.camera.magnification)
             if not self.picture.paint(painter):

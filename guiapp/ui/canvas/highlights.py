@@ -1,8 +1,6 @@
 """What stands out between gestures: the node under the pointer, a pair from Explain, or a run's visit."""
 
-from PySide6.QtGui import (
-    QPainter,
-)
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from guiapp.drawing import overlay
@@ -10,6 +8,7 @@ from guiapp.drawing.lettering import Lettering
 from guiapp.pictures.visit_highlight import VisitHighlight
 from guiapp.ui.canvas.drawing_sheet import paint_handle
 from guiapp.ui.canvas.easing import Easing
+from guiapp.ui.canvas.frames import Frame
 from guiapp.ui.canvas.gestures import GestureContext
 
 
@@ -20,6 +19,8 @@ class Highlights:
         self._document, self._views, self._drawing = workspace.document, workspace.views, workspace.drawing
         self._visits, self._pair_highlight = workspace.visits, workspace.pair_highlight
         self._visit_highlight: VisitHighlight | None = None
+        self._hover: overlay.Hover | None = None
+        self._hover_frame: Frame | None = None
         self.hover_easing = Easing(canvas, canvas.update)
         self._visits.changed.connect(canvas.update)
         self._pair_highlight.changed.connect(canvas.update)
@@ -52,6 +53,8 @@ class Highlights:
 
     def paint(self, painter: QPainter, hovered: int | None) -> None:
         picture, viewport = self._picture, self._camera.viewport
+        if hovered is None:
+            self._hover = self._hover_frame = None
         if hovered is not None and self._drawing.is_on:
             paint_handle(painter, self._context, hovered)
         elif hovered is not None and not self._document.is_guided:
@@ -66,9 +69,16 @@ class Highlights:
             visit.paint(painter)
 
     def _paint_hover(self, painter: QPainter, node: int) -> None:
-        frame, viewport = self._picture.lettered_frame, self._camera.viewport
-        if frame is not None:
-            frame.paint(painter, viewport, bare=True)
-        # While the image is behind, its labels cannot be taken out, so none is added.
-        lettering = Lettering(is_inside=True) if frame is None else frame.lettering
-        overlay.paint_hover(painter, self._picture.scene, viewport, node, self.hover_easing.share, lettering)
+        """Its labels are placed once, though it is painted many times as it eases in."""
+        scene, viewport, frame = self._picture.scene, self._camera.viewport, self._picture.lettered_frame
+        hover = self._hover
+        if not (
+            hover
+            and hover.scene is scene
+            and (hover.viewport, hover.node, self._hover_frame) == (viewport, node, frame)
+        ):
+            # While the image is behind, its labels cannot be taken out, so none is added.
+            under = (Lettering(is_inside=True), QImage()) if frame is None else (frame.lettering, frame.bare)
+            hover = overlay.Hover(scene, viewport, node, *under)
+            self._hover, self._hover_frame = hover, frame
+        hover.paint(painter, self.hover_easing.share)
