@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QRegion
 
 from guiapp.drawing.edge_weights import paint_weights, place_weights, shows_weights
@@ -26,6 +26,10 @@ from guiapp.runtime.text import one_line
 # Beyond these counts a sample is painted, which keeps a frame short for any hub or selection.
 _MOST_LINES, _MOST_THICK_LINES, _MOST_DISCS, _MOST_LABELS = 300, 40, 200, 24
 _SMALLEST_DRAGGED_RADIUS, _SMALLEST_HIGHLIGHTED_RADIUS = 6.0, 2.5
+_HINT_MARGINS = QMarginsF(17, 0, 17, 11)
+_HINT_FLAGS = (
+    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+).value | Qt.TextFlag.TextWordWrap.value
 
 
 class Hover:
@@ -233,22 +237,19 @@ def paint_lasso(painter: QPainter, lasso: QPolygonF, theme: Theme) -> None:
     painter.drawPolygon(lasso)
 
 
-def paint_hint(painter: QPainter, area: QRectF, text: str, theme: Theme) -> None:
+def hint_box(area: QRectF, text: str) -> QRectF:
     """On several lines, where the picture is narrow."""
-    flags = (
-        Qt.AlignmentFlag.AlignRight.value
-        | Qt.AlignmentFlag.AlignBottom.value
-        | Qt.TextFlag.TextWordWrap.value
-    )
-    room = area.adjusted(17, 0, -17, -11)
+    letters = QFontMetricsF(font(12)).boundingRect(area.marginsRemoved(_HINT_MARGINS), _HINT_FLAGS, text)
+    return letters.adjusted(-7, -3, 7, 3)
+
+
+def paint_hint(painter: QPainter, area: QRectF, text: str, theme: Theme) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(qcolour(theme.canvas, 0.85))
-    painter.drawRoundedRect(
-        QFontMetricsF(font(12)).boundingRect(room, flags, text).adjusted(-7, -3, 7, 3), 5, 5
-    )
+    painter.drawRoundedRect(hint_box(area, text), 5, 5)
     painter.setFont(font(12))
     painter.setPen(qcolour(theme.muted))
-    painter.drawText(room, flags, text)
+    painter.drawText(area.marginsRemoved(_HINT_MARGINS), _HINT_FLAGS, text)
 
 
 def keep_only(painter: QPainter, kept: list[Label], lettering: Lettering, bare: QImage, theme: Theme) -> None:

@@ -79,6 +79,9 @@ class Badges:
         self._spots = ClearSpots(scene, viewport, lettering, scene.dragged if around is None else around)
         self._spots.take(self.new_community_box)
 
+    def keep_clear(self, box: QRectF) -> None:
+        self._spots.take(box)
+
     def at(self, pointer: QPointF) -> int | None:
         return next(
             (community for community, badge in self.shown.items() if badge.box.contains(pointer)), None

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
+from guiapp.drawing.overlay import hint_box
 from guiapp.ui.canvas import frames
 from tests.ui.user import CTRL, EMPTY_CORNER, SHIFT
 
@@ -182,3 +183,17 @@ def test_a_speck_in_a_throng_is_dragged_over_the_last_image(user, monkeypatch, t
     user.check_q(expected)
     user.release()
     assert user.canvas.picture.frame().request.scene.partition is user.document.partition
+
+
+@pytest.mark.parametrize("size", [(1100, 700), (1366, 740), (1600, 900)])
+def test_no_badge_lies_under_the_hint(open_window, size):
+    user = open_window(nx.les_miserables_graph())
+    user.window.resize(*size)
+    user.wait()
+    user.press("Valjean")
+    user.move(EMPTY_CORNER)
+    gesture = user.canvas.gesture
+    hint = hint_box(user.canvas.rect().toRectF(), gesture.hint)
+    assert set(gesture.badges.shown) == set(user.window.membership())
+    assert not any(badge.box.intersects(hint) for badge in gesture.badges.shown.values())
+    user.release()

@@ -27,10 +27,11 @@ def write_delimited(export: Export, path: Path) -> Job[None]:
 def write_table(export: Export, path: Path, columns: Columns, id_columns: int) -> Job[None]:
     """The first `id_columns` hold nodes' ids."""
     separator = "\t" if export.extension == ".tsv" else ","
+    columns = {name: _encoded(column) for name, column in columns.items()}
     _note_apostrophes(export, columns, id_columns)
     parts = [part for column in columns.values() for part in (separator, _cells(export, column))]
     with path.open("wb") as file:
-        file.write(f"{separator.join(_cells(export, texts(list(columns))).to_pylist())}\n".encode())
+        file.write(f"{separator.join(_escaped(export, texts(list(columns))).to_pylist())}\n".encode())
         yield from write_lines(export, file, *parts[1:], longest=limits.LINE_BYTES)
 
 
@@ -42,10 +43,20 @@ def _note_what_edges_omit(export: Export) -> None:
         export.notes.append(f"A table of edges leaves out {counted(alone, 'node')} with no edge.")
 
 
+def _encoded(column: pa.Array) -> pa.Array:
+    """Text repeats, above all at the ends of edges, and each value need be checked only once."""
+    return column.dictionary_encode() if column.type == TEXT else column
+
+
+def _guarded(column: pa.Array) -> pa.Array:
+    """The cells that get an apostrophe."""
+    if isinstance(column, pa.DictionaryArray) and (wanted := like_formulas(column.dictionary)).any():
+        return column.filter(pa.array(wanted).take(column.indices)).dictionary_decode()
+    return texts([])
+
+
 def _note_apostrophes(export: Export, columns: Columns, id_columns: int) -> None:
-    guarded = [
-        each.filter(like_formulas(each)) if each.type == TEXT else texts([]) for each in columns.values()
-    ]
+    guarded = [_guarded(each) for each in columns.values()]
     ids = len(pa.concat_arrays([texts([]), *guarded[:id_columns]]).unique())
     others = sum(map(len, guarded[id_columns:])) + int(like_formulas(texts(list(columns))).sum())
     counts = [counted(count, noun) for count, noun in ((ids, "id"), (others, "other cell")) if count]
@@ -57,10 +68,16 @@ def _note_apostrophes(export: Export, columns: Columns, id_columns: int) -> None
 
 
 def _cells(export: Export, column: pa.Array) -> pa.Array:
-    if column.type != TEXT:
-        return column.cast(TEXT)
+    if isinstance(column, pa.DictionaryArray):
+        return _escaped(export, column.dictionary).take(column.indices)
+    return column.cast(TEXT)
+
+
+def _escaped(export: Export, column: pa.Array) -> pa.Array:
     column = with_formula_guards(without_controls(export, column))
     check_limit(export, limits.CELL_CHARACTERS, pc.max(pc.utf8_length(column)).as_py() or 0)
     # Also whatever a reader could take for a separator or a comment.
     awkward = matches(column, r'[",;|\t\r\n]|^\s*[#%/]')
+    if not awkward.any():
+        return column
     return pc.if_else(awkward, in_quotes(pc.replace_substring(column, '"', '""')), column)

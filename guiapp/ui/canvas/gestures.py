@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from guiapp.drawing import overlay
@@ -18,6 +18,7 @@ from guiapp.session.undo_command import Placement
 from guiapp.session.workspace import Workspace
 from guiapp.ui.canvas.camera import Camera
 from guiapp.ui.canvas.picture import Picture
+from guiapp.ui.text_size import text_size
 
 Modifiers = Qt.KeyboardModifier
 _PUT_BACK_PIXELS, _FRAME_MILLISECONDS = 6, 16
@@ -227,4 +228,13 @@ class NodeDrag:
         old = self.badges
         if old is None or old.viewport != viewport or old.scene is not scene or old.gains is not move_gains:
             self.badges = Badges(move_gains, scene, viewport, frame.lettering)
+            self.badges.keep_clear(self._hint_box)
         return self.badges
+
+    @property
+    def _hint_box(self) -> QRectF:
+        """In the viewport's pixels. A hint grows with the text size, but not with the magnification."""
+        camera = self._context.camera
+        times = text_size.factor / camera.magnification
+        box = overlay.hint_box(QRectF(QPointF(), camera.viewport.rect.size() / times), self.hint)
+        return QRectF(box.topLeft() * times, box.size() * times)
