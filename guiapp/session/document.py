@@ -52,7 +52,8 @@ class Document(DocumentView):
         self.undo_stack = QUndoStack(self)
         self.undo_stack.indexChanged.connect(self.undo_changed)
         self.undo_stack.cleanChanged.connect(self.undo_changed)
-        self._known: Partition | None = None
+        self._known: tuple[Partition | None, int | None] = None, None
+        """The partition that the next command shows, and the position that it is of, if only of one."""
         self._movers: tuple[Int64s, Int64s] | None = None
         self.on_show = OnShow(self)
         self.slice_selection = SliceSelection(self, self.on_show, self.slice_changed)
@@ -215,7 +216,7 @@ class Document(DocumentView):
 
         With `merges`, successive changes of the same setting make one step.
         """
-        self._known = partition
+        self._known = partition, cursor
         if placement is not None and (slices := self.graph.slices) is not None:
             placement = placement.shared_by_copies(slices)
         if placement is not None and not isinstance(placement.nodes, slice):
@@ -268,7 +269,7 @@ class Document(DocumentView):
 
     def expect(self, command: UndoCommand, prepared: Snapshot) -> None:
         """A worker has made what this command is about to restore."""
-        command.ready, self._known = prepared.state, prepared.partition
+        command.ready, self._known = prepared.state, (prepared.partition, prepared.cursor)
 
     def restore(self, state: State, cursor: int, placement: Placement | None) -> Placement | None:
         """For undo commands alone. Returns the places that the placement replaced."""
@@ -282,10 +283,12 @@ class Document(DocumentView):
             return None
         self.about_to_restore.emit(placement)
         old, self.state = self.state, state
-        known, self._known = self._known, None
+        (known, known_at), self._known = self._known, (None, None)
         has_moved = not state.history.has_same_course(old.history)
         if has_moved:
             self.cursor = cursor
+        if known_at not in (None, self.cursor):
+            known = None
         if state.graph.rows is not old.graph.rows:
             self.firmness = None
         if has_moved or state.network is not self.partition.network:

@@ -296,3 +296,15 @@ def test_a_graph_that_has_been_sliced_can_be_edited_and_all_of_it_undone(filters
                 step()
                 settle(workspace)
                 assert undone_part(workspace.document) == each
+
+
+def test_an_undone_edit_shows_the_partition_at_the_cursor():
+    with karate() as workspace:
+        document = workspace.document
+        edge = edges_between(document.graph, document.graph.edges[:1])
+        make(workspace, edits.SetEdgeValues("note", edge, ("text",)))
+        document.seek(3)
+        workspace.edits.undo()
+        settle(workspace)
+        shown = document.state.history.membership_at(document.cursor)
+        assert document.partition.membership.tolist() == shown.tolist()

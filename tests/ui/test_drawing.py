@@ -176,6 +176,13 @@ def paste(user, text):
     return dialog
 
 
+def test_no_other_reading_is_offered_while_pasted_edges_are_read(drawn):
+    dialog = AddEdgesDialog(drawn.window, drawn.window.workspace, "a b")
+    dialog.open()
+    assert not any(button.isVisible() for button in dialog.rivals)
+    dialog.reject()
+
+
 @pytest.mark.parametrize(
     ("text", "added"),
     [
