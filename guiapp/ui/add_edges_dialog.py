@@ -70,7 +70,9 @@ class AddEdgesDialog(QDialog):
         self.outcome = paragraph("outcome", "")
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.outcome.setMinimumHeight(3 * line)
-        self.rivals = [configured(QPushButton(), autoDefault=False, visible=False) for _ in range(_MOST_RIVALS)]
+        self.rivals = [
+            configured(QPushButton(), autoDefault=False, visible=False) for _ in range(_MOST_RIVALS)
+        ]
         self.add, cancel = QPushButton("Add"), configured(QPushButton("Cancel"), autoDefault=False)
         self.add.setDefault(True)
         self.add.setToolTip("Ctrl+Enter")

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from guiapp.graph.editing.former_names import without_former_names
+from guiapp.graph.editing.former_names import notes_without_former_names, without_former_names
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Slicing
@@ -45,10 +45,12 @@ def contents(snapshot):
         ]
         rows = each.rows.ends.tolist(), each.rows.weights.tolist(), each.rows.one_way.tolist()
         steps = without_former_names(state.whole.without_slices)
-        return each.title, list(each.names), rows, attributes, each.directed, each.notes, steps
+        notes = notes_without_former_names(each)
+        return each.title, list(map(str, each.names)), rows, attributes, each.directed, notes, steps
 
     def history(each):
-        memberships = [each.membership_at(position).tolist() for position in range(each.end + 1)]
+        positions = range(each.end, -1, -1 - each.end // 300)
+        memberships = [each.membership_at(position).tolist() for position in positions]
         outside = None if each.outside is None else each.outside.tolist()
         origins = [run.origin for run in each.runs]
         earlier = each.earlier and (
@@ -72,11 +74,14 @@ def contents(snapshot):
             outside,
         )
 
+    # After a rename, a project leaves out the checks of earlier graphs.
+    conditions, revision = [each.conditions for each in state.checks], state.whole.without_slices.revision
     return {
         "graphs": (graph(state.graph), graph(state.whole), state.filters),
         "settings": (
-            state.scoring,
-            state.seed,
+            state.settings,
+            dict(state.label_choices),
+            [vars(each) for each in conditions if each.origin.revision.startswith(revision)],
             state.layout,
             state.appearance,
             state.tuning,

@@ -1,74 +1,58 @@
 """Random actions on the real window, none of which waits for the workers."""
 
-import networkx as nx
+from collections import Counter
+
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from guiapp.graph.filters import EdgeFilter, Filters
 from guiapp.graph.provenance import Slicing
 from guiapp.model.operations.open import open_file, with_partition
 from guiapp.model.operations.slicing import with_slicing
 from guiapp.quality.registry import OBJECTIVES
-from guiapp.session.loaded_document import prepare
 from guiapp.ui.add_edges_dialog import AddEdgesDialog
+from guiapp.ui.canvas.frames import is_small
 from tests.session.graph_edits import random_edit
+from tests.ui.monkey_controls import Controls
 from tests.ui.user import CTRL, LEFT, NONE, SHIFT
 
-# These close the window, or only take long.
-_LEFT_OUT = ("quit", "sample-Large", "manual")
+_PAGES = "Explain", "Is it real?", "Matrix", "Communities", "Nodes", "Edges"
+_KEYS = "Escape", "Escape", "Left", "Right", "Up", "PageDown", "PageDown", "PageUp", "B", "Space"
 
 
-def write_graphs(folder):
-    """Small, directed, disconnected, edgeless, two-mode, signed, timed, bad, and large enough for workers."""
-    directed = nx.gnm_random_graph(40, 140, seed=1, directed=True)
-    nx.set_edge_attributes(directed, {edge: sum(edge) % 5 for edge in directed.edges}, "weight")
-    nx.set_edge_attributes(directed, {edge: 1 + edge[0] % 3 for edge in directed.edges}, "calls")
-    nx.set_node_attributes(directed, {node: f"<i>{node % 3}" for node in directed}, "kind")
-    directed.add_edge(3, 3, weight=2)
-    two_mode, signed = (
-        nx.bipartite.gnmk_random_graph(14, 20, 70, seed=4),
-        nx.gnm_random_graph(30, 110, seed=5),
-    )
-    nx.set_edge_attributes(two_mode, {edge: 0.5 + sum(edge) % 3 for edge in two_mode.edges}, "weight")
-    nx.set_edge_attributes(signed, {edge: (2, 1, -1)[sum(edge) % 3] for edge in signed.edges}, "weight")
-    timed = nx.MultiDiGraph()
-    for time in range(4):
-        for a, b in nx.gnm_random_graph(24, 40, seed=time, directed=True).edges:
-            timed.add_edge(a + 3 * time, b + 3 * time, time=time, weight=1 + a % 3)
-    graphs = [
-        directed,
-        nx.gnm_random_graph(60, 45, seed=2),
-        nx.empty_graph(3),
-        nx.path_graph(2),
-        nx.random_partition_graph([150] * 6, 0.06, 0.002, seed=3),
-        two_mode,
-        signed,
-        timed,
-    ]
-    for index, graph in enumerate(graphs):
-        graph.graph.clear()
-        nx.write_graphml(graph, folder / f"graph-{index}.graphml")
-    (folder / "graph-bad.csv").write_text("source,target,weight\na,b,heavy\n")
-
-
-def _sliced(path):
-    return (
-        yield from with_partition((yield from with_slicing((yield from open_file(path)), Slicing("time"))))
-    )
+def opening(path):
+    snapshot = yield from open_file(path)
+    if "timed" in path.name:
+        snapshot = yield from with_slicing(snapshot, Slicing("time"))
+    return (yield from with_partition(snapshot))
 
 
 class Monkey:
-    def __init__(self, user, dice, folder):
+    def __init__(self, user, dice, folder, reached):
+        """`reached` counts the actions, commands, dialogs, controls, gestures and kinds of graph."""
         self.user, self.window, self.dice, self.folder = user, user.window, dice, folder
-        self.is_holding = False
+        self.controls, self.reached = Controls(user.window, dice, folder), reached
+        self.is_holding, self._chances = False, Counter()
+        self.commands = [each for each in self.window.findChildren(QAction) if each.objectName()]
+        for each in self.commands:
+            reached["command"][name := each.objectName()] += 0
+            each.triggered.connect(lambda _=False, name=name: reached["command"].update([name]))
 
     def act(self):
-        """Returns the action's name."""
+        """Returns the action's name. A modal dialog takes them all, as it would a user's."""
         weights = {
-            self.command: 26,
+            self.command: 34,
+            self.control: 12,
+            self.page: 14 * self.window.wide.isVisible(),
+            self.dialog: 25 * bool(self.controls.dialogs),
+            self.lesson: 25 * (self.window.lessons.session is not None),
+            self.drag_label: 3,
+            self.lasso: 2,
+            self.wheel: 1,
+            self.right_click: 3,
             self.edit_menu: 4,
             self.edit_graph: 9,
             self.draw: 4,
@@ -88,45 +72,96 @@ class Monkey:
             self.objective: 3,
             self.two_modes: 1,
             self.slice: 3,
-            self.change_slice: 5,
-            self.tab: 2,
-            self.open: 3,
+            self.change_slice: 14 * (self.window.document.graph.slices is not None),
+            self.tab: 3,
+            self.open: 1,
             self.save: 1,
             self.export: 1,
             self.resize: 1,
-            self.escape: 1,
+            self.key: 10 if self.window.presentation.is_on else 2,
+            self.quit: 0.3,
         }
         (action,) = self.dice.choices(list(weights), list(weights.values()))
+        if QApplication.activeModalWidget():
+            action = self.dialog
         detail = action()
+        self._count(action.__name__, detail)
         QTest.qWait(self.dice.choice([0, 0, 1, 5, 25]))
-        self.answer_dialogs()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
         return f"{action.__name__} {detail or ''}"
+
+    def _count(self, action, detail):
+        self.reached["action"][action] += 1
+        if detail and action in ("control", "page", "dialog", "lesson"):
+            self.reached["dialog" if action == "dialog" else "control"][detail.split()[0]] += 1
+        document = self.window.document
+        graph = document.graph
+        kinds = {
+            "weighted": document.has_weights,
+            "directed": graph.has_direction,
+            "edgeless": graph.edge_count == 0,
+            "two-mode": graph.sides is not None,
+            "signed": graph.is_signed,
+            "sliced": graph.slices is not None,
+            "large": not is_small(document.on_show.graph),
+            "filtered": bool(document.state.filters),
+            "with levels": document.level.count > 1,
+            "in a lesson": document.rules is not None,
+            "presented": self.window.presentation.is_on,
+            document.state.scoring.objective: True,
+        }
+        self.reached["graph"].update(kind for kind, applies in kinds.items() if applies)
 
     def place(self):
         canvas, positions = self.user.canvas, self.window.workspace.views.positions
         if len(positions) and self.dice.random() < 0.75:
-            x, y = canvas.camera.viewport.to_pixels(positions[self.dice.randrange(len(positions))])
+            pixel = canvas.camera.viewport.to_pixels(positions[self.dice.randrange(len(positions))])
+            x, y = pixel * canvas.camera.magnification
             if 0 < x < canvas.width() and 0 < y < canvas.height():
                 return QPoint(round(x) or 1, round(y) or 1)
         return QPoint(self.dice.randrange(1, canvas.width() + 250), self.dice.randrange(1, canvas.height()))
 
     def command(self):
-        actions = [
-            each for each in self.window.findChildren(QAction) if each.objectName() and each.isEnabled()
-        ]
-        action = self.dice.choice([each for each in actions if not each.objectName().startswith(_LEFT_OUT)])
-        # Opening something else ends whatever was building up, so it is made rarer.
-        if not action.objectName().startswith(("sample", "lesson", "new")) or self.dice.random() < 0.25:
-            action.trigger()
-        return action.objectName()
+        """One that is seldom on offer is the likelier when it is."""
+        offered = [each for each in self.commands if each.isEnabled() and each.objectName() != "quit"]
+        self._chances.update(offered)
+        (action,) = self.dice.choices(offered, [1 / self._chances[each] for each in offered])
+        self._chances[action] += 10
+        return self.controls.trigger(action)
 
     def edit_menu(self):
-        name = self.dice.choice(
-            ["move-to", "merge-into", "partitions", "keep-level", "from-attribute", "weight-column"]
+        """The entries that are made when a menu opens."""
+        names = ["move-to", "merge-into", "partitions", "keep-level", "from-attribute", "weight-column"]
+        menus = [self.window.commands.menus[name] for name in [*names, "project-onto", "recent"]]
+        menu = self.dice.choice([each for each in menus if each.menuAction().isEnabled()])
+        self.reached["menu"][menu.title().replace("&", "")] += 1
+        return f"{menu.title()} {self.controls.choose_from(menu)}"
+
+    def control(self, place=None):
+        self.release()
+        return self.controls.use_one_in(place or self.dice.choice([self.window, self.window.side]))
+
+    def page(self):
+        return self.control(self.window.wide)
+
+    def lesson(self):
+        return self.control(self.window.lessons.bar) if self.dice.random() < 0.3 else self.click()
+
+    def dialog(self):
+        self.release()
+        return self.controls.answer(
+            QApplication.activeModalWidget() or self.dice.choice(self.controls.dialogs)
         )
-        text, action = self.dice.choice(list(self.user.menu(name).items()))
-        action.trigger()
-        return f"{name} {text}"
+
+    def close_dialogs(self):
+        def are_closed():
+            for dialog in reversed(self.controls.dialogs):
+                dialog.reject()
+            return not self.controls.dialogs
+
+        self.release()
+        self.user.qtbot.waitUntil(are_closed, timeout=60_000)
 
     def edit_graph(self):
         edit = random_edit(
@@ -140,7 +175,7 @@ class Monkey:
         if not self.window.commands["draw"].isChecked():
             self.window.commands["draw"].trigger()
         self.user.click(self.place())
-        self.user.drag(self.place(), self.place())
+        self.drag(self.place(), self.place())
         if self.dice.random() < 0.7:
             self.window.commands["draw"].trigger()
 
@@ -149,7 +184,8 @@ class Monkey:
         canvas, scene = self.user.canvas, self.user.canvas.picture.scene
         if scene.graph.edge_count:
             ends = scene.positions[scene.graph.edges[self.dice.randrange(scene.graph.edge_count)]]
-            x, y = np.clip(canvas.camera.viewport.to_pixels(ends.mean(axis=0)), 1, 2000)
+            pixel = canvas.camera.viewport.to_pixels(ends.mean(axis=0))
+            x, y = np.clip(pixel * canvas.camera.magnification, 1, 2000)
             self.user.click(QPoint(round(x), round(y)), self.dice.choice([NONE, NONE, CTRL]))
             canvas.repaint()
             self.window.commands[
@@ -187,6 +223,35 @@ class Monkey:
 
     def move(self):
         self.user.move(self.place(), self.dice.choice([NONE, NONE, NONE, SHIFT]))
+        self._count_gesture()
+
+    def drag(self, start, *stops, modifiers=NONE):
+        self.release()
+        self.user.press(start, modifiers)
+        for stop in stops:
+            self.user.move(stop, modifiers)
+        self._count_gesture()
+        self.user.release(modifiers)
+
+    def _count_gesture(self):
+        if self.user.canvas.gesture is not None:
+            self.reached["gesture"][type(self.user.canvas.gesture).__name__] += 1
+
+    def drag_label(self):
+        frame = self.user.canvas.picture.lettered_frame
+        if frame and frame.lettering.labels:
+            middle = self.dice.choice(frame.lettering.labels).box.center()
+            self.drag((middle * self.user.canvas.camera.magnification).toPoint(), self.place())
+
+    def lasso(self):
+        corner, across, down = QPoint(5, 5), QPoint(self.place().x(), 5), QPoint(5, self.place().y())
+        self.drag(corner, across, across + down, down, modifiers=CTRL)
+
+    def wheel(self):
+        self.controls.turn_wheel(self.user.canvas, self.place())
+
+    def right_click(self):
+        return self.controls.right_click(self.user.canvas, self.place())
 
     def release(self):
         if self.is_holding:
@@ -258,14 +323,14 @@ class Monkey:
 
     def tab(self):
         self.window.side.tabs.setCurrentIndex(self.dice.randrange(self.window.side.tabs.count()))
-        self.window.wide.toggle_page(self.dice.choice(["Explain", "Is it real?", "Communities", "Nodes"]))
+        self.window.wide.toggle_page(self.dice.choice(_PAGES))
 
     def open(self):
-        self.window.opener.open(self.dice.choice(sorted(self.folder.glob("graph-*"))))
-
-    def open_sliced(self):
-        self.window.document.undo_stack.setClean()
-        self.window.opener.start(prepare(_sliced(self.folder / "graph-7.graphml")))
+        """By dropping it on the window."""
+        path, dropped = self.dice.choice(sorted(self.folder.glob("graph-*"))), QMimeData()
+        dropped.setUrls([QUrl.fromLocalFile(path)])
+        self.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, dropped, LEFT, NONE))
+        return path.name
 
     def save(self):
         self.window.saver.save_to(self.folder / f"graph-saved-{self.dice.randrange(2)}.coterie")
@@ -280,16 +345,13 @@ class Monkey:
     def resize(self):
         self.window.resize(self.dice.randrange(1100, 1500), self.dice.randrange(680, 900))
 
-    def escape(self):
-        QTest.keyClick(self.user.canvas, Qt.Key.Key_Escape)
+    def key(self):
+        name = self.dice.choice(_KEYS)
+        QTest.keyClick(self.user.canvas, Qt.Key[f"Key_{name}"])
+        return name
 
-    def answer_dialogs(self):
-        for dialog in self.window.findChildren(QDialog):
-            if isinstance(dialog, QMessageBox) and dialog.isVisible():
-                dialog.button(
-                    self.dice.choice([dialog.StandardButton.Discard] * 3 + [dialog.StandardButton.Cancel])
-                ).click()
-            elif dialog.isVisible() and (dialog.isModal() or self.dice.random() < 0.1):
-                dialog.reject()
-        if popup := QApplication.activePopupWidget():
-            popup.close()
+    def quit(self):
+        """With second thoughts."""
+        if not (self.window.document.undo_stack.isClean() or self.window.saver.is_writing):
+            self.window.commands["quit"].trigger()
+            QApplication.activeModalWidget().button(QMessageBox.StandardButton.Cancel).click()
