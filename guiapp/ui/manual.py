@@ -105,20 +105,19 @@ class ManualPage(QTextBrowser):
 
 
 def show_manual(window: QWidget, look: Look) -> None:
-    page, rows = ManualPage(), {}
+    page, names = ManualPage(), []
     contents = configured(QListWidget(), accessibleName="Contents", maximumWidth=scaled(230), wordWrap=True)
     contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     contents.setSpacing(2)
     bold = contents.font()
     bold.setBold(True)
     for part, stems in PAGES.items():
-        heading = QListWidgetItem(part, contents)
-        heading.setFlags(Qt.ItemFlag.NoItemFlags)
-        heading.setFont(bold)
-        for name in (f"{stem}.md" for stem in stems):
-            rows[name] = contents.count()
-            contents.addItem((DOCS / name).read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
-    names = {row: name for name, row in rows.items()}
+        QListWidgetItem(part, contents).setFont(bold)
+        names.append(f"{stems[0]}.md")  # a part opens at its first page
+        for stem in stems:
+            names.append(f"{stem}.md")
+            contents.addItem((DOCS / names[-1]).read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
+    rows = {name: row for row, name in enumerate(names)}
 
     def follow(url: QUrl) -> None:
         if (row := rows.get(url.path() or names[contents.currentRow()])) is not None:
@@ -128,7 +127,7 @@ def show_manual(window: QWidget, look: Look) -> None:
     contents.currentRowChanged.connect(lambda row: page.show_file(names[row], look.theme))
     page.anchorClicked.connect(follow)
     _show(window, "Coterie manual", 1020, contents, page)
-    contents.setCurrentRow(min(names))
+    contents.setCurrentRow(1)
 
 
 def show_keys(window: QWidget, actions: Actions) -> None:

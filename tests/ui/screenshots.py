@@ -27,7 +27,7 @@ def keep(widget, name):
     path = IMAGES / f"{name}.png"
     assert widget.grab().save(str(path))
     with Image.open(path) as image:
-        image.convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+        image.convert("RGB").save(path, optimize=True)
 
 
 def test_window(user):
@@ -40,6 +40,36 @@ def test_window(user):
     keep(user.window, "window")
     user.key(Qt.Key.Key_Escape)
     user.release()
+
+
+def test_front(user):
+    user.command("sample-Les Misérables")
+    user.wait()
+    user.command("run-leiden")
+    journeys.still(user)
+    names = {
+        "Valjean": "Valjean’s circle",
+        "Enjolras": "The students",
+        "Thenardier": "The underworld",
+        "Myriel": "The bishop’s town",
+        "Fantine": "Fantine’s youth",
+        "Champmathieu": "The trial",
+    }
+    for member, name in names.items():
+        user.document.rename(user.community(member), name)
+    user.window.notices.dismiss("file")
+    journeys.find(user, "Gavroche")
+    user.qtbot.wait(1000)
+    keep(user.window, "front")
+
+
+def test_slices(user, tmp_path):
+    next(journeys.historian(user, tmp_path))
+    for _ in range(3):
+        user.key(Qt.Key.Key_Right)
+    user.window.notices.dismiss("file")
+    journeys.still(user)
+    keep(user.window, "slices")
 
 
 def test_film(user):

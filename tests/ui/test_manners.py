@@ -88,12 +88,11 @@ def test_the_manual_holds_every_page(user):
     user.key(Qt.Key.Key_F1)
     page = user.dialog(QTextBrowser)
     contents = page.parent().findChild(QListWidget)
-    titles = []
-    for _ in DOCS.glob("*.md"):
-        titles.append(contents.currentItem().text())
-        assert page.toPlainText().startswith(titles[-1])
-        QTest.keyClick(contents, Qt.Key.Key_Down)
-    assert len(set(titles)) == len(titles) == contents.count() - len(PAGES)
+    assert contents.count() == len(PAGES) + len(list(DOCS.glob("*.md")))
+    for row in range(contents.count()):
+        QTest.keyClick(contents, Qt.Key.Key_Down if row else Qt.Key.Key_Up)
+        is_part = contents.item(row).text() in PAGES
+        assert page.toPlainText().startswith(contents.item(row + is_part).text())
 
 
 @pytest.mark.parametrize(
