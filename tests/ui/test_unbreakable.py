@@ -135,3 +135,12 @@ def test_opening_graph_after_graph_keeps_none_of_them(user, files):
         counts.append(len(user.window.findChildren(QObject)))
     assert len(graphs) <= 2
     assert counts[-1] <= counts[-5]
+
+
+def test_a_window_that_is_closed_while_presenting_is_freed(open_window):
+    window = weakref.ref(open_window().window)
+    window().presentation.enter()
+    QApplication.processEvents()
+    open_window.close_all()
+    tidy_up()
+    assert window() is None

@@ -44,6 +44,9 @@ class Presentation(QObject):
         self.blank: QWidget | None = None
         self._restoration: ExitStack | None = None
         self._before: tuple[QSize, Callable[[], None]] | None = None
+        # QTimer.singleShot would keep its function, and so the window, for ever if that closed first.
+        self._resized = QTimer(self, singleShot=True, interval=0)
+        self._resized.timeout.connect(self._restore_layout)
         for signal in (text_size.changed, workspace.document.opened):
             signal.connect(self._magnify)
         self._magnify()
@@ -183,8 +186,12 @@ class Presentation(QObject):
         if self.is_on:
             self._fit()
         elif self._before is not None and self._before[0] == self._window.size():
-            QTimer.singleShot(0, self, self._before[1])
-            self._before = None
+            self._resized.start()
+
+    def _restore_layout(self) -> None:
+        if not self.is_on and self._before is not None:
+            (_, restore), self._before = self._before, None
+            restore()
 
     def _fit(self) -> None:
         if self.board is not None:
