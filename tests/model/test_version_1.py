@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,25 +14,16 @@ from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.open import load
 from guiapp.model.operations.save import store
 from guiapp.runtime.work import finish
+from tests.model.stored_projects import PROJECTS, check_shown, expected_in
 
-FOLDER = Path(__file__).with_name("projects") / "version-1"
-EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+FOLDER = PROJECTS / "version-1"
+EXPECTED = expected_in(FOLDER)
 every_project = pytest.mark.parametrize("name", EXPECTED)
 
 
 def check(snapshot, expected):
-    state, membership = snapshot.state, snapshot.partition.membership
-    assert state.objective.score(snapshot.partition) == pytest.approx(expected["modularity"], abs=1e-9)
-    assert (state.objective.resolution, state.graph.edge_count) == (expected["resolution"], expected["edges"])
-    assert [each.name for each in state.histories] == expected["partitions"]
-    assert snapshot.notes == state.whole.notes
-    assert state.graph.node_count == len(expected["nodes"])
-    for name, (community, title, is_coloured, *place) in expected["nodes"].items():
-        node = state.graph.index_of(name)
-        assert membership[node] == community
-        assert state.styles.names.get(community) == title
-        assert (state.styles.colour(community) == 0x123456) == is_coloured
-        assert snapshot.positions[node] == pytest.approx(place, abs=1e-4)
+    check_shown(snapshot, expected, expected["modularity"])
+    assert snapshot.notes == snapshot.state.whole.notes
 
 
 @every_project
