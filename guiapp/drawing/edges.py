@@ -21,6 +21,7 @@ from guiapp.runtime.work import Job, Progress
 _LINES_AT_A_TIME = 100
 _DASHED_REACH = 20_000
 _MOST_ARROWS, _AREA_PER_ARROW = 6000, 60
+_RING_SHARE, _SMALLEST_HEAD = 1.5, 0.4
 _heads: WeakKeyDictionary[Graph, Bools] = WeakKeyDictionary()
 
 
@@ -148,6 +149,10 @@ def _triangles(
         radii = reaches(starts - ends, radii, shapes)
     kept = headed_ends(scene.graph)[edges, (targets > sources).astype(np.intp)] & scene.present[sources]
     kept &= distances > radii + scene.sizes.radii(viewport, sources) + 1.3 * lengths
+    # Heads that close into a ring would pass for a larger node.
+    target = np.unique(targets, return_inverse=True)[1]
+    around = np.bincount(target, lengths * kept)[target]
+    lengths = lengths * np.clip(_RING_SHARE * 2 * np.pi * radii / np.maximum(around, 1), _SMALLEST_HEAD, 1)
     controls = _controls(viewport.to_pixels(scene.positions[scene.graph.edges[edges[kept]]]), scene.bend)
 
     def back_from_target(pixels: Float64s) -> Float64s:

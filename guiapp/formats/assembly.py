@@ -259,3 +259,8 @@ def _finite_weights(draft: Draft, name: str) -> Float64s:
 
 def _first_line(draft: Draft, wanted: Bools) -> int | None:
     return None if draft.lines is None else int(draft.lines[wanted].min())
+
+
+def without_way_to_change(note: str) -> str:
+    """For a place that offers the change itself."""
+    return note.partition(WAY_TO_CHANGE.partition("{}")[0])[0].rstrip()

@@ -71,6 +71,11 @@ def describe_graph(state: State) -> list[str]:
         sentences.append(f"Filtering each {slices.slicing.noun} ({listed(state.filters)}) left {left}.")
     elif state.filters:
         sentences.append(f"Filtering ({listed(state.filters)}) left {size(state.graph)}.")
+    if state.filters.least_weight > 0 and len(state.whole.rows.ends) > state.whole.edge_count:
+        sentences.append(
+            "That least weight applied to the sum of all that joined two nodes, in either direction, "
+            "and not to each listed edge."
+        )
     if state.filter_state is not None and state.filter_state.by_former_weight:
         sentences.append("The weight in that filter was another column, which was the weight at the time.")
     return sentences

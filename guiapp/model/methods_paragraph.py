@@ -44,7 +44,7 @@ def methods_paragraph(snapshot: Snapshot, project: str | None = None) -> Job[str
         ""
         if history.past or history.locate(0)[0] or is_drawn(state)
         else f"In Coterie {VERSION}, the nodes began apart.",
-        *(_describe_step(state, each) for each in steps),
+        *(_describe_step(state, each, _were_copies(state, steps[at:])) for at, each in enumerate(steps)),
         "" if hand_edits(steps) else "No node was reassigned by hand.",
         _describe_result(snapshot),
         (yield from _describe_checks(snapshot, steps)),
@@ -83,7 +83,17 @@ def _describe_graph_change(state: State, step: provenance.GraphChanged) -> str:
     return f"The graph was then changed, and that partition carried over by name{ending}"
 
 
-def _describe_step(state: State, step: PartitionStep) -> str:
+def _were_copies(state: State, steps: tuple[PartitionStep, ...]) -> bool:
+    """Whether the graph had slices at the first of these steps."""
+    later = (each.former for each in steps if isinstance(each, provenance.Resliced))
+    return next(later, state.whole.slicing) is not None
+
+
+def _counted_nodes(count: int, are_copies: bool) -> str:
+    return counted(count, "copy of a node", "copies of nodes") if are_copies else counted(count, "node")
+
+
+def _describe_step(state: State, step: PartitionStep, of_copies: bool) -> str:
     match step:
         case provenance.Given():
             return f"The analysis, in Coterie {step.version}, began with a given partition, '{step.title}'."
@@ -108,7 +118,8 @@ def _describe_step(state: State, step: PartitionStep) -> str:
             run = _describe_run(state, step.origin)
             return f"One community was then subdivided by running on it alone {run}."
         case provenance.EditedByHand():
-            return f"{counted(step.edits, 'edit')} by hand then reassigned {counted(step.nodes, 'node')}."
+            nodes = _counted_nodes(step.nodes, of_copies)
+            return f"{counted(step.edits, 'edit')} by hand then reassigned {nodes}."
         case provenance.SweepPoint():
             return (
                 f"In a sweep of resolutions, communities were found by {_describe_run(state, step.origin)}."
@@ -165,7 +176,8 @@ def _describe_run(state: State, origin: Origin, *, with_resolution: bool = True)
         text += f" on {describe_filtered(origin.filters)}"
     if origin.revision != state.whole.revision:
         text += " on an earlier version of the graph"
-    return f"{text}, with {counted(origin.pins, 'node')} pinned by hand" if origin.pins else text
+    pinned = _counted_nodes(origin.pins, in_force.coupling is not None)
+    return f"{text}, with {pinned} pinned by hand" if origin.pins else text
 
 
 def _describe_settings(in_force: InForce, weight: str | None) -> str:
@@ -198,8 +210,18 @@ def _describe_result(snapshot: Snapshot) -> str:
 
 def _describe_checks(snapshot: Snapshot, steps: tuple[PartitionStep, ...] = ()) -> Job[str]:
     state = snapshot.state
+    runs = [
+        _describe_run(state, each.origin)
+        for each in steps
+        if isinstance(each, provenance.Ran | provenance.Subdivided)
+    ]
+    told = runs[0] if len(runs) == 1 else None
     sentences = [
-        *(_describe_check(state, record) for kind in _OF_THE_GRAPH if (record := state.current_check(kind))),
+        *(
+            _describe_check(state, record, told)
+            for record in map(state.current_check, _OF_THE_GRAPH)
+            if record
+        ),
         _describe_limit_of_checks(state, steps),
         (yield from _describe_opinions(snapshot)),
     ]
@@ -218,13 +240,16 @@ def _describe_checks_of_slices(snapshot: Snapshot) -> Job[list[str]]:
     return accounts
 
 
-def _describe_check(state: State, record: CheckRecord[Any]) -> str:
+def _describe_check(state: State, record: CheckRecord[Any], told: str | None) -> str:
+    """`told` is the one run that the paragraph has described already."""
     origin = record.conditions.origin
+    if (run := _describe_run(state, origin)) == told:
+        run = f"{origin.method.label} (as above)"
     match record.conditions.kind:
         case CheckKind.NULL_TEST:
-            return _describe_null_test(record.result, _describe_run(state, origin), state.objective)
+            return _describe_null_test(record.result, run, state.objective)
         case CheckKind.STABILITY:
-            return _describe_stability(record.result, _describe_run(state, origin))
+            return _describe_stability(record.result, run)
         case _:
             return _describe_sweep(record.result, _describe_run(state, origin, with_resolution=False))
 

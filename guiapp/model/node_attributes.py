@@ -12,7 +12,7 @@ from guiapp.formats.errors import shown
 from guiapp.formats.partitions import attribute_named
 from guiapp.graph.attributes import Attribute, Categories, Numbers
 from guiapp.graph.columns import is_numeric
-from guiapp.graph.graph import Graph
+from guiapp.graph.graph import SIDE_ATTRIBUTES, Graph
 from guiapp.graph.rows import EdgeRows
 from guiapp.graph.scoring import AttributeKind
 from guiapp.runtime.arrays import Int64s
@@ -55,9 +55,13 @@ class NodeAttributes:
         kinds = list(AttributeKind) if kind is None else [kind]
         return [name for name in self.whole.node_attributes if self.kind(name) in kinds]
 
+    def described_names(self) -> list[str]:
+        """Those to set against communities. Every edge joins the two modes, so a mode tells nothing."""
+        sides = () if self.whole.sides is None else SIDE_ATTRIBUTES
+        return [name for name in self.names() if name.lower() not in sides]
+
     def described(self) -> list[Attribute]:
-        """All but the identifiers."""
-        return [self[name] for name in self.names()]
+        return [self[name] for name in self.described_names()]
 
     def __getitem__(self, name: str) -> Attribute:
         """By its kind. An identifier is given as categories. The name may be in any case."""

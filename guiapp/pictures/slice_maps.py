@@ -94,9 +94,13 @@ def multiples_sheet(
     page = yield from maps.page(paper, options)
     aspect, width = min(max(maps.bounds.height / maps.bounds.width, 0.5), 1.2), page.heading.width
     room = page.body(0.85 * width).height()
-    columns = max(
-        range(1, count + 1), key=lambda each: min(width / each, room / math.ceil(count / each) / aspect)
-    )
+    # Without a given height the maps fill the width, and the figure must still fit on a page.
+    fitting = [
+        each
+        for each in range(1, count + 1)
+        if paper.aspect is not None or math.ceil(count / each) * aspect <= each or each == count
+    ]
+    columns = max(fitting, key=lambda each: min(width / each, room / math.ceil(count / each) / aspect))
     rows, side, face = math.ceil(count / columns), (width + _GAP) / columns - _GAP, font(11, bold=True)
     names = [wrapped(each, face, side) for each in slices.labels]
     above = _LINE * max(map(len, names)) + 3

@@ -18,6 +18,9 @@ from guiapp.ui.widgets import configured, menu_text
 
 _MOST_DESTINATIONS = 15
 _LARGEST_SEED = 2**31 - 1
+_LONE_PIN = (
+    "One pin alone does not bind a fresh run. Also pin a node that this one must stay with, or apart from."
+)
 
 
 class SelectionCommands:
@@ -57,6 +60,12 @@ class SelectionCommands:
 
     def join_new(self) -> None:
         self.join(self._document.unused_community())
+
+    def toggle_pins(self) -> None:
+        document = self._document
+        by_hand.toggle_pins(document, document.movers)
+        if len(document.state.pins) == 1:
+            self._workspace.noted.emit((_LONE_PIN,))
 
     def select_all(self) -> None:
         """All that are on show."""

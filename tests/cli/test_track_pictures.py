@@ -55,3 +55,11 @@ def test_what_cannot_be_drawn_is_refused(tracked):
         tracked.save("a.csv", width=400)
     with pytest.raises(guiapp.CoterieError, match="is of slices"):
         guiapp.export_image(nx.karate_club_graph(), "a.png", picture="diagram")
+
+
+@pytest.mark.parametrize("count", [2, 3, 6, 8])
+def test_small_multiples_fit_on_a_page(tmp_path, monkeypatch, count):
+    monkeypatch.chdir(tmp_path)
+    ladder = guiapp.track({f"wave {each}": nx.ladder_graph(12) for each in range(count)})
+    ladder.save("maps.svg", picture="multiples", width="183mm")
+    assert float(etree.parse("maps.svg").getroot().get("height").removesuffix("mm")) < 240

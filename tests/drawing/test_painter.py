@@ -142,3 +142,14 @@ def test_more_edges_than_a_batch_holds_give_the_same_picture_as_in_thin_bands(mo
     in_batches = painted(scene, view, rasterised=True)
     monkeypatch.setattr(dense, "PIXELS_PER_BAND", 1)
     assert np.abs(painted(scene, view, rasterised=True) - in_batches).max() <= 3
+
+
+def test_arrowheads_are_smaller_where_many_arrive():
+    turns = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    graph = Graph.from_edges([(0, 1), *((each, 0) for each in range(2, 61))], directed=True)
+    places = [(0, 0), *zip(np.cos(turns), np.sin(turns), strict=True)]
+    marks = Marks(placed_scene(graph, places, [0] * 61, size_by="uniform"), VIEW)
+    triangles, _ = arrowheads(marks)
+    lengths = np.sort(np.linalg.norm(triangles[:, 0] - triangles[:, 1:].mean(axis=1), axis=1))
+    assert len(lengths) == 60
+    assert lengths[-2] < 0.5 * lengths[-1]

@@ -12,11 +12,15 @@ from guiapp.formats.read import read_graph
 from guiapp.graph import edits
 from guiapp.graph.editing.lookup import edges_in_rows
 from guiapp.graph.filters import EdgeFilter, Filters
+from guiapp.graph.graph import Graph
 from guiapp.graph.provenance import Slicing
 from guiapp.graph.scoring import Scoring
 from guiapp.model.generators import PLANTED_PARTITION
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.model.operations.amend import joined_with
+from guiapp.model.operations.check import stability_of
+from guiapp.model.operations.detect import detect
+from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.open import begin, load
 from guiapp.model.operations.save import store
 from guiapp.model.operations.slicing import with_slicing
@@ -243,3 +247,29 @@ def test_a_generated_graph_is_told_with_all_that_makes_it_again(tmp_path):
     finish(store(snapshot, path := tmp_path / "a.coterie"))
     told = "groups: 3; nodes in a group: 40; mean degree: 9; mixing: 0.25; seed: 7"
     assert told in finish(methods_paragraph(finish(load(path))))
+
+
+@pytest.mark.parametrize("is_returned", [False, True])
+def test_a_least_weight_says_that_it_adds_opposite_arcs(is_returned):
+    source = nx.DiGraph()
+    source.add_weighted_edges_from([(0, 1, 9), (1, 2, 9), (2, 3, 1), *[(1, 0, 1)] * is_returned])
+    snapshot = finish(begin(Graph.from_networkx(source), Scoring(directed=True)))
+    text = finish(methods_paragraph(finish(filtered(snapshot, Filters(least_weight=5)))))
+    assert ("in either direction" in text) == is_returned
+
+
+@pytest.mark.parametrize("method", [LOUVAIN, LEIDEN])
+def test_a_check_by_the_method_of_the_run_does_not_describe_it_again(workspace, method):
+    snapshot = workspace.layouts.snapshot()
+    snapshot = snapshot.showing(finish(detect(snapshot.state)))
+    state = snapshot.state.with_check(finish(stability_of(snapshot.state, method, 3).job()))
+    text = finish(methods_paragraph(snapshot.showing(state)))
+    assert text.count(method.citation) == 1
+    assert ("3 runs of Louvain (as above)" in text) == (method is LOUVAIN)
+
+
+def test_the_two_modes_are_not_reported_as_an_attribute():
+    source = nx.davis_southern_women_graph()
+    nx.set_node_attributes(source, {node: "xy"[at % 2] for at, node in enumerate(source)}, "team")
+    text = finish(methods_paragraph(finish(begin(Graph.from_networkx(source), Scoring()))))
+    assert ("'team'" in text, "'bipartite'" in text) == (True, False)

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from guiapp.session import autosave, autosave_files
 from tests.ui.user import CTRL, LEFT, NONE
@@ -96,13 +96,43 @@ def test_node_tables_and_partitions(user, write):
     user.check_q()
 
 
+def test_dialogs_start_beside_several_files_and_complete_no_name_to_save(user, tmp_path):
+    (folder := tmp_path / "waves").mkdir()
+    for name in ("1.csv", "2.csv"):
+        (folder / name).write_text("source,target\na,b\nb,c\n")
+    user.window.opener.open_together(sorted(folder.iterdir()))
+    user.wait()
+    user.command("export-membership")
+    dialog = user.dialog(QFileDialog)
+    assert dialog.directory().dirName() == "waves"
+    assert dialog.findChild(QLineEdit, "fileNameEdit").completer() is None
+    dialog.reject()
+
+
+def test_a_note_beside_the_button_for_a_change_gives_no_other_way(user, tmp_path):
+    rows = [f"reader {each // 2},book {each % 3}" for each in range(30)]
+    (path := tmp_path / "loans.csv").write_text("\n".join(["source,target", *rows]))
+    user.window.opener.open(path)
+    user.wait()
+    assert ("may be two-mode." in user.notices, "--two-mode" in user.notices) == (True, False)
+
+
+def test_a_lone_pin_is_said_to_bind_nothing(user):
+    user.document.select([0, 33])
+    user.command("pin")
+    assert "One pin alone" not in user.notices
+    user.document.select([0])
+    user.command("pin")
+    assert "One pin alone" in user.notices
+
+
 def test_exports(user, tmp_path):
     user.drag(9, 17)
-    user.command("export-png")
-    user.choose_file(tmp_path / "figure")
+    user.window.exporter.export_figure(tmp_path / "figure.png")
+    user.wait()
     assert QImage(str(tmp_path / "figure.png")).width() == 2126
-    user.command("export-svg")
-    user.choose_file(tmp_path / "figure.svg")
+    user.window.exporter.export_figure(tmp_path / "figure.svg")
+    user.wait()
     assert f"Q = {user.text('modularity')}" in (tmp_path / "figure.svg").read_text()
     user.command("export-membership")
     user.choose_file(tmp_path / "members.csv")

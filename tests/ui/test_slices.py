@@ -15,10 +15,12 @@ from guiapp.graph.filters import Filters
 from guiapp.graph.provenance import Slicing
 from guiapp.model.checks import CheckKind
 from guiapp.model.methods_paragraph import methods_paragraph
+from guiapp.model.operations.slicing import with_slicing
 from guiapp.model.profiles.sheet import Row
 from guiapp.runtime.work import finish
 from guiapp.session.comparison_choices import reading
 from guiapp.ui import notices
+from guiapp.ui.export.dialog import ExportDialog
 from guiapp.ui.slices.dialog import SlicingDialog
 from tests.ui.journeys import find
 from tests.ui.user import LEFT, SHIFT
@@ -343,3 +345,26 @@ def test_the_offer_covers_no_notice(user, tmp_path):
     areas = [each.rect().translated(each.mapToGlobal(QPoint())) for each in user.window.notices.shown]
     assert len(areas) == 2
     assert not any(map(dialog.intersects, areas))
+
+
+def test_the_methods_count_copies_as_copies(sliced):
+    user = sliced
+    user.document.select([0])
+    user.document.set_moves_onwards(True)
+    user.command("pin")
+    user.window.workspace.runs.run(LEIDEN)
+    user.wait()
+    user.document.select([0])
+    user.command("join-new")
+    for slicing in (Slicing("time"), None):
+        snapshot = finish(with_slicing(user.window.workspace.layouts.snapshot(), slicing))
+        text = finish(methods_paragraph(snapshot))
+        assert "3 copies of nodes pinned" in text
+        assert "reassigned 3 copies of nodes" in text
+
+
+def test_the_figure_of_one_slice_is_not_called_the_whole_graph(sliced):
+    sliced.command("export-figure")
+    dialog = sliced.dialog(ExportDialog)
+    assert (dialog.area.currentText(), dialog.area.value) == ("This slice", False)
+    dialog.reject()

@@ -78,7 +78,7 @@ def group_profile(state: State, partition: Partition, nodes: Int64s, most: int =
     is_member[nodes] = 1
     ties = yield from ties_of(partition, nodes, membership if is_whole_graph else is_member)
     contrasts = []
-    for name in () if is_whole_graph else state.attributes.names():
+    for name in () if is_whole_graph else state.attributes.described_names():
         yield Progress("Profiling")
         if (found := contrast(state.attributes[name], nodes)) is not None:
             contrasts.append(found)

@@ -128,8 +128,10 @@ class AttributesTab(QWidget):
         report, has_answered = self._live.result, self._live.has_answered
         say(self.message, "" if report else NO_ATTRIBUTES if has_answered else "Testing the attributes…")
         self.join.setVisible(has_answered and report is None)
-        state, ranked = self._workspace.document.on_show.state, report.ranking.associations if report else []
-        self.left_out.setVisible(has_answered and len(state.whole.node_attributes) > len(ranked))
+        state = self._workspace.document.on_show.state
+        self.left_out.setVisible(
+            has_answered and len(state.whole.node_attributes) > len(state.attributes.names())
+        )
         for part in (self._result, self._buttons):
             part.setVisible(report is not None)
         if report is None:

@@ -121,7 +121,10 @@ class ExportDialog(QDialog):
 
     def choose_picture(self, picture: str | None) -> None:
         """None keeps the last choice, if this graph still offers it."""
-        areas = _AREAS | (_OF_ALL_SLICES if self._workspace.document.graph.slices else {})
+        areas: dict[str, object] = dict(_AREAS)
+        if (slices := self._workspace.document.graph.slices) is not None:
+            whole = f"This {slices.slicing.noun}"
+            areas = {title if area else whole: area for title, area in (areas | _OF_ALL_SLICES).items()}
         self.area.offer(areas.items())
         if picture is None:
             return

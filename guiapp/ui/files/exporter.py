@@ -47,31 +47,24 @@ class Exporter:
         if dialog is None:
             canvas = self._picture
             dialog = ExportDialog(self._window, self._workspace, canvas.look, lambda: canvas.camera.viewport)
-            dialog.export_requested.connect(partial(self.choose_figure, dialog=dialog))
+            dialog.export_requested.connect(partial(self._choose_figure, dialog=dialog))
         dialog.choose_picture(picture)
         if page:
             dialog.choose_page()
         self._workspace.playback.pause()
         dialog.open()
 
-    def choose_figure(
-        self,
-        extension: str,
-        choices: FigureChoices | PageChoices | None = None,
-        dialog: QDialog | None = None,
-    ) -> None:
+    def _choose_figure(self, extension: str, choices: FigureChoices | PageChoices, dialog: QDialog) -> None:
         """`dialog` is the one that gave the order. It stays if no file is chosen."""
 
         def export(path: Path) -> None:
-            if dialog is not None:
-                dialog.accept()
-                # Two dialogs have closed at once, which can leave the keyboard with no window.
-                self._window.activateWindow()
+            dialog.accept()
+            # Two dialogs have closed at once, which can leave the keyboard with no window.
+            self._window.activateWindow()
             self.export_figure(path, choices)
 
         formats = {"Web page" if extension == ".html" else f"{extension[1:].upper()} figure": (extension,)}
-        chooser = self._chooser if dialog is None else FileChooser(dialog)
-        chooser.to_write("Export figure", formats, self._saver.stem, export)
+        FileChooser(dialog).to_write("Export figure", formats, self._saver.stem, export)
 
     def export_figure(self, path: Path, choices: FigureChoices | PageChoices | None = None) -> None:
         """What the canvas shows. Without an order, at the usual size and in the window's theme."""

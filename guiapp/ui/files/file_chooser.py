@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from guiapp.ui.settings import open_settings
 
@@ -26,6 +26,10 @@ class FileChooser:
     def remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self._settings.setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
+        self.remember_folder(path)
+
+    def remember_folder(self, path: Path) -> None:
+        """The next dialog starts beside this file."""
         self._settings.setValue("folder", str(path.absolute().parent))
 
     def forget_recent(self) -> None:
@@ -61,12 +65,15 @@ class FileChooser:
         dialog.setDefaultSuffix(first := next(iter(suffixes.values())))
         dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(suffixes[text]))
         dialog.selectFile(stem + first)
+        # In Qt's own dialog, the list of existing names takes the click on Save and offers files to lose.
+        for field in dialog.findChildren(QLineEdit):
+            field.setCompleter(None)  # type: ignore[arg-type]
         dialog.open()
 
     def _dialog(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
         def accept() -> None:
             path = Path(dialog.selectedFiles()[0])
-            self._settings.setValue("folder", str(path.parent))
+            self.remember_folder(path)
             chosen(path)
 
         # Given no folder that exists, Qt starts wherever the last dialog was left, even a cancelled one.

@@ -11,6 +11,7 @@ from guiapp.runtime.text import counted
 from guiapp.session.job_runner import JobRunner
 from guiapp.ui.look import Look
 from guiapp.ui.widgets import configured, paragraph, plain_label, scrolling, set_style_property
+lazy from guiapp.formats.assembly import without_way_to_change
 
 _PICTURE = QSize(310, 220)
 _JOB = "picture"
@@ -65,7 +66,7 @@ class ImportOutcome(QWidget):
         self.counts.setText(counts)
         self.statement.setText(text)
         set_style_property(self.statement, "problem", is_problem)
-        self.notes.setText("\n\n".join(notes))
+        self.notes.setText("\n\n".join(map(without_way_to_change, notes)))
 
     def _show_picture(self, picture: Thumbnail) -> None:
         self.picture.setPixmap(QPixmap.fromImage(picture.image))

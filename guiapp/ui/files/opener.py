@@ -37,6 +37,7 @@ from guiapp.ui.files.import_dialog import ImportDialog
 from guiapp.ui.files.saver import PROJECTS, Saver
 from guiapp.ui.look import Look
 from guiapp.ui.notices import Notices
+lazy from guiapp.formats.assembly import without_way_to_change
 lazy from guiapp.model.operations.edit_graph import blank
 lazy from guiapp.model.operations.track import read_files
 
@@ -125,6 +126,7 @@ class Opener(QObject):
 
     def _open_all(self, paths: list[Path], nodes: Path | None) -> None:
         def opened(loaded: LoadedDocument) -> None:
+            self._chooser.remember_folder(paths[0])
             self.tell_notes((f"Read {len(paths):,} files, and added their edges up.", *loaded.snapshot.notes))
             self.read.emit()
 
@@ -226,7 +228,7 @@ class Opener(QObject):
             choices["Change…"] = self.change_reading
         if "without weights" in (how := reading.describe()):
             notes = tuple(each.removeprefix("No weights were read. ") for each in notes)
-        lines = f"Read {size} from {path.name}. {how}", *notes
+        lines = f"Read {size} from {path.name}. {how}", *map(without_way_to_change, notes)
         self._notices.tell(_as_lines(lines), choices, topic=_TOPIC)
 
     def _other_signs(

@@ -96,7 +96,7 @@ def edit_menu(
         Command(
             "pin",
             lambda: "Un&pin the Selection" if are_pinned() else "&Pin the Selection",
-            lambda: by_hand.toggle_pins(document, document.movers),
+            selection.toggle_pins,
             ("P",),
             enabled=has_selection,
         ),

@@ -49,13 +49,8 @@ def file_menu(
         Command(f"sample-{sample.title}", sample.title, partial(opener.open_sample, sample))
         for sample in SAMPLES
     ]
-    at_once = [
-        Command(f"export-{kind}", f"As {kind.upper()}…", partial(exporter.choose_figure, f".{kind}"))
-        for kind in ("png", "svg", "pdf")
-    ]
     exports: list[Command | Menu | None] = [
         Command("export-figure", "Fig&ure…", exporter.design_figure, ("Ctrl+E",)),
-        Menu("export-at-once", "Figure Without a &Preview", at_once),
         Command("export-page", "&Web Page…", partial(exporter.design_figure, page=True)),
         Command(
             "export-film",
