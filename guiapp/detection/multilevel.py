@@ -37,16 +37,22 @@ class MultilevelOptimiser:
     """On a larger level, each later pass visits only the nodes whose neighbours have moved."""
     hubs_wait: bool = False
     """Whether those larger levels visit hubs last. The score then varies far less from seed to seed."""
+    most_pieces: float = 1.0
+    """On those levels, refinement must leave fewer pieces than this for each node, or it is not used."""
 
     def optimise(
-        self, aggregates: AggregateGraph, membership: UInt32s
+        self, aggregates: AggregateGraph, membership: UInt32s, *, as_wholes: bool = False
     ) -> Generator[LevelStart | Batch, None, UInt32s]:
         """One round, from a membership up to the level at which every aggregate node is alone.
 
+        With `as_wholes`, the communities are collapsed first, so that they can only merge.
         Returns each node's community, under the names that the last level gave them.
         """
         aggregate_of_node = np.arange(len(aggregates), dtype=np.uint32)
         start, survivors = compact(membership)
+        if as_wholes:
+            aggregates, aggregate_of_node = aggregates.collapsed(start, len(survivors)), start
+            start = np.arange(len(survivors), dtype=np.uint32)
         while True:
             in_full = len(aggregates.neighbours) <= self.slots_visited_in_full
             order = self._order(aggregates, self.hubs_wait and not in_full)
@@ -62,7 +68,7 @@ class MultilevelOptimiser:
             if self.refines:
                 pieces, founders = compact(local_moving.refined(order))
                 # If no nodes joined, the next level would be this one again.
-                if len(founders) < len(aggregates):
+                if len(founders) < len(aggregates) * (1 if in_full else self.most_pieces):
                     groups, count = pieces, len(founders)
             start = np.empty(count, np.uint32)
             start[groups] = communities

@@ -21,9 +21,12 @@ from guiapp.runtime.work import Job, Progress, reworded
 # changes nothing.
 _SLOTS_OF_A_SMALL_GRAPH = 20_000
 _LEIDEN_ROUNDS = 2
+_STARTING = "Finding a start:"
 # A guided run that ends with so few communities tries coarser starts, unless one of those is nearly all.
 _FEW_COMMUNITIES, _NEARLY_ALL = 20, 0.9
 _COARSER_RESOLUTIONS = 0.85, 0.7, 0.55, 0.4
+# Under a guided objective, refinement ends in many levels that each join only a few nodes.
+_MOST_PIECES = 0.8
 
 
 def run_recorded(problem: Problem, budget: Budget, *, refines: bool) -> Job[Solution]:
@@ -33,6 +36,7 @@ def run_recorded(problem: Problem, budget: Budget, *, refines: bool) -> Job[Solu
     guide = problem.objective.guide
     if guide is None:
         return Solution.at_end_of((yield from _run(problem, nodes, optimiser)))
+    optimiser = replace(optimiser, most_pieces=_MOST_PIECES)
     # Which start is kept is known only at the end, so there is no trace to show on the way.
     runs = [_run_guided(problem, guide, nodes, optimiser)]
     if problem.start is not None:
@@ -54,26 +58,38 @@ def _run_guided(
 
     Its first level does best as a rule, since merging is easier than splitting. But where the structure is
     weak, those communities are mostly noise. Then the best of some much coarser starts is tried too.
+    Leiden is slow to merge such noise, so on a large graph a round of Louvain comes first. If that ends
+    no better than the guide, it is replaced by one that merges the first level's communities as wholes.
     """
     objective, first = problem.objective, problem.first_numbers
     recorder, louvain = Recorder(replace(problem, objective=guide)), replace(optimiser, refines=False)
 
     def guided_round(membership: UInt32s, resolution: float) -> Job[UInt32s]:
         under_guide = nodes.under(replace(guide, resolution=resolution * guide.resolution))
-        return _record_round(louvain, under_guide, membership, recorder, "Finding a start:")
+        return _record_round(louvain, under_guide, membership, recorder, _STARTING)
 
-    def run_from(start: Sequence[Level]) -> Job[Trace]:
+    def pooled(start: Sequence[Level]) -> Trace:
         levels = tuple(replace(rescored(each, nodes), guided=True) for each in start)
-        before = Trace(levels, first, objective.score_membership(first))
-        return _run(problem, nodes, optimiser, with_pools(problem, nodes, before))
+        return with_pools(problem, nodes, Trace(levels, first, objective.score_membership(first)))
+
+    def after_louvain(start: Trace, *, as_wholes: bool) -> Job[Trace]:
+        trial = Recorder(problem, start)
+        yield from _record_round(
+            louvain, nodes, trial.first_numbers.view(np.uint32), trial, _STARTING, as_wholes=as_wholes
+        )
+        return trial.end_round()[0]
 
     def fitness(membership: UInt32s) -> float:
         return objective.gain(objective.score_membership(membership))
 
     membership = yield from guided_round(first.view(np.uint32), 1.0)
     guided = recorder.end_round()[0]
-    fine = yield from run_from(guided.levels[:1])
-    starts = {guided.levels: fitness(membership)}
+    fine, starts = pooled(guided.levels[:1]), {guided.levels: fitness(membership)}
+    if optimiser.refines and len(nodes.neighbours) > _SLOTS_OF_A_SMALL_GRAPH:
+        trial = yield from after_louvain(fine, as_wholes=False)
+        pays = objective.gain(trial.final_score) > starts[guided.levels]
+        fine = trial if pays else (yield from after_louvain(fine, as_wholes=True))
+    fine = yield from _run(problem, nodes, optimiser, fine)
     count = np.count_nonzero(np.bincount(fine.membership_at(len(fine))))
     if count > _FEW_COMMUNITIES and objective.gain(fine.final_score) > starts[guided.levels]:
         return fine
@@ -82,7 +98,7 @@ def _run_guided(
         levels = recorder.end_round()[0].levels
         if np.bincount(membership).max() < _NEARLY_ALL * len(membership):
             starts[levels] = fitness(membership)
-    coarse = yield from run_from(max(starts, key=starts.__getitem__))
+    coarse = yield from _run(problem, nodes, optimiser, pooled(max(starts, key=starts.__getitem__)))
     return _better(objective, fine, coarse)
 
 
@@ -122,9 +138,15 @@ def rescore(trace: Trace, objective: Objective) -> Job[Trace]:
 
 
 def _record_round(
-    optimiser: MultilevelOptimiser, nodes: AggregateGraph, membership: UInt32s, recorder: Recorder, title: str
+    optimiser: MultilevelOptimiser,
+    nodes: AggregateGraph,
+    membership: UInt32s,
+    recorder: Recorder,
+    title: str,
+    *,
+    as_wholes: bool = False,
 ) -> Job[UInt32s]:
-    events = optimiser.optimise(nodes, membership)
+    events = optimiser.optimise(nodes, membership, as_wholes=as_wholes)
     while True:
         try:
             event = next(events)

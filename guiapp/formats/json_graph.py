@@ -1,5 +1,6 @@
 """Reading JSON: node-link, adjacency, graphology, Cytoscape, VOSviewer, Kumu, Neo4j and lists of edges."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -7,7 +8,8 @@ import pyarrow.compute as pc
 
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import FileProblem, listed
-from guiapp.formats.json_stream import Place, json_record, json_text, walk_json
+from guiapp.formats.json_rows import JsonRows, Row, as_own, json_text, values_of
+from guiapp.formats.json_stream import Place, walk_json
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.records import DIRECTED, ID, SOURCE, TARGET, GraphRecords, Record, store_position
 from guiapp.formats.source import Source
@@ -21,6 +23,11 @@ _VOSVIEWER_NODES = ("network", "items")
 _ID_KEYS = ("id", "key", "Id", "ID", "_id", "name", "label")
 # Most programs keep attributes one level down.
 _INNER_KEYS = ("data", "attributes", "metadata", "properties")
+# Objects without these keys are rows as they stand.
+_NODE_RULE_KEYS = {*_INNER_KEYS, "position"}
+_EDGE_RULE_KEYS = {*_INNER_KEYS, "start", "direction", "directed", "undirected"}
+_WITHOUT_KEY = {"key": None}
+"""It only tells repeated edges apart."""
 _KUMU_DIRECTIONS = {"directed": True, "undirected": False, "mutual": False}
 
 
@@ -28,6 +35,8 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
     reader = _JsonReader()
     yield from walk_json(source, reader.visit)
     yield from reader.link_neighbours(source)
+    reader.nodes.flush()
+    reader.edges.flush()
     if not reader.edge_count and (reader.has_unread_edges or not reader.ids):
         raise FileProblem("The JSON holds no graph. It needs a list 'nodes' and a list 'links' or 'edges'.")
     draft = reader.found.draft(reader.directed, reader.ends_as_ids)
@@ -41,6 +50,7 @@ def read(source: Source, options: ReadOptions) -> Job[Draft]:
 class _JsonReader:
     def __init__(self) -> None:
         self.found = GraphRecords()
+        self.nodes, self.edges = JsonRows(self.found.nodes), JsonRows(self.found.edges)
         self.directed: bool | None = None
         self.ids: list[str] = []
         self.edge_count = 0
@@ -55,11 +65,12 @@ class _JsonReader:
         self._has_several_graphs = False
         self._seen_names: set[str] = set()
 
-    def visit(self, place: Place, index: int | None, value: Any, line: int) -> None:
+    def visit(self, place: Place, index: int | None, values: list[Any], lines: list[int]) -> None:
         key = place[-1].lower() if place else ""
         if len(place) > 1:
             self.has_unread_edges |= any(each in _EDGE_LISTS for each in place[:-1])
         if index is None:
+            (value,) = values
             if key == "directed" and isinstance(value, bool):
                 self.directed = value
             elif place == ("options", "type") and value in ("directed", "undirected", "mixed"):
@@ -68,16 +79,17 @@ class _JsonReader:
             # A file may give the same edges under both names, to suit two readers.
             self._edge_list = self._edge_list or key
             if key == self._edge_list:
-                self._edge(value, line)
+                self._edges(values, lines)
         elif key in _NODE_LISTS and self._is_first_graph(place):
-            self._node(value, line)
+            self._nodes(values, lines)
         elif place == _VOSVIEWER_NODES and self._is_first_graph(place):
             self.is_vosviewer, self.directed = True, False
-            self._node(_with_measures(value), line)
-        elif key == "adjacency" and isinstance(value, list):
-            self._adjacency.append((value, line))
+            self._nodes(list(map(_with_measures, values)), lines)
+        elif key == "adjacency":
+            self._adjacency += [each for each in zip(values, lines, strict=True) if isinstance(each[0], list)]
         elif key in ("", "elements", "graphs"):
-            self._element(place, index, value, line)
+            for at, (value, line) in enumerate(zip(values, lines, strict=True), index):
+                self._element(place, at, value, line)
 
     def link_neighbours(self, source: Source) -> Job[None]:
         """networkx's lists have an undirected edge at both of its ends, and may precede the nodes."""
@@ -120,7 +132,7 @@ class _JsonReader:
                     part = [{**node, "id": name} for name, node in part.items() if isinstance(node, dict)]
                 for at, each in enumerate(part) if isinstance(part, list) else [(None, part)]:
                     if key in (*_NODE_LISTS, *_EDGE_LISTS, "directed"):
-                        self.visit((*place, str(index), key), at, each, line)
+                        self.visit((*place, str(index), key), at, [each], [line])
         elif isinstance(value, dict) and isinstance(data := value.get("data"), dict):
             is_edge = value.get("group") == "edges" or ("source" in data and "target" in data)
             (self._edge if is_edge else self._node)(value, line)
@@ -131,7 +143,30 @@ class _JsonReader:
         elif not place:
             self._edge(value, line)
 
+    def _nodes(self, values: list[Any], lines: list[int]) -> None:
+        if types := _id_types(values, ["id"], _NODE_RULE_KEYS):
+            self._ids_are_numbers &= types == {int}
+            self.ids += map(json_text, values_of(values, "id"))
+            self.nodes.extend(values, lines, {"id": (ID,)})
+        else:
+            self.nodes.extend(map(self._node_row, values), lines, {})
+
+    def _edges(self, values: list[Any], lines: list[int]) -> None:
+        if types := _id_types(values, self._end_keys, _EDGE_RULE_KEYS):
+            self._ends_are_numbers &= types == {int}
+            self.edge_count += len(values)
+            source, target = self._end_keys
+            self.edges.extend(values, lines, {source: (SOURCE,), target: (TARGET,), **_WITHOUT_KEY})
+        else:
+            self.edges.extend(map(self._edge_row, values, lines, strict=True), lines, _WITHOUT_KEY)
+
     def _node(self, value: Any, line: int) -> None:
+        self.nodes.extend([self._node_row(value)], [line], {})
+
+    def _edge(self, value: Any, line: int) -> None:
+        self.edges.extend([self._edge_row(value, line)], [line], _WITHOUT_KEY)
+
+    def _node_row(self, value: Any) -> Row:
         fields = _flat(value) if isinstance(value, dict) else {"id": value}
         if fields.get("type") == "node" and "properties" in value:  # Neo4j
             del fields["type"]
@@ -139,27 +174,29 @@ class _JsonReader:
         if key == "key" and self.directed is None:
             self.directed = True  # graphology's default
         name = len(self.ids) if key is None else fields[key]
-        record: Record = {}
+        row: Row = {}
         if key in ("name", "label"):
             # Where edges go by position, names need not be unique.
             self._has_own_ids = False
             if isinstance(name, str) and json_text(name) in self._seen_names:
-                record["label"], name = json_text(name), f"{name} ({len(self.ids)})"
+                row["label",], name = json_text(name), f"{name} ({len(self.ids)})"
             self._seen_names.add(json_text(name))
         if key is not None:
             del fields[key]
         self._ids_are_numbers &= type(name) is int
         self.ids.append(_id(name))
-        record |= json_record(fields, self.found.nodes)
+        row |= fields
         if isinstance(value, dict) and isinstance(position := value.get("position"), dict):
-            record.pop("position", None)
+            row.pop("position", None)
+            drawn: Record = {}
             store_position(
-                record, {axis: json_text(each) for axis, each in position.items()}, y_runs_down=True
+                drawn, {axis: json_text(each) for axis, each in position.items()}, y_runs_down=True
             )
-        record[ID] = self.ids[-1]
-        self.found.nodes.add(record, line)
+            row |= as_own(drawn)
+        row[ID,] = self.ids[-1]
+        return row
 
-    def _edge(self, value: Any, line: int) -> None:
+    def _edge_row(self, value: Any, line: int) -> Row:
         if isinstance(value, list) and 2 <= len(value) <= 3:
             third = value[2] if len(value) > 2 else {}
             value = {
@@ -169,7 +206,7 @@ class _JsonReader:
             }
         if not isinstance(value, dict):
             raise FileProblem("An edge must be an object with a source and a target, or a pair.", line)
-        fields = _flat(value)
+        fields: Row = _flat(value)
         if fields.get("type") == "relationship" and "start" in value and "end" in value:  # Neo4j
             del fields["type"]
             fields["directed"], self._end_keys = True, ("start", "end")
@@ -183,18 +220,24 @@ class _JsonReader:
                 raise FileProblem(f"An edge needs a source and a target, but this has {listed(keys)}.", line)
         source, target = (fields.pop(key, None) for key in self._end_keys)
         self._ends_are_numbers &= type(source) is int and type(target) is int
-        fields.pop("key", None)  # it only tells repeated edges apart
         directed = None
         if isinstance(fields.get("undirected"), bool):
             directed = not fields.pop("undirected")
         elif fields.get("directed") in (True, False):
             directed = bool(fields.pop("directed"))
-        record = json_record(fields, self.found.edges)
-        record[SOURCE], record[TARGET] = _id(source), _id(target)
+        fields[SOURCE,], fields[TARGET,] = _id(source), _id(target)
         if directed is not None:
-            record[DIRECTED] = "1" if directed else "0"
-        self.found.edges.add(record, line)
+            fields[DIRECTED,] = "1" if directed else "0"
         self.edge_count += 1
+        return fields
+
+
+def _id_types(values: list[Any], id_keys: Sequence[str], rule_keys: set[str]) -> set[type]:
+    """Empty unless all are objects that no rule would change, and whose ids are whole numbers or text."""
+    if len(values) == 1 or set(map(type, values)) != {dict} or rule_keys & set().union(*values):
+        return set()
+    types = {each for key in id_keys for each in set(map(type, values_of(values, key)))}
+    return types if types <= {int, str} else set()
 
 
 def _flat(value: dict[str, Any]) -> dict[str, Any]:

@@ -1,30 +1,35 @@
-"""JSON, decoded an element at a time, so that a large file neither holds the GIL nor outlasts a cancel."""
+"""JSON, decoded a stretch at a time, so that a large file neither holds the GIL nor outlasts a cancel."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import msgspec
+import numpy as np
+
 from guiapp.formats import limits
 from guiapp.formats.errors import FileProblem
-from guiapp.formats.records import Record, Records
 from guiapp.formats.source import Source
-from guiapp.formats.values import Kind
+from guiapp.runtime.arrays import Int64s
 from guiapp.runtime.work import Job, Progress
 
 Place = tuple[str, ...]
 """The keys that lead to a value."""
-Visit = Callable[[Place, int | None, Any, int], None]
+Visit = Callable[[Place, int | None, list[Any], list[int]], None]
 _SPACE = re.compile(r"\s*")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
 _WALKED_DEPTH = 4
-_KINDS: dict[type, Kind] = {int: "integer", float: "real", bool: "boolean"}
+_LONGEST_STRETCH, _FIRST_ELEMENTS = 100_000, 20
+_MARKS = bytes(byte in b'"[]{},' for byte in range(256))
+_DEEPER = np.array([(byte in b"[{") - (byte in b"]}") for byte in range(256)], np.int8)
 
 
 def walk_json(source: Source, visit: Visit, *, in_fragments: bool = False) -> Job[None]:
-    """Call `visit(place, index, value, line)` for each element of a list, and each value outside any list.
+    """Call `visit(place, index, values, lines)` for the elements of a list, some at a time from that index.
 
-    The index is None for the latter. Values in a row at the top, as in JSON Lines, count as a list.
+    A value outside any list comes alone, with an index of None.
+    Values in a row at the top, as in JSON Lines, count as a list.
     With `in_fragments`, the file is a list of objects, which are walked as if they were one.
     """
     text = yield from source.text()
@@ -43,27 +48,6 @@ def walk_json(source: Source, visit: Visit, *, in_fragments: bool = False) -> Jo
         raise FileProblem(
             f"The JSON is broken or cut short ({problem}). Export it again.", error.lineno
         ) from error
-
-
-def json_record(fields: dict[str, Any], records: Records) -> Record:
-    """Some values as text, whose types are noted in `records`."""
-    record = {}
-    for key, value in fields.items():
-        if value is not None:
-            key = (key if key.isascii() else json_text(key)).lstrip("\0")
-            record[key] = json_text(value)
-            kind = _KINDS.get(type(value), "text")
-            if (before := records.kinds.setdefault(key, kind)) != kind:
-                records.kinds[key] = "real" if {before, kind} == {"integer", "real"} else "text"
-    return record
-
-
-def json_text(value: Any) -> str:
-    if type(value) is int or type(value) is float:
-        return repr(value)
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    # JSON can spell half a character, which no other text can hold.
-    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 class _Walker:
@@ -87,22 +71,33 @@ class _Walker:
             # Nodes may be an object with their ids as its keys.
             for index, key in enumerate(self._keys()):
                 node = self._decode(len(place) + 1)
-                self._visit(place, index, {**node, "id": key} if isinstance(node, dict) else key, self._line)
+                self._visit(
+                    place, index, [{**node, "id": key} if isinstance(node, dict) else key], [self._line]
+                )
                 yield from self._progress_now_and_then()
         elif len(place) < _WALKED_DEPTH and self._accept("{"):
             for key in self._keys():
                 yield from self.value((*place, key))
         else:
-            self._visit(place, None, self._decode(len(place)), self._line)
+            self._visit(place, None, [self._decode(len(place))], [self._line])
             yield from self._progress_now_and_then()
 
     def elements(self, place: Place, separator: str = ",", closing: str = "]") -> Job[None]:
-        index = 0
+        index, start, singly_until = 0, self.at, 0
         while self.peek() != closing:
             if index and separator:
                 self._expect(separator)
-            self._visit(place, index, self._decode(len(place) + 1), self._line)
-            index += 1
+            found = None
+            if separator and index >= _FIRST_ELEMENTS and self.at >= singly_until:
+                # Looking ahead in proportion keeps a file of many short lists quick.
+                singly_until = self.at + min(4 * (self.at - start), _LONGEST_STRETCH)
+                found = self._decode_several(singly_until, len(place) + 1)
+            if found:
+                singly_until = 0
+                yield self._progress()
+            values, lines = found or ([self._decode(len(place) + 1)], [self._line])
+            self._visit(place, index, values, lines)
+            index += len(values)
             if index % 5000 == 0:
                 yield self._progress()
         self.at += len(closing)
@@ -126,11 +121,41 @@ class _Walker:
             self._expect(":")
             yield key
 
-    def _decode(self, depth: int) -> Any:
+    def _decode_several(self, limit: int, depth: int) -> tuple[list[Any], list[int]] | None:
+        """The elements that end before `limit`. None if one has a fault, which `_decode` will then name."""
+        start = self._next_value()
+        stretch = self._text[start:limit]
+        ends = _element_ends(data := stretch.encode("ascii", "replace"), limits.NESTING.most - depth)
+        if len(ends) == 0:
+            return None
+        try:
+            values = self._decode_list(f"[{stretch[: ends[-1]]}]")
+        except ValueError:
+            return None
+        if len(values) != len(ends):
+            return None
+        self.at = start + int(ends[-1])
+        if "\n" not in stretch:
+            return values, [self._line] * len(values)
+        codes = np.frombuffer(data, np.uint8)
+        filled = np.flatnonzero(codes > ord(" "))
+        starts = filled[np.searchsorted(filled, np.append(0, ends[:-1] + 1))]
+        return values, (self._line + np.searchsorted(np.flatnonzero(codes == ord("\n")), starts)).tolist()
+
+    def _decode_list(self, text: str) -> Any:
+        try:
+            return msgspec.json.decode(text)
+        except ValueError:  # msgspec is twice as quick, but refuses the NaN that Python writes
+            return self._decoder.decode(text)
+
+    def _next_value(self) -> int:
         self.peek()
-        start = self.at
-        self._line += self._text.count("\n", self._counted, start)
-        self._counted = start
+        self._line += self._text.count("\n", self._counted, self.at)
+        self._counted = self.at
+        return self.at
+
+    def _decode(self, depth: int) -> Any:
+        start = self._next_value()
         try:
             value, self.at = self._decoder.raw_decode(self._text, start)
         except RecursionError:
@@ -165,3 +190,16 @@ class _Walker:
 
     def _progress(self) -> Progress:
         return self._source.progress(self.at / len(self._text))
+
+
+def _element_ends(data: bytes, deepest: int) -> Int64s:
+    """Where a comma or the closing bracket follows each element of a list, up to any that nests too deep."""
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"__").replace(b'\\"', b"__")
+    places = np.flatnonzero(np.frombuffer(data.translate(_MARKS), bool))
+    marks = np.frombuffer(data, np.uint8).take(places)
+    is_outside = ~np.logical_xor.accumulate(marks == ord('"'))
+    depths = np.cumsum(_DEEPER.take(marks) * is_outside, dtype=np.int32)
+    is_end = (depths < 0) | ((depths == 0) & is_outside & (marks == ord(",")))
+    stops = np.flatnonzero((depths < 0) | (depths > deepest))
+    return places[np.flatnonzero(is_end[: stops[0] + 1] if len(stops) else is_end)]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from guiapp.formats import limits
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import FileProblem, shown
-from guiapp.formats.json_stream import json_record
+from guiapp.formats.json_rows import json_record
 from guiapp.formats.options import ReadOptions
 from guiapp.formats.records import ID, SOURCE, TARGET, GraphRecords, Record
 from guiapp.formats.source import Source

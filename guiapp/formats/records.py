@@ -1,6 +1,6 @@
 """Nodes and edges that a parser meets one at a time, gathered into columns."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, repeat
 
 import numpy as np
@@ -16,7 +16,7 @@ Record = dict[str, str]
 ID, SOURCE, TARGET, DIRECTED = "\0id", "\0source", "\0target", "\0directed"
 ColumnOfKey = Callable[[str], str | None]
 """The column in which a key of the records belongs, if any."""
-_BATCH = 2_000
+BATCH = 2_000
 """So many records stay in the processor's cache."""
 
 
@@ -37,13 +37,23 @@ class Records:
     def add(self, record: Record, line: int = 0) -> None:
         self._batch.append(record)
         self._batch_lines.append(line)
-        if len(self._batch) >= _BATCH:
+        if len(self._batch) >= BATCH:
             self._flush()
+
+    def extend(self, columns: Columns, lines: Sequence[int] | np.ndarray) -> None:
+        """Records that are in columns of text already."""
+        self._flush()
+        self._append(columns, np.asarray(lines, np.int64))
+
+    def as_text(self) -> tuple[Columns, np.ndarray]:
+        """The columns and the lines."""
+        self._flush()
+        columns = {name: pa.concat_arrays(chunks) for name, chunks in self._chunks.items()}
+        return columns, np.concatenate(self._lines)
 
     def finish(self, *keys: str) -> tuple[list[pa.Array], Columns, np.ndarray]:
         """The columns of some keys as trimmed text, the other columns with their types, and the lines."""
-        self._flush()
-        columns = {name: pa.concat_arrays(chunks) for name, chunks in self._chunks.items()}
+        columns, lines = self.as_text()
         blank = pa.nulls(self._count, TEXT)
         for name, default in self.defaults.items():
             columns[name] = columns.get(name, blank).fill_null(default)
@@ -51,25 +61,34 @@ class Records:
         if label := named(columns, "label"):
             self.kinds[label] = "text"
         others = {name: typed(column, self.kinds.get(name)) for name, column in columns.items()}
-        return wanted, others, np.concatenate(self._lines)
+        return wanted, others, lines
 
     def _flush(self) -> None:
-        batch, line = self._batch, max(self._batch_lines, default=0) or None
-        self._limit.check(self._count + len(batch), line)
+        batch, lines = self._batch, np.array(self._batch_lines, np.int64)
+        if not batch:
+            return
         if any(self._column_of(key) is not None for key in set().union(*batch).difference(self._keys)):
             keys = dict.fromkeys(chain.from_iterable(batch))
             self._keys |= {key: name for key in keys if (name := self._column_of(key)) is not None}
-            limits.ATTRIBUTES.check(len(self._keys), line)
-        for key, name in self._keys.items():
+            limits.ATTRIBUTES.check(len(self._keys), int(lines.max()) or None)
+        cells = {name: texts(list(map(dict.get, batch, repeat(key)))) for key, name in self._keys.items()}
+        self._batch, self._batch_lines = [], []
+        self._append(cells, lines)
+
+    def _append(self, columns: Columns, lines: np.ndarray) -> None:
+        line = int(lines.max(initial=0)) or None
+        self._limit.check(self._count + len(lines), line)
+        limits.ATTRIBUTES.check(len(self._chunks | columns), line)
+        for name in columns:
             if name not in self._chunks:
                 self._chunks[name] = [pa.nulls(self._count, TEXT)]
                 self._empty_cells += self._count
-            self._chunks[name].append(texts(list(map(dict.get, batch, repeat(key)))))
-            self._empty_cells += self._chunks[name][-1].null_count
-        self._count += len(batch)
+        for name, chunks in self._chunks.items():
+            chunks.append(columns[name] if name in columns else pa.nulls(len(lines), TEXT))
+            self._empty_cells += chunks[-1].null_count
+        self._count += len(lines)
         limits.EMPTY_CELLS.check(self._empty_cells - limits.FREE_GAPS * self._count, line)
-        self._lines.append(np.array(self._batch_lines, np.int64))
-        self._batch, self._batch_lines = [], []
+        self._lines.append(lines)
 
 
 class GraphRecords:

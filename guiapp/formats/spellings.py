@@ -52,6 +52,11 @@ def as_r_spells(names: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(begun, r"[^\pL\d._]", ".")
 
 
+def loosely(names: pa.Array) -> pa.Array:
+    """Programs change the case, spaces and punctuation of a name that heads a column."""
+    return pc.utf8_rtrim(pc.replace_substring_regex(pc.utf8_lower(as_r_spells(names)), "[._]+", "."), ".")
+
+
 def _as_seen(names: pa.Array) -> pa.Array:
     """Accents as characters of their own, all spaces alike, and nothing that has no width."""
     if not _is_ascii(names):

@@ -44,6 +44,7 @@ OURS = (
     "from guiapp.formats.read import read_graph; from guiapp.runtime.work import finish",
     "finish(read_graph(path)).edges",
 )
+NODE_LINK = "import networkx", "networkx.node_link_graph(json.loads(path.read_text()))"
 IGRAPH = "import igraph", "igraph.Graph.Read_Ncol(str(path), weights=True, directed=False)"
 
 
@@ -107,6 +108,10 @@ def main():
         nx.set_edge_attributes(graph, {edge: 1 + sum(edge) % 7 / 4 for edge in graph.edges}, "weight")
         for title, target in (("GraphML", 6), ("GEXF", 6), ("GML", 4)):
             against_networkx(graph, Path(folder, f"graph.{title.lower()}"), f"{title}, 100k edges", target)
+        path = Path(folder, "graph.json")
+        path.write_text(json.dumps(nx.node_link_data(graph)))
+        theirs = timed(sys.executable, NODE_LINK, path)[0]
+        report("Node-link JSON, 100k edges", timed(sys.executable, OURS, path)[0], "networkx", theirs, 2)
         add_attributes(graph)
         for title in ("GraphML", "GEXF"):
             against_networkx(graph, Path(folder, f"graph.{title.lower()}"), f"{title}, with attributes", 6)

@@ -223,3 +223,27 @@ def test_a_dynamic_gexf_says_once_that_its_times_are_taken_together(read, node, 
 def test_attributes_in_braces_are_read_as_python_reads_them(value):
     found = python_dict(repr({"kind": value}))
     assert (found, type(found["kind"])) == ({"kind": value}, type(value))
+
+
+def _long_path(**odd):
+    """Long enough for most edges to be decoded several at a time."""
+    edges = [{"source": at, "target": at + 1, "note": 'é\\",]}\\', "size": at} for at in range(300)]
+    edges[200] |= odd
+    return json.dumps({"links": edges}, indent=1, ensure_ascii=False)
+
+
+@pytest.mark.parametrize("size", [7, 2.5, float("inf"), 2**70, [1, {"a": "]"}]])
+def test_a_long_json_list_keeps_its_values(read, size):
+    graph = read(_long_path(size=size), "path.json").to_networkx()
+    assert {note for *_, note in graph.edges(data="note")} == {'é\\",]}\\'}
+    assert graph.number_of_edges() == 300
+    assert str(graph.edges["200", "201"]["size"]) == str(size).replace("'", '"')
+
+
+def test_a_fault_in_a_long_json_list_has_its_line(read):
+    line = 3 + 6 * 200
+    assert f"missing end, first at line {line}." in read(_long_path(target=None), "path.json").notes[0]
+    with pytest.raises(CoterieError, match=f"line {line + 4}: The JSON is broken"):
+        read(_long_path(size="odd").replace('"odd"', "odd"), "path.json")
+    with pytest.raises(CoterieError, match=f"line {line}: .*levels of nesting"):
+        read(_long_path(size="odd").replace('"odd"', "[" * 300 + "]" * 300), "path.json")

@@ -425,3 +425,42 @@ def test_a_header_that_begins_with_a_hash_is_found_inside_a_fence(read, above, b
 def test_several_header_rows_may_have_margins(read, saved_as):
     text = ",,X,X,Y\n,,Oak,Elm,Fir\nX,Oak,0,2,0\nX,Elm,2,0,3\nY,Fir,0,3,0\n"
     assert weights(read(saved_as(text))) == {"Elm-Oak": 2, "Elm-Fir": 3}
+
+
+_MORE_TREES = [*_TREES, "Ash", "Box", "Bay", "Fig"]
+
+
+@pytest.mark.parametrize("titles", [None, ["kind", "tree"]])
+@pytest.mark.parametrize("rows_have_kinds", [False, True])
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ["Oak", "Elk", *_MORE_TREES[2:]],
+        ["Oak", "Oak", *_MORE_TREES[2:]],
+        [name.upper() for name in _MORE_TREES],
+        _MORE_TREES[::-1],
+        _MORE_TREES[:-1],
+    ],
+)
+def test_names_that_differ_are_treated_alike_under_any_number_of_header_rows(
+    read, headings, rows_have_kinds, titles
+):
+    def outcome(index, columns):
+        cells = nx.to_numpy_array(nx.path_graph(8))[:, : len(headings)] * 3
+        try:
+            return weights(read(pd.DataFrame(cells, index, columns).to_csv()))
+        except FileProblem as error:
+            return str(error).rpartition(": ")[2]
+
+    def with_kinds(names):
+        return pd.MultiIndex.from_arrays([(_KINDS * 2)[: len(names)], names], names=titles)
+
+    found = outcome(with_kinds(_MORE_TREES) if rows_have_kinds else _MORE_TREES, with_kinds(headings))
+    assert found == outcome(_MORE_TREES, headings)
+    assert "Two columns of the matrix are called 'Oak'" in found or set(found.values()) <= {3, 6}
+
+
+def test_a_tall_two_mode_matrix_may_have_several_header_rows(read):
+    rows = "".join(f"{'XY'[at % 2]},Tree {at},1,0,{at % 2}\n" for at in range(30))
+    graph = read(",,bird,bird,moth\n,,Jay,Tit,Puss\n" + rows).to_networkx()
+    assert [graph.degree[name] for name in ("Jay", "Tit", "Puss", "Tree 1")] == [30, 0, 15, 2]

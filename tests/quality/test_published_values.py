@@ -21,6 +21,7 @@ from guiapp.quality import combinatorics
 from guiapp.quality.in_force import modularity_for, objective_for
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
+from tests.benchmarks import generated
 from tests.quality.references import integer_partitions
 
 KARATE = Graph.from_networkx(nx.karate_club_graph())
@@ -226,3 +227,13 @@ def test_many_lone_nodes_and_pairs_do_not_hide_planted_communities(method):
     source.add_edges_from((3000 + 2 * pair, 3001 + 2 * pair) for pair in range(500))
     objective = unweighted(Graph.from_networkx(source), "planted")
     assert count(finish(find(Problem(objective), method, effort=0.01))) > 25
+
+
+def test_a_large_planted_run_merges_a_start_of_noise_in_wholes():
+    graph = Graph.from_edges(generated.planted(np.random.default_rng(0), 64_000, mixing=0.45)[0])
+    objective, truth = unweighted(graph, "planted"), np.array(graph.names, np.int32) // 200
+    found = finish(find(Problem(objective), LEIDEN))
+    first_searched = next(level for level in found.trace.levels if not level.guided)
+    assert len(first_searched.start) < graph.node_count / 4
+    assert found.score == pytest.approx(objective.score_membership(found.membership))
+    assert found.score <= objective.score_membership(truth)

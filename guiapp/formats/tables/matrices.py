@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from guiapp.formats.draft import Draft
 from guiapp.formats.errors import FileProblem, listed, shown
 from guiapp.formats.matrix import filled_cells, matrix_draft
-from guiapp.formats.spellings import as_r_spells, spelt_as
+from guiapp.formats.spellings import as_r_spells, loosely, spelt_as
 from guiapp.formats.tables.headings import id_columns, is_word
 from guiapp.formats.tables.table import Table
 from guiapp.formats.values import TEXT, as_text, matches, numbers_of, numerals, present, texts
@@ -42,7 +42,7 @@ def matrix_verdict(table: Table) -> bool | None:
     if table.headings is not None:
         (corner, *headings), named_ends = table.headings.values(), table.named_ends
         may_match = are_unique and len(labels) <= 1.25 * len(headings)
-        shared = pc.is_in(_loosely(texts(labels)), _loosely(texts(headings))).true_count if may_match else 0
+        shared = pc.is_in(loosely(texts(labels)), loosely(texts(headings))).true_count if may_match else 0
         if are_unique and (shared == len(labels) or (are_words and shared >= max(0.8 * len(labels), 5))):
             return True
         if named_ends is not None and not (
@@ -100,7 +100,7 @@ def table_matrix(table: Table, decimal: str, two_mode: bool) -> Job[Draft]:
         else:
             row_names = numerals(1, height) if row_names is None else row_names
             column_names = numerals(1, len(names)) if column_names is None else column_names
-    elif (keys := _loosely(row_names)) == _loosely(column_names) and (
+    elif (keys := loosely(row_names)) == loosely(column_names) and (
         len(keys.unique()) == height or as_r_spells(row_names) == as_r_spells(column_names)
     ):
         column_names = None
@@ -163,14 +163,9 @@ def _has_row_names(table: Table) -> bool:
     )
 
 
-def _loosely(names: pa.Array) -> pa.Array:
-    """Programs change the case, spaces and punctuation of a name that heads a column."""
-    return pc.utf8_rtrim(pc.replace_substring_regex(pc.utf8_lower(as_r_spells(names)), "[._]+", "."), ".")
-
-
 def _spelt_as_rows(columns: pa.Array, rows: pa.Array) -> pa.Array:
     """The columns under their rows' names, if the two sides are plainly of one kind."""
-    ours, theirs = _loosely(columns), _loosely(rows)
+    ours, theirs = loosely(columns), loosely(rows)
     found = rows.take(pc.index_in(ours, theirs))
     are_all_rows = len(columns) == len(rows) and not found.null_count
     are_distinct = all(len(names.unique()) == len(names) for names in (ours, theirs))
