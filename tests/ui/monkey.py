@@ -150,6 +150,8 @@ class Monkey:
 
     def dialog(self):
         self.release()
+        if not all(each.isEnabled() for each in self.controls.dialogs):
+            return QTest.qWait(200)  # for its file to be written
         return self.controls.answer(
             QApplication.activeModalWidget() or self.dice.choice(self.controls.dialogs)
         )

@@ -144,3 +144,10 @@ def test_a_window_that_is_closed_while_presenting_is_freed(open_window):
     open_window.close_all()
     tidy_up()
     assert window() is None
+
+
+def test_the_list_may_change_while_a_community_is_being_renamed(user, qtlog):
+    user.window.side.communities.rename(user.community(1))
+    user.command("to-start")
+    user.wait()
+    assert not [each.message for each in qtlog.records if "editor" in each.message]

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit
 
 from guiapp.drawing.long_tail import head_and_tail
 from guiapp.drawing.score_text import brief_amount, brief_score
@@ -51,6 +52,7 @@ class CommunityList(CommunityTable):
             signal.connect(self._follow_drag)
         self._document.selection_changed.connect(self._follow_selection)
         self.selectionModel().selectionChanged.connect(self._select_members)
+        self.rows.modelAboutToBeReset.connect(self._stop_renaming)
         self.clicked.connect(self._toggle_fold)
         self.horizontalHeader().sectionClicked.connect(self._sort)
         self.horizontalHeader().setToolTip("Click a heading to sort by it")
@@ -112,6 +114,12 @@ class CommunityList(CommunityTable):
             self.recolour_requested.emit()
         else:
             self.edit(index.siblingAtColumn(0))
+
+    def _stop_renaming(self) -> None:
+        """After a reset, Qt would leave a column's delegate watching an editor that has no row."""
+        for editor in self.viewport().findChildren(QLineEdit):
+            if not editor.isHidden():
+                self.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
     def _is_parent(self, index: QModelIndex) -> bool:
         return index.isValid() and self._tree.has_parts(int(self.rows.communities[index.row()]))
