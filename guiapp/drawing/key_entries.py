@@ -57,10 +57,7 @@ class KeyEntry:
 
     @property
     def _count(self) -> str:
-        if self.size is None:
-            return ""
-        # Two brackets in a row would be hard to tell apart.
-        return f"n={self.size:,}" if self.text.endswith(")") else f"({self.size:,})"
+        return "" if self.size is None else size_after(self.text, self.size)
 
     @property
     def _face(self) -> QFont:
@@ -126,3 +123,8 @@ class RampEntry:
                 painter.setPen(QPen(qcolour(theme.muted), 0.8))
                 painter.drawLine(QLineF(x, bar.bottom(), x, bar.bottom() + 2.5))
                 paint_text(painter, text, box, font(11), theme.text)
+
+
+def size_after(name: str, size: int) -> str:
+    """Two brackets in a row would be hard to tell apart."""
+    return f"n={size:,}" if name.endswith(")") else f"({size:,})"

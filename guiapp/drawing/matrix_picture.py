@@ -11,6 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from guiapp.analysis.density_matrix import DensityMatrix
 from guiapp.analysis.sorted_matrix import POOLED
+from guiapp.drawing.key_entries import size_after
 from guiapp.drawing.labels import elided, paint_text
 from guiapp.drawing.matrix_grid import STRIP, STRIP_GAP, MatrixGrid, shaded
 from guiapp.drawing.painter import Medium
@@ -130,10 +131,11 @@ class MatrixPicture:
     def title_of(self, block: range) -> tuple[str, str]:
         """Its name, and its size."""
         matrix, community = self._matrix, int(self._matrix.communities[block.start])
-        size = f"({matrix.sizes[block.start : block.stop].sum():,})"
         if community == POOLED:
-            return counted(len(matrix.partition.communities) - len(matrix.blocks) + 1, "other"), size
-        return one_line(self._shades.styles.name(community), 60), size
+            name = counted(len(matrix.partition.communities) - len(matrix.blocks) + 1, "other")
+        else:
+            name = one_line(self._shades.styles.name(community), 60)
+        return name, size_after(name, int(matrix.sizes[block.start : block.stop].sum()))
 
     def paint(self, painter: QPainter, medium: Medium) -> None:
         grid, matrix, theme = self.grid, self._matrix, self._theme
