@@ -11,14 +11,14 @@ lazy import pandas as pd
 from guiapp.api.phrases import counted_communities
 from guiapp.api.progress import run
 from guiapp.api.sources import AnyGraph, AnyPath, as_path, given_graph, warn_of_losses
-from guiapp.detection.registry import method_named
+from guiapp.detection.registry import LEIDEN, method_named
 from guiapp.formats.options import ReadOptions
 from guiapp.graph.provenance import Sliced
 from guiapp.model.methods_paragraph import methods_paragraph
 from guiapp.model.operations.detect import detect
 from guiapp.model.operations.open import open_graph
 from guiapp.model.operations.save import store
-from guiapp.model.operations.track import open_slices, sliced_as_asked, stack_of
+from guiapp.model.operations.track import is_already_tracked, open_slices, sliced_as_asked, stack_of
 from guiapp.model.overrides import Overrides
 from guiapp.model.slice_tables import PICTURE_SUFFIXES, SliceTables
 from guiapp.model.state import Snapshot
@@ -92,7 +92,7 @@ def track(
     every: str | float | None = None,
     layers: str | int | None = None,
     coupling: float | None = None,
-    method: str = "leiden",
+    method: str | None = None,
     weighted: bool | None = None,
     *,
     resolution: float | None = None,
@@ -105,6 +105,7 @@ def track(
 
     `time` names an edge column, which is cut by value, or by the width `every`, such as "1h" or 10. `layers`
     names a column of slices in no order. `coupling` is ω, by default the mean weight of an edge.
+    The usual method is Leiden. A sliced project, given no method and no setting, keeps its communities.
     """
     overrides = Overrides(
         coupling=coupling,
@@ -115,7 +116,7 @@ def track(
         two_mode=two_mode,
         effort=effort,
     )
-    chosen = method_named(method)
+    chosen = LEIDEN if method is None else method_named(method)
     column, width, layer = (None if each is None else str(each) for each in (time, every, layers))
     items: Any = [graph] if isinstance(graph, str | os.PathLike) else graph
     if isinstance(items, list) and all(isinstance(each, str | os.PathLike) for each in items):
@@ -137,4 +138,6 @@ def track(
         snapshot = run(sliced_as_asked(open_graph(source, overrides), column, width, layer))
     if isinstance(step := snapshot.state.whole.provenance[-1], Sliced) and step.untimed:
         warnings.warn(step.notes()[0], stacklevel=2)
+    if method is None and is_already_tracked(snapshot, overrides):
+        return Tracked(snapshot)
     return Tracked(snapshot.showing(run(detect(snapshot.state, chosen))))

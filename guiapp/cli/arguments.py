@@ -131,6 +131,7 @@ def _track(parser: ArgumentParser) -> None:
     add_force(parser)
     add_layout(parser)
     add_method(parser, LEIDEN)
+    parser.set_defaults(method=None)  # a project may have its communities already
     figure = parser.add_argument_group("figure or film")
     figure.add_argument(
         "--picture", choices=["diagram", "multiples"], help="alluvial, or a map of each slice (diagram)"

@@ -6,7 +6,10 @@ from collections import Counter
 from guiapp.analysis.flows import EventKind
 from guiapp.cli.commands import quality
 from guiapp.cli.invocation import Invocation
+from guiapp.cli.options import read_overrides
+from guiapp.detection.registry import LEIDEN
 from guiapp.model.methods_paragraph import methods_paragraph
+from guiapp.model.operations.track import is_already_tracked
 from guiapp.model.project_file import is_project
 from guiapp.model.slice_tables import PICTURE_SUFFIXES, SliceTables
 from guiapp.runtime.errors import CoterieError
@@ -18,7 +21,9 @@ _SETTINGS = "picture", "width", "height", "dpi", "theme", "title", "speed"
 
 def track(invocation: Invocation, arguments: Namespace) -> None:
     rendering = _rendering(arguments)
-    snapshot = invocation.detect(arguments.method)
+    is_kept = arguments.method is None and is_already_tracked(invocation.opened, read_overrides(arguments))
+    method = None if is_kept else arguments.method or LEIDEN
+    snapshot = invocation.opened if method is None else invocation.detect(method)
     if rendering is None:
         invocation.store(snapshot, "membership")
     else:
@@ -38,8 +43,8 @@ def track(invocation: Invocation, arguments: Namespace) -> None:
     rows["Nodes that change"] = f"{changing:,} of {len(slices.present):,}"
     if slices.is_ordered:
         rows["Events"] = flows.counted_events
-    invocation.report(values, rows, arguments.method)
-    if (origin := snapshot.state.history.origin) is not None and origin.stopped:
+    invocation.report(values, rows, method)
+    if not is_kept and (origin := snapshot.state.history.origin) is not None and origin.stopped:
         raise KeyboardInterrupt
 
 

@@ -12,10 +12,13 @@ import guiapp
 from guiapp.cli.arguments import parse
 from guiapp.formats.partitions import read_partition
 from guiapp.graph.filters import Filters
+from guiapp.graph.partition import Partition
 from guiapp.graph.provenance import Slicing
 from guiapp.model.generators import DRIFTING_GROUPS
+from guiapp.model.operations.edit import with_edit
 from guiapp.model.operations.filter import filtered
 from guiapp.model.operations.open import open_file
+from guiapp.model.operations.save import store
 from guiapp.model.operations.slicing import with_slicing
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import finish
@@ -153,6 +156,29 @@ def test_partitions_by_node_and_faulty_long_tables():
         read("node,slice,community", "3,2,a", "3,2,b")
     with pytest.raises(CoterieError, match="Its slices are 'May'"):
         read("node,slice,community", "3,May,a")
+
+
+def test_a_project_keeps_its_edited_communities_unless_another_run_is_asked_for(report):
+    found = guiapp.track("waves.csv", time="wave")
+    found.save("a.coterie")
+    snapshot = finish(open_file(Path("a.coterie")))
+    nodes, state = np.arange(9), snapshot.state
+    membership = snapshot.partition.membership.copy()
+    membership[nodes] = membership.max() + 1
+    edited = snapshot.showing(
+        with_edit(state, snapshot.cursor, nodes, Partition.of(state.objective.network, membership), "Moved")
+    )
+    finish(store(edited, Path("edited.coterie")))
+    own = state.objective.score(edited.partition)
+    assert own < found.modularity - 0.001
+
+    assert report("track edited.coterie -o own.csv")["modularity"] == pytest.approx(own)
+    assert guiapp.track("edited.coterie").modularity == pytest.approx(own)
+    for options in ("--method leiden", "--seed 0"):
+        assert report(f"track edited.coterie {options}")["modularity"] == pytest.approx(found.modularity)
+    assert guiapp.track("edited.coterie", method="leiden").modularity == pytest.approx(found.modularity)
+    for options in ("--every 2", "--every 2 --min-degree 3"):
+        assert report(f"track edited.coterie {options}")["method"] == "leiden"
 
 
 def test_the_window_takes_several_files():

@@ -23,6 +23,7 @@ from guiapp.model.operations.open import open_file, open_graph
 from guiapp.model.operations.slicing import with_slicing
 from guiapp.model.overrides import NO_OVERRIDES, Overrides
 from guiapp.model.project_file import is_project
+from guiapp.model.provenance import Resliced
 from guiapp.model.state import Snapshot
 from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.text import one_line
@@ -69,6 +70,14 @@ def sliced_as_asked(
         snapshot, slicing if every is None else structs.replace(slicing, every=every)
     )
     return replace(result, notes=notes_that_still_hold(result.notes))
+
+
+def is_already_tracked(snapshot: Snapshot, overrides: Overrides) -> bool:
+    """Whether it has communities that were made for these slices, and no setting asks for others."""
+    if overrides != NO_OVERRIDES or snapshot.project is None or not snapshot.state.histories:
+        return False
+    history = snapshot.state.history
+    return bool(history.segments) or not any(isinstance(step, Resliced) for step in history.past)
 
 
 def read_files(paths: Sequence[Path], options: ReadOptions = DEFAULTS) -> Job[Graph]:
