@@ -133,7 +133,7 @@ def _smooth_path(curves: list[Float64s]) -> QPainterPath:
     for curve in curves:
         middles = (curve + np.concatenate([curve[1:], curve[:1]])) / 2
         path.moveTo(*middles[-1].tolist())
-        for _ in map(path.quadTo, *curve.T.tolist(), *middles.T.tolist(), strict=True):
-            pass
+        for control_and_end in zip(*curve.T.tolist(), *middles.T.tolist(), strict=True):
+            path.quadTo(*control_and_end)
         path.closeSubpath()
     return path
