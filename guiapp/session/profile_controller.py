@@ -75,6 +75,8 @@ class ProfileController(QObject):
         self._hovered: Int64s | None = None
         self._pointed_at: Int64s | None = None
         """What is hovered once the delay is over."""
+        self._pointed_among: object = None
+        """The names of the graph that those two index."""
         self._is_picking = self._wants_whole_graph = False
         self._with_attributes_read: Graph | None = None
         self._latest: LatestJob[Profiled] = LatestJob(self, self._receive, jobs.failed.emit)
@@ -132,7 +134,9 @@ class ProfileController(QObject):
         if nodes is None:
             if self.is_hovering:
                 self._delay.start(_LINGER_MILLISECONDS)
-        elif policy.is_quick(self._size, Cost.SORT):
+            return
+        self._pointed_among = self._document.graph.names
+        if policy.is_quick(self._size, Cost.SORT):
             self._follow_pointer()
         else:
             self._delay.start(_REST_MILLISECONDS)
@@ -199,6 +203,7 @@ class ProfileController(QObject):
         self._stop()
         self.trail.clear()
         self.shown = self._of_selection = self._hovered = self._pointed_at = self._with_attributes_read = None
+        self._pointed_among = None
 
     def _stop(self) -> None:
         self._asked = None
@@ -206,6 +211,9 @@ class ProfileController(QObject):
         self._jobs.cancel_all()
 
     def _refresh(self) -> None:
+        # Whoever hears of other nodes before this does may bring the panel into view.
+        if self._pointed_among is not self._document.graph.names:
+            self._hovered = self._pointed_at = None
         if self.is_idle:
             self._latest.cancel()
             self.shown = self._asked = None

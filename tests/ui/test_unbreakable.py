@@ -151,3 +151,12 @@ def test_the_list_may_change_while_a_community_is_being_renamed(user, qtlog):
     user.command("to-start")
     user.wait()
     assert not [each.message for each in qtlog.records if "editor" in each.message]
+
+
+def test_a_hovered_node_is_not_looked_for_in_the_next_graph(user, files):
+    user.click((user.at(1) + user.at(12)) / 2)
+    assert len(user.window.workspace.edges.selection) == 1
+    user.move(34)
+    user.window.opener.open(files / "graph-pair.graphml")
+    user.wait()
+    assert user.notices.startswith("Read 2 nodes")
