@@ -105,3 +105,12 @@ def test_a_node_that_is_hidden_after_the_press_is_not_dragged(user):
     user.move(34)
     user.release()
     assert user.window.membership().tolist() == before
+
+
+def test_hiding_the_node_in_hand_cancels_the_drag(user):
+    user.press(1)
+    user.move(34)
+    user.key(Qt.Key.Key_I, SHIFT)
+    assert shown(user) < 34
+    user.release()
+    assert user.document.undo_stack.count() == 0

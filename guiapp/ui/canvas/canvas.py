@@ -96,6 +96,7 @@ class Canvas(QWidget):
         self._document.lesson_changed.connect(self.drop_hint)
         self._document.slice_changed.connect(self.drop_hint)
         self._drawing.changed.connect(self._follow_mode)
+        self._views.changed.connect(self._follow_view)
         for signal in (
             self._document.on_show.nodes_changed,
             self._document.positions_changed,
@@ -279,6 +280,12 @@ class Canvas(QWidget):
     def _follow_mode(self) -> None:
         self._end_gesture()
         self._drag.cancel()
+
+    def _follow_view(self) -> None:
+        """A key may hide nodes that are being dragged."""
+        drag, views = self._drag, self._views
+        if drag.is_on and views.part is not None and len(views.holding(drag.held)) < len(drag.held):
+            drag.cancel()
 
     def _follow_drag(self) -> None:
         if isinstance(self.gesture, NodeDrag) and not self._drag.is_on:
