@@ -82,8 +82,10 @@ class _Engine(QPaintEngine):
     """Qt turns every other shape into a path or a polygon."""
 
     def __init__(self) -> None:
-        features = QPaintEngine.PaintEngineFeature
-        super().__init__(features.AllFeatures & ~features.LinearGradientFill)
+        # Qt sends whatever needs another feature as an image. `AllFeatures` does not reach it on Windows.
+        has = QPaintEngine.PaintEngineFeature
+        shapes = has.PainterPaths | has.PrimitiveTransform | has.PixmapTransform | has.Antialiasing
+        super().__init__(shapes | has.AlphaBlend | has.ConstantOpacity)
         self.marks: list[Shape | Bitmap] = []
 
     def begin(self, device: QPaintDevice) -> bool:

@@ -52,6 +52,7 @@ def test_the_tutorial_runs(manager):
     assert "<progress" not in pages
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop:RuntimeWarning")  # zmq's remark on Windows
 def test_a_long_call_shows_progress_and_can_be_interrupted(manager):
     """This kernel starts with `%gui qt`, and draws afterwards."""
     manager.start_kernel()
