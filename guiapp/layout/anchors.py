@@ -45,4 +45,6 @@ class Anchors:
 
 
 def _centre_and_spread(positions: Float64s) -> tuple[Float64s, float]:
-    return positions.mean(axis=0), float(np.sqrt(positions.var(axis=0).sum()))
+    # The variance of equal numbers need not be 0, since their mean is rounded.
+    is_one_place = (positions == positions[:1]).all()
+    return positions.mean(axis=0), 0.0 if is_one_place else float(np.sqrt(positions.var(axis=0).sum()))

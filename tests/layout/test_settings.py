@@ -52,6 +52,12 @@ def test_nodes_may_all_be_fixed_at_one_point(kind, count):
     assert np.array_equal(finish(job), places)
 
 
+def test_a_layout_around_a_single_place_does_not_shrink_to_it():
+    places = np.tile([1.623321478450594, 1.4585708340893013], (3, 1))
+    network = network_of(nx.Graph({0: [], 1: [2]}))
+    assert spread(finish(lay_out(network, anchors=Anchors(np.array([0]), places)))) > 0.1
+
+
 def test_ignoring_the_weights_gives_the_unweighted_layout():
     source = nx.convert_node_labels_to_integers(nx.les_miserables_graph())
     bare = nx.empty_graph(77)
