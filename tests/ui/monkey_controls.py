@@ -85,8 +85,9 @@ class Controls:
             widget.click()
             return text
         if isinstance(widget, QComboBox):
-            if widget.count():
-                widget.setCurrentIndex(index := self.dice.randrange(widget.count()))
+            rows = (widget.model().index(row, 0) for row in range(widget.count()))
+            if offered := [each.row() for each in rows if each.flags() & Qt.ItemFlag.ItemIsEnabled]:
+                widget.setCurrentIndex(index := self.dice.choice(offered))
                 widget.activated.emit(index)
             return widget.currentText()
         if isinstance(widget, _TYPED):
