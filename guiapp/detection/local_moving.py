@@ -9,11 +9,10 @@ import numpy as np
 
 from guiapp.detection.aggregation import AggregateGraph
 from guiapp.detection.trace import Moves
-from guiapp.quality.visiting import weight_if_same
-from guiapp.runtime.arrays import Float64s, Out, UInt32s
-from guiapp.runtime.kernels import kernel
+from guiapp.runtime.arrays import Float64s, UInt32s
 from guiapp.runtime.thread_policy import thread_policy
 from guiapp.runtime.work import on_all_cores
+lazy from guiapp.detection.given_moves import follow_moves
 
 _SPARE_COMMUNITIES = 64
 # Where communities need not be connected, a pass makes about this many trials of unlinked ones.
@@ -106,7 +105,7 @@ class LocalMoving:
         """Make the given moves, whatever they gain."""
         room, links = Moves.room_for(len(movers)), np.zeros((2, len(movers)))
         room.aggregates[:], room.targets[:] = movers, targets
-        _follow_moves(*self.aggregates.slots, self.communities, *room[:3], *links)
+        follow_moves(*self.aggregates.slots, self.communities, *room[:3], *links)
         self._loops.score_moves(*room[:3], *links, True, room.gains, *self._tables)
         return self._as_changes(room)
 
@@ -135,28 +134,3 @@ class LocalMoving:
     def _make_room(self, rows: int) -> None:
         self._rows = rows
         self._tables = self.aggregates.kernel.tables(self.aggregates.slots, self.communities, rows)
-
-
-@kernel
-def _follow_moves(
-    offsets: UInt32s,
-    neighbours: UInt32s,
-    weights: Float64s,
-    communities: Out[UInt32s],
-    moved: UInt32s,
-    sources: Out[UInt32s],
-    targets: UInt32s,
-    source_links: Out[Float64s],
-    target_links: Out[Float64s],
-) -> None:
-    """Make the moves, noting where each node came from, and its weight to there and to its target."""
-    weighted = len(weights) > 0
-    for index in range(len(moved)):
-        aggregate, target = moved[index], targets[index]
-        home, to_home, to_target = communities[aggregate], 0.0, 0.0
-        for slot in range(offsets[aggregate], offsets[aggregate + 1]):
-            community, weight = communities[neighbours[slot]], weights[slot] if weighted else 1.0
-            to_home += weight_if_same(weight, community, home)
-            to_target += weight_if_same(weight, community, target)
-        sources[index], source_links[index], target_links[index] = home, to_home, to_target
-        communities[aggregate] = target

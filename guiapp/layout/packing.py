@@ -61,7 +61,9 @@ class ComponentBoxes:
 
 def turn_to_landscape(part_starts: Int64s, positions: Float64s) -> None:
     """Turn each part, in place, to the angle at which it can be drawn largest on the page."""
-    _turn(part_starts, _TURNS, positions)
+    # The large parts at the front are not turned, and without them there may be too little to compile for.
+    first = int(np.append(np.diff(part_starts) <= LARGEST_TURNED, True).argmax())
+    _turn(part_starts[first:] - part_starts[first], _TURNS, positions[part_starts[first] :])
 
 
 def pack(boxes: Float64s) -> Float64s:
