@@ -50,6 +50,7 @@ class Monkey:
             self.dialog: 25 * bool(self.controls.dialogs),
             self.lesson: 25 * (self.window.lessons.session is not None),
             self.drag_label: 3,
+            self.levels: 3,
             self.lasso: 2,
             self.wheel: 1,
             self.right_click: 3,
@@ -145,7 +146,23 @@ class Monkey:
     def page(self):
         return self.control(self.window.wide)
 
+    def levels(self):
+        self.release()
+        if self.window.document.level.count == 1 or self.dice.random() < 0.3:
+            self.user.click(self.place())
+            self._trigger("select-communities", "subdivide")
+        self._trigger(*self.dice.choices(["level-coarser", "level-finer", "merge-parts"], k=2))
+
+    def _trigger(self, *names):
+        for name in names:
+            QTest.qWait(10)
+            if not QApplication.activeModalWidget():
+                self.window.commands[name].trigger()
+
     def lesson(self):
+        if self.dice.random() < 0.05:
+            self.release()
+            return self._trigger("lesson-result")
         return self.control(self.window.lessons.bar) if self.dice.random() < 0.3 else self.click()
 
     def dialog(self):
@@ -242,8 +259,11 @@ class Monkey:
     def drag_label(self):
         frame = self.user.canvas.picture.lettered_frame
         if frame and frame.lettering.labels:
-            middle = self.dice.choice(frame.lettering.labels).box.center()
-            self.drag((middle * self.user.canvas.camera.magnification).toPoint(), self.place())
+            label, document = self.dice.choice(frame.lettering.labels), self.window.document
+            self.drag((label.box.center() * self.user.canvas.camera.magnification).toPoint(), self.place())
+            if label.community is not None and document.graph.slices is None and document.rules is None:
+                document.select(np.flatnonzero(document.partition.membership == label.community))
+                self._trigger("put-back-name")
 
     def lasso(self):
         corner, across, down = QPoint(5, 5), QPoint(self.place().x(), 5), QPoint(5, self.place().y())
