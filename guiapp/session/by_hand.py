@@ -17,6 +17,8 @@ def assign(
 ) -> None:
     """Move nodes into a community and, if a placement is given, to new places."""
     hierarchy, history = document.styles.hierarchy, document.state.history
+    # A number key can name a part that is finer than the level on show.
+    community = int(hierarchy.at_level(np.array([community], np.int32), history.level)[0])
     leaving = nodes[document.partition.membership[nodes] != community]
     if hierarchy.is_parent(community) and not document.partition.size_of(community):
         leaving = nodes[~hierarchy.is_within(document.partition.membership[nodes], community)]

@@ -85,6 +85,7 @@ class SelectionCommands:
 
     def rename(self) -> None:
         self._workspace.playback.pause()
+        self._workspace.drag.cancel()  # whose preview may have emptied the community
         self._list.rename(self._subject)
 
     def recolour(self) -> None:

@@ -87,7 +87,7 @@ def modularity(source, scoring, membership):
 def cpm(source, scoring, membership):
     directed = scoring.directed and source.is_directed()
     adjacency = matrix(source, weighted=scoring.weighted, directed=directed) / (1 if directed else 2)
-    density = max(adjacency.sum(), 0) / math.comb(len(source), 2)
+    density = max(adjacency.sum(), 0) / max(math.comb(len(source), 2), 1)
     pairs = sum(math.comb(size, 2) for size in Counter(membership.tolist()).values())
     resolution = density if scoring.resolution is None else scoring.resolution
     return adjacency[membership[:, None] == membership].sum() - resolution * pairs

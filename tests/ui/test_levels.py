@@ -133,6 +133,30 @@ def test_the_score_and_the_edits_follow_the_level_on_show(nested):
     nested.check_q()
 
 
+def test_the_key_of_a_part_that_is_not_on_show_moves_to_its_parent(nested):
+    document = nested.document
+    part = int(document.styles.hierarchy.parts_of(0)[0])
+    nested.command("level-coarser")
+    document.select(node := document.partition.members(1)[:1])
+    nested.command(f"join-{part + 1}")
+    assert document.partition.membership[node] == 0
+    assert np.array_equal(
+        document.partition.membership, document.state.history.membership_at(document.cursor)
+    )
+
+
+def test_renaming_a_community_that_a_drag_has_emptied_ends_the_drag(user):
+    document = user.document
+    by_hand.assign(document, node := np.array([0]), document.unused_community())
+    document.select(node)
+    user.press(user.canvas.point_of(0))
+    user.move(user.canvas.point_of(33))
+    user.command("rename")
+    user.release()
+    assert document.partition.size_of(int(document.partition.membership[0])) == 1
+    user.check_q()
+
+
 def test_a_community_merged_into_a_parent_becomes_a_part(nested):
     nested.command("level-coarser")
     by_hand.merge(nested.document, [1], 0)

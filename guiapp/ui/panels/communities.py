@@ -67,9 +67,9 @@ class CommunityList(CommunityTable):
         if community not in self.rows.communities:
             self._is_unfolded = True
             self._arrange()
-        index = self.rows.index(int(np.flatnonzero(self.rows.communities == community)[0]), 0)
-        self.scrollTo(index)
-        self.edit(index)
+        for row in np.flatnonzero(self.rows.communities == community).tolist():
+            self.scrollTo(index := self.rows.index(row, 0))
+            self.edit(index)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_requested.emit(event.globalPos())
