@@ -20,6 +20,7 @@ lazy from charset_normalizer import from_bytes
 
 from guiapp.formats import archive, limits
 from guiapp.formats.errors import FileProblem, listed, shown
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job, Progress
 
 CHUNK = 1 << 20
@@ -104,7 +105,10 @@ class Source:
         """The first lines."""
         head = self.head if self.is_short else _at_a_break(self.head)
         # The head may end within a character, and `blocks` reports any other fault with its line.
-        text = self._text_of(head, errors="replace").read().removeprefix("\ufeff")
+        try:
+            text = self._text_of(head, errors="replace").read().removeprefix("\ufeff")
+        except UnicodeError:  # UTF-16 without its mark
+            raise CoterieError(f"The text is not in {self.encoding}. Choose another encoding.") from None
         return text if self.is_short else text.rpartition("\n")[0] or text
 
     def progress(self, fraction: float | None = None) -> Progress:

@@ -17,6 +17,7 @@ from guiapp.model.operations.overwrite import (
 )
 from guiapp.model.project_file import ProjectFile, SavedBy, is_project
 from guiapp.model.state import Snapshot
+from guiapp.runtime.errors import CoterieError
 from guiapp.runtime.work import Job
 lazy from guiapp.model.project.write import write_project
 lazy from guiapp.model.slice_tables import SliceTables
@@ -49,6 +50,8 @@ def store(
         refuse_to_replace_source(path, snapshot.state.whole)
     if snapshot.state.graph.slices is not None:
         return (yield from SliceTables.of((yield from with_partition(snapshot))).write(path, table))
+    if table in ("events", "changes"):
+        raise CoterieError(f"Nothing was written: this graph has no slices, and so no table of {table}.")
     if (
         table in ("membership", "communities")
         and not snapshot.state.histories

@@ -144,6 +144,7 @@ class ResultDialog(FormDialog):
         facts, question = session.result()[1], session.puzzle.stage.question
         super().__init__(window, "Your result", "Export PDF…", "Close")
         self._session = session
+        session.destroyed.connect(self.reject)
         self.student = configured(QLineEdit(session.record.student), maxLength=200)
         self.answer = self._text_box(9, session.record.answer)
         self._form.addRow("Your &name", self.student)

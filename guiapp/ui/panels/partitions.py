@@ -67,6 +67,7 @@ class PartitionChooser(QPushButton):
         dialog.textValueSelected.connect(
             partial(partition_commands.rename_partition, self._document, state.shown)
         )
+        self._document.opened.connect(dialog.reject)  # another graph has other partitions
         dialog.open()
 
     def paintEvent(self, event: QPaintEvent) -> None:
